@@ -1,0 +1,1 @@
+"""Experiments, their stored games and their statistics. Private: programs use `carcasim`."""

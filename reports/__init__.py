@@ -1,0 +1,1 @@
+"""Charts, board pictures and pages. It computes no statistics. Private: programs use `carcasim`."""

@@ -1,0 +1,1 @@
+"""Who decides, and the loop that plays a batch. Private: programs use `carcasim`."""

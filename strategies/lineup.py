@@ -1,0 +1,45 @@
+"""Who sits at the table and under which rules: all that a worker needs to play a range of deals."""
+
+from typing import Literal
+
+from sim.model import Part, RuleSet
+
+Detail = Literal["roles", "draws", "story"]
+
+
+class Plugin(Part):
+    """A user's strategy, carried whole so that a worker needs no file."""
+
+    attribute: str = ""
+    source: str = ""  # the text of the file
+    file_name: str = ""
+    pickled: str = ""  # or an object from a program or notebook, in base 64
+
+
+class Player(Part):
+    """A strategy, with the restrictions that studies put on it."""
+
+    name: str  # the `strategy` column
+    brain: Literal["random", "greedy", "expert", "search", "plugin"]
+    weights: tuple[tuple[str, float], ...] = ()
+    plugin: Plugin | None = None
+    barred_roles: tuple[str, ...] = ()  # of RuleSet.role_ids
+    barred_actions: tuple[str, ...] = ()
+    stay: Literal["free", "always", "never"] = "free"
+    ignores_tasks: bool = False
+    start_points: int = 0
+
+
+class Match(Part):
+    """A table. In team games the even entries of `players` are one team and the odd ones the other."""
+
+    rules: RuleSet
+    players: tuple[Player, ...]
+    play_on: bool = False  # team games go on to the last tile, whatever the task points
+    details: tuple[Detail, ...] = ()  # groups of further columns; see `strategies.rows`
+
+    @property
+    def seatings(self) -> int:
+        """Games per deal: the distinct rotations of the players. In seating r, seat s is entry (s + r) % n."""
+        seats = len(self.players)
+        return next(r for r in range(1, seats + 1) if self.players[r:] + self.players[:r] == self.players)
