@@ -1,0 +1,1 @@
+"""A balance laboratory for Carcassonne designers."""
