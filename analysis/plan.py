@@ -40,6 +40,11 @@ class Lab(Protocol):
     players: tuple[Player, ...]  # one per seat; in a tournament, the entrants
     seats: int
     games: int  # the budget for the whole run
+    variants: Mapping[str, Match]  # the experiment's variants, with their rules and seated players; no details
+    playing: bool  # False when a report is rebuilt
+
+    def player(self, name: str, rules: RuleSet | None = None) -> Player:
+        """A built-in strategy, with the weights that it had when this run first asked for it."""
 
     def announce(self, parts: Sequence[tuple[str, Match, int]]) -> None:
         """Print the plan and an estimate of its time: per part a label, a typical match and its games."""

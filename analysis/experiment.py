@@ -1,0 +1,275 @@
+"""An experiment: which study to make, under which rules and with which players."""
+
+import re
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, ValidationError, field_validator, model_validator
+
+from sim.errors import InputError, unknown
+from sim.limits import MAX_PLAYERS, MIN_PLAYERS
+from sim.model import Part, RuleSet
+
+FORMAT = 1
+STUDIES = ("games", "tournament", "tiles", "tasks", "actions", "tune")
+TEAM_STUDIES = ("tasks", "actions", "tune")
+MAX_GAMES = 10**10
+MAX_SEED = 2**63 - 1
+MAX_VARIANTS = 200
+MAX_NESTING = 8
+
+DEFAULT_SETS = {"tiles": ("base", "millers-beekeepers")}
+DEFAULT_STRATEGIES = {"tournament": ("random", "greedy", "expert", "builder", "farmer", "blocker", "casual")}
+
+_COUNT = re.compile(r"(-?\d+(?:\.\d+)?(?:e\+?\d{1,2})?)([km]?)")
+_THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+|\d{1,3}(\.\d{3}){2,}")
+
+
+def whole_number(value: object) -> int:
+    """Read a count as people type it: 2.0, 1_000_000, 1,000,000, 1e6, 1M or 500k."""
+    text = re.sub(r"[\s_']", "", str(value)).lower()
+    if _THOUSANDS.fullmatch(text):
+        text = re.sub(r"[,.]", "", text)
+    if re.fullmatch(r"\d{1,3}\.\d{3}", text):
+        raise ValueError(f"{value!r} can be read in two ways: for thousands write {text.replace('.', '')}")
+    if found := _COUNT.fullmatch(text[:100]):
+        number = Decimal(found[1]) * {"": 1, "k": 1000, "m": 1_000_000}[found[2]]
+        if number == int(number):
+            return int(number)
+    raise ValueError(f"{value!r} is not a whole number")
+
+
+def _names(value: object) -> tuple[str, ...]:
+    """Read a list of names, or one text with commas between them."""
+    items = re.split("[,;]", value) if isinstance(value, str) else value
+    if not isinstance(items, list | tuple) or not all(isinstance(item, str | Path) for item in items):
+        raise ValueError('must be a list of names in quotes, such as ["a", "b"]')
+    names = tuple(str(item).strip() for item in items if str(item).strip())
+    if not names:
+        raise ValueError("names nothing: give at least one, or leave it out")
+    return names
+
+
+def _seats(value: object) -> int:
+    seats = whole_number(value)
+    if not MIN_PLAYERS <= seats <= MAX_PLAYERS:
+        raise ValueError(f"a game takes {MIN_PLAYERS} to {MAX_PLAYERS} players, not {seats}")
+    return seats
+
+
+def _games(value: object) -> int:
+    games = whole_number(value)
+    if not 1 <= games <= MAX_GAMES:
+        raise ValueError(f"must be from 1 to {MAX_GAMES:,}, not {games:,}")
+    return games
+
+
+def _seed(value: object) -> int:
+    seed = whole_number(value)
+    if not 0 <= seed <= MAX_SEED:
+        raise ValueError(f"must be from 0 to {MAX_SEED}, not {seed}")
+    return seed
+
+
+def _table(value: object) -> dict[str, Any]:
+    if not isinstance(value, Mapping):
+        raise ValueError("must be a table: a heading in square brackets, then lines of key = value")
+    table = {str(key).strip(): item for key, item in value.items()}
+    if len(table) < len(value):
+        raise ValueError("holds a key twice, with and without spaces round it")
+    return table
+
+
+def _leaves(table: Mapping[str, Any], path: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
+    if len(path) > MAX_NESTING:
+        raise ValueError(f"{'.'.join(path)} is nested too deeply: a key is kind.id.field")
+    for key, value in _table(table).items():
+        if isinstance(value, Mapping):
+            yield from _leaves(value, (*path, key))
+        else:
+            yield ".".join((*path, key)), value
+
+
+def flatten(table: Any) -> dict[str, Any]:
+    """Turn nested tables into dotted keys: {"role": {"miller": {"points": 4}}} into {"role.miller.points": 4}."""
+    flat: dict[str, Any] = {}
+    for key, value in _leaves(table):
+        if key in flat:
+            raise ValueError(f"{key} is given twice")
+        flat[key] = value
+    return flat
+
+
+def _grid(table: object) -> dict[str, tuple[Any, ...]]:
+    grid = flatten(table)
+    for key, values in grid.items():
+        if not isinstance(values, list | tuple) or not values:
+            raise ValueError(f"{key} needs a list of values to try, such as [1, 2, 3]")
+    return grid
+
+
+Names = Annotated[tuple[str, ...], BeforeValidator(_names)]
+Seats = Annotated[int, BeforeValidator(_seats)]
+Settings = Annotated[dict[str, Any], BeforeValidator(flatten)]
+Table = Annotated[dict[str, Any], BeforeValidator(_table)]
+
+
+class Variant(Part):
+    """What a variant changes. Its rule keys come on top of the experiment's; all else that it gives replaces."""
+
+    rules: Settings = {}
+    sets: Names | None = None
+    strategies: Names | None = None
+    players: Seats | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gather_rules(cls, given: object) -> object:
+        """Rule keys stand directly in a variant's table."""
+        if isinstance(given, Variant):
+            return given
+        table = _table(given)
+        own = {key.lower(): table.pop(key) for key in list(table) if key.lower() in cls.model_fields}
+        for key, value in table.items():
+            if "." not in key and not isinstance(value, Mapping):
+                raise ValueError(f"{unknown('key', key, cls.model_fields)} (a rule is written kind.id.field = value)")
+        return {**own, "rules": {**flatten(own.get("rules", {})), **flatten(table)}}
+
+
+class Experiment(Part):
+    """Sets, strategies and `team` hold the study's defaults where none were given."""
+
+    version: Annotated[int, BeforeValidator(whole_number)] = FORMAT
+    study: str = "games"
+    sets: Names = ("base",)
+    strategies: Names = ("expert",)
+    games: Annotated[int, BeforeValidator(_games)] | None = None  # None for the study's default
+    players: Seats | None = None  # see `seats`
+    team: bool = False
+    seed: Annotated[int, BeforeValidator(_seed)] = 1
+    refit: bool = False
+    rules: Settings = {}
+    variants: Annotated[dict[str, Variant], BeforeValidator(_table)] = {}
+    sweep: Annotated[dict[str, tuple[Any, ...]], BeforeValidator(_grid)] = {}
+    bands: Table = {}
+    targets: Table = {}
+    tune: Table = {}
+    tournament: Table = {}
+    folder: Path = Path()  # what paths are relative to; no key of the file
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_in_study_defaults(cls, given: Mapping[str, Any]) -> dict[str, Any]:
+        study = str(given.get("study", "games")).strip().lower()
+        defaults = {"sets": DEFAULT_SETS.get(study), "strategies": DEFAULT_STRATEGIES.get(study)}
+        implied = {"team": True} if study in TEAM_STUDIES else {}
+        return {**{key: value for key, value in defaults.items() if value}, **implied, **given, "study": study}
+
+    @field_validator("version")
+    @classmethod
+    def _not_newer(cls, version: int) -> int:
+        if version > FORMAT:
+            raise ValueError(f"format {version} is newer than this carcasim reads ({FORMAT}): upgrade carcasim")
+        return version
+
+    @field_validator("study")
+    @classmethod
+    def _known_study(cls, study: str) -> str:
+        if study not in STUDIES:
+            raise ValueError(unknown("study", study, STUDIES))
+        return study
+
+    @field_validator("variants")
+    @classmethod
+    def _named_variants(cls, variants: dict[str, Variant]) -> dict[str, Variant]:
+        if "" in variants:
+            raise ValueError("a variant needs a name, as in [variants.more-mills]")
+        if len(variants) > MAX_VARIANTS:
+            raise ValueError(f"{len(variants)} variants are more than the limit of {MAX_VARIANTS}")
+        return variants
+
+    @model_validator(mode="after")
+    def _players_fit_the_table(self) -> "Experiment":
+        if self.study in TEAM_STUDIES and not self.team:
+            raise ValueError(f"the {self.study} study is of the team variant: leave out team = false")
+        for name in ("", *self.variants):
+            if problem := self.as_variant(name)._seating_problem():
+                raise ValueError(f"variants.{name}: {problem}" if name else problem)
+        return self
+
+    def _seating_problem(self) -> str:
+        if self.team and self.seats % 2:
+            return f"two equal teams need 2, 4 or 6 players, not {self.seats}"
+        if self.study == "tournament" or len(self.strategies) <= min(self.seats, MAX_PLAYERS):
+            return ""
+        seats = min(self.seats, MAX_PLAYERS)
+        return f"{len(self.strategies)} strategies do not fit on {seats} seats: name fewer, or run a tournament"
+
+    @property
+    def seats(self) -> int:
+        """As given; else 4 in teams, 2 in a tournament, and otherwise one per strategy and at least 2."""
+        if self.players:
+            return self.players
+        if self.team:
+            return 4
+        return MIN_PLAYERS if self.study == "tournament" else max(MIN_PLAYERS, len(self.strategies))
+
+    def as_variant(self, name: str) -> "Experiment":
+        """This experiment with one variant's changes made. The empty name changes nothing."""
+        if not name:
+            return self
+        variant = self.variants[name]
+        changes = {**variant.model_dump(exclude_none=True), "rules": {**self.rules, **variant.rules}}
+        return self.model_copy(update={**changes, "variants": {}, "sweep": {}})
+
+    def load_rules(self, variant: str = "") -> RuleSet:
+        """Read the rules from the set files. A running study takes them from its lab, which needs no files."""
+        from sim.sets import load_rules
+
+        chosen = self.as_variant(variant)
+        return load_rules(chosen.sets, team=chosen.team, settings=chosen.rules, folder=chosen.folder)
+
+
+KEYS = tuple(key for key in Experiment.model_fields if key != "folder")
+
+
+def parse(table: Mapping[str, Any], *, source: str = "", folder: Path = Path()) -> Experiment:
+    """Check an experiment's keys and values. One InputError lists all that is wrong, each with `source` and its key."""
+    given: dict[str, Any] = {}
+    problems = []
+    for written, value in table.items():
+        key = written.strip().lower()
+        if key in given:
+            problems.append(f"{key} is given twice")
+        elif key in KEYS:
+            given[key] = value
+        else:
+            problems.append(_misplaced(written, value))
+    try:
+        experiment = Experiment.model_validate({**given, "folder": folder})
+    except ValidationError as error:
+        found = {problem["loc"]: _word(problem) for problem in error.errors()}
+        problems = [found[("version",)]] if ("version",) in found else [*problems, *found.values()]
+    if problems:
+        raise InputError("\n".join(f"{source}: {problem}" if source else problem for problem in problems))
+    return experiment
+
+
+def _misplaced(key: str, value: object) -> str:
+    kind = key.strip().lower().partition(".")[0]
+    if kind in ("role", "tile", "task", "action", "terrain", "marking", "figure"):
+        return f"{key}: rule settings go under the heading [rules]"
+    if kind in ("terrains", "markings", "tiles", "figures", "roles", "tasks", "actions") and not isinstance(value, str):
+        return f"{key}: this belongs in an expansion, which is played with --sets base,FILE"
+    return unknown("key", key, KEYS)
+
+
+def _word(problem: Mapping[str, Any]) -> str:
+    key = ".".join(str(step) for step in problem["loc"])
+    if problem["type"].startswith("bool"):
+        hint = "; rulings such as team.allow_debt go under [rules]" if isinstance(problem["input"], Mapping) else ""
+        return f"{key}: must be true or false{hint}"
+    message = str(problem["msg"]).removeprefix("Value error, ")
+    return f"{key}: {message}" if key else message
