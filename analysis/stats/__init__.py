@@ -1,17 +1,32 @@
-"""The statistics that every study shares: rows become deals, deals a sample, and its readings the estimates.
+"""The statistics that every study shares: rows are summed into readings, and readings entered as estimates.
 
-deals = per_deal(lab.rows(arm), uses=pl.col("uses_monk").sum(), earned=pl.col("earned_monk").sum())
-reading = tally(deals).ratio("earned", "uses")
-estimate = ledger.add("role:monk", "points_per_use", reading, "points")
+sums = summed(lab.rows(arm), uses=pl.col("uses_monk"), earned=pl.col("earned_monk"))
+estimate = ledger.add(sums.ratio("earned", "uses").named("role:monk", "points_per_use", "points"))
 sentence = f"A monk earns {said(estimate)}."
 """
 
-from analysis.stats.estimate import FINE, UNDECIDED, Band, Estimate, Ledger
-from analysis.stats.reading import Reading, exact, independent_difference
-from analysis.stats.sample import Sample, batches, paired, per_deal, tally
+from analysis.stats.estimate import Estimate, Ledger
+from analysis.stats.reading import (
+    ANY,
+    COUNT,
+    FEWEST_DEALS,
+    FINE,
+    GROUPS,
+    SHARE,
+    UNDECIDED,
+    Band,
+    Floats,
+    Reading,
+    average,
+    exact,
+    overshoot,
+    total,
+)
+from analysis.stats.sums import GROUP, Sums, by_group, from_influence, means, per_deal, ratio_of, summed, whole_games
 from analysis.stats.wording import certainty, figure, listed, number, said, tone
 
 __all__ = [
-    "FINE", "UNDECIDED", "Band", "Estimate", "Ledger", "Reading", "Sample", "batches", "certainty", "exact", "figure",
-    "independent_difference", "listed", "number", "paired", "per_deal", "said", "tally", "tone",
+    "ANY", "COUNT", "FEWEST_DEALS", "FINE", "GROUP", "GROUPS", "SHARE", "UNDECIDED", "Band", "Estimate", "Floats",
+    "Ledger", "Reading", "Sums", "average", "by_group", "certainty", "exact", "figure", "from_influence", "listed", "means",
+    "number", "overshoot", "per_deal", "ratio_of", "said", "summed", "tone", "total", "whole_games",
 ]  # fmt: skip

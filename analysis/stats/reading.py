@@ -1,104 +1,205 @@
-"""A measured value with its standard error, and the interval that follows from them."""
+"""A measured figure that carries its error with it, so that any comparison of figures is paired.
+
+Deals are sorted into groups by their number. A reading keeps what each group added to its error. Two readings from
+the same deals then share their luck group by group, and it cancels in their difference.
+"""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Literal
+from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+GROUPS = 200
 MISS = 0.05  # the chance that an interval misses the truth
+FEWEST_DEALS = 30  # with fewer, the spread itself is too uncertain for any verdict
+FINE = "fine"
+UNDECIDED = "undecided"
+_CLOSEST = 0.03  # in working out the games needed, a value lies at least this share of the band from its edge
 
-Interval = tuple[float, float] | tuple[None, None]
+Floats = NDArray[np.float64]
+Band = tuple[float, float]
+SHARE: Band = (0.0, 1.0)
+COUNT: Band = (0.0, math.inf)
+ANY: Band = (-math.inf, math.inf)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reading:
-    """`value` is None where nothing was seen, and `error` where too little was seen to tell the spread."""
+    """Sums, differences and ratios of readings are readings. One that could not be measured has no value."""
 
-    value: float | None = None
-    error: float | None = None
+    value: float = math.nan
+    errors: Floats = field(default_factory=lambda: np.zeros(GROUPS), repr=False)
     deals: int = 0
-    kind: Literal["mean", "share", "count", "exact"] = "mean"  # a share lies in 0..1, a count is never negative
-    span: float = 0.0  # how far a kind of deal that has not come up yet could lie from the value
-    support: int | None = None  # the deals that bear on the value, if only some do
+    unseen: float = 0.0  # how far one deal could move it: the interval is never narrower than three such steps
+    subject: str = ""
+    measure: str = ""
+    unit: str = ""  # "share" is worded as a percentage, and "share difference" in percentage points
+    limits: Band = ANY  # the values that it can take
+    band: Band | None = None
+    verdicts: tuple[str, str] = ("too weak", "too strong")  # below the band, and above it
+    label: str = ""  # for readers: "the miller's edge per use"
+    band_errors: tuple[float, float] = (0.0, 0.0)  # the standard errors of the ends of a measured band
+    support: int = GROUPS  # the groups that bear on it, where only some deals do
+    exact: bool = False  # it has no sampling error, as an advised price has none
+
+    def named(self, subject: str, measure: str, unit: str = "", **details: Any) -> "Reading":
+        """The unit "share" sets the limits too."""
+        limits = SHARE if unit == "share" else self.limits
+        return replace(self, subject=subject, measure=measure, unit=unit, **{"limits": limits, **details})
 
     @property
-    def informative(self) -> int:
-        return self.deals if self.support is None else self.support
+    def key(self) -> tuple[str, str]:
+        return self.subject, self.measure
 
-    def interval(self, among: int = 1) -> Interval:
-        """The 95% interval. Those of `among` subjects all hold together 95% of the time (Bonferroni)."""
-        value, deals, miss = self.value, self.informative, MISS / max(among, 1)
-        if value is None:
-            return None, None
-        if self.kind == "exact":
-            return value, value
-        if self.kind == "share":
-            return _share_interval(value, self.error, deals, miss)
-        if self.kind == "count" and value == 0:
-            return 0.0, (self.span or 1.0) * _unseen(deals, miss)
-        if self.error is None or deals < 2:
-            return None, None
-        span = self.span or (max(1.0, abs(value)) if self.error == 0 else 0.0)
-        reach = max(critical(deals, miss) * self.error, span * _unseen(deals, miss))
-        if self.kind == "count":  # symmetric in the logarithm, so that rare events get the longer upper arm
-            stretch = min(reach / value, math.log(2 + 2 * reach / value))
-            return max(0.0, min(value / math.exp(stretch), value - reach / 2)), value * math.exp(stretch)
-        return value - reach, value + reach
+    @property
+    def known(self) -> bool:
+        return (self.deals > 0 or self.exact) and math.isfinite(self.value)
 
-    def scaled(self, factor: float, shift: float = 0.0) -> "Reading":
-        """The reading of `factor` times the value plus `shift`, both known exactly."""
-        if self.value is None:
-            return self
-        keeps_kind = self.kind == "exact" or (self.kind == "count" and factor > 0 and not shift)
-        return replace(
-            self,
-            value=self.value * factor + shift,
-            error=None if self.error is None else self.error * abs(factor),
-            kind=self.kind if keeps_kind else "mean",
-            span=abs(factor) * (1.0 if self.kind == "share" else self.span),
+    @property
+    def groups(self) -> int:
+        return min(self.support, self.deals)
+
+    @property
+    def error(self) -> float:
+        """The standard error."""
+        if self.known and self.exact:
+            return 0.0
+        if self.groups < 2 or not self.known:
+            return math.inf
+        return math.sqrt(self.groups / (self.groups - 1) * float(self.errors @ self.errors))
+
+    def interval(self, among: int = 1) -> Band:
+        """The 95% interval, widened to hold for `among` readings at once (Bonferroni). At a limit it is one-sided."""
+        if self.known and self.exact:
+            return self.value, self.value
+        if not math.isfinite(self.error):
+            return self.limits
+        spread = self._critical(among) * self.error
+        unseen = -math.log(MISS / max(among, 1)) * self.unseen  # the rule of three
+        low, high = self._arms(spread)
+        least, most = self.limits
+        low, high = min(low, self.value - unseen), max(high, self.value + unseen)
+        return min(max(low, least), most), max(min(high, most), least)
+
+    def verdict(self, among: int = 1) -> str:
+        if self.band is None:
+            return ""
+        if not self.known or (self.groups < FEWEST_DEALS and not self.exact):
+            return UNDECIDED
+        (least, most), (down, up) = self.band, self._reach(among)
+        floor, ceiling = self._band_doubt(among)
+        if self.value + math.hypot(up, floor) < least:
+            return self.verdicts[0]
+        if self.value - math.hypot(down, ceiling) > most:
+            return self.verdicts[1]
+        inside = least <= self.value - math.hypot(down, floor) and self.value + math.hypot(up, ceiling) <= most
+        return FINE if inside else UNDECIDED
+
+    def shortfall(self, among: int = 1) -> float:
+        """How many times the deals would probably give a verdict, if the value stays where it is."""
+        too_few = FEWEST_DEALS / max(self.groups, 1)
+        if self.band is None or not math.isfinite(self.error):
+            return max(too_few, 2.0)
+        ends = [end for end in self.band if math.isfinite(end)]
+        width = (ends[1] - ends[0] if len(ends) == 2 else max(map(abs, ends), default=1.0)) or 1.0
+        reach = max(self._reach(among))
+        ratios = [
+            math.hypot(reach, doubt) / max(abs(self.value - end), _CLOSEST * width)
+            for end, doubt in zip(self.band, self._band_doubt(among), strict=True)
+        ]
+        return 1.25 * max(max(ratios) ** 2, too_few, 1.0)
+
+    @property
+    def overshoot(self) -> float:
+        """How far the value lies outside its band, in widths of the band."""
+        if self.band is None or not self.known:
+            return 0.0
+        return float(overshoot(self.value, self.band))
+
+    def _critical(self, among: int) -> float:
+        return student(max(self.groups - 1, 1), MISS / max(among, 1))
+
+    def _reach(self, among: int) -> Band:
+        low, high = self.interval(among)
+        return self.value - low, high - self.value
+
+    def _band_doubt(self, among: int) -> Band:
+        return self._critical(among) * self.band_errors[0], self._critical(among) * self.band_errors[1]
+
+    def _arms(self, spread: float) -> Band:
+        """Score intervals for shares (Wilson) and counts, on as many trials as the deals are worth."""
+        value = self.value
+        if self.limits == SHARE and 0 < value < 1:
+            pull = spread**2 / (value * (1 - value))
+            centre = (value + pull / 2) / (1 + pull)
+            reach = math.sqrt(spread**2 + pull**2 / 4) / (1 + pull)
+            return centre - reach, centre + reach
+        if self.limits == COUNT and value > 0:
+            pull = spread**2 / value
+            reach = math.sqrt(spread**2 + pull**2 / 4)
+            return value + pull / 2 - reach, value + pull / 2 + reach
+        return value - spread, value + spread
+
+    def _with(self, other: "Reading | float", value: float, by_self: float, by_other: float) -> "Reading":
+        """A function of two readings, from its value and its slope in each."""
+        if not isinstance(other, Reading) or other.exact:
+            errors, unseen = by_self * self.errors, abs(by_self) * self.unseen
+            return Reading(value, errors, self.deals, unseen, support=self.support, exact=self.exact)
+        if self.exact:
+            return other._with(self, value, by_other, by_self)
+        return Reading(
+            value,
+            by_self * self.errors + by_other * other.errors,
+            min(self.deals, other.deals),
+            max(abs(by_self) * self.unseen, abs(by_other) * other.unseen),
+            support=min(self.support, other.support),
         )
 
+    def __add__(self, other: "Reading | float") -> "Reading":
+        return self._with(other, self.value + _value(other), 1, 1)
 
-def exact(value: float | None, deals: int = 0) -> Reading:
-    """A figure without sampling error, such as an advised price."""
-    return Reading(value, 0.0, deals, "exact")
+    def __sub__(self, other: "Reading | float") -> "Reading":
+        return self._with(other, self.value - _value(other), 1, -1)
+
+    def __mul__(self, other: "Reading | float") -> "Reading":
+        return self._with(other, self.value * _value(other), _value(other), self.value)
+
+    def __truediv__(self, other: "Reading | float") -> "Reading":
+        below = _value(other)
+        if not below:
+            return Reading(deals=self.deals)
+        return self._with(other, self.value / below, 1 / below, -self.value / below**2)
 
 
-def independent_difference(first: Reading, second: Reading) -> Reading:
-    """`first` less `second`, for readings from different deals. On common deals use `paired`, which is sharper."""
-    deals = min(first.deals, second.deals)
-    if first.value is None or second.value is None:
-        return Reading(deals=deals)
-    error = None if first.error is None or second.error is None else math.hypot(first.error, second.error)
-    span = 1.0 if first.kind == "share" else max(first.span, second.span)
-    return Reading(first.value - second.value, error, deals, "mean", span, min(first.informative, second.informative))
+def _value(reading: Reading | float) -> float:
+    return reading.value if isinstance(reading, Reading) else reading
+
+
+def exact(value: float, deals: int = 0) -> Reading:
+    return Reading(value, deals=deals, exact=True)
+
+
+def total(readings: Iterable[Reading]) -> Reading:
+    listed = list(readings)
+    return sum(listed[1:], listed[0] * 1.0) if listed else Reading()
+
+
+def average(readings: Sequence[Reading]) -> Reading:
+    return total(readings) / len(readings)
+
+
+def overshoot(values: ArrayLike, band: Band) -> Floats:
+    low, high = band
+    return np.maximum(np.maximum(np.subtract(low, values), np.subtract(values, high)), 0.0) / ((high - low) or 1.0)
 
 
 @lru_cache(maxsize=4096)
-def critical(deals: int, miss: float) -> float:
+def student(freedom: int, miss: float) -> float:
     """Student's two-sided critical value."""
     from scipy.special import stdtrit
 
-    return float(stdtrit(deals - 1, 1 - miss / 2))
-
-
-def _unseen(deals: int, miss: float) -> float:
-    """The one-sided bound on the chance of what none of the deals showed: about 3 / deals."""
-    return 1 - miss ** (1 / deals) if deals else 1.0
-
-
-def _share_interval(share: float, error: float | None, deals: int, miss: float) -> Interval:
-    """Wilson's interval on the number of independent trials that the deals are worth."""
-    unseen = _unseen(deals, miss)
-    if share <= 0:
-        return 0.0, unseen
-    if share >= 1:
-        return 1 - unseen, 1.0
-    if error is None or deals < 2:
-        return 0.0, 1.0
-    pull = (critical(deals, miss) * error) ** 2 / (share * (1 - share))
-    centre = (share + pull / 2) / (1 + pull)
-    reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return max(0.0, min(centre - reach, share * (1 - unseen))), min(
-        1.0, max(centre + reach, share + (1 - share) * unseen)
-    )
+    return float(stdtrit(freedom, 1 - miss / 2))

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from analysis.stats.estimate import FINE, UNDECIDED, Estimate
+from analysis.stats.estimate import Estimate
+from analysis.stats.reading import FINE, UNDECIDED
 
 _SUFFIXES = {"share": "%", "share difference": " percentage points", "": ""}
 
@@ -23,7 +24,7 @@ def figure(estimate: Estimate, *, signed: bool = False, unit: bool = True) -> st
     """The value: "4.1 points", "52.3%"."""
     if estimate.value is None:
         return "an unknown amount"
-    whole = estimate.reading.kind == "exact" and estimate.value == int(estimate.value)
+    whole = estimate.reading.exact and estimate.value == int(estimate.value)
     text = number(estimate.value, estimate.unit, signed=signed, places=0 if whole else None)
     return text + (_SUFFIXES.get(estimate.unit, f" {estimate.unit}") if unit or estimate.unit == "share" else "")
 
@@ -31,7 +32,7 @@ def figure(estimate: Estimate, *, signed: bool = False, unit: bool = True) -> st
 def said(estimate: Estimate, *, signed: bool = False, unit: bool = True) -> str:
     """The value with its interval: "4.1 points (3.9 to 4.3)", "0.0% (at most 0.3%)"."""
     text = figure(estimate, signed=signed, unit=unit)
-    if estimate.value is None or estimate.reading.kind == "exact":
+    if estimate.value is None or estimate.reading.exact:
         return text
     if estimate.low is None or estimate.high is None:
         return f"{text} (too few deals for an interval)"
