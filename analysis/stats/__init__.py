@@ -27,6 +27,6 @@ from analysis.stats.wording import certainty, figure, listed, number, said, tone
 
 __all__ = [
     "ANY", "COUNT", "FEWEST_DEALS", "FINE", "GROUP", "GROUPS", "SHARE", "UNDECIDED", "Band", "Estimate", "Floats",
-    "Ledger", "Reading", "Sums", "average", "by_group", "certainty", "exact", "figure", "from_influence", "listed", "means",
-    "number", "overshoot", "per_deal", "ratio_of", "said", "summed", "tone", "total", "whole_games",
+    "Ledger", "Reading", "Sums", "average", "by_group", "certainty", "exact", "figure", "from_influence", "listed",
+    "means", "number", "overshoot", "per_deal", "ratio_of", "said", "summed", "tone", "total", "whole_games",
 ]  # fmt: skip
