@@ -1,0 +1,93 @@
+"""An experiment's named variants and its sweep, played on the same deals and reported as paired differences."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+from analysis.compare.gauge import Gauge, Readings, Setup, miss, take, written
+from analysis.experiment import MAX_VARIANTS, Experiment
+from analysis.plan import Lab
+from analysis.stats import ANY, Ledger, Reading
+from sim.errors import InputError
+from sim.model import RuleSet
+from sim.sets import change
+
+SHARE = 0.6  # of a run's games, when it has variants or a sweep
+CHANGE = "_change"  # ends the measure of a paired difference
+UNCHANGED = "unchanged rules"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    baseline: Readings
+    variants: Mapping[str, Readings]
+    grid: Mapping[str, Mapping[str, Any]]  # the settings of those variants that are points of the sweep
+
+
+def grid(experiment: Experiment) -> dict[str, dict[str, Any]]:
+    """The sweep's points, by name."""
+    if not experiment.sweep:
+        return {}
+    points = (dict(zip(experiment.sweep, values, strict=True)) for values in product(*experiment.sweep.values()))
+    return {written(point): point for point in points}
+
+
+def check(experiment: Experiment, rules: RuleSet) -> None:
+    """Refuse a sweep that is too large, or that has a point which is no game."""
+    points = math.prod(len(values) for values in experiment.sweep.values())
+    if points > MAX_VARIANTS:
+        raise InputError(
+            f"[sweep] has {points:,} combinations, more than the limit of {MAX_VARIANTS}: "
+            "give fewer values, or let `carcasim tune` search them"
+        )
+    for name, settings in grid(experiment).items():
+        if name in experiment.variants:
+            raise InputError(f"variants.{name}: a point of the sweep has this name; choose another")
+        try:
+            change(rules, settings)
+        except InputError as error:
+            raise InputError(f"[sweep] at {name}: {error}") from None
+
+
+def setups(lab: Lab) -> list[Setup]:
+    named = [Setup(name, match.rules, match.players) for name, match in lab.variants.items()]
+    return named + [Setup.of(lab).changed(name, settings) for name, settings in grid(lab.experiment).items()]
+
+
+def budget(lab: Lab) -> int:
+    """The games of the run that go to its variants and sweep; the study has the rest."""
+    count = len(lab.variants) + len(grid(lab.experiment))
+    return int(lab.games * min(SHARE, count / (count + 2)))
+
+
+def compare(lab: Lab, gauge: Gauge, ledger: Ledger) -> Comparison:
+    """Spend `budget(lab)`, and enter each variant's measures and their changes (as MEASURE_change).
+
+    The baseline has the empty name, so where its arms are the study's own it costs no further games.
+    """
+    others = setups(lab)
+    if not others:
+        return Comparison({}, {}, {})
+    baseline, *measured = take(lab, gauge, [Setup.of(lab), *others], budget(lab) // len(others))
+    variants = dict(zip((setup.name for setup in others), measured, strict=True))
+    for name, readings in {UNCHANGED: baseline, **variants}.items():
+        ledger.add_all(readings.values(), variant=name)
+        if any(reading.band for reading in readings.values()):
+            ledger.add(miss(readings.values()), variant=name)
+    for name, readings in variants.items():
+        ledger.add_all(_changes(baseline, readings), variant=name)
+    return Comparison(baseline, variants, grid(lab.experiment))
+
+
+def _changes(before: Readings, after: Readings) -> list[Reading]:
+    pairs = [(before[key], new) for key, new in after.items() if key in before]
+    if targets := [(old, new) for old, new in pairs if new.band]:
+        pairs.append((miss(old for old, _ in targets), miss(new for _, new in targets)))
+    return [change_of(old, new) for old, new in pairs]
+
+
+def change_of(old: Reading, new: Reading) -> Reading:
+    unit = "share difference" if new.unit == "share" else new.unit
+    return (new - old).named(new.subject, new.measure + CHANGE, unit, label=new.label, limits=ANY)
