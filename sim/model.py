@@ -43,6 +43,7 @@ class Marking(Named):
     rate: int | None = None  # replaces the feature's points per tile; the highest of several holds
     end_rate: int | None = None
     object: bool = False  # the 3x3 block around it is an object that rotations and moves must respect
+    on: str = ""  # the terrain that it lies on where a tile does not say; empty for the tile as a whole
 
 
 class Segment(Part):
@@ -51,6 +52,7 @@ class Segment(Part):
     halves: tuple[int, ...] = ()  # fields
     borders: tuple[int, ...] = ()  # fields: the areas that it touches, as indices into the tile's segments
     markings: tuple[str, ...] = ()  # one entry per copy; on a line and on a field too: the line leads to it
+    bridge: bool = False  # lines: it may cross other segments
 
 
 class Tile(Named):

@@ -1,0 +1,103 @@
+"""Reads the keys of one table, or of one row of a tile sheet."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import Any
+
+from sim.errors import InputError, unknown
+from sim.model import Count, Part, Stage, Tile
+from sim.sets.problems import Problems
+from sim.sets.source import KINDS, Entry
+from sim.sets.values import as_id, as_key, as_list, as_text, convert, shown
+
+COMPASS = ("north", "east", "south", "west")
+FACE_KEYS = ("like", "sides", *COMPASS, "segments", "markings")
+MAX_ID = 60
+
+Locate = Callable[..., str]  # from a path of keys to the words that place it in its file
+
+_LETTERS = {"c": "city", "r": "road", "f": "field", "w": "river"}
+
+
+def keys_of(model: type[Part]) -> list[str]:
+    """The keys that a file may give."""
+    own = [key for key in model.model_fields if key not in ("id", "set", "dealt_as")]
+    return list(dict.fromkeys([*own, *FACE_KEYS])) if model is Tile else own
+
+
+def missing_keys(model: type[Part], values: Collection[str]) -> list[str]:
+    return [key for key in keys_of(model) if key not in values and model.model_fields[key].is_required()]
+
+
+def known_items(table: object, keys: Collection[str], locate: Locate, problems: Problems) -> Iterator[tuple[str, Any]]:
+    """A table's items under their proper keys. Unknown and repeated keys are reported."""
+    if not isinstance(table, Mapping):
+        problems.add(locate(), f"expected a table of keys, not {shown(table)}")
+        return
+    seen = set()
+    for written, value in table.items():
+        key = as_key(written[:MAX_ID])
+        key = "colour" if key == "color" else key
+        if key not in keys:
+            problems.add(locate(written), unknown("key", written[:MAX_ID], keys))
+        elif key in seen:
+            problems.add(locate(written), f"{key} is given twice")
+        else:
+            seen.add(key)
+            yield key, value
+
+
+def read_entry(kind: str, name: str, table: object, locate: Locate, problems: Problems) -> Entry:
+    before = len(problems)
+    entry = Entry(kind, name[:MAX_ID], locate())
+    with problems.at(entry.where):
+        entry.id = as_text(name) if kind == "tile" else as_id(as_text(name))
+        if not 1 <= len(entry.id) <= MAX_ID:
+            raise InputError(f"an id has from 1 to {MAX_ID} characters")
+    entry.values = read_values(KINDS[kind], table, locate, problems)
+    entry.broken = len(problems) > before
+    return entry
+
+
+def read_values(model: type[Part], table: object, locate: Locate, problems: Problems) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for key, value in known_items(table, keys_of(model), locate, problems):
+        with problems.at(locate(key)):
+            if key == "stages":
+                stages = enumerate(as_list(value))
+                values[key] = tuple(_count(Stage, stage, within(locate, key, n), problems) for n, stage in stages)
+            elif key == "end":
+                values[key] = _count(Count, value, within(locate, key), problems)
+            elif model is Tile and key in FACE_KEYS:
+                values[key] = _face_value(key, value)
+            else:
+                values[key] = convert(model, key, value)
+    return values
+
+
+def within(locate: Locate, *outer: str | int) -> Locate:
+    return lambda *inner: locate(*outer, *inner)
+
+
+def _count(model: type[Count], table: object, locate: Locate, problems: Problems) -> Count | None:
+    before = len(problems)
+    values = read_values(model, table, locate, problems)
+    if values.get("markings"):
+        values.setdefault("what", "markings")
+    if len(problems) == before and (missing := missing_keys(model, values)):
+        problems.add(locate(), f"needs {' and '.join(missing)}")
+    return model(**values) if len(problems) == before else None
+
+
+def _face_value(key: str, value: object) -> str | tuple[str, ...]:
+    if key == "sides":
+        sides = [as_id(as_text(side)) for side in as_list(value, ",; /")]
+        if len(sides) == 1 and set(sides[0]) <= set(_LETTERS):
+            sides = list(sides[0])
+        if len(sides) != len(COMPASS):
+            raise InputError("expected four terrains, clockwise from north, as in 'city road field road'")
+        return tuple(_LETTERS.get(side, side) for side in sides)
+    if key in COMPASS:
+        side = as_id(as_text(value))
+        return _LETTERS.get(side, side)
+    lines = value.splitlines() if isinstance(value, str) else value
+    return ", ".join(as_text(phrase) for phrase in as_list(lines))

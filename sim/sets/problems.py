@@ -1,0 +1,47 @@
+"""Gathers mistakes, so that the user hears of them all at once."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sim.errors import InputError
+
+MAX_SHOWN = 40
+
+
+class TooManyProblems(InputError):
+    """Ends the search: a file this wrong is probably not the one that was meant."""
+
+
+class Problems:
+    def __init__(self) -> None:
+        self.found: list[str] = []
+
+    def __len__(self) -> int:
+        return len(self.found)
+
+    def add(self, where: str, message: str) -> None:
+        line = f"{where}: {message}" if where else message
+        if line not in self.found:
+            self.found.append(line)
+        if len(self.found) > MAX_SHOWN:
+            raise TooManyProblems(_listed(f"more than {MAX_SHOWN} problems; the first are", self.found[:MAX_SHOWN]))
+
+    @contextmanager
+    def at(self, where: str) -> Iterator[None]:
+        """Note an `InputError` from the block, and carry on after it."""
+        try:
+            yield
+        except TooManyProblems:
+            raise
+        except InputError as error:
+            self.add(where, str(error))
+
+    def report(self) -> None:
+        if len(self.found) == 1:
+            raise InputError(self.found[0])
+        if self.found:
+            raise InputError(_listed(f"{len(self.found)} problems", self.found))
+
+
+def _listed(heading: str, lines: list[str]) -> str:
+    return f"{heading}:" + "".join(f"\n  {line}" for line in lines)

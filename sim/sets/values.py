@@ -1,0 +1,104 @@
+"""Converts what people type into the values that the model's fields hold."""
+
+import re
+import unicodedata
+from types import NoneType
+from typing import Any, Literal, get_args, get_origin
+
+from sim.errors import InputError, unknown
+from sim.model import Part
+
+MAX_TEXT = 2000
+MAX_LIST = 100
+
+_YES = {"true", "yes", "y", "on", "1", "x", "da", "да", "adevărat", "истина", "wahr", "vrai"}
+_NO = {"false", "no", "n", "off", "0", "nu", "нет", "fals", "ложь", "falsch", "faux"}
+_FREE_TEXT = {"name", "dealt_as"}  # other text fields hold ids, which have one spelling
+
+
+def shown(value: object) -> str:
+    """A value as a message quotes it."""
+    if isinstance(value, dict):
+        return "a table"
+    if isinstance(value, int) and abs(value) > 10**18:
+        return "a huge number"
+    text = str(value).lower() if isinstance(value, bool) else repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def as_key(text: str) -> str:
+    """`End points` and `end-points` are both `end_points`."""
+    return re.sub(r"[\s_-]+", "_", text.strip().lower())
+
+
+def as_id(text: str) -> str:
+    """`Water Tower` is `water-tower`."""
+    return "-".join(text.lower().split())
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise InputError(f"expected text in quotes, not {shown(value)}")
+    text = value if isinstance(value, str) else shown(value)
+    if len(text) > MAX_TEXT:
+        raise InputError(f"the text is too long: the limit is {MAX_TEXT} characters")
+    text = " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").split())
+    if not text.isprintable():
+        raise InputError(f"{shown(text)} holds a control character: remove it")
+    return text
+
+
+def as_int(value: object) -> int:
+    """`2`, `2.0`, `"2"` and `"2,0"` are all 2."""
+    text = shown(value) if isinstance(value, int | list | tuple | dict) else str(value)
+    whole = re.fullmatch(r"([+-]?\d{1,18})(?:[.,]0{0,2}|\.0+)?", text.strip().replace("−", "-").replace("_", ""))
+    if not whole:
+        raise InputError(f"expected a whole number, not {shown(value)}")
+    return int(whole[1])
+
+
+def as_bool(value: object) -> bool:
+    word = (shown(value) if isinstance(value, int) else str(value)).strip().lower().removesuffix(".0")
+    if word not in _YES | _NO:
+        raise InputError(f"expected true or false, not {shown(value)}")
+    return word in _YES
+
+
+def as_list(value: object, separators: str = ",;") -> list[object]:
+    """A list, or text with commas, with or without brackets and quotes."""
+    if isinstance(value, str):
+        text = as_text(value)
+        if text.startswith("[") and text.endswith("]"):
+            text = text[1:-1]
+        value = [item.strip(" \"'") for item in re.split(f"[{separators}]", text) if item.strip()]
+    items = list(value) if isinstance(value, list | tuple) else [value]
+    if len(items) > MAX_LIST:
+        raise InputError(f"the list is too long: the limit is {MAX_LIST} entries")
+    return items
+
+
+def as_choice(value: object, choices: tuple[str, ...]) -> str:
+    word = as_id(as_text(value)).replace("_", "-").replace("×", "x")
+    if word not in choices:
+        raise InputError(unknown("word", word, choices))
+    return word
+
+
+def convert(model: type[Part], field: str, value: object) -> Any:
+    """The value for one plain field of a model."""
+    kind = model.model_fields[field].annotation
+    if field == "shape":
+        return tuple(as_text(row).upper() for row in as_list(value, ",;/"))
+    if get_origin(kind) is Literal:
+        return as_choice(value, get_args(kind))
+    if kind == tuple[int, ...]:
+        return tuple(as_int(item) for item in as_list(value, ",; "))
+    if kind == tuple[str, ...]:
+        return tuple(dict.fromkeys(as_id(as_text(item)) for item in as_list(value)))
+    if kind is bool:
+        return as_bool(value)
+    if kind is str:
+        return as_text(value) if field in _FREE_TEXT else as_id(as_text(value))
+    if NoneType in get_args(kind) and (value is None or (isinstance(value, str) and as_id(value) in ("", "none"))):
+        return None
+    return as_int(value)
