@@ -11,6 +11,8 @@ from pydantic import BeforeValidator, ValidationError, field_validator, model_va
 from sim.errors import InputError, unknown
 from sim.limits import MAX_PLAYERS, MIN_PLAYERS
 from sim.model import Part, RuleSet
+from sim.sets import load_rules
+from sim.sets.values import as_bool, as_key
 
 FORMAT = 1
 STUDIES = ("games", "tournament", "tiles", "tasks", "actions", "tune")
@@ -102,6 +104,12 @@ def flatten(table: Any) -> dict[str, Any]:
     return flat
 
 
+def merged(settings: Mapping[str, Any], newer: Mapping[str, Any]) -> dict[str, Any]:
+    """Rule settings with newer ones on top, however each spells its keys."""
+    replaced = {as_key(key) for key in newer}
+    return {key: value for key, value in settings.items() if as_key(key) not in replaced} | dict(newer)
+
+
 def _grid(table: object) -> dict[str, tuple[Any, ...]]:
     grid = flatten(table)
     for key, values in grid.items():
@@ -147,9 +155,9 @@ class Experiment(Part):
     strategies: Names = ("expert",)
     games: Annotated[int, BeforeValidator(_games)] | None = None  # None for the study's default
     players: Seats | None = None  # see `seats`
-    team: bool = False
+    team: Annotated[bool, BeforeValidator(as_bool)] = False
     seed: Annotated[int, BeforeValidator(_seed)] = 1
-    refit: bool = False
+    refit: Annotated[bool, BeforeValidator(as_bool)] = False
     rules: Settings = {}
     variants: Annotated[dict[str, Variant], BeforeValidator(_table)] = {}
     sweep: Annotated[dict[str, tuple[Any, ...]], BeforeValidator(_grid)] = {}
@@ -192,7 +200,7 @@ class Experiment(Part):
 
     @model_validator(mode="after")
     def _players_fit_the_table(self) -> "Experiment":
-        if self.study in TEAM_STUDIES and not self.team:
+        if self.study in TEAM_STUDIES and self.study != "tune" and not self.team:
             raise ValueError(f"the {self.study} study is of the team variant: leave out team = false")
         for name in ("", *self.variants):
             if problem := self.as_variant(name)._seating_problem():
@@ -221,13 +229,11 @@ class Experiment(Part):
         if not name:
             return self
         variant = self.variants[name]
-        changes = {**variant.model_dump(exclude_none=True), "rules": {**self.rules, **variant.rules}}
+        changes = {**variant.model_dump(exclude_none=True), "rules": merged(self.rules, variant.rules)}
         return self.model_copy(update={**changes, "variants": {}, "sweep": {}})
 
     def load_rules(self, variant: str = "") -> RuleSet:
         """Read the rules from the set files. A running study takes them from its lab, which needs no files."""
-        from sim.sets import load_rules
-
         chosen = self.as_variant(variant)
         return load_rules(chosen.sets, team=chosen.team, settings=chosen.rules, folder=chosen.folder)
 
@@ -235,25 +241,33 @@ class Experiment(Part):
 KEYS = tuple(key for key in Experiment.model_fields if key != "folder")
 
 
-def parse(table: Mapping[str, Any], *, source: str = "", folder: Path = Path()) -> Experiment:
-    """Check an experiment's keys and values. One InputError lists all that is wrong, each with `source` and its key."""
+class Flawed(InputError):
+    """An experiment with mistakes, each under its top key, or under "" where keys do not fit together."""
+
+    def __init__(self, problems: list[tuple[str, str]]) -> None:
+        super().__init__("\n".join(message for _, message in problems))
+        self.problems = problems
+
+
+def parse(table: Mapping[str, Any], *, folder: Path = Path()) -> Experiment:
+    """Check an experiment's keys and values, in any letter case. One error lists all that is wrong."""
     given: dict[str, Any] = {}
     problems = []
     for written, value in table.items():
-        key = written.strip().lower()
+        key = as_key(written)
         if key in given:
-            problems.append(f"{key} is given twice")
+            problems.append((key, f"{key} is given twice"))
         elif key in KEYS:
             given[key] = value
         else:
-            problems.append(_misplaced(written, value))
+            problems.append((key, _misplaced(written, value)))
     try:
         experiment = Experiment.model_validate({**given, "folder": folder})
     except ValidationError as error:
-        found = {problem["loc"]: _word(problem) for problem in error.errors()}
-        problems = [found[("version",)]] if ("version",) in found else [*problems, *found.values()]
+        found = [(str(problem["loc"][0]) if problem["loc"] else "", _word(problem)) for problem in error.errors()]
+        problems = [problem for problem in found if problem[0] == "version"] or problems + found
     if problems:
-        raise InputError("\n".join(f"{source}: {problem}" if source else problem for problem in problems))
+        raise Flawed(problems)
     return experiment
 
 
@@ -268,8 +282,7 @@ def _misplaced(key: str, value: object) -> str:
 
 def _word(problem: Mapping[str, Any]) -> str:
     key = ".".join(str(step) for step in problem["loc"])
-    if problem["type"].startswith("bool"):
-        hint = "; rulings such as team.allow_debt go under [rules]" if isinstance(problem["input"], Mapping) else ""
-        return f"{key}: must be true or false{hint}"
+    if key == "team" and isinstance(problem["input"], Mapping):
+        return "team: must be true or false; rulings such as team.allow_debt go under the heading [rules]"
     message = str(problem["msg"]).removeprefix("Value error, ")
     return f"{key}: {message}" if key else message

@@ -1,0 +1,166 @@
+"""From what a user names and types to the manifest of a new run. All is read and checked, and nothing is written."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from importlib import import_module
+from itertools import cycle, islice
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from analysis.experiment import STUDIES, Experiment, Flawed, flatten, merged, parse
+from analysis.manifest import Manifest
+from sim.errors import InputError, unknown
+from sim.model import RuleSet
+from sim.sets import change, load_rules
+from sim.sets.problems import Problems
+from sim.sets.values import as_key, as_list
+from sim.text import read_toml
+from strategies import roster
+from strategies.lineup import Match, Player
+
+SHIPPED = Path(__file__).with_name("shipped")
+FOUNDATIONS = {"", "version", "study", "sets", "team"}  # with one of these wrong, further complaints would mislead
+
+
+@dataclass(frozen=True)
+class Request:
+    """An experiment file or a name, and the keys that flags or arguments set on top of it."""
+
+    what: str
+    overrides: Mapping[str, Any] = field(default_factory=dict)
+    objects: Mapping[str, Player] = field(default_factory=dict)  # strategies that no file holds
+
+    @property
+    def name(self) -> str:
+        return Path(self.what).stem
+
+
+def shipped() -> dict[str, Path]:
+    """The experiments that come with the product, by name."""
+    return {path.stem: path for path in sorted(SHIPPED.glob("*.toml"))}
+
+
+def study_of(experiment: Experiment) -> ModuleType:
+    return import_module(f"analysis.studies.{experiment.study}")
+
+
+def draft(request: Request) -> Manifest:
+    """One InputError lists all that is wrong, each with its file and key."""
+    path = _locate(request.what)
+    written = read_toml(path) if path else {"study": request.what}
+    source, folder = (request.what, path.parent) if path else ("", Path())
+    if not written:
+        raise InputError(f'{source} is empty: an experiment needs at least a line such as study = "games"')
+    table = _overridden(written, request.overrides, folder)
+    problems = Problems()
+    manifest = None
+    if experiment := _parse(table, folder, problems, source, request.overrides):
+        manifest = _resolve(experiment, request, problems, source)
+    problems.report()
+    assert manifest
+    manifest.budget = manifest.experiment.games or study_of(manifest.experiment).default_games(manifest.experiment)
+    manifest.experiment = manifest.experiment.model_copy(update={"folder": _anchor(manifest.experiment)})
+    return Manifest.model_validate_json(manifest.model_dump_json())  # as a resumed run will see it
+
+
+def _locate(what: str) -> Path | None:
+    """The experiment's file; None for a study's name."""
+    name = what.strip().lower()
+    if name in STUDIES:
+        return None
+    if name in shipped():
+        return shipped()[name]
+    if Path(what).suffix or os.path.isfile(what):
+        return Path(what)
+    if os.path.isfile(f"{what}.toml"):
+        return Path(f"{what}.toml")
+    raise InputError(f"{unknown('experiment', what, [*STUDIES, *shipped()])} (or give a .toml file)")
+
+
+def _overridden(written: Mapping[str, Any], overrides: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    table = {key: value for key, value in written.items() if as_key(key) not in overrides} | dict(overrides)
+    for key in overrides.keys() & {"sets", "strategies"}:
+        table[key] = [_seen_from(folder, str(name)) for name in as_list(overrides[key])]
+    rules = [value for key, value in written.items() if as_key(key) == "rules"]
+    if rules and "rules" in overrides:
+        try:
+            table["rules"] = merged(flatten(rules[0]), flatten(overrides["rules"]))
+        except ValueError:
+            table["rules"] = rules[0]  # for `parse` to complain of
+    return table
+
+
+def _seen_from(folder: Path, name: str) -> str:
+    """A flag's path starts at the working folder, and the experiment's paths at its file."""
+    if "." not in name or folder == Path():
+        return name
+    try:
+        return os.path.relpath(name, folder.resolve())
+    except ValueError:  # on another drive
+        return os.path.abspath(name)
+
+
+def _anchor(experiment: Experiment) -> Path:
+    names_files = any("." in name for name in (*experiment.sets, *experiment.strategies))
+    return experiment.folder.resolve() if names_files else Path()
+
+
+def _parse(
+    table: Mapping[str, Any], folder: Path, problems: Problems, source: str, overrides: Mapping[str, Any]
+) -> Experiment | None:
+    """The experiment, or what is sound of it, so that its other mistakes are found too."""
+    try:
+        return parse(table, folder=folder)
+    except Flawed as flawed:
+        for key, message in flawed.problems:
+            problems.add("" if key in overrides else source, message)
+        wrong = {key for key, _ in flawed.problems}
+    if wrong & FOUNDATIONS:
+        return None
+    return _parse({k: v for k, v in table.items() if as_key(k) not in wrong}, folder, problems, source, overrides)
+
+
+def _resolve(experiment: Experiment, request: Request, problems: Problems, source: str) -> Manifest | None:
+    """Read the sets and strategies, and let the study check its own settings."""
+
+    def where(*keys: str) -> str:
+        flagged = [f"--{key.replace('rules', 'rule')}" for key in keys if key in request.overrides]
+        return " with ".join([source, *flagged]) if source else ""
+
+    rules = None
+    with problems.at(where("sets", "rules")):
+        rules = experiment.load_rules()
+    players = _players(experiment, rules or load_rules(["base"]), request, problems, where("strategies"))
+    if not rules:
+        return None
+    manifest = Manifest(seed=experiment.seed, experiment=experiment, rules=rules, players=players)
+    prefix = f"{source}: " if source else ""
+    for name, variant in experiment.variants.items():
+        with problems.at(place := f"{prefix}variants.{name}"):
+            changed = experiment.load_rules(name)
+            if players or variant.strategies:
+                seated = _players(experiment.as_variant(name), changed, request, problems, place)
+                manifest.variants[name] = manifest.pack(Match(rules=changed, players=seated))
+    for key, values in experiment.sweep.items():
+        for value in values:
+            with problems.at(f"{prefix}sweep"):
+                change(rules, {key: value})
+    if not problems and (check := getattr(study_of(experiment), "check", None)):
+        with problems.at(source):
+            check(experiment, rules)
+    return manifest
+
+
+def _players(
+    experiment: Experiment, rules: RuleSet, request: Request, problems: Problems, where: str
+) -> tuple[Player, ...]:
+    """One per seat, repeated round the table; in a tournament, the entrants. None at all if any is unknown."""
+    named = []
+    for name in experiment.strategies:
+        with problems.at(where):
+            named.append(request.objects.get(name) or roster.player(name, rules, folder=experiment.folder))
+    if len(named) < len(experiment.strategies):
+        return ()
+    return tuple(named if experiment.study == "tournament" else islice(cycle(named), experiment.seats))

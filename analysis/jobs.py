@@ -1,0 +1,57 @@
+"""What a worker is sent, and what it sends back. A job carries all that it needs, so workers share no disk."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from analysis.store import Schema, encode
+from strategies import batch
+from strategies.lineup import Match
+
+
+@dataclass(frozen=True)
+class Job:
+    match: Match
+    seed: int
+    deals: range
+
+    @property
+    def games(self) -> int:
+        return len(self.deals) * self.match.seatings
+
+    def rows(self) -> pl.DataFrame:
+        return batch.play(self.match, self.seed, self.deals.start, len(self.deals))
+
+    def run(self) -> pl.DataFrame | bytes:
+        return self.rows()
+
+    def __str__(self) -> str:
+        return f"deals {self.deals.start} to {self.deals.stop - 1}"
+
+
+@dataclass(frozen=True)
+class ShardJob(Job):
+    """Returns a finished Parquet file, which leaves the coordinator only the writing."""
+
+    key: str
+    variant: str
+    first_game: int
+    schema: Schema
+
+    def run(self) -> bytes:
+        game = self.first_game + pl.col("deal").cast(pl.Int64) * self.match.seatings + pl.col("seating")
+        return encode(self.rows().with_columns(game=game, variant=pl.lit(self.variant)), self.schema)
+
+    def __str__(self) -> str:
+        return f"the shard of {super().__str__()}" + (f" of {self.variant!r}" if self.variant else "")
+
+
+def columns(match: Match) -> dict[str, pl.DataType]:
+    """The columns that a match's stored rows fill. Names are stored as text, since they differ between arms."""
+    return {"game": pl.Int64(), "variant": pl.String(), **{n: _plain(kind) for n, kind in batch.schema(match).items()}}
+
+
+def _plain(kind: pl.DataType) -> pl.DataType:
+    if isinstance(kind, pl.List):
+        return pl.List(_plain(kind.inner))  # type: ignore[arg-type]
+    return pl.String() if kind in (pl.Enum, pl.Categorical) else kind

@@ -1,0 +1,185 @@
+"""The laboratory that studies work in: it plays what their arms lack, and hands back stored rows."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+
+import polars as pl
+
+from analysis.jobs import Job, ShardJob, columns
+from analysis.manifest import Fit, Manifest, digest
+from analysis.monitor import Monitor
+from analysis.plan import Arm
+from analysis.pool import Pool
+from analysis.store import Store, conform, united
+from analysis.training import Trainer, can_be_fitted, training_games
+from sim.errors import InputError
+from sim.model import RuleSet
+from strategies import batch, roster
+from strategies.lineup import Match, Player
+
+
+class StoredLab:
+    """A `Lab` on a run's folder. Without a pool it plays nothing and writes nothing."""
+
+    def __init__(self, folder: Path, manifest: Manifest, pool: Pool | None = None, monitor: Monitor | None = None):
+        self.folder = folder
+        self.manifest = manifest
+        self.store = Store(folder, manifest)
+        self.experiment = manifest.experiment
+        self.rules = manifest.rules
+        self.players = manifest.players
+        self.seats = manifest.experiment.seats
+        self.games = manifest.budget
+        self.variants: Mapping[str, Match] = {name: manifest.unpack(match) for name, match in manifest.variants.items()}
+        self.playing = pool is not None
+        self.played = 0  # games, since it was opened
+        self.partial = False  # the study has asked for something that a lab without a pool could not give
+        self._pool = pool
+        self._monitor = monitor or Monitor()
+        self._asked: set[str] = set()
+        self._engine_checked = False
+        self._refitted: dict[str, Player] = {}
+
+    def player(self, name: str, rules: RuleSet | None = None) -> Player:
+        if name in self._refitted:
+            return self._refitted[name]
+        key = name if rules is None or rules == self.rules else f"{name} {digest(rules)}"
+        if key not in self.manifest.roster:
+            self.manifest.roster[key] = roster.player(name, rules or self.rules)
+        return self.manifest.roster[key]
+
+    def announce(self, parts: Sequence[tuple[str, Match, int]]) -> None:
+        if not self._pool:
+            return
+        self.store.widen(columns(match) for _, match, _ in parts)
+        planned = sum(games for _, _, games in parts)
+        left = max(0.0, 1 - self.stored_games() / max(planned, 1))
+        seconds = left * sum(batch.cost(match) * games for _, match, games in parts) / self._pool.workers
+        self._monitor.plan([(label, games) for label, _, games in parts], seconds, self._pool.workers)
+
+    def stored_games(self) -> int:
+        arms = self.manifest.arms
+        return sum(self.store.held(key, arm.deals) * arm.seatings for key, arm in arms.items() if not arm.superseded)
+
+    def play(self, arms: Sequence[Arm]) -> None:
+        if not self._pool:
+            self.partial |= any(self._lacks(arm) for arm in arms)
+            return
+        wanted = {self.manifest.enter(arm): arm for arm in sorted(arms, key=lambda arm: arm.deals) if arm.deals > 0}
+        self._supersede(wanted)
+        self.store.widen(columns(arm.match) for arm in wanted.values())
+        jobs = self._jobs(wanted)
+        if not jobs:
+            return
+        self._check_engine(self._pool, wanted)
+        self.manifest.save(self.folder)
+        games = sum(job.games for job in jobs)
+        with self._monitor.playing("Playing", games) as advance, closing(self._pool.run(jobs)) as results:
+            for place, data in results:
+                self.store.add(jobs[place].key, jobs[place].deals, data)
+                self.played += jobs[place].games
+                advance(jobs[place].games)
+
+    def _lacks(self, arm: Arm) -> bool:
+        key = self._stored_key(arm)
+        stored = self.manifest.arms.get(key)
+        deals = min(arm.deals, stored.deals if stored else 0) if self.manifest.finished else arm.deals
+        return self.store.held(key, deals) < deals
+
+    def _supersede(self, wanted: Mapping[str, Arm]) -> None:
+        """A variant's name means one match. Games stored under it for another are kept, but out of the way."""
+        self._asked |= wanted.keys()
+        names = {arm.variant for arm in wanted.values()}
+        for key, arm in self.manifest.arms.items():
+            if arm.variant in names:
+                self.store.shelve(key, superseded=key not in self._asked)
+
+    def _jobs(self, wanted: Mapping[str, Arm]) -> list[ShardJob]:
+        """All arms advance in step, so that a partial run has the same share of each."""
+        jobs = [job for key, arm in wanted.items() for job in self._arm_jobs(key, arm)]
+        return sorted(jobs, key=lambda job: job.deals.start / wanted[job.key].deals)
+
+    def _arm_jobs(self, key: str, arm: Arm) -> Iterator[ShardJob]:
+        stored = self.manifest.arms[key]
+        for deals in self.store.missing(key, arm.deals):
+            yield ShardJob(arm.match, stored.seed, deals, key, arm.variant, stored.first_game, self.store.schema)
+
+    def _check_engine(self, pool: Pool, wanted: Mapping[str, Arm]) -> None:
+        """Before adding to stored games, play one of their deals again: it must give the same moves."""
+        held = [key for key, arm in wanted.items() if self.store.shards(key) and _built_in(arm.match)]
+        if self._engine_checked or not held:
+            return
+        self._engine_checked = True
+        key = held[0]
+        deal = self.store.shards(key)[0].first
+        ((_, again),) = pool.run([Job(wanted[key].match, self.manifest.arms[key].seed, range(deal, deal + 1))])
+        before = self.store.scan(key, deal + 1).select("moves_hash").collect()
+        if again["moves_hash"].to_list() != before["moves_hash"].to_list():
+            raise InputError(
+                f"{self.folder} holds games of an engine that plays differently (carcasim {self.manifest.version}): "
+                f"deal {deal} does not come out as stored. Choose another folder with --out"
+            )
+
+    def rows(self, arm: Arm) -> pl.LazyFrame:
+        return conform(self.store.scan(self._stored_key(arm), arm.deals), united([columns(arm.match)]))
+
+    def _stored_key(self, arm: Arm) -> str:
+        """A later version's study may word a finished run's matches otherwise. It then gets them by name."""
+        key = self.manifest.key(arm)
+        if key in self.manifest.arms or self.playing or not self.manifest.finished:
+            return key
+        name = (arm.variant, arm.stream, False)
+        arms = self.manifest.arms.items()
+        return next((key for key, stored in arms if (stored.variant, stored.stream, stored.superseded) == name), key)
+
+    def refit(
+        self,
+        name: str,
+        rules: RuleSet,
+        start: Player,
+        *,
+        games: int,
+        stream: int,
+        only: Sequence[str] = (),
+        against: Player | None = None,
+        held: Mapping[str, float] | None = None,
+    ) -> Player:
+        key = digest(name, rules, start, games, stream, list(only), against, dict(held or {}))
+        fit = self.manifest.fits.get(key, Fit(name=name))
+        if fit.result or not self._pool:
+            self.partial |= not (fit.result or self.manifest.finished)
+            return fit.result or start
+        self.manifest.fits[key] = fit
+
+        def remember(state: object) -> None:
+            fit.state = state
+            self.manifest.save(self.folder)
+
+        trainer = Trainer(self._pool, self._monitor, rules, self.seats)
+        seed = int(digest(self.manifest.seed, "fit", stream, length=15), 16)
+        fit.result = trainer.fit(
+            start, games=games, seed=seed, only=only, against=against, held=held, state=fit.state, remember=remember
+        )
+        remember(None)
+        return fit.result
+
+    def refit_players(self) -> None:
+        """The stage that `refit = true` puts first. Variants share its weights, so that they differ in rules alone."""
+        seated = [*self.players, *(player for match in self.variants.values() for player in match.players)]
+        for player in dict.fromkeys(filter(can_be_fitted, seated)):
+            games = training_games(self.rules, player, self.seats)
+            self._refitted[player.name] = self.refit(player.name, self.rules, player, games=games, stream=0)
+        if not self._refitted:
+            self._monitor.note("None of these strategies has weights to fit, so they play as they are.")
+
+        def refitted(players: tuple[Player, ...]) -> tuple[Player, ...]:
+            return tuple(self._refitted.get(player.name, player) for player in players)
+
+        self.players = refitted(self.players)
+        self.variants = {n: m.model_copy(update={"players": refitted(m.players)}) for n, m in self.variants.items()}
+
+
+def _built_in(match: Match) -> bool:
+    """A plug-in may toss its own coins, and then never plays a deal the same way twice."""
+    return not any(player.plugin for player in match.players)

@@ -1,0 +1,157 @@
+"""A run's manifest: all that is needed to play its games again, with no other file."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from analysis.experiment import MAX_GAMES, Experiment
+from analysis.files import write_whole
+from analysis.plan import Arm
+from sim.errors import InputError
+from sim.model import RuleSet
+from sim.version import VERSION
+from strategies import batch
+from strategies.lineup import Detail, Match, Player
+
+FORMAT = 1
+FILE_NAME = "manifest.json"
+CHUNK_SECONDS = 0.5
+MAX_CHUNK_GAMES = 50_000
+BLOCK = MAX_GAMES  # game numbers per arm
+BLOCKS = 2**53 // BLOCK  # so that every number survives a tool that reads it as a float
+
+
+def digest(*parts: object, length: int = 12) -> str:
+    """A short name for data, the same on every machine. Defaults are left out, so new fields do not change it."""
+    text = json.dumps(parts, sort_keys=True, default=lambda part: part.model_dump(mode="json", exclude_defaults=True))
+    return hashlib.sha256(text.encode()).hexdigest()[:length]
+
+
+def chunk_deals(match: Match) -> int:
+    """The deals in a chunk, from the match's nominal cost and never from a clock."""
+    games = min(MAX_CHUNK_GAMES, CHUNK_SECONDS / batch.cost(match))
+    return max(1, int(games / match.seatings))
+
+
+class StoredMatch(BaseModel):
+    rules: dict[str, Any]  # the fields that differ from the run's rules
+    players: list[str]  # keys of the manifest's `cast`
+    play_on: bool
+    details: tuple[Detail, ...]
+
+
+class StoredArm(BaseModel):
+    variant: str
+    stream: int
+    seed: int
+    first_game: int  # game = first_game + deal * seatings + seating
+    seatings: int
+    chunk: int  # no shard reaches across a multiple of this many deals
+    deals: int  # the most that the study has asked for
+    superseded: bool = False  # a larger budget gave its name to another match
+    match: StoredMatch
+
+
+class Fit(BaseModel):
+    name: str
+    state: Any = None  # the optimiser's, after its last whole generation
+    result: Player | None = None
+
+
+class Manifest(BaseModel):
+    format: int = FORMAT
+    version: str = VERSION
+    engine: int = batch.ENGINE
+    command: str = ""
+    seed: int
+    budget: int = 0
+    finished_budget: int = 0  # the largest budget that was played to the end and reported
+    experiment: Experiment
+    rules: RuleSet
+    players: tuple[Player, ...]
+    variants: dict[str, StoredMatch] = {}
+    roster: dict[str, Player] = {}  # further strategies that the study asked for
+    fits: dict[str, Fit] = {}
+    cast: dict[str, Player] = {}
+    arms: dict[str, StoredArm] = {}
+
+    @property
+    def finished(self) -> bool:
+        return self.finished_budget >= self.budget
+
+    def stream_seed(self, stream: int) -> int:
+        return int(digest(self.seed, stream, length=15), 16) if stream else self.seed
+
+    def key(self, arm: Arm) -> str:
+        """Covers all that decides the arm's rows, so that a shard of any other games is never taken for its own."""
+        return digest(self.engine, self.stream_seed(arm.stream), arm.variant, arm.match)
+
+    def enter(self, arm: Arm) -> str:
+        """Note that the study wants this arm's deals, and return its key."""
+        if arm.games > BLOCK:
+            raise InputError(f"{arm.games:,} games of one match are more than the limit of {BLOCK:,}")
+        key = self.key(arm)
+        if key not in self.arms:
+            self.arms[key] = StoredArm(
+                variant=arm.variant,
+                stream=arm.stream,
+                seed=self.stream_seed(arm.stream),
+                first_game=self._free_block(key) * BLOCK if arm.variant else 0,
+                seatings=arm.match.seatings,
+                chunk=chunk_deals(arm.match),
+                deals=0,
+                match=self.pack(arm.match),
+            )
+        self.arms[key].deals = max(self.arms[key].deals, arm.deals)
+        return key
+
+    def _free_block(self, key: str) -> int:
+        """Drawn from the key, so that game numbers do not depend on the order in which arms were added."""
+        taken = {0} | {arm.first_game // BLOCK for arm in self.arms.values()}
+        block = int(key, 16) % BLOCKS
+        while block in taken:
+            block = (block + 1) % BLOCKS
+        return block
+
+    def pack(self, match: Match) -> StoredMatch:
+        """Keep only what is new in a match: a tuner asks for hundreds that differ in a few prices."""
+        changed = {name for name, value in match.rules if value != getattr(self.rules, name)}
+        keys = [digest(player) for player in match.players]
+        self.cast.update(zip(keys, match.players, strict=True))
+        rules = match.rules.model_dump(mode="json", include=changed)
+        return StoredMatch(rules=rules, players=keys, play_on=match.play_on, details=match.details)
+
+    def unpack(self, stored: StoredMatch) -> Match:
+        rules = RuleSet.model_validate({**dict(self.rules), **stored.rules})
+        players = tuple(self.cast[key] for key in stored.players)
+        return Match(rules=rules, players=players, play_on=stored.play_on, details=stored.details)
+
+    def save(self, folder: Path) -> None:
+        write_whole(folder / FILE_NAME, self.model_dump_json(indent=1).encode(), sync=True)
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / FILE_NAME
+    if not path.is_file():
+        reason = f"it holds no {FILE_NAME}" if folder.is_dir() else "there is no such folder"
+        raise InputError(f"{folder} is not a run: {reason}. Give the folder that `carcasim run` printed")
+    damaged = f"{path} is damaged, or is not carcasim's"
+    advice = "Restore it from a copy, or run the experiment in another folder"
+    try:
+        fields = json.loads(path.read_bytes())
+        if fields["format"] > FORMAT:
+            raise InputError(
+                f"{folder} was written by carcasim {fields.get('version', '')} in run format {fields['format']}, "
+                f"and this version ({VERSION}) reads up to {FORMAT}: upgrade carcasim"
+            )
+        return Manifest.model_validate(fields)
+    except InputError:
+        raise
+    except ValidationError as error:
+        where = ".".join(map(str, error.errors()[0]["loc"]))
+        raise InputError(f"{damaged} (at {where}). {advice}") from None
+    except (OSError, ValueError, LookupError, TypeError, RecursionError) as error:
+        raise InputError(f"{damaged} ({error}). {advice}") from None

@@ -1,0 +1,89 @@
+"""Playing jobs on this machine's cores."""
+
+import os
+import signal
+import threading
+import time
+import warnings
+from collections.abc import Generator, Sequence
+from concurrent.futures import BrokenExecutor
+from typing import Any, Protocol
+
+from joblib import Parallel, cpu_count, delayed
+
+from analysis.jobs import Job
+from analysis.monitor import Monitor
+from sim.errors import InputError, RunError
+from strategies import batch
+
+MAX_JOBS = 1024
+
+Results = Generator[tuple[int, Any], None, None]
+
+
+class Pool(Protocol):
+    @property
+    def workers(self) -> int: ...
+
+    def run(self, jobs: Sequence[Job]) -> Results:
+        """Yield each job's place in the list and its result, as they come in."""
+
+    def close(self) -> None: ...
+
+
+class LocalPool:
+    """Threads, since the kernels release the GIL; processes where a seat is played in Python."""
+
+    def __init__(self, jobs: int | None, monitor: Monitor) -> None:
+        if jobs is not None and not 1 <= jobs <= MAX_JOBS:
+            raise InputError(f"jobs: must be from 1 to {MAX_JOBS}, not {jobs}; leave it out to use every core")
+        self.workers = jobs or cpu_count()
+        self._monitor = monitor
+
+    def run(self, jobs: Sequence[Job]) -> Results:
+        matches = {id(job.match): job.match for job in jobs}.values()
+        for match in matches:
+            batch.prepare(match, self._monitor.compiling)
+        options: dict[str, Any] = {"backend": "threading"}
+        if any(batch.needs_processes(match) for match in matches):
+            options = {"backend": "loky", "initializer": _serve, "initargs": (os.getpid(),)}
+        parallel = Parallel(self.workers, return_as="generator_unordered", batch_size=1, **options)
+        results = parallel(delayed(_run)(place, job) for place, job in enumerate(jobs))
+        try:
+            for result in results:  # noqa: UP028 (`yield from` would close it outside the filter below)
+                yield result
+        except BrokenExecutor:
+            raise RunError(
+                "a worker process died: it ran out of memory, or a plug-in ended it. The games played so far are kept"
+            ) from None
+        finally:
+            with warnings.catch_warnings(action="ignore"):  # joblib warns of the jobs that a stop leaves undone
+                results.close()
+
+    def close(self) -> None:
+        """Idle processes are joblib's to keep for the next run."""
+
+
+def _run(place: int, job: Job) -> tuple[int, Any]:
+    return place, job.run()
+
+
+def _serve(coordinator: int) -> None:
+    """Leave Ctrl-C to the coordinator, and do not outlive one that is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        while os.getppid() == coordinator:
+            time.sleep(1)
+        os._exit(1)
+
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
+
+
+def open_pool(jobs: int | None, cluster: str | None, monitor: Monitor) -> Pool:
+    if cluster is None:
+        return LocalPool(jobs, monitor)
+    from analysis.cluster import ClusterPool
+
+    return ClusterPool(cluster, monitor)

@@ -1,0 +1,170 @@
+"""A run's games on disk: Parquet shards, each a range of one arm's deals.
+
+A shard's name holds its arm, its range and a checksum, so the folder is its own index: whatever is missing or
+damaged is simply still to be played.
+"""
+
+import io
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeVar
+
+import polars as pl
+
+from analysis.files import UNFINISHED, write_whole
+from analysis.manifest import BLOCK, Manifest
+
+GAMES = "games"
+SET_ASIDE = "set-aside"  # shards that are no part of the run as it now stands
+LEADING = ("game", "deal", "variant", "seating", "seat", "entry", "strategy", "score", "win")
+
+Schema = Mapping[str, pl.DataType]
+Frame = TypeVar("Frame", pl.DataFrame, pl.LazyFrame)
+
+_NAME = re.compile(r"\d+-(?P<key>[0-9a-f]+)-(?P<first>\d+)-(?P<stop>\d+)-(?P<checksum>[0-9a-f]{8})\.parquet")
+
+
+def united(schemas: Iterable[Schema]) -> dict[str, pl.DataType]:
+    """All the columns, in an order that does not depend on the order of the schemas."""
+    columns = {name: kind for schema in schemas for name, kind in schema.items()}
+    rest = sorted(columns.keys() - set(LEADING), key=lambda name: (not name.startswith("points_"), name))
+    return {name: columns[name] for name in (*LEADING, *rest) if name in columns}
+
+
+def conform(rows: Frame, schema: Schema) -> Frame:
+    """Give rows exactly these columns, with nulls for those that they lack."""
+    held = rows.collect_schema()
+    return rows.select(
+        (pl.col(name) if name in held else pl.lit(None)).cast(kind).alias(name) for name, kind in schema.items()
+    )
+
+
+def encode(rows: pl.DataFrame, schema: Schema) -> bytes:
+    buffer = io.BytesIO()
+    conform(rows, schema).write_parquet(buffer, compression="zstd", compression_level=1)
+    return buffer.getvalue()
+
+
+def _checksum(data: bytes) -> str:
+    return f"{zlib.crc32(data):08x}"
+
+
+@dataclass(frozen=True)
+class Shard:
+    path: Path
+    first: int
+    stop: int
+    columns: tuple[str, ...]
+
+
+class Store:
+    """Opening reads and checks every shard and changes nothing. Only the holder of the folder's lock may write."""
+
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self.folder = folder
+        self.manifest = manifest
+        self.schema: dict[str, pl.DataType] = {}
+        self.damaged: list[Path] = []
+        self.strangers: list[Path] = []  # not of this run, or holding deals that another shard holds
+        self._shards: dict[str, list[Shard]] = defaultdict(list)
+        for room in (GAMES, SET_ASIDE):
+            for path in sorted((folder / room).glob("*.parquet")):
+                self._admit(path)
+
+    def _admit(self, path: Path) -> None:
+        name = _NAME.fullmatch(path.name)
+        in_games = path.parent.name == GAMES
+        if not name or name["key"] not in self.manifest.arms or self._overlaps(name):
+            self.strangers += [path] * in_games
+            return
+        data = path.read_bytes()
+        if _checksum(data) != name["checksum"]:
+            self.damaged.append(path)
+            return
+        schema = pl.read_parquet_schema(io.BytesIO(data))
+        if tuple(schema) != tuple(self.schema):
+            self.schema = united([schema, self.schema])
+        self._shards[name["key"]].append(Shard(path, int(name["first"]), int(name["stop"]), tuple(schema)))
+
+    def _overlaps(self, name: re.Match[str]) -> bool:
+        first, stop = int(name["first"]), int(name["stop"])
+        return any(shard.first < stop and first < shard.stop for shard in self._shards[name["key"]])
+
+    def shards(self, key: str) -> list[Shard]:
+        return sorted(self._shards[key], key=lambda shard: shard.first)
+
+    def held(self, key: str, deals: int) -> int:
+        """How many of the arm's first deals are stored."""
+        return sum(max(0, min(shard.stop, deals) - shard.first) for shard in self._shards[key])
+
+    def missing(self, key: str, deals: int) -> Iterator[range]:
+        """The chunks, or what is left of them, that the arm's first deals still lack."""
+        chunk = self.manifest.arms[key].chunk
+        first = 0
+        for start, stop in [*((shard.first, shard.stop) for shard in self.shards(key)), (deals, deals)]:
+            while first < min(start, deals):
+                end = min(start, deals, (first // chunk + 1) * chunk)
+                yield range(first, end)
+                first = end
+            first = stop
+
+    def scan(self, key: str, deals: int) -> pl.LazyFrame:
+        shards = [shard for shard in self.shards(key) if shard.first < deals]
+        rows = self._scan(shards)
+        return rows.filter(pl.col("deal") < deals) if shards and shards[-1].stop > deals else rows
+
+    def scan_all(self) -> pl.LazyFrame:
+        keys = [key for key, arm in self.manifest.arms.items() if not arm.superseded]
+        return self._scan(sorted((shard for key in keys for shard in self._shards[key]), key=lambda s: s.path.name))
+
+    def _scan(self, shards: list[Shard]) -> pl.LazyFrame:
+        if not shards:
+            return pl.LazyFrame(schema=self.schema)
+        paths = [shard.path.absolute() for shard in shards]
+        return pl.scan_parquet(paths, schema=self.schema, glob=False, hive_partitioning=False, missing_columns="insert")
+
+    def add(self, key: str, deals: range, data: bytes) -> None:
+        """Store rows that were encoded with the store's schema."""
+        block = self.manifest.arms[key].first_game // BLOCK
+        path = self._room(key) / f"{block:07}-{key}-{deals.start:09}-{deals.stop:09}-{_checksum(data)}.parquet"
+        write_whole(path, data)
+        self._shards[key].append(Shard(path, deals.start, deals.stop, tuple(self.schema)))
+
+    def _room(self, key: str) -> Path:
+        room = self.folder / (SET_ASIDE if self.manifest.arms[key].superseded else GAMES)
+        room.mkdir(exist_ok=True)
+        return room
+
+    def widen(self, schemas: Iterable[Schema]) -> None:
+        """Keep one schema for all shards. Those written before a column was needed are written again with it."""
+        self.schema = united([*schemas, self.schema])
+        columns = tuple(self.schema)
+        for key, shards in self._shards.items():
+            for shard in [shard for shard in shards if shard.columns != columns]:
+                rows = pl.read_parquet(shard.path.read_bytes())
+                self.add(key, range(shard.first, shard.stop), encode(rows, self.schema))
+                shard.path.unlink()
+                shards.remove(shard)
+
+    def shelve(self, key: str, superseded: bool) -> None:
+        """Move an arm's shards out of the run's games, or back."""
+        self.manifest.arms[key].superseded = superseded
+        for place, shard in enumerate(self._shards[key]):
+            path = self._room(key) / shard.path.name
+            if path != shard.path:
+                self._shards[key][place] = replace(shard, path=shard.path.replace(path))
+
+    def tidy(self) -> None:
+        """Remove what a crash or a fault left, and move aside what does not belong."""
+        for path in [*self.damaged, *self.folder.glob(f"{GAMES}/.*.parquet{UNFINISHED}")]:
+            path.unlink()
+        for path in self.strangers:
+            (self.folder / SET_ASIDE).mkdir(exist_ok=True)
+            path.replace(self.folder / SET_ASIDE / path.name)
+        self.damaged, self.strangers = [], []
+        for key, arm in self.manifest.arms.items():
+            self.shelve(key, arm.superseded)

@@ -1,0 +1,258 @@
+"""The command line. Each command imports what it needs only when it runs, so that help comes at once."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from carcasim.shadows import Hidden, check_rooms
+
+DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+
+app = typer.Typer(
+    help="A balance laboratory for Carcassonne designers. Start with: carcasim run tiles",
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["--help", "-h"]},
+)
+
+Games = Annotated[str | None, Option(metavar="N", help="The budget of games: 1_000_000, 1e6 or 1M.")]
+Sets = Annotated[str | None, Option(metavar="A,B", help="Built-in sets and your own files: base,river,mine.toml.")]
+Strategies = Annotated[
+    str | None,
+    Option(metavar="A,B", help="Who plays, repeated round the table, or the entrants. file.py:name is a plug-in."),
+]
+Players = Annotated[str | None, Option(metavar="N", help="Seats, from 2 to 6.")]
+Team = Annotated[bool, Option("--team", help="Play the team variant.")]
+Rules = Annotated[
+    list[str] | None,
+    Option("--rule", metavar="KEY=VALUE", help="Change a rule: role.miller.points=4. May be repeated."),
+]
+Refit = Annotated[bool, Option("--refit", help="Fit the strategies to these rules first.")]
+Seed = Annotated[str | None, Option(metavar="N", help="The same seed gives the same games. [default: 1]")]
+Jobs = Annotated[int | None, Option(metavar="N", help="Cores to use. [default: all]")]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")]
+Out = Annotated[Path | None, Option(metavar="DIR", help="The run's folder. [default: runs/NAME-HASH]")]
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from sim.version import VERSION
+
+        print(f"carcasim {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, Option("--version", callback=_version, is_eager=True, help="Show the version.")] = False,
+) -> None:
+    pass
+
+
+def _given(rule: Sequence[str] | None = None, **flags: Any) -> dict[str, Any]:
+    """The keys of an experiment that flags set."""
+    from sim.errors import InputError
+
+    rules = {}
+    for text in rule or ():
+        key, equals, value = text.partition("=")
+        if not (equals and key.strip() and value.strip()):
+            raise InputError(f"--rule {text}: write KEY=VALUE with no spaces, as in --rule role.miller.points=4")
+        rules[key.strip()] = value.strip()
+    flags["rules"] = rules or None
+    return {key: value for key, value in flags.items() if value is not None and value is not False}
+
+
+def _limit_threads(jobs: int | None) -> None:
+    """The libraries size their thread pools when they are imported."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if jobs and 0 < jobs <= (os.cpu_count() or 1):
+        os.environ.setdefault("POLARS_MAX_THREADS", str(jobs))
+
+
+@app.command()
+def run(
+    experiments: Annotated[
+        list[str],
+        Argument(metavar="EXPERIMENT...", help="A TOML file, or a study: games, tournament, tiles, tasks, actions."),
+    ],
+    games: Games = None,
+    sets: Sets = None,
+    strategies: Strategies = None,
+    players: Players = None,
+    team: Team = False,
+    rule: Rules = None,
+    refit: Refit = False,
+    seed: Seed = None,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
+    out: Out = None,
+) -> None:
+    """Play, analyse and write the report. Run it again to resume, or with more --games to add to it."""
+    _limit_threads(jobs)
+    given = _given(
+        rule, games=games, sets=sets, strategies=strategies, players=players, team=team, refit=refit, seed=seed
+    )
+    from carcasim import commands
+
+    commands.run(experiments, given, jobs, cluster, out)
+
+
+@app.command()
+def tune(
+    experiment: Annotated[str, Argument(metavar="[EXPERIMENT]", help="A TOML file with targets and bounds.")] = "tune",
+    games: Games = None,
+    sets: Sets = None,
+    strategies: Strategies = None,
+    players: Players = None,
+    team: Team = False,
+    rule: Rules = None,
+    refit: Refit = False,
+    seed: Seed = None,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
+    out: Out = None,
+) -> None:
+    """Search for fair action prices, or for other whole-number settings."""
+    _limit_threads(jobs)
+    given = _given(
+        rule, games=games, sets=sets, strategies=strategies, players=players, team=team, refit=refit, seed=seed
+    )
+    from carcasim import commands
+
+    commands.run([experiment], {**given, "study": "tune"}, jobs, cluster, out)
+
+
+@app.command()
+def train(
+    experiment: Annotated[str, Argument(metavar="[EXPERIMENT]", help="A TOML file that gives the rules.")] = "games",
+    games: Games = None,
+    sets: Sets = None,
+    strategies: Annotated[
+        str | None, Option("--strategies", "--strategy", metavar="NAME", help="Where to start. [default: expert]")
+    ] = None,
+    players: Players = None,
+    team: Team = False,
+    rule: Rules = None,
+    seed: Seed = None,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
+    out: Out = None,
+) -> None:
+    """Fit a strategy to a rule set, confirm it on fresh deals, and write a weights file for --strategies."""
+    _limit_threads(jobs)
+    given = _given(rule, games=games, sets=sets, strategies=strategies, players=players, team=team, seed=seed)
+    from carcasim import commands
+
+    commands.train(experiment, given, jobs, cluster, out)
+
+
+@app.command()
+def report(folder: Annotated[Path, Argument(metavar="DIR", help="A run's folder, finished or not.")]) -> None:
+    """Rebuild the estimates and the report from the stored games."""
+    _limit_threads(None)
+    from carcasim import commands
+
+    commands.report(folder)
+
+
+@app.command()
+def replay(
+    source: Annotated[Path, Argument(metavar="DIR", help="A run's folder, or a file of game records.")],
+    game: Annotated[
+        str | None, Argument(metavar="GAME", help="The game's number; in a file, its id or its place from 1.")
+    ] = None,
+    record: Annotated[bool, Option("--record", help="Print the game as a line of JSON instead.")] = False,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Write the page here instead.")] = None,
+) -> None:
+    """Write one game as a page to step through."""
+    from carcasim import commands
+
+    commands.replay(source, game, record, out)
+
+
+@app.command()
+def verify(files: Annotated[list[Path], Argument(metavar="FILE...", help="Game records, one a line.")]) -> None:
+    """Replay game records, and name the first difference in each game."""
+    from carcasim import commands
+
+    raise typer.Exit(DONE if commands.verify(files) else FAILED)
+
+
+@app.command()
+def show(
+    what: Annotated[str, Argument(metavar="WHAT", help="sets, tiles, rules, strategies or experiments.")],
+    sets: Sets = None,
+    team: Team = False,
+    rule: Rules = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="For tiles: a .png, .pdf, .svg or .html file. [default: tiles.png]")
+    ] = None,
+) -> None:
+    """List the sets, rules or strategies, or draw the tiles."""
+    from carcasim.show import show
+
+    show(what, _given(rule, sets=sets, team=team), out)
+
+
+@app.command()
+def new(
+    name: Annotated[str, Argument(metavar="NAME", help="The expansion's name.")],
+    source: Annotated[str | None, Option("--from", metavar="SET", help="Copy this set, to edit it.")] = None,
+) -> None:
+    """Write a commented expansion and experiment to start from."""
+    from carcasim.console import say
+    from sim.sets.new import create
+
+    created = create(name, source=source)
+    for path in created.files:
+        say(f"Wrote {path}")
+    say(created.advice)
+
+
+@app.command()
+def bench(
+    games: Games = None,
+    sets: Sets = None,
+    strategies: Annotated[
+        str | None, Option(metavar="A,B", help="Each plays against itself. [default: random,greedy,expert]")
+    ] = None,
+    players: Players = None,
+    team: Team = False,
+    rule: Rules = None,
+    seed: Seed = None,
+) -> None:
+    """Measure games per CPU second, and print a signature of the results."""
+    _limit_threads(1)
+    from carcasim.bench import bench
+
+    bench(_given(rule, games=games, sets=sets, strategies=strategies, players=players, team=team, seed=seed))
+
+
+def main() -> None:
+    """Turn every error that a user can cause into one plain message and an exit status."""
+    try:
+        check_rooms()
+    except Hidden as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+    from carcasim.console import say
+    from sim.errors import InputError, RunError
+
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="carcasim")
+    except (InputError, RunError, OSError) as error:
+        say(f"error: {error}", error=True)
+        sys.exit(BAD_INPUT if isinstance(error, InputError) else FAILED)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)

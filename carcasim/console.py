@@ -1,0 +1,105 @@
+"""What a run says in a terminal. Users' text is printed as it is, never read as markup."""
+
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from analysis.monitor import Monitor
+
+if TYPE_CHECKING:
+    from analysis.outcome import Finding
+
+WIDEST = 110
+FINDINGS_SHOWN = 12
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def say(text: str = "", *, error: bool = False) -> None:
+    """Print a line. What the stream's encoding lacks becomes an escape, and so do terminal control codes."""
+    stream = sys.stderr if error else sys.stdout
+    encoding = getattr(stream, "encoding", None) or "utf-8"
+    text = _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", text)
+    try:
+        text.encode(encoding)
+    except UnicodeEncodeError:
+        text = text.replace("−", "-").replace("≥", ">=").replace("≤", "<=").replace("→", "->")
+        text = text.encode(encoding, "backslashreplace").decode(encoding)
+    print(text, file=stream, flush=True)
+
+
+def paragraph(text: str, first: str = "", rest: str | None = None) -> None:
+    """Wrapped in a terminal; one line in a pipe, where it may be searched."""
+    if not sys.stdout.isatty():
+        say(first + text)
+        return
+    width = min(WIDEST, shutil.get_terminal_size().columns - 1)
+    indent = " " * len(first) if rest is None else rest
+    say(textwrap.fill(text, width, initial_indent=first, subsequent_indent=indent, break_on_hyphens=False))
+
+
+def listing(entries: Sequence[tuple[str, str]]) -> None:
+    width = max((len(name) for name, _ in entries), default=0)
+    for name, text in entries:
+        paragraph(text, f"  {name:<{width}}  ")
+
+
+def findings(found: Sequence["Finding"]) -> None:
+    for finding in found[:FINDINGS_SHOWN]:
+        paragraph(finding.headline, "* ")
+        for text in filter(None, (finding.evidence, finding.advice, finding.caveat)):
+            paragraph(text, "  ")
+    if len(found) > FINDINGS_SHOWN:
+        say(f"The report has {len(found) - FINDINGS_SHOWN} more.")
+
+
+def duration(seconds: float) -> str:
+    if seconds < 10:
+        return "a few seconds"
+    if seconds < 90:
+        return f"about {round(seconds / 5) * 5} seconds"
+    return f"about {round(seconds / 60)} minutes" if seconds < 5400 else f"about {seconds / 3600:.1f} hours"
+
+
+class Progress(Monitor):
+    """For programs and notebooks: only the notice of compiling, and a bar where someone is watching."""
+
+    def compiling(self) -> None:
+        say("Compiling the game engine. This happens once, and takes about a minute.", error=True)
+
+    @contextmanager
+    def playing(self, label: str, games: int) -> Iterator[Callable[[int], None]]:
+        if not sys.stderr.isatty():
+            yield lambda played: None
+            return
+        from rich import progress
+        from rich.console import Console
+
+        columns = (
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.TextColumn("{task.completed:,.0f} of {task.total:,.0f} games"),
+            progress.TimeRemainingColumn(),
+        )
+        options = {"transient": True, "refresh_per_second": 2, "redirect_stdout": False}
+        with progress.Progress(*columns, console=Console(stderr=True), **options) as bar:  # type: ignore[arg-type]
+            task = bar.add_task(_CONTROL.sub("", label), total=games)
+            yield lambda played: bar.advance(task, played)
+
+
+class Terminal(Progress):
+    """For the command line: the plan and notes too."""
+
+    def note(self, text: str) -> None:
+        say(text)
+
+    def plan(self, parts: Sequence[tuple[str, int]], seconds: float, workers: int) -> None:
+        total = sum(games for _, games in parts)
+        cores = "1 core" if workers == 1 else f"{workers} cores"
+        say(f"Plan: {total:,} games; estimated time {duration(seconds)} on {cores}.")
+        for label, games in parts:
+            say(f"  {games:>{len(f'{total:,}')},}  {label}")

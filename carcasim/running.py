@@ -1,0 +1,86 @@
+"""A run from its request to its report, for the command line and for programs alike."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from analysis.drafting import Request, draft
+from analysis.experiment import flatten
+from analysis.identity import fingerprint
+from analysis.lab import StoredLab
+from analysis.manifest import Manifest
+from analysis.monitor import Monitor
+from analysis.outcome import Outcome
+from analysis.pool import Pool
+from analysis.runs import conclude, open_lab
+from sim.errors import RunError
+
+RUNS = Path("runs")
+REPORT = "report.html"
+MOST_LINKS = 40
+
+
+def prepare(request: Request, verb: str = "run") -> Manifest:
+    manifest = draft(request)
+    what = [] if request.what in ("tune", "games") and verb != "run" else [request.what]
+    manifest.command = shlex.join(["carcasim", verb, *what, *_flags(request)])
+    return manifest
+
+
+def _flags(request: Request) -> Iterator[str]:
+    for key, value in request.overrides.items():
+        if key == "rules":
+            for name, setting in flatten(value).items():
+                yield from ("--rule", f"{name}={_typed(setting)}")
+        elif value is True:
+            yield f"--{key}"
+        elif key in ("games", "sets", "strategies", "players", "seed"):
+            yield from (f"--{key}", _typed(value))
+
+
+def _typed(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return ",".join(map(str, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def folder_name(name: str, manifest: Manifest) -> str:
+    """NAME-HASH, with only such characters as every system takes."""
+    plain = re.sub(r"[^\w-]+", "-", name).strip("-")[:60]
+    return f"{plain or manifest.experiment.study}-{fingerprint(manifest)}"
+
+
+def carry_out(manifest: Manifest, folder: Path, pool: Pool, monitor: Monitor) -> tuple[StoredLab, Outcome]:
+    """Play what the folder lacks, and write the estimates and the report."""
+    with open_lab(folder, manifest, pool, monitor) as lab:
+        outcome = conclude(lab)
+        lab.manifest.save(folder)
+        publish(lab, outcome)
+    return lab, outcome
+
+
+def partial_notice(lab: StoredLab) -> str:
+    if not lab.partial:
+        return ""
+    count = len(lab.store.damaged)
+    damage = "" if not count else " A shard is damaged." if count == 1 else f" {count} shards are damaged."
+    return (
+        f"This run is partial: {lab.stored_games():,} games of a budget of {lab.games:,} are stored.{damage} "
+        "The command that started it will finish it."
+    )
+
+
+def publish(lab: StoredLab, outcome: Outcome) -> None:
+    from analysis.export import write_tables
+    from carcasim.replays import keep
+    from reports import article
+
+    write_tables(lab.folder, lab.experiment, outcome)
+    linked = dict.fromkeys(link.game for finding in outcome.findings for link in finding.games)
+    links = {}
+    for game in list(linked)[:MOST_LINKS]:
+        with suppress(RunError):  # a game that cannot be played again is shown without a link
+            links[game] = keep(lab, game).name
+    article.write(outcome, lab.folder, command=lab.manifest.command, partial=partial_notice(lab), links=links)

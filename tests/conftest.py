@@ -1,0 +1,48 @@
+"""Fixtures that all rooms share."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def run_study(tmp_path_factory):
+    """`lab, outcome = run_study("tiles", games=2000, rules={...})` plays a study and writes no report.
+
+    The keywords are an experiment's keys. With `folder=` it resumes or extends the run there.
+    """
+    from analysis.drafting import Request, draft
+    from analysis.monitor import Monitor
+    from analysis.pool import LocalPool
+    from analysis.runs import conclude, open_lab
+
+    def run(what, *, folder=None, jobs=1, **keys):
+        manifest = draft(Request(str(what), keys))
+        with open_lab(folder or tmp_path_factory.mktemp("run"), manifest, LocalPool(jobs, Monitor())) as lab:
+            return lab, conclude(lab)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def command():
+    """`command("run", "games", cwd=folder)` runs carcasim in a process of its own, and returns it finished."""
+
+    def run(*arguments, cwd=None, env=None):
+        return subprocess.run(
+            [sys.executable, "-m", "carcasim", *map(str, arguments)],
+            cwd=cwd,
+            env={**os.environ, "PYTHONIOENCODING": "utf-8", **(env or {})},
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=600,
+        )
+
+    return run
