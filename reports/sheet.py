@@ -1,0 +1,167 @@
+"""The contact sheet: every tile of a rule set with its name, count and contents, to hold against the cardboard."""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from markupsafe import Markup
+
+from reports import notes, pages
+from reports.art.shapes import TILE, Shape, box, svg
+from reports.art.tiles import FOLDED_CORNER, Artist, artist_for
+from reports.canvas import MUTED, SMALL, Canvas, measure, wrap
+from reports.text import listed
+from sim.errors import InputError
+from sim.model import RuleSet, Segment, Tile
+
+SUFFIXES = (".png", ".pdf", ".svg", ".html")
+SIDES = "NESW"
+ACROSS = 7
+CELL = 150
+PICTURE = 124
+EDGE = 20
+SAMPLE = 26
+PNG_PIXELS = 24e6  # a large set is drawn smaller, to stay near this
+
+
+@dataclass(frozen=True)
+class Entry:
+    heading: str
+    lines: list[str]
+    picture: list[Shape]
+
+
+def write(rules: RuleSet, path: Path) -> Path:
+    """Draw the sheet in the format that the path's suffix names."""
+    suffix = path.suffix.lower()
+    if suffix not in SUFFIXES:
+        raise InputError(f"cannot draw the tiles as {path.name!r}: end the name with one of {', '.join(SUFFIXES)}")
+    if suffix == ".html":
+        return pages.save(path, page(rules))
+    canvas = draw(rules)
+    zoom = min(1.6, (PNG_PIXELS / (canvas.width * canvas.y)) ** 0.5)
+    return pages.save(path, canvas.save(suffix[1:], zoom))
+
+
+def page(rules: RuleSet) -> str:
+    artist = artist_for(rules)
+    return pages.render(
+        "sheet.html",
+        title=_title(rules),
+        lead=_lead(rules),
+        stand_ins=notes.stand_ins(rules),
+        key=_key(rules, artist),
+        groups=_groups(rules, artist),
+        credit=notes.credit(rules),
+        svg=lambda shapes: Markup(svg(shapes)),
+    )
+
+
+def draw(rules: RuleSet) -> Canvas:
+    artist = artist_for(rules)
+    canvas = Canvas(ACROSS * CELL + EDGE, margin=EDGE)
+    canvas.paragraph(_title(rules), size=22, bold=True)
+    canvas.paragraph(f"{_lead(rules)} {notes.stand_ins(rules)}", colour=MUTED)
+    _draw_key(canvas, _key(rules, artist))
+    for heading, entries in _groups(rules, artist).items():
+        canvas.y += 10
+        canvas.paragraph(heading, size=16, bold=True)
+        for first in range(0, len(entries), ACROSS):
+            row = entries[first : first + ACROSS]
+            canvas.y += 14 + max(_draw_entry(canvas, entry, EDGE + place * CELL) for place, entry in enumerate(row))
+    canvas.paragraph(notes.credit(rules), size=SMALL, colour=MUTED)
+    canvas.y += EDGE
+    return canvas
+
+
+def _draw_key(canvas: Canvas, key: list[tuple[str, list[Shape]]]) -> None:
+    x = float(EDGE)
+    canvas.y += 6
+    for name, shapes in key:
+        label = wrap(name, 260, most=1)[0]
+        width = SAMPLE + 6 + measure(label)
+        if x + width > canvas.width - EDGE:
+            x, canvas.y = EDGE, canvas.y + SAMPLE + 6
+        canvas.paint([shape.placed((x, canvas.y), SAMPLE / TILE) for shape in shapes])
+        canvas.text(x + SAMPLE + 6, canvas.y + SAMPLE / 2, label)
+        x += width + 18
+    canvas.y += SAMPLE + 6
+
+
+def _draw_entry(canvas: Canvas, entry: Entry, x: float) -> float:
+    """Returns its height."""
+    canvas.paint([shape.placed((x, canvas.y), PICTURE / TILE) for shape in entry.picture])
+    height = PICTURE + 4.0
+    height += canvas.block(x, canvas.y + height, wrap(entry.heading, CELL - 8, SMALL, bold=True), size=SMALL, bold=True)
+    lines = wrap("; ".join(entry.lines), CELL - 10, 10.5, most=8)
+    return height + canvas.block(x, canvas.y + height, lines, size=10.5, colour=MUTED)
+
+
+def _title(rules: RuleSet) -> str:
+    return (
+        f"The tiles of {listed(list(dict.fromkeys(tile.set for tile in rules.tiles if tile.set)) or list(rules.sets))}"
+    )
+
+
+def _lead(rules: RuleSet) -> str:
+    return (
+        f"{_count(rules.tiles)}. North is up. N, E, S and W name the sides that a piece reaches;"
+        " a dark block is a junction, where every road ends."
+    )
+
+
+def _count(tiles: tuple[Tile, ...]) -> str:
+    copies = sum(tile.copies for tile in tiles)
+    return f"{copies} tile{'s' * (copies != 1)} of {len(tiles)} kind{'s' * (len(tiles) != 1)}"
+
+
+def _groups(rules: RuleSet, artist: Artist) -> dict[str, list[Entry]]:
+    groups = {}
+    for name in dict.fromkeys(tile.set for tile in rules.tiles):
+        tiles = tuple(tile for tile in rules.tiles if tile.set == name)
+        groups[f"{name or 'Other tiles'}: {_count(tiles)}"] = [
+            Entry(f"{tile.id} ×{tile.copies}", _contents(rules, tile), artist.picture(tile.id)) for tile in tiles
+        ]
+    return groups
+
+
+def _contents(rules: RuleSet, tile: Tile) -> list[str]:
+    names = {marking.id: marking.name or marking.id for marking in rules.markings}
+    terrains = {terrain.id: terrain for terrain in rules.terrains}
+    fields = [segment for segment in tile.segments if terrains[segment.terrain].form == "field"]
+    words = [tile.name] if tile.name and tile.name != tile.id else []
+    for segment in tile.segments:
+        if segment not in fields:
+            words.append(_piece(terrains[segment.terrain].name or segment.terrain, segment, names))
+    if fields:
+        markings = Counter(marking for field in fields for marking in field.markings)
+        words.append(f"{len(fields)} field{'s' * (len(fields) > 1)}{_carrying(markings, names)}")
+    words += [names[marking] for marking in tile.markings]
+    return words + ["start tile"] * (tile.id == rules.start) + ["stand-in"] * tile.stand_in
+
+
+def _piece(terrain: str, segment: Segment, names: dict[str, str]) -> str:
+    sides = "".join(SIDES[side] for side in sorted(segment.sides))
+    return f"{terrain} {sides}".strip() + _carrying(Counter(segment.markings), names)
+
+
+def _carrying(markings: Counter[str], names: dict[str, str]) -> str:
+    words = [names[marking] + (f" ×{count}" if count > 1 else "") for marking, count in markings.items()]
+    return f" ({', '.join(words)})" if words else ""
+
+
+def _key(rules: RuleSet, artist: Artist) -> list[tuple[str, list[Shape]]]:
+    """A sample, the size of a tile, of each terrain and marking that the tiles show."""
+    segments = [segment for tile in rules.tiles for segment in tile.segments]
+    shown = {segment.terrain for segment in segments}
+    marked = {marking for part in (*segments, *rules.tiles) for marking in part.markings}  # type: ignore[attr-defined]
+    square = box(0, 0, TILE, TILE)
+    key = [(t.name or t.id, [Shape(square, artist.colours[t.id], MUTED, 2)]) for t in rules.terrains if t.id in shown]
+    grass = Shape(square, artist.grass)
+    for marking in rules.markings:
+        if marking.id in marked:
+            glyph = [shape.placed((TILE / 2, TILE / 2), 3.6) for shape in artist.glyph(marking.id)]
+            key.append((marking.name or marking.id, [grass, *glyph]))
+    if any(tile.stand_in for tile in rules.tiles):
+        key.append(("stand-in layout", [grass, *(shape.placed((-2 * TILE, -2 * TILE), 3) for shape in FOLDED_CORNER)]))
+    return key

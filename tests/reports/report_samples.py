@@ -1,0 +1,103 @@
+"""Made-up outcomes that use every kind of chart and table."""
+
+import math
+from itertools import combinations, product
+
+import numpy as np
+import pandas as pd
+
+from analysis.outcome import ESTIMATE_COLUMNS, Curves, Finding, GameLink, HeatMap, Intervals, Outcome, Stacked, Table
+from sim.sets import load_rules
+
+AWKWARD_NAMES = ["<script>alert(1)</script>", "=1+1", "$x^$", "[red]", "../x", "Țăranul șchiop", "Мельник", "a|b*c"]
+TASKS = [
+    f"finish a {what} that is worth at least {points} points" for what in ("road", "city") for points in range(5, 10)
+]
+
+
+def estimates(labels, seed=0, spread=0.4):
+    values = np.sort(np.random.default_rng(seed).normal(0.5, 2, len(labels)))[::-1]
+    data = pd.DataFrame({"label": labels, "value": values, "low": values - spread, "high": values + spread})
+    data["verdict"] = np.select(
+        [data.low > 3, data.high < -2, data.high > 3], ["too strong", "too weak", "undecided"], "fine"
+    )
+    return data
+
+
+def curves(series, panels, turns):
+    rows = [
+        (name, panel, turn, 1 - math.exp(-turn / (12 + 25 * s + 9 * p)))
+        for (s, name), (p, panel), turn in product(enumerate(series), enumerate(panels), turns)
+    ]
+    data = pd.DataFrame(rows, columns=["series", "panel", "x", "value"])
+    return data.assign(low=data.value * 0.94, high=data.value * 1.04)
+
+
+def grid(rows, columns):
+    data = pd.DataFrame(product(rows, columns), columns=["row", "column"])
+    return data.assign(value=np.random.default_rng(1).normal(0.5, 0.08, len(data)))
+
+
+def bars(labels, series):
+    data = pd.DataFrame(product(labels, series), columns=["label", "series"])
+    return data.assign(value=np.random.default_rng(2).exponential(12, len(data)) - 3)
+
+
+def outcome_of(rules, **parts):
+    return Outcome("A study", "Made-up games on 500 deals.", rules, pd.DataFrame(columns=ESTIMATE_COLUMNS), **parts)
+
+
+def large():
+    rules = load_rules(["base", "millers-beekeepers"], team=True)
+    tiles = estimates([tile.id for tile in rules.tiles]).assign(tile=lambda data: data.label)
+    paired = pd.concat(
+        [estimates(TASKS[:4], seed).assign(series=name) for seed, name in enumerate(["expert", "casual"])]
+    )
+    pairs = [" + ".join(pair) for pair in combinations(TASKS[:5], 2)]
+    entrants = ["random", "greedy", "expert", "search"]
+    charts = [
+        Intervals("What is each tile worth?", "Dots are estimates.", tiles, "points", band=(-2, 3), reference=0),
+        Intervals("Does skill matter?", "Two players.", paired, "points of final margin for each use of the role"),
+        Curves("When?", "By turn.", curves(["pursued", "by accident"], TASKS, range(72)), "fulfilled", True, "turn"),
+        Curves("Demand?", "By price.", curves(entrants, [""], range(1, 9)), "purchases a game", False, "price"),
+        HeatMap("Which hands win?", "A cell per hand.", grid([*pairs, *TASKS[5:]], pairs), "win share", True, 0.5),
+        HeatMap("Who beats whom?", "Row against column.", grid(entrants, entrants), "win share", True, 0.5),
+        Stacked("Where do points come from?", "Per game.", bars(entrants, rules.sources), "points"),
+    ]
+    card = pd.DataFrame([(action.id, action.price, "Do one thing, once a turn.") for action in rules.actions])
+    names = {"value": "Worth", "low": "Worth low", "high": "Worth high"}
+    tables = [Table("Tiles", "Every tile.", tiles.rename(columns=names)), Table("Prices", "Ours.", card, card=True)]
+    games = (GameLink("a typical game", 3), GameLink("an extreme game", 4))
+    tones = ["problem", "fine", "undecided", "note"] * 3
+    findings = [
+        Finding(f"Finding {n}.", "Evidence.", "Sure.", "Advice.", "Caveat.", t, games) for n, t in enumerate(tones)
+    ]
+    return outcome_of(rules, findings=findings, charts=charts, tables=tables, assumptions=["Nothing was played."])
+
+
+def awkward():
+    """Users' names in every place, and every way in which a number can be missing."""
+    names, everything = AWKWARD_NAMES, " ".join(AWKWARD_NAMES)
+    data = estimates(names)
+    data.loc[0, "high"] = math.inf
+    data.loc[1, "low"] = math.nan
+    data.loc[2, ["value", "low", "high"]] = math.nan
+    data.loc[3, ["low", "high"]] = (-math.inf, math.inf)
+    data.loc[4, "value"] = math.inf
+    data.loc[5, "verdict"] = None
+    holed = grid(names, names)
+    holed.loc[::9, "value"] = math.nan
+    charts = [
+        Intervals(everything, everything, data, everything, band=(0, math.inf), band_label=everything),
+        Curves("../x", "", curves(names, ["$x^$", "風車\x07"], [1, 2]).assign(high=math.inf), "$x^$", x_axis="$x^$"),
+        HeatMap("Мельник", "", holed, "$x^$"),
+        Stacked("=1+1", "", bars(names[:3], names), "$x^$"),
+        Intervals("Nothing to show", "", data.assign(value=math.nan, low=math.nan, high=math.nan)),
+        Curves("No rows", "", pd.DataFrame()),
+    ]
+    table = data.rename(columns={"value": "=1+1", "low": "=1+1 low", "high": "=1+1 high"}).assign(games=data.high * 1e4)
+    tables = [Table("../x", everything, table), Table("No rows", "", pd.DataFrame())]
+    finding = Finding(*[everything] * 5, games=(GameLink(everything, 1),))
+    outcome = outcome_of(load_rules(["base"]), findings=[finding], charts=charts, tables=tables, assumptions=names)
+    outcome.title = outcome.lead = everything
+    return outcome
