@@ -52,7 +52,7 @@ class Segment(Part):
     halves: tuple[int, ...] = ()  # fields
     borders: tuple[int, ...] = ()  # fields: the areas that it touches, as indices into the tile's segments
     markings: tuple[str, ...] = ()  # one entry per copy; on a line and on a field too: the line leads to it
-    bridge: bool = False  # lines: it may cross other segments
+    bridge: bool = False  # it may cross other segments
 
 
 class Tile(Named):

@@ -2,15 +2,15 @@
 
 import codecs
 import re
-import tomllib
 import unicodedata
 from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError, unknown
+from sim.toml_text import parse_toml
 
 MAX_BYTES = 2_000_000
-MAX_DEPTH = 12  # of brackets, and of dotted keys
+MAX_TOML_BYTES = 500_000
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -93,11 +93,4 @@ def _high_lines(data: bytes) -> bytes:
 
 def read_toml(path: Path | str) -> dict[str, Any]:
     """A TOML file's tables. A mistake is reported with its line and the likely fix."""
-    return parse_toml(read_text(path), str(path))
-
-
-def parse_toml(text: str, name: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{name}: {error}") from None
+    return parse_toml(read_text(path, MAX_TOML_BYTES), str(path))

@@ -1,16 +1,19 @@
 """Makes the tiles of the sets in play, and chooses the one that starts the game."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from sim.errors import InputError, unknown
+from sim.limits import MAX_TILES
 from sim.model import Tile
 from sim.sets.entries import COMPASS, FACE_KEYS
 from sim.sets.library import BUILT_IN, built_in
 from sim.sets.problems import Problems
 from sim.sets.source import Entry, Source
 from sim.sets.tiles import Face, Painter
+from sim.sets.values import spelt_as
 
 MAX_CHAIN = 20  # tiles that are each like the next
 
@@ -21,19 +24,27 @@ class AlreadyReported(Exception):
     """A tile is like one whose mistake the user will hear of anyway."""
 
 
+class EndlessLikeness(Exception):
+    """Tiles are like each other in a circle."""
+
+
 @dataclass
 class Deck:
     tiles: list[Tile] = field(default_factory=list)
+    left_out: list[Tile] = field(default_factory=list)  # river tiles in a game without a river
     start: str = ""
     set_aside: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
+    complete: bool = True  # every tile of the files could be made
 
 
 class TileMaker:
     def __init__(self, sources: Sequence[Source], painter: Painter) -> None:
         self.painter = painter
-        self.in_play = {entry.id.lower(): entry for source in sources for entry in source.of("tile")}
-        self.library = {entry.id.lower(): entry for name in BUILT_IN for entry in built_in(name).of("tile")}
+        self.in_play = {entry.id: entry for source in sources for entry in source.of("tile")}
+        self.library = {entry.id: entry for name in BUILT_IN for entry in built_in(name).of("tile")}
+        # A copy of a built-in set keeps its ids, and so its deals, whatever a spreadsheet did to their case.
+        self.spellings = {name.lower(): name for name in self.library if name not in self.in_play}
         self.faces: dict[int, Face] = {}
 
     def tile(self, entry: Entry, source: Source) -> Tile:
@@ -41,8 +52,8 @@ class TileMaker:
         values = {key: value for key, value in entry.values.items() if key not in FACE_KEYS}
         if any(self.painter.terrains[segment.terrain].flows for segment in face.segments):
             values.setdefault("pile", "river")
-        usual_spelling = self.library.get(entry.id.lower(), entry).id
-        return Tile(id=usual_spelling, set=source.id, segments=face.segments, markings=face.markings, **values)
+        name = self.spellings.get(entry.id.lower(), entry.id)
+        return Tile(id=name, set=source.id, segments=face.segments, markings=face.markings, **values)
 
     def _face(self, entry: Entry, chain: tuple[Entry, ...]) -> Face:
         if id(entry) not in self.faces:
@@ -50,38 +61,42 @@ class TileMaker:
         return self.faces[id(entry)]
 
     def _paint(self, entry: Entry, chain: tuple[Entry, ...]) -> Face:
-        values = entry.values
-        if isinstance(values.get("segments"), Face):
-            return values["segments"]
-        sides, segments, markings = _sides(entry), values.get("segments", ""), values.get("markings", "")
-        if not values.get("like"):
+        sides, segments, markings = _sides(entry), entry.values.get("segments", ""), entry.values.get("markings", "")
+        if isinstance(segments, Face):
+            return segments
+        if not entry.values.get("like"):
             if not sides and not segments:
                 raise InputError("needs its layout: give like, sides or segments")
             return self.painter.face(sides, segments, markings)
         if sides or segments:
             raise InputError("has two layouts: give either like, or sides and segments")
-        name, *added = re.split(" with ", values["like"], maxsplit=1, flags=re.IGNORECASE)
+        name, *added = re.split(" with ", entry.values["like"], maxsplit=1, flags=re.IGNORECASE)
         return self.painter.marked(self._model(name, (*chain, entry)), ", ".join([*added, markings]))
 
-    def _model(self, name: str, chain: tuple[Entry, ...]) -> Face:
+    def _model(self, written: str, chain: tuple[Entry, ...]) -> Face:
         """The face that `like` names. A bare shape such as `J` is that tile without its decoration."""
-        key = (name if name.lower() in self.in_play else _OWNER.sub("", name)).lower()
-        shelves = [self.library] if key != name.lower() else [self.in_play, self.library]
-        if any(chain[-1] is entry for entry in self.library.values()):
-            shelves = [self.library]
-        for entry in (shelf[key] for shelf in shelves if key in shelf and shelf[key] is not chain[-1]):
-            if any(entry is link for link in chain) or len(chain) > MAX_CHAIN:
-                raise RecursionError
-            try:
-                if not entry.broken:
-                    return self._face(entry, chain)
-            except InputError:
-                pass
-            raise AlreadyReported
+        name = written if written in self.in_play else _OWNER.sub("", written)
+        library_only = name != written or self.library.get(chain[-1].id) is chain[-1]
+        for shelf in [self.library] if library_only else [self.in_play, self.library]:
+            if (key := spelt_as(name, shelf)) and shelf[key] is not chain[-1]:
+                return self._face_of_model(shelf[key], chain)
         for other, entry in self.library.items():
-            if other.startswith(f"{key}-") and (decoration := other.removeprefix(f"{key}-")) in self.painter.markings:
+            shape, _, decoration = other.partition("-")
+            if shape.isupper() and shape == name.upper():
                 return _without(self._face(entry, chain), decoration)
-        raise InputError(unknown("tile", name, [entry.id for entry in (self.library | self.in_play).values()]))
+        raise InputError(unknown("tile", name, self.library | self.in_play))
+
+    def _face_of_model(self, entry: Entry, chain: tuple[Entry, ...]) -> Face:
+        if any(entry is link for link in chain) or len(chain) > MAX_CHAIN:
+            raise EndlessLikeness
+        if entry.broken:
+            raise AlreadyReported
+        try:
+            return self._face(entry, chain)
+        except InputError:
+            if self.in_play.get(entry.id) is entry:
+                raise AlreadyReported from None
+            raise
 
 
 def _without(face: Face, marking: str) -> Face:
@@ -96,43 +111,68 @@ def _sides(entry: Entry) -> tuple[str, ...]:
     return tuple(side or "field" for side in named) if any(named) else entry.values.get("sides", ())
 
 
-def make_deck(sources: Sequence[Source], painter: Painter, problems: Problems) -> Deck:
+def make_tiles(sources: Sequence[Source], painter: Painter, problems: Problems) -> Iterator[Tile]:
     maker = TileMaker(sources, painter)
-    deck = Deck()
+    first: dict[str, Source] = {}
     for source in sources:
-        for entry in source.of("tile"):
-            with problems.at(entry.where):
+        for entry in (entry for entry in source.of("tile") if not entry.broken):
+            if entry.id in first:
+                problems.add(entry.where, _taken(first[entry.id], source))
+                continue
+            first[entry.id] = source
+            with problems.at(entry.where), suppress(AlreadyReported):
                 try:
-                    deck.tiles += [] if entry.broken else [maker.tile(entry, source)]
-                except RecursionError:
+                    yield maker.tile(entry, source)
+                except EndlessLikeness:
                     raise InputError(f"like goes round in a circle, or through over {MAX_CHAIN} tiles") from None
-                except AlreadyReported:
-                    pass
-    _choose_start(deck, sources, problems)
-    return deck
 
 
-def _choose_start(deck: Deck, sources: Sequence[Source], problems: Problems) -> None:
-    """A river's source comes before any other start, and a start from a user's file before a built-in one."""
-    tiles = {tile.id.lower(): tile for tile in deck.tiles}
-    written = [entry.id for source in sources for entry in source.of("tile")]
-    starts = []
-    for source in sorted(sources, key=lambda source: source.built_in):
-        if source.start.lower() in tiles:
-            starts.append(tiles[source.start.lower()])
-        elif source.start and source.start.lower() not in map(str.lower, written):
-            problems.add(source.start_where, unknown("tile", source.start, written))
+def _taken(owner: Source, source: Source) -> str:
+    if owner is source:
+        return "two tiles have this id: rename one, or raise its copies"
+    return f"the set {owner.id!r} has a tile with this id: rename it, or use this set in place of that one"
+
+
+def make_deck(sources: Sequence[Source], painter: Painter, problems: Problems) -> Deck:
+    written = [entry for source in sources for entry in source.of("tile")]
+    if len(written) > MAX_TILES:
+        raise InputError(f"the sets have {len(written)} kinds of tile: the limit is {MAX_TILES}")
+    deck = Deck(list(make_tiles(sources, painter, problems)))
+    deck.complete = len(deck.tiles) == len(written)
+    starts = list(_starts(deck, sources, problems))
     on_land = [tile.id for tile in starts if tile.pile == "land"]
     on_river = [tile.id for tile in starts if tile.pile == "river"]
     if on_river:
         deck.start, deck.set_aside = on_river[0], tuple(on_land[:1])
-        return
-    own = {source.id for source in sources if not source.built_in}
-    if dry := [tile.id for tile in deck.tiles if tile.pile == "river" and tile.set in own]:
-        deck.notes.append(f"Left out, because no river is in play: {', '.join(dry)}. Add the set 'river' to use them.")
+    else:
+        _leave_out_river(deck, {source.id for source in sources if not source.built_in})
+        deck.start = on_land[0] if on_land else _any_start(deck)
+    return deck
+
+
+def _starts(deck: Deck, sources: Sequence[Source], problems: Problems) -> Iterator[Tile]:
+    """The start tiles that the sets name, those of the user's files first."""
+    tiles = {tile.id: tile for tile in deck.tiles}
+    for source in sorted((source for source in sources if source.start), key=lambda source: source.built_in):
+        if name := spelt_as(source.start, tiles):
+            yield tiles[name]
+        elif deck.complete:
+            problems.add(source.start_where, unknown("tile", source.start, tiles))
+
+
+def _leave_out_river(deck: Deck, own: set[str]) -> None:
+    deck.left_out = [tile for tile in deck.tiles if tile.pile == "river"]
     deck.tiles = [tile for tile in deck.tiles if tile.pile == "land"]
-    if on_land:
-        deck.start = on_land[0]
-    elif present := [tile for tile in deck.tiles if tile.copies > 0]:
-        deck.start = max(present, key=lambda tile: len({segment.terrain for segment in tile.segments})).id
-        deck.notes.append(f"No set names a start tile, so the game starts from {deck.start}.")
+    if dry := [tile.id for tile in deck.left_out if tile.set in own]:
+        fix = "Add the set 'river', or name a source as the set's start."
+        deck.notes.append(f"Left out, because no river is in play: {', '.join(dry)}. {fix}")
+
+
+def _any_start(deck: Deck) -> str:
+    """The tile with most terrains, which most others will fit."""
+    present = [tile for tile in deck.tiles if tile.copies > 0]
+    if not present:
+        return ""
+    start = max(present, key=lambda tile: len({segment.terrain for segment in tile.segments})).id
+    deck.notes.append(f"No set names a start tile, so the game starts from {start}.")
+    return start

@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
 from sim.errors import InputError, unknown
-from sim.model import Count, Part, Stage, Tile
+from sim.model import Count, Part, Stage, Task, Tile
 from sim.sets.problems import Problems
 from sim.sets.source import KINDS, Entry
-from sim.sets.values import as_id, as_key, as_list, as_text, convert, shown
+from sim.sets.values import as_bool, as_id, as_key, as_list, as_text, convert, shown
 
 COMPASS = ("north", "east", "south", "west")
 FACE_KEYS = ("like", "sides", *COMPASS, "segments", "markings")
@@ -15,17 +15,18 @@ MAX_ID = 60
 
 Locate = Callable[..., str]  # from a path of keys to the words that place it in its file
 
+_EXTRA_KEYS: dict[type[Part], tuple[str, ...]] = {Tile: FACE_KEYS, Task: ("enabled",)}
 _LETTERS = {"c": "city", "r": "road", "f": "field", "w": "river"}
 
 
 def keys_of(model: type[Part]) -> list[str]:
     """The keys that a file may give."""
     own = [key for key in model.model_fields if key not in ("id", "set", "dealt_as")]
-    return list(dict.fromkeys([*own, *FACE_KEYS])) if model is Tile else own
+    return list(dict.fromkeys([*own, *_EXTRA_KEYS.get(model, ())]))
 
 
 def missing_keys(model: type[Part], values: Collection[str]) -> list[str]:
-    return [key for key in keys_of(model) if key not in values and model.model_fields[key].is_required()]
+    return [key for key, field in model.model_fields.items() if key not in (*values, "id") and field.is_required()]
 
 
 def known_items(table: object, keys: Collection[str], locate: Locate, problems: Problems) -> Iterator[tuple[str, Any]]:
@@ -69,6 +70,8 @@ def read_values(model: type[Part], table: object, locate: Locate, problems: Prob
                 values[key] = _count(Count, value, within(locate, key), problems)
             elif model is Tile and key in FACE_KEYS:
                 values[key] = _face_value(key, value)
+            elif key == "enabled":
+                values[key] = as_bool(value)
             else:
                 values[key] = convert(model, key, value)
     return values
@@ -83,6 +86,8 @@ def _count(model: type[Count], table: object, locate: Locate, problems: Problems
     values = read_values(model, table, locate, problems)
     if values.get("markings"):
         values.setdefault("what", "markings")
+        if values["what"] != "markings":
+            problems.add(locate("markings"), f'has no effect with what = "{values["what"]}": write what = "markings"')
     if len(problems) == before and (missing := missing_keys(model, values)):
         problems.add(locate(), f"needs {' and '.join(missing)}")
     return model(**values) if len(problems) == before else None

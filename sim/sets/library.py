@@ -21,3 +21,8 @@ def built_in(name: str) -> Source:
     source.built_in = True
     source.id = "base" if name == COMMON else name
     return source
+
+
+def describe_sets() -> dict[str, str]:
+    """A sentence on each built-in set."""
+    return {name: built_in(name).description for name in BUILT_IN}

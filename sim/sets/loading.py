@@ -1,19 +1,18 @@
-"""Finds the sets that the user names and joins them into one rule set."""
+"""Joins the sets that the user names into one checked rule set."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
-from sim.errors import InputError, unknown
-from sim.model import RuleSet, Team
-from sim.sets.deck import make_deck
-from sim.sets.entries import missing_keys
-from sim.sets.library import BUILT_IN, COMMON, TEAM, built_in
+from sim.model import RuleSet
+from sim.sets.checks import Fault, faults
+from sim.sets.deck import Deck, make_deck
+from sim.sets.parts import Parts
 from sim.sets.problems import Problems
+from sim.sets.role_checks import counts_of
 from sim.sets.settings import change
-from sim.sets.source import KINDS, Source
-from sim.sets.tiles import Painter
-from sim.sets.toml_file import read_toml_set
+from sim.sets.source import Source
+from sim.sets.sources import read_sources, set_names
+from sim.sets.tile_checks import markings_on
 
 
 def load_rules(
@@ -24,30 +23,90 @@ def load_rules(
     folder: Path | None = None,
 ) -> RuleSet:
     """The rules of a game with these sets: built-in names, or paths relative to `folder`."""
+    names = set_names(sets)
     problems = Problems()
-    sources = [built_in(name) for name in BUILT_IN if name in sets]
-    for name in sets:
-        if name not in BUILT_IN:
-            if "." not in name:
-                raise InputError(unknown("set", name, BUILT_IN))
-            sources.append(read_toml_set((folder or Path()) / name, problems))
-    everything = [built_in(COMMON), *([built_in(TEAM)] if team else []), *sources]
-    parts: dict[str, dict[str, Any]] = {kind: {} for kind in KINDS}
-    for source in everything:
-        for entry in source.entries:
-            if entry.kind != "tile":
-                parts[entry.kind][entry.id] = KINDS[entry.kind](id=entry.id, set=source.id, **entry.values)
-    river = built_in("river").of("terrain")[0]
-    terrains = {"river": KINDS["terrain"](id="river", **river.values), **parts["terrain"]}
-    deck = make_deck(sources, Painter(terrains, parts["marking"]), problems)
-    problems.report()
-    rules = RuleSet(
-        sets=tuple(sets),
+    sources = read_sources(names, folder or Path(), problems)
+    own = [source for source in sources if not source.built_in]
+    with_team = team or any(source.team or source.of("task") or source.of("action") for source in own)
+    parts = Parts(sources, with_team, problems)
+    deck = make_deck(sources, parts.painter(), problems)
+    rules = _assemble(names, parts, deck, with_team)
+    _check(rules, sources, deck, problems)
+    notes = [*(note for source in sources for note in source.notes), *deck.notes, *_notes(rules, own, team)]
+    rules = rules.model_copy(
+        update={"notes": tuple(notes)} | ({} if team else {"team": None, "tasks": (), "actions": ()})
+    )
+    return change(rules, settings) if settings else rules
+
+
+def _assemble(names: tuple[str, ...], parts: Parts, deck: Deck, with_team: bool) -> RuleSet:
+    roles, tasks = tuple(parts.made["role"].values()), tuple(parts.made["task"].values())
+    markings = {marking for tile in deck.tiles for marking in markings_on(tile)}
+    markings.update(marking for task in tasks for marking in task.markings)
+    for role in roles:
+        markings.update(role.stands_on, *(count.markings for count in counts_of(role)))
+    terrains = {segment.terrain for tile in deck.tiles for segment in tile.segments}
+    terrains.update(marking.on for marking in parts.made["marking"].values())
+    return RuleSet(
+        sets=names,
+        terrains=parts.in_play("terrain", terrains),
+        markings=parts.in_play("marking", markings),
         tiles=tuple(deck.tiles),
         start=deck.start,
         set_aside=deck.set_aside,
-        team=Team() if team else None,
-        notes=tuple(deck.notes),
-        **{f"{kind}s": tuple(found.values()) for kind, found in parts.items() if kind != "tile"},
+        figures=tuple(parts.made["figure"].values()),
+        roles=roles,
+        tasks=tasks,
+        actions=tuple(parts.made["action"].values()),
+        team=parts.team if with_team else None,
     )
-    return change(rules, settings) if settings else rules
+
+
+def _check(rules: RuleSet, sources: list[Source], deck: Deck, problems: Problems) -> None:
+    """Report each fault at the place in its file, leaving out those that follow from a mistake already reported."""
+    entries = {(e.kind, e.id): e for source in sources for e in [*source.entries, *filter(None, [source.team])]}
+    broken = {kind for (kind, _), entry in entries.items() if entry.broken}
+    all_tiles_made = deck.complete and not (problems.found and not any(s.of("tile") for s in sources if not s.built_in))
+    own = {source.id for source in sources if not source.built_in}
+    unplayable = [*(_roles_without_place(rules, own, deck) if all_tiles_made else ())]
+    unplayable += () if "role" in broken else _figures_without_place(rules)
+    for fault in [*faults(rules), *unplayable]:
+        entry = entries.get((fault.kind, fault.id))
+        follows = (fault.kind == "deck" and not all_tiles_made) or (fault.kind == "team" and "task" in broken)
+        if not follows and not (entry and entry.broken):
+            problems.add(entry.where if entry else fault.subject, fault.message)
+    problems.report()
+
+
+def _roles_without_place(rules: RuleSet, own: set[str], deck: Deck) -> Iterator[Fault]:
+    """Only files are held to this, since a study may well take a marking off every tile."""
+    printed = {marking for tile in (*deck.tiles, *deck.left_out) for marking in markings_on(tile)}
+    known = {marking.id for marking in rules.markings}
+    for role in rules.roles:
+        places = set(role.stands_on)
+        if role.set in own and places and places <= known and places.isdisjoint(printed):
+            names = " or ".join(map(repr, role.stands_on))
+            yield Fault("role", role.id, f"it stands on {names}, which is on no tile: add it to a tile's markings")
+
+
+def _figures_without_place(rules: RuleSet) -> Iterator[Fault]:
+    for figure in rules.figures:
+        if not figure.meeple and all(role.figure != figure.id for role in rules.roles):
+            yield Fault("figure", figure.id, "it can go nowhere: write meeple = true, or name it as a role's figure")
+
+
+def _notes(rules: RuleSet, own: list[Source], team: bool) -> Iterator[str]:
+    printed = {marking for tile in rules.tiles for marking in markings_on(tile)}
+    ids = {source.id for source in own}
+    for role in rules.roles:
+        counted = sorted({marking for count in counts_of(role) for marking in count.markings})
+        if counted and printed.isdisjoint(counted):
+            yield f"The role {role.id} counts {', '.join(counted)}, and no tile in play has any."
+    borrowed = {m.id: m.set for m in rules.markings if m.set not in (*rules.sets, *ids, "base") and m.id in printed}
+    if idle := [name for name in borrowed if name not in rules.read_markings]:
+        yield f"No rule in play reads {', '.join(idle)}: the set {borrowed[idle[0]]!r} has rules for them."
+    if "inns-and-cathedrals" in borrowed.values():
+        yield "Inns and cathedrals score as in the set 'inns-and-cathedrals', whose big meeple is not in play."
+    for task in rules.tasks if team and rules.team else ():
+        if rules.team and task.set in ids and task.points not in rules.team.hand:
+            yield f"The task {task.id} is never dealt: no place in team.hand is worth {task.points}."

@@ -1,5 +1,6 @@
 """Gathers mistakes, so that the user hears of them all at once."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,14 +16,16 @@ class TooManyProblems(InputError):
 class Problems:
     def __init__(self) -> None:
         self.found: list[str] = []
+        self.muted: set[str] = set()  # names whose definition is reported, so that their uses need not be
 
     def __len__(self) -> int:
         return len(self.found)
 
     def add(self, where: str, message: str) -> None:
         line = f"{where}: {message}" if where else message
-        if line not in self.found:
-            self.found.append(line)
+        if self.found and any(re.search(rf"unknown [a-z ]+ {re.escape(repr(name))}", message) for name in self.muted):
+            return
+        self.found.append(line)
         if len(self.found) > MAX_SHOWN:
             raise TooManyProblems(_listed(f"more than {MAX_SHOWN} problems; the first are", self.found[:MAX_SHOWN]))
 
@@ -37,10 +40,9 @@ class Problems:
             self.add(where, str(error))
 
     def report(self) -> None:
-        if len(self.found) == 1:
-            raise InputError(self.found[0])
-        if self.found:
-            raise InputError(_listed(f"{len(self.found)} problems", self.found))
+        found = list(dict.fromkeys(self.found))
+        if found:
+            raise InputError(found[0] if len(found) == 1 else _listed(f"{len(found)} problems", found))
 
 
 def _listed(heading: str, lines: list[str]) -> str:

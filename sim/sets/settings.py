@@ -1,14 +1,15 @@
 """Rule keys: `kind.id.field` names one number or word of a rule set, as in `--rule role.miller.points=4`."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from sim.errors import InputError, unknown
 from sim.model import Action, Count, Part, Role, RuleSet, Task, Team
-from sim.sets.checks import check
+from sim.sets.checks import faults
 from sim.sets.problems import Problems
-from sim.sets.values import convert
+from sim.sets.values import as_key, convert, spelt_as
 
 Route = tuple[str | int, ...]  # from the rule set to one field: ("roles", 2, "end", "points")
 
@@ -31,26 +32,25 @@ def settings_of(rules: RuleSet) -> dict[str, object]:
 
 def change(rules: RuleSet, settings: Mapping[str, object]) -> RuleSet:
     """These rules with other values under some keys, checked. Values may be text, and keys may be nested tables."""
-    table = {_folded(setting.key): setting for setting in _settings(rules)}
+    table = {setting.key: setting for setting in _settings(rules)}
     problems = Problems()
-    asked = dict(_flat(settings))
-    for key, value in asked.items():
-        with problems.at(""):
-            if _folded(key) not in table:
-                raise InputError(_unknown_key(key[:_MAX_KEY], rules))
+    named = []
+    for written, value in _flat(settings):
+        key = spelt_as(re.sub(r"\s*\.\s*", ".", written[:_MAX_KEY]).replace('"', ""), table)
+        if key := written if written in table else key:
+            named.append(key)
             with problems.at(key):
-                rules = _apply(rules, table[_folded(key)], value)
-    named = set(map(_folded, asked))
-    for key in (key for key in table if key.endswith("unfinished-points") and key not in named):
-        if key.replace("unfinished-", "") in named:
-            rules = _cap_unfinished(rules, table[key])
+                rules = _apply(rules, table[key], value)
+        else:
+            problems.add("", _unknown_key(written[:_MAX_KEY], rules))
+    for key in named:
+        unfinished = key.removesuffix("points") + "unfinished_points"
+        if unfinished in table and unfinished not in named:
+            rules = _cap_unfinished(rules, table[unfinished])
+    for fault in faults(rules):
+        problems.add(fault.subject, fault.message)
     problems.report()
-    check(rules)
     return rules
-
-
-def _folded(key: str) -> str:
-    return ".".join("-".join(part.replace("_", " ").split()) for part in key.lower().replace('"', "").split("."))
 
 
 def _flat(settings: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
@@ -180,7 +180,7 @@ def _unknown_key(key: str, rules: RuleSet) -> str:
     if kind in ("team", "task", "action") and not rules.team:
         return f"the rule key {key!r} belongs to the team variant: add --team, or team = true"
     keys = [setting.key for setting in _settings(rules)]
-    same_thing = [k for k in keys if _folded(k.rpartition(".")[0]) == _folded(key.rpartition(".")[0])]
+    same_thing = [k for k in keys if as_key(k.rpartition(".")[0]) == as_key(key.rpartition(".")[0])]
     if same_thing:
         fields = [k.rpartition(".")[2] for k in same_thing]
         near = unknown("field", field, fields).partition("did you mean '")[2].removesuffix("'?")

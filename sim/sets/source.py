@@ -1,8 +1,12 @@
 """One set as its file gives it, before it meets the other sets."""
 
+import os
+import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
+from sim import limits
 from sim.model import Action, Figure, Marking, Named, Role, Task, Terrain, Tile
 
 FORMAT_VERSION = 1
@@ -16,6 +20,22 @@ KINDS: dict[str, type[Named]] = {
     "action": Action,
     "tile": Tile,
 }
+MOST = {
+    "terrain": limits.MAX_TERRAINS,
+    "marking": limits.MAX_MARKINGS,
+    "figure": limits.MAX_FIGURE_KINDS,
+    "role": limits.MAX_ROLES,
+    "task": limits.MAX_TASKS,
+    "action": limits.MAX_ACTIONS,
+    "tile": limits.MAX_TILES,
+}
+
+
+def split_choice(folder: Path, name: str) -> tuple[Path, str]:
+    """`river.xml#river/1:2` is a file and a choice within it."""
+    found = re.fullmatch(r"(.*?\.(?:xml|xlsx|xlsm))\s*#(.*)", name, re.IGNORECASE)
+    file, choice = found.groups() if found else (name, "")
+    return folder / os.path.expanduser(file), choice.strip()
 
 
 @dataclass

@@ -102,8 +102,8 @@ class Painter:
             raise InputError(f"the {terrain} names a side twice: its sides are among N, E, S and W")
         if phrase.borders is not None:
             raise InputError(f"only a field borders anything, not a {terrain}")
-        if (phrase.to or phrase.bridge) and self.terrains[terrain].form != "line":
-            raise InputError(f"only a line such as a road leads to something or takes a bridge, not a {terrain}")
+        if phrase.to and self.terrains[terrain].form != "line":
+            raise InputError(f"only a line such as a road leads to something, not a {terrain}")
         sides = tuple(sorted(map(SIDES.index, letters)))
         return Segment(terrain=terrain, sides=sides, markings=self._own_markings(phrase), bridge=phrase.bridge)
 

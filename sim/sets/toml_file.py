@@ -1,33 +1,82 @@
 """Reads an expansion's TOML file."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from sim.errors import InputError
 from sim.model import Team
 from sim.sets.entries import Locate, known_items, read_entry, read_values, within
 from sim.sets.problems import Problems
-from sim.sets.source import FORMAT_VERSION, KINDS, Entry, Source
-from sim.sets.values import as_int, as_text
-from sim.text import parse_toml, read_text
+from sim.sets.sheets import read_sheet
+from sim.sets.source import FORMAT_VERSION, KINDS, MOST, Entry, Source
+from sim.sets.values import as_int, as_key, as_list, as_text, shown
+from sim.text import MAX_TOML_BYTES, read_text
+from sim.toml_text import key_lines, parse_toml
 
 TOP_KEYS = ("version", "name", "description", "start", "tile_sheet", "team", *KINDS)
+MAX_SHEETS = 8
 
 
 def read_toml_set(path: Path, problems: Problems) -> Source:
-    text = read_text(path)
+    text = read_text(path, MAX_TOML_BYTES)
     tables = parse_toml(text, str(path))
-
-    def locate(*keys):
-        return f"{path}, {'.'.join(map(str, keys))}"
-
+    _check_kind_of_file(path, {as_key(key): value for key, value in tables.items()})
+    locate = _locator(path, text)
     source = Source(path.stem)
-    for key, value in known_items(tables, TOP_KEYS, locate, problems):
-        with problems.at(locate(key)):
-            if key in KINDS:
-                for name, table in value.items():
-                    source.entries.append(read_entry(key, name, table, within(locate, key, name), problems))
-            elif key == "team":
-                source.team = Entry("team", "", locate(key), read_values(Team, value, within(locate, key), problems))
-            elif key in ("name", "description", "start"):
-                setattr(source, key, as_text(value))
+    for written, value in tables.items():
+        for key, _ in known_items({written: value}, TOP_KEYS, locate, problems):
+            with problems.at(locate(written)):
+                _read_key(source, key, value, path, within(locate, written), problems)
     return source
+
+
+def _check_kind_of_file(path: Path, tables: Mapping[str, object]) -> None:
+    if "study" in tables or "sets" in tables:
+        raise InputError(f"{path} is an experiment, not a set: give it to `carcasim run`, or name the set that it uses")
+    if not tables:
+        raise InputError(f"{path} is empty: `carcasim new NAME` writes an expansion to start from")
+    try:
+        version = as_int(tables.get("version", FORMAT_VERSION))
+    except InputError as error:
+        raise InputError(f"{path}, version: {error}; this is the file format's version, {FORMAT_VERSION}") from None
+    if version > FORMAT_VERSION:
+        raise InputError(f"{path} is in format version {version}, and this carcasim reads {FORMAT_VERSION}: upgrade it")
+
+
+def _locator(path: Path, text: str) -> Locate:
+    lines = {tuple(as_key(str(step)) for step in route): line for route, line in reversed(key_lines(text).items())}
+
+    def locate(*route: str | int) -> str:
+        steps = tuple(as_key(str(step)) for step in route)
+        line = next((lines[steps[:n]] for n in range(len(steps), 0, -1) if steps[:n] in lines), 0)
+        key = ".".join(str(step + 1) if isinstance(step, int) else _tidy(step) for step in route)
+        return f"{path}, line {line}, {key}" if line else f"{path}, {key}"
+
+    return locate
+
+
+def _tidy(key: str) -> str:
+    return key if key.isprintable() and len(key) <= 60 else shown(key)
+
+
+def _read_key(source: Source, key: str, value: Any, path: Path, locate: Locate, problems: Problems) -> None:
+    if key in KINDS:
+        if not isinstance(value, dict):
+            raise InputError(f"each {key} needs a table with its id, in single brackets: [{key}.my-{key}]")
+        if len(value) > MOST[key]:
+            raise InputError(f"{len(value)} {key}s are too many: the limit is {MOST[key]}")
+        source.entries += [read_entry(key, name, value[name], within(locate, name), problems) for name in value]
+    elif key == "team":
+        source.team = Entry(key, "", locate(), read_values(Team, value, locate, problems))
+    elif key == "tile_sheet":
+        if len(names := as_list(value) if isinstance(value, list) else [value]) > MAX_SHEETS:
+            raise InputError(f"a set has at most {MAX_SHEETS} tile sheets")
+        for name in names:
+            source.entries += read_sheet(path.parent, as_text(name).replace("\\", "/"), problems)
+    elif key == "start":
+        source.start, source.start_where = as_text(value), locate()
+    elif key == "name":
+        source.name = as_text(value)
+    elif key == "description":
+        source.description = as_text(value)

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Collection, Iterator
 from types import NoneType
 from typing import Any, Literal, get_args, get_origin
 
 from sim.errors import InputError, unknown
+from sim.limits import MAX_POINTS
 from sim.model import Part
 
 MAX_TEXT = 2000
@@ -34,6 +36,14 @@ def as_key(text: str) -> str:
 def as_id(text: str) -> str:
     """`Water Tower` is `water-tower`."""
     return "-".join(text.lower().split())
+
+
+def spelt_as(name: str, known: Collection[str]) -> str | None:
+    """The known name that is meant: the same one, or else the only one that differs in case or spacing."""
+    if name in known:
+        return name
+    alike = [other for other in known if as_key(other) == as_key(name)]
+    return alike[0] if len(alike) == 1 else None
 
 
 def as_text(value: object) -> str:
@@ -102,3 +112,11 @@ def convert(model: type[Part], field: str, value: object) -> Any:
     if NoneType in get_args(kind) and (value is None or (isinstance(value, str) and as_id(value) in ("", "none"))):
         return None
     return as_int(value)
+
+
+def out_of_range(part: Part, fields: tuple[str, ...], low: int, high: int = MAX_POINTS) -> Iterator[str]:
+    for field in fields:
+        value = getattr(part, field)
+        if value is not None and not low <= value <= high:
+            negative = "cannot be negative: it " if value < 0 <= low else ""
+            yield f"{field} {negative}must be from {low} to {high}, not {shown(value)}"

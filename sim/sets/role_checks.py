@@ -1,0 +1,77 @@
+"""Which roles have no meaning."""
+
+from collections.abc import Iterator
+
+from sim import limits
+from sim.errors import unknown
+from sim.model import Count, Role, RuleSet
+from sim.sets.tile_checks import markings_on
+from sim.sets.values import out_of_range
+
+
+def counts_of(role: Role) -> tuple[Count, ...]:
+    """Its stages, then its count at the end."""
+    return (*role.stages, *([role.end] if role.end else []))
+
+
+def role_faults(role: Role, rules: RuleSet) -> Iterator[str]:
+    figures = [figure.id for figure in rules.figures]
+    markings = [marking.id for marking in rules.markings]
+    lines = [terrain.id for terrain in rules.terrains if terrain.form == "line"]
+    if role.figure not in figures:
+        yield f"figure: {unknown('figure', role.figure, figures)}"
+    yield from (f"stands_on: {unknown('marking', name, markings)}" for name in role.stands_on if name not in markings)
+    if role.roads not in lines:
+        yield f"roads: {unknown('line', role.roads, lines)}"
+    if not counts_of(role):
+        yield "it never scores: give it stages, an end, or both"
+    if len(role.stages) > limits.MAX_STAGES:
+        yield f"it has {len(role.stages)} stages: the limit is {limits.MAX_STAGES}"
+    if role.inner_pays_once and len(role.stages) < 2:
+        yield "inner_pays_once needs a second stage to stay for"
+    for number, count in enumerate(counts_of(role), 1):
+        name = f"stage {number}" if number <= len(role.stages) else "end"
+        yield from (f"{name}: {fault}" for fault in _count_faults(count, rules))
+    if any(count.where == "field" for count in counts_of(role)):
+        yield from _field_faults(role, rules)
+    if role.spot == "place":
+        yield from _spot_faults(role, rules)
+
+
+def _count_faults(count: Count, rules: RuleSet) -> Iterator[str]:
+    yield from out_of_range(count, ("points", "unfinished_points"), -limits.MAX_POINTS)
+    markings = [marking.id for marking in rules.markings]
+    forms = {terrain.id: terrain.form for terrain in rules.terrains}
+    yield from (unknown("marking", name, markings) for name in count.markings if name not in markings)
+    if count.what == "markings" and not count.markings:
+        yield 'it counts markings but names none: add markings = ["..."]'
+    if count.unfinished_points is not None and count.where != "roads":
+        yield 'unfinished_points is the rate along an unfinished road, so it needs where = "roads"'
+    if count.terrain not in forms:
+        yield unknown("terrain", count.terrain, forms)
+    elif count.what in ("finished", "unfinished"):
+        if forms[count.terrain] == "field":
+            yield "a field is never finished: count another terrain"
+        elif count.where == "field" and forms[count.terrain] != "area":
+            yield f"a field borders only areas such as cities, not a {count.terrain}"
+
+
+def _field_faults(role: Role, rules: RuleSet) -> Iterator[str]:
+    if not role.stands_on:
+        yield "it counts in its field, but stands on any field: give it a building under stands_on"
+    for marking in role.stands_on:
+        for tile in (tile for tile in rules.tiles if marking in markings_on(tile)):
+            if not any(marking in segment.markings for segment in tile.segments if segment.terrain == "field"):
+                yield f"it counts in its field, but the {marking} of the tile {tile.id} lies in none"
+                break
+
+
+def _spot_faults(role: Role, rules: RuleSet) -> Iterator[str]:
+    """A record names such a spot by its marking and its figure, which must be enough to tell the role."""
+    if not role.stands_on:
+        yield 'spot = "place" needs a marking under stands_on'
+    meeples = {figure.id for figure in rules.figures if figure.meeple}
+    for other in rules.roles[: rules.roles.index(role)]:
+        same_figure = other.figure == role.figure or {other.figure, role.figure} <= meeples
+        if other.spot == "place" and same_figure and set(other.stands_on) & set(role.stands_on):
+            yield f'records could not tell it from the {other.id}: write spot = "role"'

@@ -1,0 +1,188 @@
+"""Reads tiles from a spreadsheet: a row per kind of tile, a column per key."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from sim.errors import InputError, unknown
+from sim.limits import MAX_TILES
+from sim.model import Tile
+from sim.sets.entries import keys_of, read_entry
+from sim.sets.problems import Problems
+from sim.sets.source import Entry, split_choice
+from sim.sets.values import as_key, spelt_as
+from sim.text import decode, read_bytes
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
+MAX_ROWS = 5000
+MAX_COLUMNS = 50
+MAX_TITLE_ROWS = 30
+MAX_UNPACKED = 10_000_000  # bytes in a workbook
+FORMULA_SIGNS = ("=", "+", "-", "@")
+
+Row = tuple[int, list[str]]  # its number in the file, and its cells
+
+_COLUMNS = ("id", *keys_of(Tile), "notes")
+_OTHER_NAMES = {"tile": "id", "tile_id": "id", "count": "copies", "standin": "stand_in", "marking": "markings"}
+_OTHER_NAMES |= dict.fromkeys(("note", "comment", "comments"), "notes")
+_OTHER_NAMES |= {"n": "north", "e": "east", "s": "south", "w": "west"}
+
+
+def read_sheet(folder: Path, name: str, problems: Problems) -> list[Entry]:
+    path, page = split_choice(folder, name)
+    data = read_bytes(path)
+    if data.startswith(b"\xd0\xcf\x11\xe0") or path.suffix.lower() == ".ods":
+        raise InputError(f"{path} is in a format that cannot be read: save it as .xlsx or .csv, without a password")
+    rows = _workbook_rows(data, path, page) if data.startswith(b"PK\x03\x04") else _text_rows(data, path)
+    top = _header_at(rows)
+    if top is None:
+        raise InputError(f"{path} has no header row: it needs the columns id, copies, and like or north to west")
+    columns = _read_header(rows[top], path, problems)
+    body = [row for row in rows[top + 1 :] if _is_tile(row, rows[top])]
+    if not 1 <= len(body) <= MAX_TILES:
+        raise InputError(f"{path} lists {len(body)} tiles: a sheet holds from 1 to {MAX_TILES}")
+    if "id" not in columns:
+        return []
+    return [entry for row in body if (entry := _read_row(row, columns, path, problems))]
+
+
+def _column(heading: str) -> str:
+    key = as_key(heading[:60].strip("#:*"))
+    return _OTHER_NAMES.get(key, key)
+
+
+def _known_columns(row: Row) -> int:
+    return len({_column(cell) for cell in row[1]}.intersection(_COLUMNS))
+
+
+def _header_at(rows: list[Row]) -> int | None:
+    """The header is the early row that names most columns."""
+    known = [_known_columns(row) for row in rows[:MAX_TITLE_ROWS]]
+    return known.index(max(known)) if known and max(known) >= 2 else None
+
+
+def _is_tile(row: Row, header: Row) -> bool:
+    """Comments, and a header that a printout repeats, are no tiles."""
+    first = next(cell for cell in row[1] if cell)
+    return row[1] != header[1] and not re.match(r"#(\s|#|$)", first)
+
+
+def _read_header(header: Row, path: Path, problems: Problems) -> list[str]:
+    where = f"{path}, row {header[0]}"
+    columns = [_column(cell) for cell in header[1]]
+    for column in dict.fromkeys(filter(None, columns)):
+        if column not in _COLUMNS:
+            problems.add(where, f"{unknown('column', column, _COLUMNS)} (your own remarks go in a column 'notes')")
+        elif columns.count(column) > 1 and column != "notes":
+            problems.add(where, f"two columns give {column}: keep one")
+    if "id" not in columns:
+        problems.add(where, "the column 'id' is missing")
+    return columns
+
+
+def _read_row(row: Row, columns: list[str], path: Path, problems: Problems) -> Entry | None:
+    number, cells = row
+    table = {column: cell for column, cell in zip(columns, cells, strict=False) if cell and column in _COLUMNS}
+    table.pop("notes", None)
+    stray = [cell for at, cell in enumerate(cells) if cell and (at >= len(columns) or not columns[at])]
+    if stray:
+        hint = "give its column a heading, or put quotes around a cell that holds a comma"
+        problems.add(f"{path}, row {number}", f"{stray[0][:60]!r} stands under no heading: {hint}")
+    elif table and "id" not in table:
+        problems.add(f"{path}, row {number}", "the tile has no id: fill it in, or start a remark with '# '")
+    if stray or "id" not in table:
+        return None
+    name = table.pop("id")
+    tidy = " ".join(name[:60].split())
+    return read_entry(
+        "tile", name, table, lambda *keys: ", ".join([f"{path}, row {number}, tile {tidy}", *keys]), problems
+    )
+
+
+def _filled(rows: Iterable[tuple[int, Iterable[Any]]], path: Path) -> list[Row]:
+    """The rows that hold anything, as trimmed text."""
+    kept = []
+    for number, cells in rows:
+        if texts := [_cell_text(cell) for cell in cells] if any(cell not in (None, "") for cell in cells) else []:
+            while texts and not texts[-1]:
+                texts.pop()
+        if texts and (number > MAX_ROWS or len(texts) > MAX_COLUMNS):
+            raise InputError(f"{path}, row {number}: a sheet has at most {MAX_ROWS} rows and {MAX_COLUMNS} columns")
+        if texts:
+            kept.append((number, texts))
+    return kept
+
+
+def _cell_text(cell: object) -> str:
+    """A cell without the apostrophe or `="…"` that keeps a spreadsheet from taking it for a formula."""
+    text = "" if cell is None else str(cell).strip().strip("\u200b\ufeff\x1a")
+    if text.startswith('="') and text.endswith('"'):
+        return text[2:-1]
+    return text[1:] if text.startswith("'") and text[1:].startswith(FORMULA_SIGNS) else text
+
+
+def _text_rows(data: bytes, path: Path) -> list[Row]:
+    text = decode(data, str(path))
+
+    def records(delimiter: str) -> Iterator[tuple[int, list[str]]]:
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        try:
+            for number, cells in enumerate(reader, 1):
+                if any(cell.count("\n") > 1 and cell.count(delimiter) > 2 * len(cells) for cell in cells):
+                    raise InputError(f"{path}, row {number}: a quote is opened and never closed")
+                yield number, cells
+        except csv.Error:
+            raise InputError(f"{path}, line {reader.line_num}: a cell is far too long, or a quote is open") from None
+
+    def fit(delimiter: str) -> int:
+        top = islice((line for line in text.split("\n") if line.strip(" \t,;")), MAX_TITLE_ROWS)
+        rows = ([cell.strip(' "') for cell in line.split(delimiter)[:MAX_COLUMNS]] for line in top)
+        return max((_known_columns((0, cells)) for cells in rows), default=0)
+
+    return _filled(records(max(",;\t|", key=fit)), path)
+
+
+def _workbook_rows(data: bytes, path: Path, choice: str) -> list[Row]:
+    try:
+        pages = _pages(data, path)
+    except InputError:
+        raise
+    except Exception:  # openpyxl lets every kind of error from zip and XML through
+        raise InputError(f"{path} is damaged or is no Excel workbook: save it again as .xlsx or .csv") from None
+    if choice:
+        if not (title := spelt_as(choice, pages)):
+            raise InputError(f"{path}: {unknown('worksheet', choice, pages)}")
+        return pages[title]
+    titles = [title for title, rows in pages.items() if _header_at(rows) is not None]
+    if len(titles) > 1:
+        raise InputError(f"{path} has tiles on {len(titles)} worksheets: choose one, as in '{path.name}#{titles[0]}'")
+    return pages[titles[0]] if titles else []
+
+
+def _pages(data: bytes, path: Path) -> dict[str, list[Row]]:
+    if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED:
+        raise InputError(f"{path} is too large: the limit is {MAX_UNPACKED / 1e6:g} MB unpacked")
+    import openpyxl  # slow to import, and most runs read no workbook
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        shown, typed = (
+            openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=flag) for flag in (True, False)
+        )
+        visible = [page.title for page in shown.worksheets if page.sheet_state == "visible"]
+        return {title: _filled(_page_rows(shown[title], typed[title], path), path) for title in visible[:20]}
+
+
+def _page_rows(shown: Any, typed: Any, path: Path) -> Iterator[tuple[int, list[object]]]:
+    """A formula gives the value that was saved with it, or else its own text."""
+    for page in (shown, typed):
+        page.reset_dimensions()  # the stated size of a sheet is often wrong
+    both = zip(shown.iter_rows(values_only=True), typed.iter_rows(values_only=True), strict=True)
+    for number, (values, formulas) in enumerate(both, 1):
+        yield number, [formula if value is None else value for value, formula in zip(values, formulas, strict=True)]
