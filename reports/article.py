@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from analysis.export import estimates_csv
 from analysis.outcome import Outcome
 from reports import notes, pages, tables
 from reports.charts import Drawing, drawings
@@ -14,6 +15,7 @@ from reports.text import slug
 
 CHART_FOLDER = "charts"
 CHART_FILE = re.compile(r"\d{2,}(-[a-z0-9-]+)?\.png")
+CSV = "text/csv;charset=utf-8"
 PNG_ZOOM = 1.5
 MAX_BYTES = 4_800_000
 OPENING_FINDINGS = 8  # shown in full; those after them open on a click
@@ -79,12 +81,12 @@ def pictures(outcome: Outcome) -> list[Picture]:
 
 
 def _download(data: pd.DataFrame) -> str:
-    return pages.embedded(tables.csv_file(data), "text/csv;charset=utf-8")
+    return pages.embedded(tables.csv_file(data), CSV)
 
 
 def _page(outcome: Outcome, parts: dict[str, object], shown: list[Picture]) -> str:
     """A page that would be too large sheds what its folder holds as well: the estimates, then the last charts."""
-    estimates = _download(outcome.estimates)
+    estimates = pages.embedded(estimates_csv(outcome.estimates), CSV)
     kept = len(shown)
     while True:
         page = pages.render("report.html", **parts, pictures=shown, kept=kept, estimates=estimates, download=_download)

@@ -78,7 +78,8 @@ class Canvas:
     def __init__(self, width: float, margin: float = MARGIN) -> None:
         self.width = width
         self.margin = self.y = margin
-        self.figure = Figure(dpi=POINTS_PER_INCH, facecolor="white", layout="none")
+        self.figure = Figure(dpi=POINTS_PER_INCH, facecolor="white")
+        self.figure.set_layout_engine("none")
         self._flip = Affine2D()
         self._pixels = self._flip + self.figure.dpi_scale_trans
 
@@ -94,7 +95,7 @@ class Canvas:
         bold: bool = False,
     ) -> None:
         """One line, with its middle at `y`."""
-        font = FontProperties(["sans-serif"], "normal", "normal", "bold" if bold else "normal", "normal", size)
+        font = FontProperties(family=["sans-serif"], style="normal", weight="bold" if bold else "normal", size=size)
         line = Text(x, y + size * 0.35, one_line(text), color=colour, fontproperties=font, parse_math=False)
         line.set(horizontalalignment=align, transform=self._pixels, clip_on=False, usetex=False)
         self.figure.add_artist(line)

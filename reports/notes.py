@@ -13,7 +13,7 @@ UNAFFILIATED = (
 GLOSSARY = {
     "Deal": "One shuffle of the tiles, and of the tasks in a team game. Whatever is compared plays the same deals.",
     "95% interval": "The range that holds the true figure 19 times in 20. Four times the games make it half as wide.",
-    "Band": "The range that counts as fine. A verdict needs the whole interval inside it or outside it; else it is undecided.",
+    "Band": "The range that counts as fine. A figure is undecided until its whole interval lies inside or outside.",
     "Win share": "The share of games won, with a tie split among those who tied.",
     "Margin": "A player's final score less that of the others.",
 }
@@ -32,7 +32,7 @@ def stand_ins(rules: RuleSet) -> str:
     sets = listed(sorted({tile.set for tile in tiles if tile.set}))
     return (
         f"Stand-in layouts: {sum(tile.copies for tile in tiles)} of the tiles{f' (from {sets})' if sets else ''} have"
-        " roads, cities and fields that were made up, not copied from the real tiles. Results for the real tiles may differ."
+        " roads, cities and fields that were made up, not copied from the real tiles. Real results may differ."
     )
 
 

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from analysis.files import write_whole
 from reports import text
 
 
@@ -34,10 +35,5 @@ def embedded(content: bytes, media_type: str) -> str:
 
 
 def save(path: Path, content: str | bytes) -> Path:
-    """Replace a file whole, so that a full disk leaves the old one."""
-    draft = path.with_name(path.name + ".tmp")
-    try:
-        draft.write_bytes(content.encode("utf-8", "replace") if isinstance(content, str) else content)
-        return draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_whole(path, content.encode("utf-8", "replace") if isinstance(content, str) else content)
+    return path

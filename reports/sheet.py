@@ -93,14 +93,13 @@ def _draw_entry(canvas: Canvas, entry: Entry, x: float) -> float:
     canvas.paint([shape.placed((x, canvas.y), PICTURE / TILE) for shape in entry.picture])
     height = PICTURE + 4.0
     height += canvas.block(x, canvas.y + height, wrap(entry.heading, CELL - 8, SMALL, bold=True), size=SMALL, bold=True)
-    lines = wrap("; ".join(entry.lines), CELL - 10, 10.5, most=8)
+    lines = [line for piece in entry.lines for line in wrap(piece, CELL - 10, 10.5)]
     return height + canvas.block(x, canvas.y + height, lines, size=10.5, colour=MUTED)
 
 
 def _title(rules: RuleSet) -> str:
-    return (
-        f"The tiles of {listed(list(dict.fromkeys(tile.set for tile in rules.tiles if tile.set)) or list(rules.sets))}"
-    )
+    sets = dict.fromkeys(tile.set for tile in rules.tiles if tile.set)
+    return f"The tiles of {listed(list(sets or rules.sets))}"
 
 
 def _lead(rules: RuleSet) -> str:
@@ -130,9 +129,8 @@ def _contents(rules: RuleSet, tile: Tile) -> list[str]:
     terrains = {terrain.id: terrain for terrain in rules.terrains}
     fields = [segment for segment in tile.segments if terrains[segment.terrain].form == "field"]
     words = [tile.name] if tile.name and tile.name != tile.id else []
-    for segment in tile.segments:
-        if segment not in fields:
-            words.append(_piece(terrains[segment.terrain].name or segment.terrain, segment, names))
+    pieces = [segment for segment in tile.segments if segment not in fields]
+    words += [_piece(terrains[segment.terrain].name or segment.terrain, segment, names) for segment in pieces]
     if fields:
         markings = Counter(marking for field in fields for marking in field.markings)
         words.append(f"{len(fields)} field{'s' * (len(fields) > 1)}{_carrying(markings, names)}")
@@ -141,7 +139,7 @@ def _contents(rules: RuleSet, tile: Tile) -> list[str]:
 
 
 def _piece(terrain: str, segment: Segment, names: dict[str, str]) -> str:
-    sides = "".join(SIDES[side] for side in sorted(segment.sides))
+    sides = "–".join(SIDES[side] for side in sorted(segment.sides))
     return f"{terrain} {sides}".strip() + _carrying(Counter(segment.markings), names)
 
 

@@ -17,7 +17,15 @@ PINK = "#f3a9bd"
 LEAF = "#2e6b34"
 STONE = "#a9adb3"
 GLYPH_RADIUS = 12.0
-LARGE = {"monastery": 1.65, "cathedral": 1.9, "mill": 1.45, "dairy": 1.4, "slaughterhouse": 1.4, "meadow": 1.3}
+LARGE = {
+    "monastery": 1.65,
+    "cathedral": 1.9,
+    "mill": 1.45,
+    "dairy": 1.4,
+    "slaughterhouse": 1.4,
+    "meadow": 1.3,
+    "garden": 1.2,
+}
 
 # Okabe and Ito's colours. A figure also carries its player's number, so colour is never the only sign.
 SEAT_COLOURS = ("#0072b2", "#d55e00", "#f0e442", "#1b1b1b", "#cc79a7", "#56b4e9")

@@ -18,7 +18,7 @@ MIDDLES = [turn(np.array([TILE / 2, 0]), side) for side in range(4)]
 WALLS = {
     1: "M 0 0 C 14 18 28 34 50 34 C 72 34 86 18 100 0",
     2: "M 0 0 C 18 24 26 42 42 58 C 58 74 76 82 100 100",
-    3: "M 0 0 C 16 13 27 28 27 50 C 27 72 16 87 0 100",
+    3: "M 0 0 C 8 19 28 27 28 50 C 28 73 8 81 0 100",
 }
 NARROW_WALL = "M 0 0 C 14 16 28 29 50 29 C 72 29 86 16 100 0"  # of an area on two opposite sides
 
@@ -94,7 +94,11 @@ def _lay_line(tile: Tile, index: int, line: Segment, ground: Ground, partings: d
     starts = [MIDDLES[side] for side in line.sides]
     if len(starts) == 2:
         first, second = starts
-        ground.lines[index] = outline("M", first, "C", _inwards(first), _inwards(second), second)
+        if bow := _bow(tile, line):
+            top, run = CENTRE + (MIDDLES[bow[0]] - CENTRE) * 0.36, (second - first) / 4
+            ground.lines[index] = outline("M", first, "C", first + run, top - run, top, top + run, second - run, second)
+        else:
+            ground.lines[index] = outline("M", first, "C", _inwards(first), _inwards(second), second)
     elif len(starts) != 1:
         ground.lines[index] = outline(*(word for start in starts or [CENTRE] for word in ("M", start, "L", CENTRE)))
     elif (area := _shared_area(tile, 2 * line.sides[0])) is not None:
@@ -103,6 +107,16 @@ def _lay_line(tile: Tile, index: int, line: Segment, ground: Ground, partings: d
     else:
         ground.ends.append(index)
         ground.lines[index] = outline("M", starts[0], "L", ground.hub)
+
+
+def _bow(tile: Tile, line: Segment) -> list[int]:
+    """The side, if any, that a straight line swerves towards to make room for a marking between it and an area."""
+    if sum(line.sides) % 2:
+        return []
+    flanks = {(side + 1) % 4: field_at(tile, 2 * side + 1) for side in line.sides}
+    taken = {side for segment in tile.segments for side in segment.sides}
+    squeezed = [side for side, at in flanks.items() if side in taken and at is not None and tile.segments[at].markings]
+    return [(side + 2) % 4 for side in squeezed if (side + 2) % 4 not in taken]
 
 
 def _inwards(middle: Point) -> Point:

@@ -1,5 +1,8 @@
 """The free room on a tile: which segment each point belongs to, and where a picture or a figure fits."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 from matplotlib.path import Path
 from numpy.typing import NDArray
@@ -22,7 +25,8 @@ Mask = NDArray[np.bool_]
 def along(path: Path) -> Point:
     """Points close together along a path."""
     steps = np.linspace(0, 1, 25)
-    return np.vstack([curve(steps) for curve, code in path.iter_bezier() if code != Path.MOVETO])
+    pieces: Iterable[Any] = path.iter_bezier()
+    return np.vstack([curve(steps) for curve, code in pieces if code != Path.MOVETO])
 
 
 def distance_to(points: Point) -> NDArray[np.float64]:
@@ -63,18 +67,23 @@ class Room:
         region = self.regions.get(segment) if segment is not None else None
         return region if region is not None and region.any() else np.ones(len(GRID), bool)
 
-    def roomiest(self, region: Mask, radius: float, near: Point | None = None) -> tuple[Point, float]:
+    def roomiest(self, region: Mask, radius: float) -> tuple[Point, float]:
         """The best place in a region for something of this radius, and the clearance there."""
-        if near is None:
-            merit = np.minimum(self.clearance, radius + 8) - 0.02 * distance_to(GRID[region].mean(axis=0))
-        else:
-            merit = np.minimum(self.clearance, radius) - 0.2 * distance_to(near)
+        merit = np.minimum(self.clearance, radius + 8) - 0.02 * distance_to(GRID[region].mean(axis=0))
         best = int(np.argmax(np.where(region, merit, -np.inf)))
         return GRID[best], float(self.clearance[best])
 
     def take(self, at: Point, radius: float) -> None:
         self.clearance = np.minimum(self.clearance, distance_to(at) - radius)
         self._covered |= distance_to(at) < radius + HALF_LINE
+
+    def scatter(self, region: Mask, radius: float, most: int) -> list[Point]:
+        """Take places for small things, the roomiest first, while any fit."""
+        places: list[Point] = []
+        while len(places) < most and (self.clearance[region] >= radius).any():
+            places.append(GRID[np.argmax(np.where(region, self.clearance, -np.inf))])
+            self.take(places[-1], radius + 2)
+        return places
 
     def is_bare(self, point: Point) -> bool:
         """Whether a point of a line shows: it lies under no area and no picture."""

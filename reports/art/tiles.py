@@ -12,14 +12,15 @@ from matplotlib.path import Path
 
 from reports.art import glyphs
 from reports.art.ground import Ground, survey
-from reports.art.room import Room, along
-from reports.art.shapes import CENTRE, TILE, Point, Shape, box, disc, outline, turn
+from reports.art.room import GRID, Room, along
+from reports.art.shapes import CENTRE, TILE, Point, Shape, box, disc, joined, outline, turn
 from sim.model import RuleSet, Terrain, Tile
 
 KNOWN_COLOURS = {"city": "#dba968", "road": "#fbf6e6", "river": "#5aa9e0"}
 FIELD_COLOUR = "#b5d284"
 SPARE_COLOURS = ("#3f7f4c", "#9a8fc7", "#8d8f94", "#e6d75a", "#c9657a", "#3aa6a0", "#6b4a34", "#274b8c")
 FIGURE_RADIUS = 12.0
+ROOF = outline("M -5 -3.5 L 5 -3.5 5 3.5 -5 3.5 Z")
 FRAME = Shape(box(0, 0, TILE, TILE), "none", "#5d6647", 0.8)
 FOLDED_CORNER = (
     Shape(outline("M 100 82 L 100 100 82 100 Z"), "#ffffff", "#ffffff", 1.4),
@@ -61,7 +62,6 @@ class Artist:
         """The ground turns with the tile, and the markings stay upright."""
         layout = self.layout(tile)
         shapes = [shape.turned(rot) for shape in layout.ground] if rot else list(layout.ground)
-        shapes += [FRAME, *(FOLDED_CORNER if self.tiles[tile].stand_in else ())]
         for mark in layout.marks:
             shapes += [shape.placed(turn(mark.at, rot), mark.scale) for shape in self.glyph(mark.marking)]
         return shapes
@@ -82,7 +82,11 @@ class Artist:
             ground = survey(tile, {terrain.id: terrain.form for terrain in self.terrains.values()})
             room = Room(tile, ground)
             marks = _place_markings(tile, ground, room)
-            self._layouts[tile_id] = Layout(self._ground(tile, ground), marks, _spots(tile, ground, room))
+            spots = _spots(tile, ground, room)
+            shapes = [*self._ground(tile, ground), *self._texture(tile, ground, room), FRAME]
+            if tile.stand_in:
+                shapes += [shape.turned(_barest_corner(marks)) for shape in FOLDED_CORNER]
+            self._layouts[tile_id] = Layout(shapes, marks, spots)
         return self._layouts[tile_id]
 
     def _ground(self, tile: Tile, ground: Ground) -> list[Shape]:
@@ -100,6 +104,18 @@ class Artist:
             spurs = [path for owner, path in ground.spurs if owner == index]
             shapes += [Shape(wall, "none", edge, 5) for wall in (*map(_short_of_corners, ground.walls[index]), *spurs)]
             shapes += [Shape(path, fills[index]) for path in (area, *spurs)]
+        return shapes
+
+    def _texture(self, tile: Tile, ground: Ground, room: Room) -> list[Shape]:
+        """Faint roofs in a city and rings in any other area, where the markings have left room."""
+        shapes = []
+        for index in ground.areas:
+            terrain = tile.segments[index].terrain
+            motif = Shape(ROOF if terrain == "city" else disc(0, 0, 4))
+            places = room.scatter(room.region(index), 6.5, 3 * len(tile.segments[index].sides))
+            if places:
+                shade = to_hex(np.array(to_rgb(self.colours[terrain])) * (0.9, 0.83, 0.78))
+                shapes.append(Shape(joined(motif.placed(place).path for place in places), shade))
         return shapes
 
 
@@ -121,6 +137,12 @@ def _darker(colour: str) -> str:
     return to_hex((red * 0.52, green * 0.46, blue * 0.42))
 
 
+def _barest_corner(marks: list[Mark]) -> int:
+    """Quarter turns from the south-east to the first corner that no marking is near."""
+    corners = [turn(np.array([TILE, TILE]), quarters) for quarters in range(4)]
+    return int(np.argmax([min([42, *(np.hypot(*(mark.at - corner)) for mark in marks)]) for corner in corners]))
+
+
 def _short_of_corners(wall: Path) -> Path:
     """A wall whose stroke stays on the tile."""
     return Path(np.clip(wall.vertices, 1.6, TILE - 1.6), wall.codes)
@@ -135,10 +157,8 @@ def _line_end(ground: Ground, colour: str, *, wide: bool) -> list[Shape]:
     """A pool at a river's end, a block where lines meet and end, and a round end for a lone line."""
     x, y = ground.hub
     if wide:
-        return [
-            Shape(disc(x, y, 19), colour, _darker(colour), 1.3),
-            Shape(ground.lines[ground.ends[0]], "none", colour, 14),
-        ]
+        mouth = Shape(ground.lines[ground.ends[0]], "none", colour, 14)
+        return [Shape(disc(x, y, 19), colour, _darker(colour), 1.3), mouth]
     if len(ground.ends) > 1:
         return [Shape(box(x - 8, y - 8, x + 8, y + 8), "#6f6254", glyphs.INK, 1.2)]
     return [] if ground.links else [Shape(disc(x, y, 6), colour, _darker(colour), 1.3)]
@@ -188,8 +208,9 @@ def _find_place(
         return (spare[0] if spare else points[12]), radius
     led_to = any(marking in tile.segments[line].markings for line in ground.lines)
     region = room.open if segment is None and room.open.any() else room.region(segment)
-    if led_to:
-        return room.roomiest(region, radius * 0.45, near=ground.hub)[0], radius
+    if led_to and ground.ends and room.is_bare(ground.hub):
+        towards = GRID[region].mean(axis=0) - ground.hub
+        return ground.hub + towards * 15 * (len(ground.ends) > 1) / max(np.hypot(*towards), 1), radius
     return room.roomiest(region, radius)
 
 

@@ -35,8 +35,8 @@ def describe(chart: Curves, data: pd.DataFrame) -> str:
     number = format_for(data["value"], percent=chart.percent)
     sentences = []
     for key, line in list(data.groupby(["panel", "series"], sort=False))[:40]:
-        ends = line.sort_values("x").iloc[[0, -1]].drop_duplicates("x").itertuples()
-        course = " to ".join(f"{number(end.value)} at {end.place or format(end.x, 'g')}" for end in ends)  # type: ignore[arg-type]
+        ends = line.sort_values("x").iloc[[0, -1]].drop_duplicates("x")[["x", "place", "value"]].to_numpy()
+        course = " to ".join(f"{number(value)} at {place or format(x, 'g')}" for x, place, value in ends)
         sentences.append(f"{', '.join(filter(None, map(str, key))) or 'the line'}: {course}")
     return "; ".join(sentences)
 

@@ -71,9 +71,10 @@ def _rows(data: pd.DataFrame, number: Format, artist: Artist) -> list[Row]:
     rows = []
     for (label, tile), estimates in groups.items():
         first = estimates[0]
+        verdicts = dict.fromkeys(estimate.verdict for estimate in estimates if estimate.verdict)
         value = number(first.value) if math.isfinite(first.value) else number.span(first.low, first.high)
-        words = [(value or "no estimate") if len(estimates) == 1 else "", first.verdict]
-        rows.append(Row(label, tile if tile in artist.tiles else "", estimates, "  ".join(filter(None, words))))
+        words = [(value or "no estimate") if len(estimates) == 1 else "", " / ".join(verdicts)]
+        rows.append(Row(label, tile if tile in artist.tiles else "", estimates, " · ".join(filter(None, words))))
     return rows
 
 
@@ -127,7 +128,7 @@ class Plot:
         label_top = top + 4 if self.stacked else top + (height - words) / 2
         canvas.block(self.left, label_top, lines)
         if note:
-            problem = row.estimates[0].verdict not in VERDICT_PENS
+            problem = any(estimate.verdict not in VERDICT_PENS for estimate in row.estimates)
             middle = label_top + SIZE * LEADING / 2 if self.stacked else top + height / 2
             canvas.text(right, middle, note, align="right", size=SMALL, colour=PROBLEM.colour if problem else MUTED)
         if row.tile:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -67,9 +68,8 @@ class Scale:
         numbers = finite(values)
         low, high = float(numbers.min()), float(numbers.max())
         room = (high - low) * pad if high - low > 1e-9 else max(abs(low) * 0.1, 0.05 if percent else 1)
-        return cls(
-            low - room, high + room, start, end, percent, bool((numbers == numbers.round()).all()) and not percent
-        )
+        whole = bool((numbers == numbers.round()).all()) and not percent
+        return cls(low - room, high + room, start, end, percent, whole)
 
     def __call__(self, value: float) -> float:
         """The pixel of a value. One beyond the scale stops at its end."""
@@ -136,8 +136,8 @@ def tidy(data: pd.DataFrame, texts: Sequence[str], numbers: Sequence[str]) -> pd
     return pd.DataFrame(columns)
 
 
-def _label(cell: object) -> str:
-    if pd.isna(cell):  # type: ignore[call-overload]
+def _label(cell: Any) -> str:
+    if pd.isna(cell):
         return ""
     return f"{cell:g}" if isinstance(cell, float) else one_line(cell)
 
