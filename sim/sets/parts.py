@@ -38,7 +38,7 @@ class Parts:
         for key, value in entry.values.items():
             setter = self.setters.setdefault((*subject, key), source)
             if earlier.values.get(key) != value and (setter is not source or self.owners.get(subject) == source.id):
-                fix = f"rename it, use this set in place of {setter.id!r}, or change numbers under an experiment's [rules]"
+                fix = f"rename it, use this set in place of {setter.id!r}, or change numbers with --rule"
                 self.problems.add(entry.where, f"the set {setter.id!r} gives it other values for {key}: {fix}")
                 return
         written_anew = entry.kind == "task" and not missing_keys(KINDS["task"], entry.values)

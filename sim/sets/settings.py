@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sim.errors import InputError, unknown
+from sim.errors import unknown
 from sim.model import Action, Count, Part, Role, RuleSet, Task, Team
 from sim.sets.checks import faults
 from sim.sets.problems import Problems

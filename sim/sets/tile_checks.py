@@ -60,7 +60,7 @@ def _river_faults(tile: Tile, rules: RuleSet) -> Iterator[str]:
     if (tile.pile == "river") != bool(rivers):
         yield "a tile with a river belongs to the river pile, and no other does: leave pile out"
     elif _forks(tile, flowing):
-        yield "it needs a forking river, and carcasim has no rule for one: a river tile has one river with one or two ends"
+        yield "it needs a forking river, and carcasim has no rule for one: a tile has one river with one or two ends"
     elif rivers and tile.id == rules.start and (ends > 1 or tile.copies > 1):
         yield "the river starts from one source: a single copy, with the river on one side"
     elif ends == 1 and tile.id != rules.start and not tile.last and not any(_forks(t, flowing) for t in rules.tiles):

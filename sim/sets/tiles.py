@@ -196,8 +196,8 @@ class Painter:
         solid = [segment for segment in drawn if self._form(segment) != "field"]
         for part in [] if text in ("nothing", "none") else text.split(" and "):
             place = phrases.read_place(part, self.terrains)
-            for directions in [(direction,) for direction in place.directions] or [()]:
-                found.add(self._one(solid, Place(place.terrain, directions)))
+            places = [Place(place.terrain, (direction,)) for direction in place.directions] or [place]
+            found.update(self._one(solid, each) for each in places)
         return sorted(found)
 
     def _marked(self, face: Face, wanted: list[MarkingPhrase]) -> Face:
