@@ -22,7 +22,7 @@ from sim.sets import load_rules
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("article") / "run"
-    article.write(report_samples.awkward(), folder, command="carcasim run ```x", partial="It has 40 of 500 games.")
+    article.write(report_samples.awkward(), folder, command="carcasim run ```x", partial="This run is partial.")
     return folder
 
 
@@ -81,7 +81,7 @@ def test_markdown_charts_are_pictures_inside_the_folder(folder):
 def test_a_missing_number_is_never_spelt_out(folder, name):
     text = re.sub(r'"data:[^"]*"', "", (folder / name).read_text("utf-8"))
     assert not re.findall(r"\b(?:nan|inf|None|NA)\b", re.sub(r"<style>.*</style>", "", text, flags=re.S))
-    assert "This report is partial" in text
+    assert "This run is partial" in text
     assert "No rows" not in text
 
 
@@ -130,7 +130,7 @@ def test_a_page_that_would_be_too_large_links_to_its_last_charts(tmp_path, monke
 
 def test_the_same_outcome_gives_the_same_page(folder, tmp_path):
     again = article.write(
-        report_samples.awkward(), tmp_path, command="carcasim run ```x", partial="It has 40 of 500 games."
+        report_samples.awkward(), tmp_path, command="carcasim run ```x", partial="This run is partial."
     )
     assert again.read_bytes() == (folder / "report.html").read_bytes()
 
