@@ -1,0 +1,152 @@
+"""Which purchases are legal."""
+
+from sim.core import refusals
+from sim.core.board import tiles_within
+from sim.core.jit import bits, inline, kernel, local
+from sim.core.layout import CLAIM, DRAW_MORE, JOIN, MOVE, NONE, RECALL, ROTATE, SWAP, Action, Rules
+from sim.core.moves import ROLE_SPOT, SEGMENT_SPOT, action_of, cell_of, figure_of, rot_of, spot_of, subject_of
+from sim.core.placing import claim_of, figure_refusal, joinable_segments
+from sim.core.roles import role_index, stage_complete
+from sim.core.shifting import move_refusal, rotation_refusal
+from sim.core.state import ALL_FIGURES, DRAWING, PLACING, Game, Hand, Standing
+
+
+@kernel
+def price_refusal(game: Game, rules: Rules, index: int) -> int:
+    """Why the mover cannot have an action at any point of this turn."""
+    action, seat = rules.actions[index], game.now.seat
+    if rules.on_sale >> index & 1 == 0:
+        return refusals.NOT_ON_SALE
+    if game.limits[seat].barred_actions >> index & 1:
+        return refusals.BARRED
+    if game.now.has_bought:
+        return refusals.SECOND_PURCHASE
+    if 0 < action.limit <= game.teams[seat & 1].bought[index]:
+        return refusals.LIMIT_REACHED
+    return refusals.TOO_DEAR if game.seats[seat].score < action.price and not rules.allow_debt else refusals.LEGAL
+
+
+@kernel
+def timing_refusal(game: Game, action: Action) -> int:
+    now = game.now
+    if action.effect == DRAW_MORE:
+        if now.phase != DRAWING or now.has_drawn:
+            return refusals.ALREADY_DRAWN
+        if now.river_left:
+            return refusals.RIVER_TURN
+        return refusals.TOO_FEW_TILES if now.left < 2 else refusals.LEGAL
+    if now.phase != PLACING:
+        return refusals.NO_TILE_IN_HAND
+    if action.effect == SWAP and now.drew_river:
+        return refusals.RIVER_TURN
+    return refusals.TOO_FEW_TILES if action.effect == SWAP and now.left == 0 else refusals.LEGAL
+
+
+@inline
+def buyable(game: Game, rules: Rules, actions: int) -> int:
+    """Of some actions, those that the mover can pay for and whose moment it is."""
+    found = 0
+    for index in bits(actions & rules.on_sale):
+        found |= (price_refusal(game, rules, index) == 0 and timing_refusal(game, rules.actions[index]) == 0) << index
+    return found
+
+
+@kernel
+def recall_refusal(game: Game, rules: Rules, action: Action, subject: int) -> int:
+    if subject >= game.count.figures and not 0 <= subject - ALL_FIGURES < game.count.posts:
+        return refusals.NO_SUCH_THING
+    figure = game.figures[subject] if subject < ALL_FIGURES else game.posts[subject - ALL_FIGURES]
+    if figure.seat != game.now.seat or not rules.figures[figure.kind].meeple:
+        return refusals.NOT_RECALLABLE
+    return refusals.LEGAL if action.claims >> figure.claim & 1 else refusals.NOT_FOR_THAT
+
+
+@kernel
+def _place_refusal(game: Game, rules: Rules, tile: int, role: int) -> int:
+    """Why the place of a role on a tile of the map is not free to be claimed."""
+    places = rules.kinds[game.tiles[tile].kind].role_place
+    for index in range(game.count.posts):
+        other = game.posts[index]
+        if other.tile == tile and places[role_index(rules, other)] == places[role]:
+            return refusals.OCCUPIED_SPOT
+    post, x, y = local(Standing), game.tiles[tile].x, game.tiles[tile].y
+    post.tile, post.claim = tile, rules.terrain_count + role
+    post.inner = tiles_within(game, x, y, 1)
+    post.outer = tiles_within(game, x, y, 2) - post.inner
+    return refusals.ALREADY_FINISHED if stage_complete(game, rules, post) else refusals.LEGAL
+
+
+@kernel
+def claim_refusal(game: Game, rules: Rules, action: Action, tile: int, spot: int, figure: int) -> int:
+    kind = rules.kinds[game.tiles[tile].kind]
+    reason = figure_refusal(game, rules, kind, spot, figure)
+    if reason:
+        return reason
+    if action.claims >> claim_of(rules, kind, spot) & 1 == 0 or not rules.figures[figure].meeple:
+        return refusals.NOT_FOR_THAT
+    if spot >= ROLE_SPOT:
+        return _place_refusal(game, rules, tile, spot - ROLE_SPOT)
+    feature = game.features[game.root[game.tiles[tile].first + spot - SEGMENT_SPOT]]
+    if feature.open == 0:
+        return refusals.ALREADY_FINISHED
+    return refusals.OCCUPIED_SPOT if feature.strength else refusals.LEGAL
+
+
+@kernel
+def join_refusal(game: Game, rules: Rules, action: int) -> int:
+    if game.seats[game.now.seat].figures & rules.meeples == 0:
+        return refusals.NO_FIGURE
+    for word in range(game.count.words):
+        for rot in range(4):
+            for bit in bits(game.frontier[word].fits[rot]):
+                if joinable_segments(game, rules, action, 64 * word + bit, rot):
+                    return refusals.LEGAL
+    return refusals.NOTHING_TO_JOIN
+
+
+@kernel
+def place_in_hand(hand: Hand, task: int) -> int:
+    for place in range(hand.size):
+        if hand.tasks[place] == task and not hand.done[place]:
+            return place
+    return NONE
+
+
+@kernel
+def can_replace(rules: Rules, hand: Hand, old: int, new: int) -> bool:
+    return new < rules.task_count and not hand.held[new] and rules.tasks[new].points == rules.tasks[old].points
+
+
+@kernel
+def change_refusal(rules: Rules, hand: Hand, old: int, new: int) -> int:
+    if place_in_hand(hand, old) == NONE:
+        return refusals.NOT_AN_OPEN_TASK
+    choices = 0
+    for task in range(rules.task_count):
+        choices += can_replace(rules, hand, old, task)
+    if choices == 0:
+        return refusals.NO_TASK_LEFT
+    wrong = rules.change_is_chosen and not can_replace(rules, hand, old, new)
+    return refusals.WRONG_NEW_TASK if wrong else refusals.LEGAL
+
+
+@kernel
+def purchase_refusal(game: Game, rules: Rules, hand: Hand, spare: Game, move: int) -> int:
+    index, subject = action_of(move), subject_of(move)
+    action = rules.actions[index]
+    effect, reason = action.effect, price_refusal(game, rules, index) or timing_refusal(game, action)
+    if reason or effect == DRAW_MORE or effect == SWAP:
+        return reason
+    if effect == RECALL:
+        return recall_refusal(game, rules, action, subject)
+    if effect == JOIN:
+        return join_refusal(game, rules, index)
+    if effect != ROTATE and effect != MOVE and effect != CLAIM:
+        return change_refusal(rules, hand, subject, cell_of(move))
+    if subject >= game.count.tiles:
+        return refusals.NO_SUCH_THING
+    if effect == ROTATE:
+        return rotation_refusal(game, rules, spare, subject, rot_of(move))
+    if effect == MOVE:
+        return move_refusal(game, rules, spare, subject, cell_of(move), rot_of(move))
+    return claim_refusal(game, rules, action, subject, spot_of(move), figure_of(move))

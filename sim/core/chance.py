@@ -1,0 +1,150 @@
+"""Random streams, and the deal: the order of the tiles and the teams' hands."""
+
+from sim.core.jit import clear, kernel, mix, wrap
+from sim.core.layout import NONE, Rules
+from sim.core.state import Game, Hand, Secrets, Stream
+
+GOLDEN = -0x61C8864680B583EB
+SHUFFLES, HANDS, SEATS = 1, 2, 4  # the streams of a deal; HANDS + team and SEATS + seat
+
+
+@kernel
+def deal_key(seed: int, deal: int) -> int:
+    return mix(mix(seed + GOLDEN) + deal * GOLDEN)
+
+
+@kernel
+def stream_key(key: int, stream: int) -> int:
+    return mix(key + stream * GOLDEN)
+
+
+@kernel
+def next_word(stream: Stream) -> int:
+    stream.state = wrap(stream.state + GOLDEN)
+    return mix(stream.state)
+
+
+@kernel
+def below(stream: Stream, bound: int) -> int:
+    """A whole number from 0 to `bound` - 1."""
+    return ((next_word(stream) & 0xFFFFFFFFFF) * bound) >> 40
+
+
+@kernel
+def uniform(stream: Stream) -> float:
+    return (next_word(stream) & 0xFFFFFFFF) / 4294967296.0
+
+
+@kernel
+def deal_tiles(secrets: Secrets, rules: Rules, key: int) -> None:
+    """Sort the copies by a key of their own, so that decks with other tiles keep their common order."""
+    count = rules.copy_count
+    for index in range(count):
+        copy = rules.copies[index]
+        secrets.keys[index] = copy.pile << 60 | mix(key ^ copy.key) & 0x0FFFFFFFFFFFFC00 | index
+    for index in range(count):
+        own = secrets.keys[index]
+        later = 0
+        for other in range(count):
+            later += secrets.keys[other] > own
+        secrets.deck[later] = rules.copies[index].kind
+
+
+@kernel
+def shuffle_back(game: Game, secrets: Secrets, kind: int) -> None:
+    """Put a tile anywhere in the deck, and leave the others in order."""
+    place = below(secrets.shuffles, game.now.left + 1)
+    for index in range(game.now.left, place, -1):
+        secrets.deck[index] = secrets.deck[index - 1]
+    secrets.deck[place] = kind
+    game.now.left += 1
+    game.unseen[kind] += 1
+
+
+@kernel
+def goes_before(rules: Rules, task: int, other: int) -> bool:
+    """Of two tasks, the one with more points has the first right to a feature, and then the earlier row."""
+    points, other_points = rules.tasks[task].points, rules.tasks[other].points
+    return points > other_points or (points == other_points and task < other)
+
+
+@kernel
+def take_task(hand: Hand, rules: Rules, task: int) -> None:
+    place = hand.size
+    while place > 0 and goes_before(rules, task, hand.tasks[place - 1]):
+        hand.tasks[place], hand.done[place] = hand.tasks[place - 1], hand.done[place - 1]
+        place -= 1
+    hand.tasks[place], hand.done[place] = task, False
+    hand.held[task] = True
+    hand.size += 1
+
+
+@kernel
+def next_task(secrets: Secrets, rules: Rules, team: int, points: int) -> int:
+    """The first task of these points in the team's deck that it has never held."""
+    for place in range(rules.task_count):
+        task = secrets.task_order[team][place]
+        if rules.tasks[task].points == points and not secrets.hands[team].held[task]:
+            return task
+    return NONE
+
+
+@kernel
+def shuffle_tasks(secrets: Secrets, rules: Rules, team: int, key: int) -> None:
+    for task in range(rules.task_count):
+        secrets.keys[task] = mix(stream_key(key, HANDS + team) ^ rules.tasks[task].key) & -128 | task
+    for task in range(rules.task_count):
+        earlier = 0
+        for other in range(rules.task_count):
+            earlier += secrets.keys[other] < secrets.keys[task]
+        secrets.task_order[team][earlier] = task
+
+
+@kernel
+def deal_hands(secrets: Secrets, rules: Rules, key: int) -> None:
+    for team in range(2):
+        shuffle_tasks(secrets, rules, team, key)
+        clear(secrets.hands[team])
+        for place in range(rules.hand_size):
+            take_task(secrets.hands[team], rules, next_task(secrets, rules, team, rules.hand[place]))
+
+
+@kernel
+def deal_unseen(game: Game, secrets: Secrets, rules: Rules, hand: Hand, key: int) -> None:
+    """Make up secrets that agree with what the deciding seat knows: the table, and its own hand."""
+    secrets.shuffles.state = stream_key(key, SHUFFLES)
+    size = 0
+    for pile in range(3, -1, -1):
+        bottom = size
+        for index in range(rules.copy_count):
+            kind = rules.copies[index].kind
+            if rules.copies[index].pile == pile and (index == 0 or rules.copies[index - 1].kind != kind):
+                for _ in range(game.unseen[kind]):
+                    place = bottom + below(secrets.shuffles, size - bottom + 1)
+                    secrets.deck[size] = secrets.deck[place]
+                    secrets.deck[place] = kind
+                    size += 1
+    if rules.teams:
+        own = game.now.decider & 1
+        shuffle_tasks(secrets, rules, 0, key)
+        shuffle_tasks(secrets, rules, 1, key)
+        secrets.hands[own] = hand
+        _deal_around_shown_tasks(game, secrets, rules, 1 - own)
+
+
+@kernel
+def _deal_around_shown_tasks(game: Game, secrets: Secrets, rules: Rules, team: int) -> None:
+    hand, shown = secrets.hands[team], game.teams[team]
+    clear(hand)
+    for index in range(shown.done_count):
+        take_task(hand, rules, shown.done[index])
+    for place in range(hand.size):
+        hand.done[place] = True
+    for place in range(rules.hand_size):
+        lacking = 0
+        for other in range(rules.hand_size):
+            lacking += rules.hand[other] == rules.hand[place]
+        for other in range(hand.size):
+            lacking -= rules.tasks[hand.tasks[other]].points == rules.hand[place]
+        if lacking > 0:
+            take_task(hand, rules, next_task(secrets, rules, team, rules.hand[place]))

@@ -1,0 +1,152 @@
+"""How functions are compiled: many small kernels, linked into a few entries that Python calls.
+
+numba would optimise and generate machine code for a function again in each of its callers, and once more for every
+mix of integer widths. Here a kernel is typed by its annotations and translated once, and only an entry, with all the
+kernels that it reaches, is optimised. That is what keeps the first run's compile under a minute.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Generic, ParamSpec, TypeVar, get_args, get_origin, get_type_hints
+
+import llvmlite.binding as llvm
+import numba
+from numba import types
+from numba.core import codegen, compiler, event, registry
+from numba.core.typing.templates import signature
+
+from sim.core.jit.caching import Cache
+from sim.core.jit.primitives import Function, native
+from sim.core.jit.records import CHECK_BOUNDS
+
+P = ParamSpec("P")
+T = TypeVar("T")
+SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, type(None): types.none}
+
+
+def _numba_type(hint: Any) -> Any:
+    if get_origin(hint) is tuple:
+        return types.Tuple([_numba_type(part) for part in get_args(hint)])
+    return SCALARS.get(hint) or hint._numba_type_
+
+
+@cache
+def signature_of(function: Callable[..., Any]) -> Any:
+    hints = {name: _numba_type(hint) for name, hint in get_type_hints(function).items()}
+    return signature(hints.pop("return"), *hints.values())
+
+
+class _KernelLibrary(codegen.JITCodeLibrary):
+    """A kernel's unoptimised code, and the libraries that it needs, for an entry to link."""
+
+    def finalize(self) -> None:
+        for function in self._final_module.functions:
+            if not function.is_declaration and function.linkage == llvm.Linkage.external:
+                function.linkage = llvm.Linkage.weak_odr
+        self._shared_module = self._final_module
+        self._finalized = True
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    @property
+    def needs(self) -> list[Any]:
+        return list(dict.fromkeys([self, *self._linking_libraries]))
+
+
+class _EntryLibrary(codegen.JITCodeLibrary):
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.linkage == llvm.Linkage.weak_odr:
+                function.linkage = llvm.Linkage.internal
+        passes, builder = self._codegen._module_pass_manager(slp_vectorize=True)
+        passes.run(self._final_module, builder)
+
+
+class _EntryCompiler(compiler.Compiler):
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _EntryLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
+
+
+@cache
+def _translate(function: Callable[..., Any], always_inline: bool) -> Any:
+    flags = compiler.Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
+    flags.error_model = "numpy"
+    flags.forceinline = always_inline
+    target, call = registry.cpu_target, signature_of(function)
+    library = _KernelLibrary(target.target_context.codegen(), function.__qualname__)
+    return compiler.compile_extra(
+        target.typing_context, target.target_context, function, call.args, call.return_type, flags, {}, library
+    )
+
+
+def _register(function: Function, always_inline: bool) -> Function:
+    def emit(context: Any, builder: Any, call: Any, args: Any) -> Any:
+        translated = _translate(function, always_inline)
+        context.add_linking_libs(translated.library.needs)
+        if CHECK_BOUNDS:
+            return context.call_internal(builder, translated.fndesc, call, args)
+        return context.call_internal_no_propagate(builder, translated.fndesc, call, args)[1]
+
+    def typer(*args: Any) -> Any:
+        call = signature_of(function)
+        return call if len(args) == len(call.args) else None
+
+    return native(typer, emit)(function)
+
+
+def kernel(function: Function) -> Function:
+    """Let compiled code call this function. It takes and returns numbers and records, and never raises."""
+    return _register(function, always_inline=False)
+
+
+def inline(function: Function) -> Function:
+    """A kernel that LLVM must inline."""
+    return _register(function, always_inline=True)
+
+
+class _Announcer(event.Listener):
+    def __init__(self, announce: Callable[[], None]) -> None:
+        self.waiting = [announce]
+
+    def on_start(self, happening: Any) -> None:
+        while self.waiting:
+            self.waiting.pop()()
+
+    def on_end(self, happening: Any) -> None:
+        pass
+
+
+class Entry(Generic[P, T]):
+    """A compiled function that Python can call. It releases the GIL, and is compiled or loaded on first use."""
+
+    def __init__(self, function: Callable[P, T]) -> None:
+        self.function = function
+        self._compiled: Any = None
+
+    def prepare(self, on_compile: Callable[[], None] = lambda: None) -> Any:
+        """Load the machine code; if it has to be compiled, call `on_compile` first."""
+        with compiler.global_compiler_lock:
+            if self._compiled is None:
+                self._compiled = self.function if numba.config.DISABLE_JIT else self._compile(on_compile)
+        return self._compiled
+
+    def _compile(self, on_compile: Callable[[], None]) -> Any:
+        options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}
+        dispatcher = numba.njit(pipeline_class=_EntryCompiler, **options)(self.function)
+        dispatcher._cache = Cache(self.function)
+        with event.install_listener("numba:compile", _Announcer(on_compile)):
+            dispatcher.compile(signature_of(self.function))
+        dispatcher.disable_compile()
+        return dispatcher
+
+    def __call__(self, *args: P.args, **keywords: P.kwargs) -> T:
+        result: T = (self._compiled or self.prepare())(*args)
+        return result
+
+
+def entry(function: Callable[P, T]) -> Entry[P, T]:
+    return Entry(function)

@@ -1,0 +1,229 @@
+"""The rule tables: a rule set as the compiled code reads it. `sim.tables` fills them in.
+
+A *port* is a place where two tiles touch. Each side has three, numbered 4 * side + 0, 1 and 2, clockwise:
+
+        0  1  2          Areas and lines meet at the middle port of a side,
+     14         4        fields at the outer two.
+     13         5
+     12         6
+       10  9  8
+
+An *edge* is what a side shows to its neighbour, counted from 1. A *claim* is what a figure can be: the terrains
+come first, then the roles.
+"""
+
+from typing import Annotated
+
+from sim.core.jit import I8, I16, I32, I64, Flag, Record, Row
+from sim.limits import (
+    MAX_ACTIONS,
+    MAX_FIGURE_KINDS,
+    MAX_HAND,
+    MAX_ITEMS,
+    MAX_MARKINGS,
+    MAX_ROLES,
+    MAX_SEGMENTS,
+    MAX_SHAPE_TILES,
+    MAX_STAGES,
+    MAX_TASKS,
+    MAX_TERRAINS,
+    MAX_TILES,
+)
+
+NONE = -1
+PORTS = 16
+MIDDLE_PORTS = 0x2222
+EDGES = 16
+MAX_CLAIMS = MAX_TERRAINS + MAX_ROLES
+MAX_TILE_BORDERS = 36
+KEPT_RATE = -(2**31)  # a marking that leaves its feature's rate as it is
+
+# The orders follow the words of `sim.model`.
+AREA, LINE, FIELD = range(3)
+BLOCK, RING, SQUARE, IN_FIELD, ALONG_ROADS = range(5)
+TILES, MARKINGS, FINISHED, UNFINISHED = range(4)
+SURROUNDED, SURROUNDED_TWICE, ROADS_FINISHED = range(3)
+WORTH, SIZE, MARKED, SHAPED, OCCUPIED, BORDERED, CLOSED, RINGS = range(8)
+DRAW_MORE, SWAP, ROTATE, MOVE, RECALL, CLAIM, JOIN, CHANGE_TASK = range(8)
+
+
+class Feature(Record):
+    """A road, city or field. A segment starts as a feature of its own, and joining two adds them up."""
+
+    tiles: I16
+    open: I16  # its ports that face empty cells; a field has one more per segment, so it is never finished
+    length: I16  # its segments
+    terrain: I16
+    extra: I32  # points from markings that pay per copy
+    end_extra: I32
+    scaled: I32  # the same, for those that follow the rate
+    end_scaled: I32
+    special: I64  # a bit per marking on it that pays once or changes the rate
+    doubled: I64  # bit (tile % 64) for its tiles that have a second segment of this terrain
+    strength: I64  # a byte per seat
+
+
+class Terrain(Record):
+    form: I8
+    counts: I8  # the field pays for finished features of this terrain
+    points: I32
+    end_points: I32
+
+
+class Marking(Record):
+    points: I32  # paid once per feature
+    end_points: I32
+    rate: I32
+    end_rate: I32
+
+
+class Item(Record):
+    """One copy of a marking on a tile."""
+
+    marking: I8
+    segment: I8  # NONE where it lies on the tile itself
+
+
+class Border(Record):
+    """A field that touches an area."""
+
+    field: I16
+    area: I16
+
+
+class Shape(Record):
+    """A kind of tile in one rotation."""
+
+    edges: Annotated[Row[I8], 4]
+    at: Annotated[Row[I8], PORTS]  # the segment at each port
+    ports: Annotated[Row[I16], MAX_SEGMENTS]  # of each segment, as bits
+    sides: Annotated[Row[I8], MAX_SEGMENTS]  # of each area or line, as bits
+    joining: I16  # the ports at which it joins its neighbours
+    pattern: I32  # the four edges, four bits each
+    river: I8  # the sides with water
+
+
+class Kind(Record):
+    """A kind of tile."""
+
+    segment_count: I8
+    rotations: I8  # those that differ
+    border_count: I8
+    item_count: I8
+    in_river: Flag
+    is_object: Flag
+    is_intricate: Flag  # it has more segments or borders than most, or a feature that is finished by itself
+    fields: I16  # its segments that are fields, as bits
+    claimable: I16
+    marks: I64  # its markings, as bits
+    roles: I64  # the roles that can stand on it
+    shapes: Annotated[Row[Shape], 4]
+    borders: Annotated[Row[Border], MAX_TILE_BORDERS]
+    segments: Annotated[Row[Feature], MAX_SEGMENTS]
+    touches: Annotated[Row[I16], MAX_SEGMENTS]  # per field, the areas that it borders
+    along: Annotated[Row[I16], MAX_SEGMENTS]  # per segment, itself; for a line, also the fields along it
+    items: Annotated[Row[Item], MAX_ITEMS]
+    role_place: Annotated[Row[I8], MAX_ROLES]  # the marking that a role stands on here, or NONE
+    role_field: Annotated[Row[I8], MAX_ROLES]  # the field that it stands in, or NONE
+    role_roads: Annotated[Row[I16], MAX_ROLES]
+
+
+class Copy(Record):
+    """One piece of cardboard in the deck."""
+
+    key: I64
+    kind: I16
+    pile: I16  # piles are drawn in this order: river, last of the river, land, last of the land
+
+
+class FigureKind(Record):
+    count: I8
+    strength: I8
+    meeple: Flag
+    recall: Flag
+
+
+class Count(Record):
+    when: I8
+    where: I8
+    what: I8
+    terrain: I8
+    points: I32
+    unfinished_points: I32
+    markings: I64
+
+
+class Role(Record):
+    figures: I16  # the kinds of figure that can take it, as bits
+    stage_count: I8
+    inner_pays_once: Flag
+    stages: Annotated[Row[Count], MAX_STAGES]
+    end: Count
+
+
+class ShapeCell(Record):
+    x: I8
+    y: I8
+    sides: I8
+
+
+class Task(Record):
+    key: I64
+    markings: I64
+    roles: I64  # where it is about roles: which, as bits
+    place: I8  # and the marking that they must stand on, or NONE
+    terrain: I8  # NONE where it is about roles
+    measure: I8
+    scored: Flag
+    own: Flag
+    lead: Flag
+    points: I32
+    bonus: I32
+    threshold: I32
+    size: I32
+    min_tiles: I32
+    cell_count: I8
+    cells: Annotated[Row[Annotated[Row[ShapeCell], MAX_SHAPE_TILES]], 4]  # its shape in each direction
+
+
+class Action(Record):
+    effect: I8
+    tiles: I8
+    price: I32
+    limit: I32
+    claims: I64  # what it may be used on, as bits
+
+
+class Rules(Record):
+    terrain_count: I64
+    claim_count: I64
+    figure_kind_count: I64
+    kind_count: I64
+    copy_count: I64
+    river_count: I64
+    task_count: I64
+    start: I64
+    field: I64  # the terrain
+    meeples: I64  # kinds of figure, as bits
+    recallable: I64
+    on_sale: I64  # actions, as bits
+    draw_actions: I64
+    hand_size: I64
+    points_to_win: I64
+    teams: Flag
+    pooled_majority: Flag
+    farm_counts_unfinished: Flag
+    ring_needs_no_ends: Flag
+    allow_debt: Flag
+    claim_replaces_meeple: Flag
+    change_is_chosen: Flag
+    hand: Annotated[Row[I32], MAX_HAND]
+    terrains: Annotated[Row[Terrain], MAX_TERRAINS]
+    figures: Annotated[Row[FigureKind], MAX_FIGURE_KINDS]
+    markings: Annotated[Row[Marking], MAX_MARKINGS]
+    roles: Annotated[Row[Role], MAX_ROLES]
+    actions: Annotated[Row[Action], MAX_ACTIONS]
+    tasks: Annotated[Row[Task], MAX_TASKS]
+    deck: Annotated[Row[I16], MAX_TILES]  # copies of each kind
+    copies: Annotated[Row[Copy], MAX_TILES]
+    kinds: Annotated[Row[Kind], MAX_TILES]

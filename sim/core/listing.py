@@ -1,0 +1,171 @@
+"""The legal moves, one by one."""
+
+from typing import Annotated
+
+from sim.core.buying import buyable, can_replace, change_refusal, claim_refusal, join_refusal, recall_refusal
+from sim.core.jit import I64, Record, Row, bits, kernel
+from sim.core.layout import CHANGE_TASK, CLAIM, JOIN, MOVE, RECALL, ROTATE, Rules
+from sim.core.moves import (
+    DISCARD,
+    DRAW,
+    GO_HOME,
+    KEEP,
+    NO_SPOT,
+    ROLE_SPOT,
+    SEGMENT_SPOT,
+    STAY,
+    TAKE_BACK,
+    cell_of,
+    placement,
+    purchase,
+    rot_of,
+    with_figure,
+    with_subject,
+    with_target,
+)
+from sim.core.placing import figures_for, spots_on_offer, take_back_refusal
+from sim.core.shifting import (
+    carries_figure,
+    feeds_their_farmer,
+    harms_farmer,
+    landing_refusal,
+    lift_refusal,
+    rotation_refusal,
+    turn_refusal,
+)
+from sim.core.state import ALL_FIGURES, DISCARDING, DRAWING, KEEPING, PLACING, STAYING, Game, Hand
+
+MAX_MOVES = 2**16
+
+
+class Moves(Record):
+    """Moves past the capacity are left out; only moving tiles on a map of several hundred can reach it."""
+
+    count: I64
+    moves: Annotated[Row[I64], MAX_MOVES]
+
+
+@kernel
+def add_move(found: Moves, move: int) -> None:
+    if found.count < MAX_MOVES:
+        found.moves[found.count] = move
+        found.count += 1
+
+
+@kernel
+def _add_spots(found: Moves, game: Game, rules: Rules, slot: int, rot: int) -> None:
+    laid = placement(slot, rot)
+    for spot in bits(spots_on_offer(game, rules, slot, rot)):
+        for figure in bits(1 if spot == NO_SPOT else figures_for(game, rules, spot)):
+            add_move(found, with_figure(laid, spot, figure))
+    for index in range(game.count.posts if rules.recallable else 0):
+        if take_back_refusal(game, rules, index, slot, rot) == 0:
+            add_move(found, with_subject(with_figure(laid, TAKE_BACK, 0), index))
+
+
+@kernel
+def add_placements(found: Moves, game: Game, rules: Rules) -> None:
+    for word in range(game.count.words):
+        for rot in range(4):
+            for bit in bits(game.frontier[word].fits[rot]):
+                _add_spots(found, game, rules, 64 * word + bit, rot)
+
+
+@kernel
+def add_rotations(found: Moves, game: Game, rules: Rules, spare: Game, action: int, tile: int) -> None:
+    distinct = 4 if carries_figure(game, tile) else rules.kinds[game.tiles[tile].kind].rotations
+    for rot in range(distinct):
+        if turn_refusal(game, rules, tile, rot) == 0 and rotation_refusal(game, rules, spare, tile, rot) == 0:
+            add_move(found, with_target(purchase(action, tile), 0, rot))
+
+
+@kernel
+def add_landings(found: Moves, game: Game, rules: Rules, action: int, tile: int) -> None:
+    """The moves of a tile that meet every condition but the one about farmers."""
+    if lift_refusal(game, rules, tile):
+        return
+    for word in range(game.count.words):
+        for bit in bits(game.frontier[word].live):
+            for rot in range(rules.kinds[game.tiles[tile].kind].rotations):
+                if landing_refusal(game, rules, tile, 64 * word + bit, rot) == 0:
+                    add_move(found, with_target(purchase(action, tile), 64 * word + bit, rot))
+
+
+@kernel
+def add_tile_moves(found: Moves, game: Game, rules: Rules, spare: Game, action: int, tile: int) -> None:
+    kept = found.count
+    add_landings(found, game, rules, action, tile)
+    if found.count > kept and feeds_their_farmer(game, rules, tile):
+        for index in range(kept, found.count):
+            move = found.moves[index]
+            cell = game.cells[cell_of(move)]
+            found.moves[kept] = move
+            kept += not harms_farmer(game, rules, spare, tile, cell.x, cell.y, rot_of(move))
+        found.count = kept
+
+
+@kernel
+def add_claims(found: Moves, game: Game, rules: Rules, action: int, tile: int) -> None:
+    kind = rules.kinds[game.tiles[tile].kind]
+    for spot in bits(kind.claimable << SEGMENT_SPOT | kind.roles << ROLE_SPOT):
+        for figure in bits(figures_for(game, rules, spot)):
+            if claim_refusal(game, rules, rules.actions[action], tile, spot, figure) == 0:
+                add_move(found, with_figure(purchase(action, tile), spot, figure))
+
+
+@kernel
+def add_recalls(found: Moves, game: Game, rules: Rules, action: int) -> None:
+    for index in range(game.count.figures + game.count.posts):
+        subject = index if index < game.count.figures else ALL_FIGURES + index - game.count.figures
+        if recall_refusal(game, rules, rules.actions[action], subject) == 0:
+            add_move(found, purchase(action, subject))
+
+
+@kernel
+def _add_task_changes(found: Moves, rules: Rules, hand: Hand, action: int) -> None:
+    for place in range(hand.size):
+        old = hand.tasks[place]
+        for new in range(rules.task_count):
+            if can_replace(rules, hand, old, new) and change_refusal(rules, hand, old, new) == 0:
+                add_move(found, with_target(purchase(action, old), new if rules.change_is_chosen else 0, 0))
+                if not rules.change_is_chosen:
+                    break
+
+
+@kernel
+def add_purchases(found: Moves, game: Game, rules: Rules, hand: Hand, spare: Game, action: int) -> None:
+    """The ways to use an action that is buyable."""
+    effect = rules.actions[action].effect
+    if effect == ROTATE or effect == MOVE or effect == CLAIM:
+        for tile in range(game.count.tiles):
+            if effect == ROTATE:
+                add_rotations(found, game, rules, spare, action, tile)
+            elif effect == MOVE:
+                add_tile_moves(found, game, rules, spare, action, tile)
+            else:
+                add_claims(found, game, rules, action, tile)
+    elif effect == RECALL:
+        add_recalls(found, game, rules, action)
+    elif effect == CHANGE_TASK:
+        _add_task_changes(found, rules, hand, action)
+    elif effect != JOIN or join_refusal(game, rules, action) == 0:
+        add_move(found, purchase(action, 0))
+
+
+@kernel
+def list_moves(found: Moves, game: Game, rules: Rules, hand: Hand, spare: Game) -> None:
+    """Every legal move. Rotations that make no difference are listed once."""
+    phase = game.now.phase
+    found.count = 0
+    if phase == DRAWING or phase == DISCARDING:
+        add_move(found, DRAW if phase == DRAWING else DISCARD)
+    elif phase == STAYING:
+        add_move(found, GO_HOME)
+        add_move(found, STAY)
+    elif phase == KEEPING:
+        for index in range(game.now.drawn_count):
+            add_move(found, with_subject(KEEP, index))
+    elif phase == PLACING:
+        add_placements(found, game, rules)
+    for action in bits(buyable(game, rules, rules.on_sale)):
+        add_purchases(found, game, rules, hand, spare, action)

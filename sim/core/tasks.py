@@ -1,0 +1,284 @@
+"""The team variant's tasks: what each measures, which feature serves which, and the win on task points."""
+
+from typing import Annotated
+
+from sim.core.board import shape_of, tile_at
+from sim.core.chance import goes_before
+from sim.core.jit import I16, I64, Record, Row, bits, kernel, local, popcount
+from sim.core.layout import (
+    BORDERED,
+    LINE,
+    MARKED,
+    NONE,
+    OCCUPIED,
+    RINGS,
+    SIZE,
+    WORTH,
+    Rules,
+    Task,
+)
+from sim.core.roles import count_markings, role_index
+from sim.core.scoring import TEAM_SEATS, count_bordering, mark_feature
+from sim.core.state import ON_TASKS, Game, Hand, Scoring, Secrets, Standing
+from sim.limits import MAX_HAND
+
+UNREACHED = 1000
+
+
+class Matching(Record):
+    """For each subset of a hand: the fewest rings with which this turn's scorings fulfil it, and those scorings."""
+
+    rings: Annotated[Row[I16], 1 << MAX_HAND]
+    scorings: Annotated[Row[I64], 1 << MAX_HAND]
+
+
+@kernel
+def sides_of(game: Game, rules: Rules, segment: int) -> int:
+    tile = game.links[segment].tile
+    return shape_of(game, rules, tile).sides[segment - game.tiles[tile].first]
+
+
+@kernel
+def is_ring(game: Game, rules: Rules, root: int) -> bool:
+    """Whether a finished road has no ends, or both on one tile."""
+    if rules.terrains[game.features[root].terrain].form != LINE:
+        return False
+    end_tile, segment = NONE, root
+    for _ in range(game.features[root].length):
+        if popcount(sides_of(game, rules, segment)) < 2:
+            if rules.ring_needs_no_ends or (end_tile != NONE and end_tile != game.links[segment].tile):
+                return False
+            end_tile = game.links[segment].tile
+        segment = game.links[segment].next
+    return game.features[root].tiles > 1
+
+
+@kernel
+def markings_on(game: Game, rules: Rules, root: int, markings: int) -> int:
+    count, segment = 0, root
+    for _ in range(game.features[root].length):
+        tile = game.tiles[game.links[segment].tile]
+        count += count_markings(rules.kinds[tile.kind], 1 << (segment - tile.first), markings)
+        segment = game.links[segment].next
+    return count
+
+
+@kernel
+def _has_piece(game: Game, rules: Rules, root: int, x: int, y: int, sides: int) -> bool:
+    tile = tile_at(game, x, y)
+    if tile < 0:
+        return False
+    shape, taken = shape_of(game, rules, tile), 0
+    for segment in range(rules.kinds[game.tiles[tile].kind].segment_count):
+        if game.root[game.tiles[tile].first + segment] == root:
+            taken |= shape.sides[segment]
+    return taken == sides
+
+
+@kernel
+def has_shape(game: Game, rules: Rules, task: Task, root: int) -> bool:
+    if game.features[root].tiles != task.cell_count:
+        return False
+    tile = game.tiles[game.links[root].tile]
+    for direction in range(4):
+        cells = task.cells[direction]
+        for anchor in range(task.cell_count):
+            x, y, pieces = tile.x - cells[anchor].x, tile.y - cells[anchor].y, 0
+            for index in range(task.cell_count):
+                pieces += _has_piece(game, rules, root, x + cells[index].x, y + cells[index].y, cells[index].sides)
+            if pieces == task.cell_count:
+                return True
+    return False
+
+
+@kernel
+def is_about_role(game: Game, rules: Rules, task: Task, role: int, tile: int) -> bool:
+    place = rules.kinds[game.tiles[tile].kind].role_place[role]
+    return task.roles >> role & 1 != 0 and (task.place == NONE or task.place == place)
+
+
+@kernel
+def _serves(game: Game, rules: Rules, task: Task, scoring: Scoring) -> bool:
+    """Whether a scoring of the team meets a scored task."""
+    if not task.scored or game.count.tiles < task.min_tiles:
+        return False
+    if scoring.segment == 0:
+        role = scoring.claim - rules.terrain_count
+        return is_about_role(game, rules, task, role, scoring.tile) and scoring.points >= task.threshold
+    root = game.root[scoring.segment]
+    if task.terrain != scoring.claim:
+        return False
+    if task.measure == WORTH:
+        return scoring.points >= task.threshold
+    if task.measure == SIZE:
+        return scoring.count >= task.threshold
+    if task.measure == MARKED:
+        return markings_on(game, rules, root, task.markings) >= task.threshold
+    return has_shape(game, rules, task, root)
+
+
+@kernel
+def _kept_for_ring_task(rules: Rules, hand: Hand, task: int) -> bool:
+    for place in range(hand.size):
+        other = rules.tasks[hand.tasks[place]]
+        wants_rings = other.measure == RINGS and other.terrain == rules.tasks[task].terrain and not hand.done[place]
+        if wants_rings and goes_before(rules, hand.tasks[place], task):
+            return True
+    return False
+
+
+@kernel
+def _served_places(game: Game, rules: Rules, hand: Hand, scoring: Scoring, ring: bool) -> int:
+    places = 0
+    for place in range(hand.size):
+        task = hand.tasks[place]
+        if not hand.done[place] and _serves(game, rules, rules.tasks[task], scoring):
+            places |= (not (ring and _kept_for_ring_task(rules, hand, task))) << place
+    return places
+
+
+@kernel
+def _fulfil(game: Game, rules: Rules, hand: Hand, team: int, place: int) -> None:
+    side, task = game.teams[team], rules.tasks[hand.tasks[place]]
+    hand.done[place] = True
+    side.done[side.done_count], side.done_turn[side.done_count] = hand.tasks[place], game.now.turn
+    side.done_count += 1
+    side.task_points += task.points
+    for seat in range(team, game.players, 2):
+        game.seats[seat].score += task.bonus
+        game.seats[seat].bonus += task.bonus
+
+
+@kernel
+def _best_subset(matching: Matching, size: int) -> int:
+    """The subsets that can be fulfilled form a matroid, so taking tasks in the hand's order gains the most points."""
+    chosen = 0
+    for place in range(size):
+        if matching.rings[chosen | 1 << place] < UNREACHED:
+            chosen |= 1 << place
+    return chosen
+
+
+@kernel
+def _check_scored(game: Game, rules: Rules, hand: Hand, team: int) -> None:
+    """Match the turn's scorings to the team's scored tasks, one each, sparing rings where the choice is free."""
+    matching, subsets, candidates = local(Matching), 1 << hand.size, 0
+    for subset in range(1, subsets):
+        matching.rings[subset] = UNREACHED
+    for index in range(min(game.count.scorings, 63)):
+        scoring = game.scorings[index]
+        if not scoring.finished or scoring.seats & TEAM_SEATS << team == 0:
+            continue
+        ring = scoring.segment != 0 and is_ring(game, rules, game.root[scoring.segment])
+        places = _served_places(game, rules, hand, scoring, ring)
+        candidates |= places
+        for subset in range(subsets - 1, -1, -1):
+            for place in bits(places & subset):
+                without = subset ^ 1 << place
+                if matching.rings[without] + ring < matching.rings[subset]:
+                    matching.rings[subset] = matching.rings[without] + ring
+                    matching.scorings[subset] = matching.scorings[without] | 1 << index
+    chosen = _best_subset(matching, hand.size) if candidates else 0
+    for place in bits(chosen):
+        _fulfil(game, rules, hand, team, place)
+    for index in bits(matching.scorings[chosen]):
+        if game.scorings[index].segment:
+            mark_feature(game, game.root[game.scorings[index].segment], 0, 1 << team)
+
+
+@kernel
+def post_counts(game: Game, rules: Rules, task: Task, post: Standing) -> bool:
+    return is_about_role(game, rules, task, role_index(rules, post), post.tile)
+
+
+@kernel
+def _count_occupied(game: Game, rules: Rules, task: Task, team: int) -> int:
+    count = 0
+    for index in range(game.count.posts):
+        count += game.posts[index].seat & 1 == team and post_counts(game, rules, task, game.posts[index])
+    for index in range(game.count.figures):
+        figure = game.figures[index]
+        if figure.seat & 1 == team and figure.claim == task.terrain:
+            count += game.seen[game.root[figure.segment]] != game.stamp
+            game.seen[game.root[figure.segment]] = game.stamp
+    return count
+
+
+@kernel
+def _count_bordered(game: Game, rules: Rules, task: Task, team: int) -> int:
+    count = 0
+    for index in range(game.count.figures):
+        figure = game.figures[index]
+        if figure.seat & 1 == team and figure.claim == rules.field:
+            count += count_bordering(game, game.root[figure.segment], task.terrain, True)
+            if rules.farm_counts_unfinished:
+                count += count_bordering(game, game.root[figure.segment], task.terrain, False)
+    return count
+
+
+@kernel
+def _closed_counts(game: Game, rules: Rules, task: Task, team: int, root: int) -> bool:
+    feature, link = game.features[root], game.links[root]
+    if feature.terrain != task.terrain or (task.size != 0 and feature.tiles != task.size):
+        return False
+    if (task.own or task.lead) and link.scored_by >> team & 1 == 0:
+        return False
+    return task.measure != RINGS or (link.used_by >> team & 1 == 0 and is_ring(game, rules, root))
+
+
+@kernel
+def standing_count(game: Game, rules: Rules, task: Task, team: int) -> int:
+    """What a standing task counts for one team, before any lead is taken."""
+    game.stamp += 1
+    if task.measure == OCCUPIED:
+        return _count_occupied(game, rules, task, team)
+    if task.measure == BORDERED:
+        return _count_bordered(game, rules, task, team)
+    count = 0
+    for index in range(game.count.closed):
+        count += _closed_counts(game, rules, task, team, game.closed[index])
+    return count
+
+
+@kernel
+def standing_measure(game: Game, rules: Rules, task: Task, team: int) -> int:
+    count = standing_count(game, rules, task, team)
+    return count - standing_count(game, rules, task, 1 - team) if task.lead else count
+
+
+@kernel
+def _use_rings(game: Game, rules: Rules, task: Task, team: int) -> None:
+    wanted = task.threshold
+    for index in range(game.count.closed):
+        if wanted > 0 and _closed_counts(game, rules, task, team, game.closed[index]):
+            mark_feature(game, game.closed[index], 0, 1 << team)
+            wanted -= 1
+
+
+@kernel
+def _check_standing(game: Game, rules: Rules, hand: Hand, team: int) -> None:
+    for place in range(hand.size):
+        task = rules.tasks[hand.tasks[place]]
+        if task.scored or hand.done[place] or game.count.tiles < task.min_tiles:
+            continue
+        if standing_measure(game, rules, task, team) >= task.threshold:
+            _fulfil(game, rules, hand, team, place)
+            if task.measure == RINGS:
+                _use_rings(game, rules, task, team)
+
+
+@kernel
+def check_tasks(game: Game, rules: Rules, secrets: Secrets) -> bool:
+    """Carry out the three steps that end a turn, and say whether one of them ended the game."""
+    mover = game.now.seat & 1
+    for step in range(3):
+        team = 1 - mover if step == 1 else mover
+        if step == 2:
+            _check_standing(game, rules, secrets.hands[team], team)
+        elif game.count.scorings:
+            _check_scored(game, rules, secrets.hands[team], team)
+        if game.now.winner == NONE and game.teams[team].task_points >= rules.points_to_win:
+            game.now.winner, game.now.ending, game.now.decided_turn = team, ON_TASKS, game.now.turn
+            if not game.play_on:
+                return True
+    return False
