@@ -59,7 +59,7 @@ class TileCompiler:
         taken = {side for segment in tile.segments for side in segment.sides}
         return any(h // 2 not in taken and h ^ 1 not in s.halves for s in tile.segments for h in s.halves)
 
-    def _look(self, tile: Tile, rot: int) -> list[object]:
+    def _look(self, tile: Tile, rot: int) -> object:
         """All that the rules can tell of a tile in one rotation."""
 
         def outline(segment: Segment) -> tuple[object, ...]:

@@ -3,7 +3,7 @@
 from sim.core import refusals
 from sim.core.board import tiles_within
 from sim.core.jit import bits, inline, kernel, local
-from sim.core.layout import CLAIM, DRAW_MORE, JOIN, MOVE, NONE, RECALL, ROTATE, SWAP, Action, Rules
+from sim.core.layout import CHANGE_TASK, DRAW_MORE, JOIN, MOVE, NONE, RECALL, ROTATE, SWAP, Action, Rules
 from sim.core.moves import ROLE_SPOT, SEGMENT_SPOT, action_of, cell_of, figure_of, rot_of, spot_of, subject_of
 from sim.core.placing import claim_of, figure_refusal, joinable_segments
 from sim.core.roles import role_index, stage_complete
@@ -135,13 +135,13 @@ def purchase_refusal(game: Game, rules: Rules, hand: Hand, spare: Game, move: in
     index, subject = action_of(move), subject_of(move)
     action = rules.actions[index]
     effect, reason = action.effect, price_refusal(game, rules, index) or timing_refusal(game, action)
-    if reason or effect == DRAW_MORE or effect == SWAP:
+    if reason or effect in (DRAW_MORE, SWAP):
         return reason
     if effect == RECALL:
         return recall_refusal(game, rules, action, subject)
     if effect == JOIN:
         return join_refusal(game, rules, index)
-    if effect != ROTATE and effect != MOVE and effect != CLAIM:
+    if effect == CHANGE_TASK:
         return change_refusal(rules, hand, subject, cell_of(move))
     if subject >= game.count.tiles:
         return refusals.NO_SUCH_THING

@@ -136,7 +136,7 @@ def _add_task_changes(found: Moves, rules: Rules, hand: Hand, action: int) -> No
 def add_purchases(found: Moves, game: Game, rules: Rules, hand: Hand, spare: Game, action: int) -> None:
     """The ways to use an action that is buyable."""
     effect = rules.actions[action].effect
-    if effect == ROTATE or effect == MOVE or effect == CLAIM:
+    if effect in (ROTATE, MOVE, CLAIM):
         for tile in range(game.count.tiles):
             if effect == ROTATE:
                 add_rotations(found, game, rules, spare, action, tile)
@@ -157,7 +157,7 @@ def list_moves(found: Moves, game: Game, rules: Rules, hand: Hand, spare: Game) 
     """Every legal move. Rotations that make no difference are listed once."""
     phase = game.now.phase
     found.count = 0
-    if phase == DRAWING or phase == DISCARDING:
+    if phase in (DRAWING, DISCARDING):
         add_move(found, DRAW if phase == DRAWING else DISCARD)
     elif phase == STAYING:
         add_move(found, GO_HOME)

@@ -63,11 +63,16 @@ def _seat_players(game: Game, rules: Rules) -> None:
 
 
 @kernel
+def _forget_teams(game: Game, rules: Rules, kind: int) -> None:
+    """Clear what an earlier game noted on the segments that a new tile is about to take."""
+    for index in range(rules.kinds[kind].segment_count):
+        clear(game.links[game.count.segments + index])
+
+
+@kernel
 def start(game: Game, rules: Rules, secrets: Secrets, key: int) -> None:
     """Set up the deal with this key. The caller has set `players`, `limits` and `play_on`."""
     if rules.teams:
-        for segment in range(game.count.segments):
-            clear(game.links[segment])
         clear(game.teams)
         deal_hands(secrets, rules, key)
     clear_map(game)
@@ -81,6 +86,7 @@ def start(game: Game, rules: Rules, secrets: Secrets, key: int) -> None:
         game.unseen[kind] = rules.deck[kind]
     deal_tiles(secrets, rules, key)
     secrets.shuffles.state = stream_key(key, SHUFFLES)
+    _forget_teams(game, rules, rules.start)
     lay_anywhere(game, rules, rules.start, 0, 0, 0)
     follow_river(game, rules, 0)
     now.phase = DRAWING if now.left else OVER
@@ -169,6 +175,8 @@ def _take_spot(game: Game, rules: Rules, tile: int, move: int) -> None:
 def place(game: Game, rules: Rules, move: int) -> None:
     """Lay the tile in hand, put the figure, and score."""
     now, tile = game.now, game.count.tiles
+    if rules.teams:
+        _forget_teams(game, rules, now.tile)
     lay_tile(game, rules, now.tile, cell_of(move), rot_of(move))
     if rules.kinds[now.tile].in_river:
         follow_river(game, rules, tile)
@@ -291,7 +299,7 @@ def refusal(game: Game, rules: Rules, hand: Hand, spare: Game, move: int) -> int
         return placement_refusal(game, rules, move)
     if verb == KEEP and phase == KEEPING:
         return refusals.LEGAL if subject_of(move) < game.now.drawn_count else refusals.NO_SUCH_THING
-    if verb == STAY or verb == GO_HOME:
+    if verb in (STAY, GO_HOME):
         return refusals.LEGAL if phase == STAYING else refusals.WRONG_STEP
     in_step = (verb == DRAW and phase == DRAWING) or (verb == DISCARD and phase == DISCARDING)
     return refusals.LEGAL if in_step else refusals.WRONG_STEP

@@ -3,11 +3,12 @@
 Every kernel is also plain Python, so `NUMBA_DISABLE_JIT=1` runs the same code in a debugger.
 """
 
-from sim.core.jit.compiling import Entry, entry, inline, kernel
+from sim.core.jit.compiling import RAISED, Entry, Sheet, call_by_address, entry, inline, kernel
 from sim.core.jit.primitives import bits, clear, copy_front, local, lowest, matching, mix, popcount, wrap
 from sim.core.jit.records import F64, I8, I16, I32, I64, Flag, Record, Row
 
 __all__ = [
-    "F64", "I8", "I16", "I32", "I64", "Entry", "Flag", "Record", "Row",
-    "bits", "clear", "copy_front", "entry", "inline", "kernel", "local", "lowest", "matching", "mix", "popcount", "wrap",
+    "F64", "I8", "I16", "I32", "I64", "RAISED", "Entry", "Flag", "Record", "Row", "Sheet",
+    "bits", "call_by_address", "clear", "copy_front", "entry", "inline", "kernel", "local", "lowest", "matching",
+    "mix", "popcount", "wrap",
 ]  # fmt: skip

@@ -25,7 +25,7 @@ CORE = Path(__file__).parent.parent
 def cache_folder(package: Path) -> Path:
     """The folder for entries whose kernels come from the rules' core and from this package."""
     digest = hashlib.sha256(f"{numba.__version__} {CHECK_BOUNDS}".encode())
-    sources = {Path(limits.__file__), *CORE.rglob("*.py"), *package.rglob("*.py")}
+    sources = {Path(limits.__file__), *CORE.rglob("*.py"), *package.glob("*.py")}
     for text in sorted(path.read_bytes() for path in sources):
         digest.update(text)
     root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("carcasim", appauthor=False)

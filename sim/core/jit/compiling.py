@@ -11,9 +11,12 @@ from typing import Any, Generic, ParamSpec, TypeVar, get_args, get_origin, get_t
 
 import llvmlite.binding as llvm
 import numba
+import numpy as np
 from numba import types
 from numba.core import codegen, compiler, event, registry
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.typing.templates import signature
+from numpy.typing import NDArray
 
 from sim.core.jit.caching import Cache
 from sim.core.jit.primitives import Function, native
@@ -21,10 +24,15 @@ from sim.core.jit.records import CHECK_BOUNDS
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Sheet = NDArray[np.int32]  # two-dimensional and contiguous: output whose size is not known in advance
+RAISED = -2
+_BY_ADDRESS: dict[int, Callable[..., int]] = {}  # with the JIT off
 SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, type(None): types.none}
 
 
 def _numba_type(hint: Any) -> Any:
+    if get_origin(hint) is np.ndarray:
+        return types.int32[:, ::1]
     if get_origin(hint) is tuple:
         return types.Tuple([_numba_type(part) for part in get_args(hint)])
     return SCALARS.get(hint) or hint._numba_type_
@@ -123,13 +131,14 @@ class _Announcer(event.Listener):
 class Entry(Generic[P, T]):
     """A compiled function that Python can call. It releases the GIL, and is compiled or loaded on first use."""
 
-    def __init__(self, function: Callable[P, T]) -> None:
+    def __init__(self, function: Callable[P, T], *, cached: bool = True) -> None:
         self.function = function
+        self.cached = cached
         self._compiled: Any = None
 
     def prepare(self, on_compile: Callable[[], None] = lambda: None) -> Any:
         """Load the machine code; if it has to be compiled, call `on_compile` first."""
-        with compiler.global_compiler_lock:
+        with global_compiler_lock:
             if self._compiled is None:
                 self._compiled = self.function if numba.config.DISABLE_JIT else self._compile(on_compile)
         return self._compiled
@@ -137,11 +146,22 @@ class Entry(Generic[P, T]):
     def _compile(self, on_compile: Callable[[], None]) -> Any:
         options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}
         dispatcher = numba.njit(pipeline_class=_EntryCompiler, **options)(self.function)
-        dispatcher._cache = Cache(self.function)
+        if self.cached:
+            dispatcher._cache = Cache(self.function)
         with event.install_listener("numba:compile", _Announcer(on_compile)):
             dispatcher.compile(signature_of(self.function))
         dispatcher.disable_compile()
         return dispatcher
+
+    @property
+    def address(self) -> int:
+        """Where the machine code is, for `call_by_address`."""
+        compiled = self.prepare()
+        if compiled is self.function:
+            _BY_ADDRESS[id(self)] = self.function
+            return id(self)
+        result = compiled.overloads[signature_of(self.function).args]
+        return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 
     def __call__(self, *args: P.args, **keywords: P.kwargs) -> T:
         result: T = (self._compiled or self.prepare())(*args)
@@ -150,3 +170,19 @@ class Entry(Generic[P, T]):
 
 def entry(function: Callable[P, T]) -> Entry[P, T]:
     return Entry(function)
+
+
+def _emit_call(context: Any, builder: Any, call: Any, args: Any) -> Any:
+    kinds = call.args[1:]
+    function = builder.inttoptr(args[0], context.call_conv.get_function_type(types.int64, kinds).as_pointer())
+    status, result = context.call_conv.call_function(builder, function, types.int64, kinds, args[1:])
+    return builder.select(status.is_error, result.type(RAISED), result)
+
+
+@native(lambda *args: signature(types.int64, *args), _emit_call)
+def call_by_address(address: int, *records: Any) -> int:
+    """Call an entry that takes these records and returns an integer. If it raises, the result is RAISED.
+
+    The caller's machine code does not hold the callee's, so each is compiled and cached by itself.
+    """
+    return _BY_ADDRESS[address](*records)

@@ -10,7 +10,7 @@ tells LLVM that two fields never overlap, and lets mypy check every field name.
 import ctypes
 import operator
 from functools import cache
-from typing import Annotated, Any, ClassVar, Protocol, TypeVar, get_args, get_origin, get_type_hints
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Protocol, TypeVar, get_args, get_origin, get_type_hints
 
 from llvmlite import ir
 from numba import config, types
@@ -77,10 +77,17 @@ class _Declared(type(ctypes.Structure)):  # type: ignore[misc]
             cls._numba_type_ = Ref(cls)
 
 
-class Record(ctypes.Structure, metaclass=_Declared):
-    """The base of every record. A new one is all zeros."""
+if TYPE_CHECKING:  # to mypy a ctypes structure has any attribute at all
 
-    _numba_type_: ClassVar[Ref]
+    class Record:
+        _numba_type_: ClassVar[Ref]
+
+        def __init__(self, *fields: object, **named_fields: object) -> None: ...
+
+else:
+
+    class Record(ctypes.Structure, metaclass=_Declared):
+        """The base of every record. A new one is all zeros."""
 
 
 @cache
@@ -114,9 +121,8 @@ class _RefModel(models.PrimitiveModel):
 def _unbox(kind: Ref, value: Any, context: Any) -> Any:
     buffer = context.pyapi.alloca_buffer()
     failed = cgutils.is_not_null(context.builder, context.pyapi.get_buffer(value, buffer))
-    address = context.builder.load(cgutils.gep_inbounds(context.builder, buffer, 0, 0))
-    context.pyapi.release_buffer(buffer)
-    return NativeValue(address, is_error=failed)
+    address = context.builder.load(context.builder.bitcast(buffer, POINTER.as_pointer()))
+    return NativeValue(address, is_error=failed, cleanup=lambda: context.pyapi.release_buffer(buffer))
 
 
 @infer_getattr

@@ -1,0 +1,1 @@
+"""The compiled players, and the loop that plays a batch."""

@@ -1,0 +1,114 @@
+"""The columns of a batch, a row per seat per game, made from what the compiled loop wrote.
+
+| when | columns |
+|---|---|
+| always | deal, seating, seat, entry, strategy, score, win, points_SOURCE, moves_hash |
+| teams | team, TEAM_LINES, and the lists hand, done_task, done_turn, buy_action, buy_turn, buy_task |
+| "roles" | each of ROLE_LINES, and earned, per role: `uses_miller` |
+| "draws" | the lists draw_tile (an index into the rules' tiles) and draw_index (its place in the deck) |
+| "story" | STORY_LINES |
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from sim.core.jit import Sheet
+from sim.tables import claim_names, claim_sources
+from strategies.core import journal
+from strategies.core.journal import BASIC_LINES, ROLE_LINES, STORY_LINES, TEAM_LINES
+from strategies.lineup import Match
+
+ENDINGS = ("", "tasks", "task-points", "game-points", "draw")
+EVENT_LINES = 5
+
+
+def line_count(match: Match) -> int:
+    claims = len(claim_names(match.rules))
+    per_claim = 1 + len(ROLE_LINES) * ("roles" in match.details)
+    return BASIC_LINES + claims * per_claim + len(STORY_LINES) + len(TEAM_LINES)
+
+
+def schema(match: Match) -> dict[str, pl.DataType]:
+    empty = np.zeros((line_count(match), 0), np.int32), np.zeros((EVENT_LINES, 0), np.int32)
+    return dict(frame(match, 0, 0, *empty).schema)
+
+
+def frame(match: Match, first_deal: int, deals: int, sheet: Sheet, events: Sheet) -> pl.DataFrame:
+    columns = _seating(match, first_deal, deals) | _results(match, sheet)
+    line = BASIC_LINES + len(claim_names(match.rules))
+    if "roles" in match.details:
+        columns |= _roles(match, sheet, line)
+        line += len(claim_names(match.rules)) * len(ROLE_LINES)
+    if "story" in match.details:
+        columns |= {name: pl.Series(sheet[line + offset]) for offset, name in enumerate(STORY_LINES)}
+        line += len(STORY_LINES)
+    if match.rules.team:
+        columns |= {"team": columns["seat"] % 2}
+        columns |= {name: pl.Series(sheet[line + offset]) for offset, name in enumerate(TEAM_LINES)}
+        columns["ending"] = _words(ENDINGS, columns["ending"])
+    rows = pl.DataFrame(columns)
+    return _with_lists(rows, match, events) if match.rules.team or "draws" in match.details else rows
+
+
+def _words(words: Sequence[str], numbers: pl.Series) -> pl.Series:
+    return pl.Series(words, dtype=pl.String).gather(numbers)
+
+
+def _seating(match: Match, first_deal: int, deals: int) -> dict[str, pl.Series]:
+    seats, seatings = len(match.players), match.seatings
+    seat = np.tile(np.arange(seats, dtype=np.int8), seatings)
+    seating = np.repeat(np.arange(seatings, dtype=np.int8), seats)
+    entry = pl.Series(np.tile((seat + seating) % seats, deals))
+    return {
+        "deal": pl.Series(np.repeat(np.arange(first_deal, first_deal + deals, dtype=np.int64), seats * seatings)),
+        "seating": pl.Series(np.tile(seating, deals)),
+        "seat": pl.Series(np.tile(seat, deals)),
+        "entry": entry,
+        "strategy": _words([player.name for player in match.players], entry),
+    }
+
+
+def _results(match: Match, sheet: Sheet) -> dict[str, pl.Series]:
+    winners, sources = sheet[journal.WINNERS], claim_sources(match.rules)
+    columns = {"score": pl.Series(sheet[journal.SCORE]), "win": pl.Series((winners > 0) / np.maximum(winners, 1))}
+    for source in match.rules.sources:
+        lines = [BASIC_LINES + claim for claim, name in enumerate(sources) if name == source]
+        columns[f"points_{source}"] = pl.Series(sheet[lines].sum(axis=0, dtype=np.int32))
+    return columns | {"moves_hash": pl.Series(sheet[journal.MOVES_HASH])}
+
+
+def _roles(match: Match, sheet: Sheet, first_line: int) -> dict[str, pl.Series]:
+    columns: dict[str, pl.Series] = {}
+    for claim, role in enumerate(claim_names(match.rules)):
+        if role:
+            line = first_line + claim * len(ROLE_LINES)
+            columns |= {f"{name}_{role}": pl.Series(sheet[line + offset]) for offset, name in enumerate(ROLE_LINES)}
+            columns[f"earned2_{role}"] /= journal.SQUARES_SCALE
+            columns[f"earned_{role}"] = pl.Series(sheet[BASIC_LINES + claim])
+    return columns
+
+
+def _with_lists(rows: pl.DataFrame, match: Match, events: Sheet) -> pl.DataFrame:
+    table = pl.DataFrame(dict(zip(("row", "kind", "subject", "time", "aim"), events, strict=True)))
+    tasks = pl.lit(pl.Series(["", *(task.id for task in match.rules.tasks)]))
+    actions = pl.lit(pl.Series([action.id for action in match.rules.actions], dtype=pl.String))
+    subject, time = pl.col("subject"), pl.col("time").cast(pl.Int16)
+    lists: dict[int, dict[str, pl.Expr]] = {}
+    if match.rules.team:
+        lists[journal.DEALT] = {"hand": tasks.gather(subject + 1)}
+        lists[journal.DONE] = {"done_task": tasks.gather(subject + 1), "done_turn": time}
+        lists[journal.BOUGHT] = {
+            "buy_action": actions.gather(subject),
+            "buy_turn": time,
+            "buy_task": tasks.gather(pl.col("aim") + 1),
+        }
+    if "draws" in match.details:
+        lists[journal.DREW] = {"draw_tile": subject.cast(pl.Int16), "draw_index": time}
+    rows = rows.with_columns(row=pl.int_range(pl.len(), dtype=pl.Int32))
+    for kind, columns in lists.items():
+        grouped = table.filter(pl.col("kind") == kind).select("row", **columns).group_by("row").agg(*columns)
+        rows = rows.join(grouped, on="row", how="left", maintain_order="left")
+        rows = rows.with_columns(pl.col(*columns).fill_null([]))
+    return rows.drop("row")
