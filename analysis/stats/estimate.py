@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from analysis.stats.reading import FEWEST_DEALS, FINE, UNDECIDED, Reading
+from analysis.stats.reading import FINE, UNDECIDED, Reading
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,9 +44,7 @@ class Estimate:
     @property
     def sign(self) -> int:
         """1 or -1 if the interval lies wholly above or below zero, else 0."""
-        if self.low is None or self.high is None or self.reading.groups < FEWEST_DEALS:
-            return 0
-        return (self.low > 0) - (self.high < 0)
+        return self.reading.sign()
 
 
 _COLUMNS = [name for name in Estimate.__dataclass_fields__ if name != "reading"]

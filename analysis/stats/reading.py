@@ -45,6 +45,7 @@ class Reading:
     band_errors: tuple[float, float] = (0.0, 0.0)  # the standard errors of the ends of a measured band
     support: int = GROUPS  # the groups that bear on it, where only some deals do
     exact: bool = False  # it has no sampling error, as an advised price has none
+    ruled: str = ""  # a verdict that follows from another measure, whatever this one reads
 
     def named(self, subject: str, measure: str, unit: str = "", **details: Any) -> "Reading":
         """The unit "share" sets the limits too."""
@@ -88,6 +89,8 @@ class Reading:
     def verdict(self, among: int = 1) -> str:
         if self.band is None:
             return ""
+        if self.ruled:
+            return self.ruled
         if not self.known or (self.groups < FEWEST_DEALS and not self.exact):
             return UNDECIDED
         (least, most), (down, up) = self.band, self._reach(among)
@@ -98,6 +101,13 @@ class Reading:
             return self.verdicts[1]
         inside = least <= self.value - math.hypot(down, floor) and self.value + math.hypot(up, ceiling) <= most
         return FINE if inside else UNDECIDED
+
+    def sign(self, among: int = 1) -> int:
+        """1 or -1 if the interval lies wholly above or below zero, else 0."""
+        if not self.known or (self.groups < FEWEST_DEALS and not self.exact):
+            return 0
+        low, high = self.interval(among)
+        return (low > 0) - (high < 0)
 
     def shortfall(self, among: int = 1) -> float:
         """How many times the deals would probably give a verdict, if the value stays where it is."""
@@ -119,6 +129,11 @@ class Reading:
         if self.band is None or not self.known:
             return 0.0
         return float(overshoot(self.value, self.band))
+
+    def root(self) -> "Reading":
+        """The square root, which turns a variance into a spread."""
+        value = math.sqrt(max(self.value, 0.0)) if self.known else math.nan
+        return self._with(0.0, value, 0.5 / value if value > 0 else 1.0, 0.0)
 
     def _critical(self, among: int) -> float:
         return student(max(self.groups - 1, 1), MISS / max(among, 1))
@@ -189,7 +204,8 @@ def total(readings: Iterable[Reading]) -> Reading:
 
 
 def average(readings: Sequence[Reading]) -> Reading:
-    return total(readings) / len(readings)
+    """One odd deal could move them all at once, so its step is not divided among them."""
+    return replace(total(readings) / len(readings), unseen=max((reading.unseen for reading in readings), default=0.0))
 
 
 def overshoot(values: ArrayLike, band: Band) -> Floats:

@@ -1,6 +1,6 @@
 """From stored rows to readings, by streaming sums over groups of deals. Memory does not grow with the games."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,33 +16,38 @@ _GRAIN = 2.0**24  # values are rounded to this grain, so that their sums are exa
 
 @dataclass(frozen=True)
 class Sums:
-    """Per expression and group of deals: its total, and the number of rows where it is not null."""
+    """Totals of some expressions by group of deals, and by any further keys."""
 
-    totals: Mapping[str, Floats]
-    counts: Mapping[str, Floats]
+    table: pl.DataFrame
     deals: int
 
+    def where(self, *conditions: pl.Expr, **keys: object) -> "Sums":
+        return Sums(self.table.filter(*conditions, **keys), self.deals)
+
+    def total(self, name: str) -> Floats:
+        return self._by_group(f"sum {name}") / _GRAIN
+
     def mean(self, name: str) -> Reading:
-        return ratio_of(self.totals[name], self.counts[name], self.deals)
+        """Over the rows where the expression is not null."""
+        return ratio_of(self.total(name), self._by_group(f"count {name}"), self.deals)
 
     def ratio(self, above: str, below: str) -> Reading:
         """Unlike a quotient of means, it knows when few deals have anything below the line."""
-        return ratio_of(self.totals[above], self.totals[below], self.deals)
+        return ratio_of(self.total(above), self.total(below), self.deals)
+
+    def _by_group(self, column: str) -> Floats:
+        return by_group(self.table["group"].to_numpy(), self.table[column].to_numpy())
 
 
-def summed(rows: pl.LazyFrame, /, **columns: pl.Expr) -> Sums:
-    """Sum the expressions in one scan. Rows are in order of deal."""
+def summed(rows: pl.LazyFrame, /, *keys: str, **columns: pl.Expr) -> Sums:
+    """Sum the expressions in one scan. Rows are in order of deal; `keys` are columns with few values."""
     values = {f"sum {name}": _grained(column) for name, column in columns.items()}
     new_deal = pl.col("deal").ne_missing(pl.col("deal").shift(1)).alias("deals")
     counts = [pl.col(f"sum {name}").count().alias(f"count {name}") for name in columns]
     sums = [pl.col(name).sum() for name in ("deals", *values)]
-    table = rows.select(GROUP, new_deal, **values).group_by("group").agg(*sums, *counts).collect(engine="streaming")
-    groups = table["group"].to_numpy()
-    return Sums(
-        {name: by_group(groups, table[f"sum {name}"]) / _GRAIN for name in columns},
-        {name: by_group(groups, table[f"count {name}"]) for name in columns},
-        int(table["deals"].sum()),
-    )
+    grouped = rows.select(GROUP, new_deal, *keys, **values).group_by("group", *keys).agg(*sums, *counts)
+    table = grouped.collect(engine="streaming").sort("group", *keys)
+    return Sums(table, int(table["deals"].sum()))
 
 
 def means(rows: pl.LazyFrame, /, **columns: pl.Expr) -> dict[str, Reading]:

@@ -1,0 +1,41 @@
+"""The `games` study: play one table and summarise it."""
+
+from analysis.compare import telling, variants
+from analysis.compare.gauge import Setup
+from analysis.experiment import Experiment
+from analysis.outcome import Outcome
+from analysis.plan import Lab
+from analysis.stats import Ledger, listed
+from analysis.studies.games import report
+from analysis.studies.games.measures import Summary
+from analysis.studies.seating import affordable, counted, table_in_words
+from sim.model import RuleSet
+
+DEFAULT_GAMES = 20_000
+
+
+def default_games(experiment: Experiment) -> int:
+    return affordable(experiment, DEFAULT_GAMES)
+
+
+def check(experiment: Experiment, rules: RuleSet) -> None:
+    variants.check(experiment, rules)
+
+
+def run(lab: Lab) -> Outcome:
+    setup, gauge, ledger = Setup.of(lab), Summary(), Ledger(lab.games)
+    for_variants = variants.budget(lab)
+    (arm,) = gauge.arms(setup, lab.games - for_variants)
+    parts = [("games", arm.match, arm.games), ("variants and sweep", arm.match, for_variants)]
+    lab.announce([(label, match, games) for label, match, games in parts if games])
+    lab.play([arm])
+    deals = ledger.add_all(gauge.read(lab, setup, arm.games))[0].deals
+    comparison = variants.compare(lab, gauge, ledger)
+
+    played = f"{counted(deals * arm.match.seatings, 'game')} of {listed(lab.rules.sets)}"
+    rotated = ", each deal in every seating" if arm.match.seatings > 1 else ""
+    lead = f"{played} between {table_in_words(lab.rules, lab.players)}{rotated}."
+    outcome = Outcome("Games", lead, lab.rules, ledger.frame())
+    report.fill(outcome, ledger, lab.rows(arm), lab.seats)
+    telling.tell(outcome, comparison, ledger)
+    return outcome

@@ -1,0 +1,106 @@
+"""Scores, wins and sources of points, and in team games endings, tasks and purchases. It needs no details."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from analysis.compare.gauge import Setup
+from analysis.plan import Arm, Lab
+from analysis.stats import COUNT, Reading, Sums, summed
+from analysis.studies.seating import seat_in_words, sides
+from sim.model import RuleSet
+
+GAME = "game:all"
+ENDINGS = {
+    "tasks": "when a team reaches the winning task points",
+    "task-points": "on task points when the tiles run out",
+    "game-points": "on game points when the tiles run out",
+    "draw": "in a draw",
+}
+TEAM_SOURCES = {"bonus": "task bonuses", "spent": "purchases"}
+
+
+class Summary:
+    """The gauge of the study."""
+
+    def arms(self, setup: Setup, games: int) -> list[Arm]:
+        return [setup.arm("", games)]
+
+    def read(self, lab: Lab, setup: Setup, games: int) -> list[Reading]:
+        (arm,) = self.arms(setup, games)
+        rows, rules = lab.rows(arm), setup.rules
+        points = {f"points_{source}": pl.col(f"points_{source}") for source in sources(rules)}
+        sums = summed(rows, "seat", "entry", score=pl.col("score"), win=pl.col("win"), **points)
+        readings = [sums.mean("score").named(GAME, "score", "points", label="the mean score")]
+        readings += [*_strategies(sums, setup), *_seats(sums, setup), *source_points(sums, rules)]
+        return readings + (list(_team_game(rows, rules)) if rules.team else [])
+
+
+def sources(rules: RuleSet) -> dict[str, str]:
+    """The sources of points, with their names for readers."""
+    board = {source: source.replace("-", " ") for source in rules.sources}
+    return board | (TEAM_SOURCES if rules.team else {})
+
+
+def source_points(sums: Sums, rules: RuleSet) -> Iterator[Reading]:
+    for source, name in sources(rules).items():
+        label = f"a player's points from {name}"
+        yield sums.mean(f"points_{source}").named(f"source:{source}", "points", "points", label=label)
+
+
+def first_seat_edge(sums: Sums, rules: RuleSet, seats: int) -> Reading:
+    """The win share of the side that begins, less an even share. `sums` has "win" by seat."""
+    edge = sums.where(seat=0).mean("win") - 1 / sides(rules, seats)
+    return edge.named("seat:0", "win_edge", "share difference", label="the first seat's edge")
+
+
+def _result(sums: Sums, subject: str, name: str) -> Iterator[Reading]:
+    yield sums.mean("score").named(subject, "score", "points", label=f"the score of {name}")
+    yield sums.mean("win").named(subject, "win_share", "share", label=f"the win share of {name}")
+
+
+def _strategies(sums: Sums, setup: Setup) -> Iterator[Reading]:
+    names = [player.name for player in setup.players]
+    for name in dict.fromkeys(names):
+        own = sums.where(pl.col("entry").is_in([entry for entry, other in enumerate(names) if other == name]))
+        yield from _result(own, f"strategy:{name}", name)
+        if len(set(names)) > 1:
+            for source, words in sources(setup.rules).items():
+                label = f"the points of {name} from {words}"
+                yield own.mean(f"points_{source}").named(f"strategy:{name}", f"points_{source}", "points", label=label)
+
+
+def _seats(sums: Sums, setup: Setup) -> Iterator[Reading]:
+    for seat in range(len(setup.players)):
+        yield from _result(sums.where(seat=seat), f"seat:{seat}", seat_in_words(seat))
+    yield first_seat_edge(sums, setup.rules, len(setup.players))
+
+
+def _team_game(rows: pl.LazyFrame, rules: RuleSet) -> Iterator[Reading]:
+    team_rows = rows.filter(pl.col("seat") < 2)
+    endings = {ending: pl.col("ending") == ending for ending in ENDINGS}
+    tasks = {
+        f"task {task.id}": pl.when(pl.col("hand").list.contains(task.id)).then(
+            pl.col("done_task").list.contains(task.id)
+        )
+        for task in rules.tasks
+    }
+    sums = summed(team_rows, turns=pl.col("turns"), task_points=pl.col("task_points"), **endings, **tasks)
+    yield sums.mean("turns").named(GAME, "turns", "turns", label="the length of a game")
+    yield sums.mean("task_points").named(GAME, "task_points", "task points", limits=COUNT, label="a team's task points")
+    for ending, words in ENDINGS.items():
+        yield sums.mean(ending).named(f"ending:{ending}", "share", "share", label=f"the games that end {words}")
+    for task in rules.tasks:
+        label = f"the fulfilment of {task.name or task.id}"
+        yield sums.mean(f"task {task.id}").named(f"task:{task.id}", "fulfilled", "share", label=label)
+    yield from _purchases(rows, rules)
+
+
+def _purchases(rows: pl.LazyFrame, rules: RuleSet) -> Iterator[Reading]:
+    bought = pl.col("buy_action").list
+    each = {f"action {action.id}": bought.count_matches(action.id) for action in rules.actions}
+    sums = summed(rows, teams=pl.col("seat") < 2, all=bought.len(), **each)
+    yield sums.ratio("all", "teams").named(GAME, "purchases", "purchases", limits=COUNT, label="a team's purchases")
+    for action in rules.actions:
+        reading, label = sums.ratio(f"action {action.id}", "teams"), f"the purchases of {action.name or action.id}"
+        yield reading.named(f"action:{action.id}", "purchases", "purchases", limits=COUNT, label=label)

@@ -1,0 +1,62 @@
+"""How a run's games are shared among the parts of the study.
+
+The budget is spent in steps, and each step adds costlier parts. No part's games fall as the budget grows, so a longer
+run only adds to a shorter one.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection
+
+from analysis.studies.tiles.survey import CHOICES, DRAWS, REMOVALS, ROLES, SINGLE_TWINS, TWINS
+
+SKILL, LAYOUTS, READINGS, ADVICE = "skill", "layouts", "readings", "advice"
+MORE_LAYOUTS, TEAM_READINGS = "more layouts", "team readings"
+
+CORE = {DRAWS: 0.4, ROLES: 0.6}
+PILOT_GAMES = 6_000
+FULL_GAMES = 1_000_000  # a budget at which every part has enough
+_EXTRAS = {CHOICES: 4, TWINS: 5, REMOVALS: 8, SKILL: 10}
+_STEPS: tuple[tuple[float, dict[str, float]], ...] = (  # the budget at which a step ends, and the weights of its parts
+    (PILOT_GAMES, CORE),
+    (40_000, {DRAWS: 12, ROLES: 18, **_EXTRAS}),
+    (250_000, {DRAWS: 13, ROLES: 20, **_EXTRAS, LAYOUTS: 10, READINGS: 2, ADVICE: 28}),
+    (
+        math.inf,
+        {DRAWS: 6, ROLES: 12, CHOICES: 2, TWINS: 2, REMOVALS: 5, SKILL: 8, LAYOUTS: 6, READINGS: 2, ADVICE: 42}
+        | {MORE_LAYOUTS: 6, SINGLE_TWINS: 9, TEAM_READINGS: 12},
+    ),
+)
+
+LABELS = {
+    DRAWS: "draw values",
+    ROLES: "restricted play of each role",
+    CHOICES: "forced choices",
+    TWINS: "unmarked twins",
+    SINGLE_TWINS: "unmarked twins, one at a time",
+    REMOVALS: "without the expansion",
+    SKILL: "a second skill level",
+    LAYOUTS: "other layouts",
+    MORE_LAYOUTS: "further layouts",
+    READINGS: "other readings",
+    TEAM_READINGS: "other readings of the team rules",
+    ADVICE: "advice, if any is needed",
+}
+
+
+def allotted(games: float, parts: Collection[str]) -> dict[str, float]:
+    """The games of each of the parts that these rules call for."""
+    shares: dict[str, float] = defaultdict(float)
+    start = 0.0
+    for end, weights in _STEPS:
+        step, start = min(games, end) - start, end
+        wanted = {part: weight for part, weight in weights.items() if part in parts and step > 0}
+        for part, weight in wanted.items():
+            shares[part] += step * weight / sum(wanted.values())
+    return shares
+
+
+def budget_for(part: str, games: float, parts: Collection[str]) -> int:
+    """A round budget that gives a part these games."""
+    budgets = (step * 10**power for power in range(4, 11) for step in (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8))
+    return int(next((budget for budget in budgets if allotted(budget, parts)[part] >= games), 10**10))

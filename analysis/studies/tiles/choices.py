@@ -1,0 +1,97 @@
+"""Whether a choice is a real one: a player who always takes one option, against one who chooses freely."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import polars as pl
+
+from analysis.compare.gauge import Setup
+from analysis.plan import Arm, Lab
+from analysis.stats import FINE, Reading, summed
+from analysis.studies.tiles.bands import Settings
+from analysis.studies.tiles.roles import handicap, restricted
+from analysis.studies.tiles.subjects import rival_roles, role_name, staying_roles
+from sim.model import RuleSet
+
+NO_CHOICE = "good enough"
+
+
+@dataclass(frozen=True)
+class Option:
+    id: str
+    words: str  # "taking the local dairyman"
+    arm: str  # the name of its restriction
+    restriction: Mapping[str, Any]
+    taken: pl.Expr  # how often a seat took it
+    rival: str = ""  # the one role that it bars, where that role's restricted play serves for it
+
+    @property
+    def subject(self) -> str:
+        return f"option:{self.id}"
+
+
+@dataclass(frozen=True)
+class Choice:
+    words: str
+    options: Sequence[Option]
+
+    @property
+    def decisions(self) -> pl.Expr:
+        return pl.sum_horizontal(option.taken for option in self.options)
+
+
+def choices(rules: RuleSet) -> list[Choice]:
+    places = [
+        Choice(" or ".join(role_name(rules, role) for role in roles), [_only(rules, role, roles) for role in roles])
+        for roles in rival_roles(rules)
+    ]
+    return places + [_stay_or_return(rules, role) for role in staying_roles(rules)]
+
+
+def _only(rules: RuleSet, role: str, roles: Sequence[str]) -> Option:
+    others = tuple(other for other in roles if other != role)
+    words, rival = f"taking the {role_name(rules, role)}", others[0] if len(others) == 1 else ""
+    return Option(role, words, f"always {role}", {"barred_roles": others}, pl.col(f"uses_{role}"), rival)
+
+
+def _stay_or_return(rules: RuleSet, role: str) -> Choice:
+    name, stays = role_name(rules, role), pl.col(f"stays_{role}")
+    stay = Option(f"{role}-stay", f"letting the {name} stay", f"{role} stays", {"stay": "always"}, stays)
+    returns = pl.col(f"choices_{role}") - stays
+    home = Option(f"{role}-return", f"taking the {name} home", f"{role} returns", {"stay": "never"}, returns)
+    return Choice(f"stay or return for the {name}", [stay, home])
+
+
+def own_arms(setup: Setup, games: float) -> dict[str, Arm]:
+    """By option, for those that no role's restricted play serves."""
+    options = [option for choice in choices(setup.rules) for option in choice.options if not option.rival]
+    return {option.id: restricted(setup, option.arm, games / len(options), **option.restriction) for option in options}
+
+
+def read(
+    lab: Lab, free_play: Arm, arms: Mapping[str, Arm], role_arms: Mapping[str, Arm], settings: Settings
+) -> Iterator[Reading]:
+    found = choices(free_play.match.rules)
+    among = sum(len(choice.options) for choice in found)
+    for choice in found:
+        taken = {f"took {option.id}": option.taken for option in choice.options}
+        sums = summed(lab.rows(free_play), decisions=choice.decisions, **taken)
+        for option in choice.options:
+            share = sums.ratio(f"took {option.id}", "decisions").named(option.subject, "chosen", "share")
+            yield share
+            if arm := role_arms.get(option.rival) or arms.get(option.id):
+                cost = handicap(lab, arm, decisions=choice.decisions)
+                yield cost.points.named(option.subject, "always_cost", "points")
+                yield _judged(cost.per("decisions"), share, option, settings, among)
+
+
+def _judged(cost: Reading, share: Reading, option: Option, settings: Settings, among: int) -> Reading:
+    """An option is always good enough if forcing it costs next to nothing, or free players take it nearly always."""
+    band, verdicts = (settings.choice_cost, math.inf), (NO_CHOICE, "")
+    reading = cost.named(option.subject, "cost_per_choice", "points", band=band, verdicts=verdicts)
+    nearly_always = replace(share, band=(-math.inf, 1 - settings.take_rate), verdicts=("", NO_CHOICE)).verdict(among)
+    return (
+        replace(reading, ruled=NO_CHOICE) if nearly_always == NO_CHOICE and reading.verdict(among) != FINE else reading
+    )

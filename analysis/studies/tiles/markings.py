@@ -1,0 +1,47 @@
+"""Marking against shape: the same deals with marked tiles replaced by their unmarked twins."""
+
+from collections.abc import Iterator, Sequence
+
+from analysis.compare.gauge import Setup
+from analysis.plan import Arm, Lab
+from analysis.stats import Reading
+from analysis.studies.tiles.draws import WHOLE_GAME, Values, draw_values, mean_copy
+from analysis.studies.tiles.roles import sized
+from analysis.studies.tiles.subjects import judged_tiles, shuffled_tiles, tile_groups
+from sim.model import RuleSet, Tile
+from sim.sets.layouts import twin, with_twins
+from sim.sets.tile_checks import markings_on
+
+ALONE = "alone"
+
+
+def marked_tiles(rules: RuleSet) -> list[Tile]:
+    """The judged tiles that lose something that a rule reads when their markings go."""
+    read = rules.read_markings
+    return [tile for tile in judged_tiles(rules) if read & {*markings_on(tile)} - {*markings_on(twin(rules, tile.id))}]
+
+
+def twinned(setup: Setup, tiles: Sequence[Tile], games: float) -> Arm:
+    name = f"unmarked {tiles[0].id if len(tiles) == 1 else 'twins'}"
+    rules = with_twins(setup.rules, [tile.id for tile in tiles])
+    return sized(setup.arm(name, games, rules=rules, details=("draws",)), games)
+
+
+def read(lab: Lab, rules: RuleSet, values: Values, arm: Arm, tiles: Sequence[Tile]) -> Iterator[Reading]:
+    """What the markings add to the draw values of the tiles that the arm has twinned, and what is left without."""
+    plain, replaced = draw_values(lab, arm).points[WHOLE_GAME], {tile.id for tile in tiles}
+    changes = {tile: value - plain[tile] for tile, value in values.items()}
+    added: Values = {}
+    for tile in tiles:
+        # Each fit has its own pile's mean at zero. The tiles that stayed as they were put both on one scale.
+        kept = [other for other in shuffled_tiles(rules) if other.pile == tile.pile and other.id not in replaced]
+        added[tile.id] = changes[tile.id] - mean_copy(rules, kept, changes)
+        yield from _split(f"tile:{tile.id}", values[tile.id], added[tile.id])
+    for group, members in tile_groups(rules).items():
+        if len(tiles) > 1 and all(tile.id in replaced for tile in members):
+            yield from _split(f"group:{group}", mean_copy(rules, members, values), mean_copy(rules, members, added))
+
+
+def _split(subject: str, value: Reading, marking: Reading) -> Iterator[Reading]:
+    yield marking.named(subject, "marking_value", "points")
+    yield (value - marking).named(subject, "shape_value", "points")

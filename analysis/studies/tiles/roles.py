@@ -1,0 +1,165 @@
+"""Whether a role is worth playing: how it is used, and what a player loses who may not take it (restricted play)."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import polars as pl
+
+from analysis.compare.gauge import Setup
+from analysis.plan import Arm, Lab
+from analysis.stats import COUNT, FINE, UNDECIDED, Reading, Sums, exact, summed
+from analysis.studies.seating import sides
+from analysis.studies.tiles.bands import Range
+from analysis.studies.tiles.subjects import has_own_figure, playable_roles, role_name
+from sim.model import RuleSet
+
+TOO_WEAK, TOO_STRONG = "too weak", "too strong"
+SWING = 20.0  # points: about what one different move does to a final margin
+EQUAL_GAMES = 3_600  # are shared equally among the roles, and any more by the noise of each
+
+_COUNTED = ("offers", "uses", "finished", "tied", "earned", "earned2")
+
+
+@dataclass(frozen=True)
+class Handicap:
+    """What a restriction costs the side that bears it. The sums are those of the free sides."""
+
+    points: Reading
+    wins: Reading
+    free: Sums
+    members: int  # of a side
+
+    def per(self, column: str) -> Reading:
+        """The cost for each time that a free side does something."""
+        often = self.free.mean(column) * self.members
+        return replace(self.points / often, support=self.free.ratio(column, column).support)
+
+
+def sized(arm: Arm, games: float) -> Arm:
+    """The arm with no more than these games, and so maybe none."""
+    return replace(arm, deals=round(games) // arm.match.seatings)
+
+
+def restricted(setup: Setup, name: str, games: float, **restriction: Any) -> Arm:
+    """The first strategy against itself, with one side restricted, in every seat in turn."""
+    free, seats = setup.players[0], len(setup.players)
+    bound = free.model_copy(update={"name": f"{free.name}, {name}", **restriction})
+    players = tuple(free if seat % sides(setup.rules, seats) else bound for seat in range(seats))
+    return sized(setup.arm(name, games, players=players, details=("roles",)), games)
+
+
+def barred(setup: Setup, role: str, games: float) -> Arm:
+    return restricted(setup, f"no {role}", games, barred_roles=(role,))
+
+
+def handicap(lab: Lab, arm: Arm, **columns: pl.Expr) -> Handicap:
+    seats = len(arm.match.players)
+    parties = sides(arm.match.rules, seats)
+    sums = summed(lab.rows(arm), "entry", score=pl.col("score"), win=pl.col("win"), **columns)
+    bound, free = sums.where(pl.col("entry") % parties == 0), sums.where(pl.col("entry") % parties != 0)
+    points = (free.mean("score") - bound.mean("score")) * (seats // parties)
+    wins = exact(1 / parties) - bound.mean("win")
+    return Handicap(replace(points, unseen=SWING / max(sums.deals, 1)), wins, free, seats // parties)
+
+
+def usage(lab: Lab, arm: Arm) -> list[Reading]:
+    """How each role is used in an arm's games."""
+    rules = arm.match.rules
+    roles = playable_roles(rules)
+    sums = summed(lab.rows(arm), **{name: column for role in roles for name, column in _columns(role).items()})
+    return [reading for role in roles for reading in _usage(sums, rules, role)]
+
+
+def _columns(role: str) -> dict[str, pl.Expr]:
+    return {f"{name}_{role}": pl.col(f"{name}_{role}") for name in _COUNTED} | {
+        f"used_{role}": pl.col(f"uses_{role}") > 0
+    }
+
+
+def _usage(sums: Sums, rules: RuleSet, role: str) -> Iterator[Reading]:
+    def ratio(above: str, below: str) -> Reading:
+        return sums.ratio(f"{above}_{role}", f"{below}_{role}")
+
+    subject, name, each = f"role:{role}", role_name(rules, role), ratio("earned", "uses")
+    yield each.named(subject, "points_per_use", "points", label=f"the {name}'s points per use")
+    yield (ratio("earned2", "uses") - each * each).root().named(subject, "points_spread", "points")
+    yield sums.mean(f"uses_{role}").named(subject, "uses", "uses", limits=COUNT, label=f"the uses of the {name}")
+    yield take_rate(sums, rules, role)
+    yield ratio("tied", "uses").named(subject, "turns_tied_up", "turns")
+    yield ratio("earned", "tied").named(subject, "points_per_turn", "points")
+    yield ratio("finished", "uses").named(subject, "finished", "share")
+
+
+def take_rate(sums: Sums, rules: RuleSet, role: str) -> Reading:
+    """Of its offers; or, for a figure of its own, which is on offer nearly every turn, of a player's games."""
+    own = has_own_figure(rules, role)
+    rate = sums.mean(f"used_{role}") if own else sums.ratio(f"uses_{role}", f"offers_{role}")
+    return rate.named(f"role:{role}", "take_rate", "share", label=f"how often the {role_name(rules, role)} is taken")
+
+
+@dataclass(frozen=True)
+class Edge:
+    points: Reading
+    wins: Reading
+    per_use: Reading
+    taken: Reading  # by the free sides
+
+
+def edge(lab: Lab, arm: Arm, role: str) -> Edge:
+    rules, subject = arm.match.rules, f"role:{role}"
+    cost, name = handicap(lab, arm, **_columns(role)), role_name(rules, role)
+    return Edge(
+        cost.points.named(subject, "point_edge", "points", label=f"the {name}'s edge"),
+        cost.wins.named(subject, "win_edge", "share difference"),
+        cost.per(f"uses_{role}").named(subject, "edge_per_use", "points", label=f"the {name}'s edge per use"),
+        take_rate(cost.free, rules, role),
+    )
+
+
+def judged(per_use: Reading, taken: Reading, band: Range, floor: float, among: int) -> Reading:
+    """A role that is hardly ever taken is too weak, whatever its edge; one that may be is not yet fine."""
+    reading = band.applied(per_use)
+    often = replace(taken, band=(floor, math.inf)).verdict(among)
+    if often == TOO_WEAK or (often == UNDECIDED and reading.verdict(among) == FINE):
+        return replace(reading, ruled=often)
+    return reading
+
+
+def noisiness(uses: Reading) -> float:
+    """The games that a role needs, against one that is used once a game, for the same error in its edge per use."""
+    if not uses.known:
+        return 1.0
+    if uses.value < 0.02:  # how rarely it is taken decides its verdict
+        return 0.5
+    return min(max(min(uses.value, 1) / uses.value**2, 0.2), 3.0)
+
+
+def shared_out(games: float, roles: Sequence[str], noise: Mapping[str, float]) -> dict[str, float]:
+    """No role's games fall as the whole grows, so a longer run only adds to a shorter one."""
+    equal, weights = min(games, EQUAL_GAMES), {role: noise.get(role, 1.0) for role in roles}
+    return {role: equal / len(roles) + (games - equal) * weights[role] / sum(weights.values()) for role in roles}
+
+
+@dataclass(frozen=True)
+class RoleGauge:
+    """Some roles' edges per use against a fixed band: the measure that advice and tuning aim at."""
+
+    roles: Sequence[str]
+    band: Range
+    floor: float
+    noise: Mapping[str, float]
+
+    def arms(self, setup: Setup, games: int) -> list[Arm]:
+        return [barred(setup, role, share) for role, share in shared_out(games, self.roles, self.noise).items()]
+
+    def read(self, lab: Lab, setup: Setup, games: int) -> list[Reading]:
+        readings = []
+        for role, arm in zip(self.roles, self.arms(setup, games), strict=True):
+            found = edge(lab, arm, role)
+            per_use = found.per_use
+            if found.taken.value == 0:  # a search must see that a role nobody takes gains nothing
+                per_use = replace(found.points, measure=per_use.measure, label=per_use.label, unseen=0.1)
+            readings += [judged(per_use, found.taken, self.band, self.floor, len(self.roles)), found.taken]
+        return readings

@@ -1,0 +1,152 @@
+"""The order of the work: a pilot, the tiles and roles, everything else, and last the advice."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from analysis.compare import telling, variants
+from analysis.compare.advice import Advice, advise, games_for_refits
+from analysis.compare.gauge import Setup
+from analysis.experiment import Experiment
+from analysis.outcome import Outcome
+from analysis.plan import Lab
+from analysis.stats import Ledger
+from analysis.studies.seating import affordable
+from analysis.studies.tiles import advice, budget, choices, expansion, markings, report, robustness, roles
+from analysis.studies.tiles.bands import Ranges, settings_of
+from analysis.studies.tiles.budget import ADVICE, CORE, PILOT_GAMES
+from analysis.studies.tiles.evidence import Evidence
+from analysis.studies.tiles.subjects import judged_roles
+from analysis.studies.tiles.survey import CHOICES, DRAWS, REMOVALS, ROLES, SINGLE_TWINS, TWINS, Survey
+from sim.model import RuleSet
+
+DEFAULT_GAMES = 250_000
+DEFAULT_TEAM_GAMES = 100_000
+SURVEYED = (DRAWS, ROLES, CHOICES, TWINS, SINGLE_TWINS, REMOVALS)
+
+
+def default_games(experiment: Experiment) -> int:
+    return affordable(experiment, DEFAULT_TEAM_GAMES if experiment.team else DEFAULT_GAMES)
+
+
+def check(experiment: Experiment, rules: RuleSet) -> None:
+    settings_of(experiment)
+    variants.check(experiment, rules)
+
+
+def run(lab: Lab) -> Outcome:
+    setup, ledger, checks = Setup.of(lab), Ledger(lab.games), robustness.checks(lab)
+    parts = _parts(setup, checks)
+    games = _to_core(budget.allotted(_free_games(lab), parts), _baseline_games(lab))
+    survey = Survey(settings_of(lab.experiment), CORE, skills=(lab.player("expert"), lab.player("casual")))
+    match = survey.free_play(setup, 1).match
+    plan = {label: games.get(part, 0) for part, label in budget.LABELS.items()}
+    plan["variants and sweep"] = variants.budget(lab)
+    lab.announce([(label, match, round(count)) for label, count in plan.items() if round(count)])
+
+    survey = replace(survey, noise=_pilot(lab, survey, games[DRAWS]))
+    out_of_line = _screen(lab, survey, games)
+    advising = bool(out_of_line) and games[ADVICE] >= advice.GAMES_PER_ROLE * len(out_of_line)
+    if not advising:
+        games = _to_core({**games, ADVICE: 0}, games[ADVICE])
+    funded = robustness.funded(checks, games)
+    ranges = _examine(lab, survey, games, funded, ledger)
+    survey = replace(survey, ranges=ranges)
+    advised = _advise(lab, survey, out_of_line, games[ADVICE], ledger) if advising else None
+    comparison = variants.compare(lab, replace(survey, shares=CORE), ledger)
+
+    needed = advice.GAMES_PER_ROLE * max(len(advice.out_of_line(lab.rules, ledger)), len(out_of_line), 1)
+    evidence = Evidence(
+        lab=lab,
+        ledger=ledger,
+        survey=survey,
+        ranges=ranges,
+        free_play=survey.free_play(setup, games[DRAWS] / CORE[DRAWS]),
+        robustness=robustness.Robustness(ledger, [check for check, _ in funded]),
+        advice=advised,
+        games_for_advice=_whole_run(lab, budget.budget_for(ADVICE, needed, parts)),
+        games_for_refits=_whole_run(lab, budget.budget_for(ADVICE, games_for_refits(), parts)),
+        games_for_all=_whole_run(lab, budget.FULL_GAMES),
+        unplayed=[budget.LABELS[part] for part in parts if part != ADVICE and not games[part]],
+    )
+    outcome = report.outcome(evidence)
+    telling.tell(outcome, comparison, ledger)
+    return outcome
+
+
+def _parts(setup: Setup, checks: Sequence[robustness.Check]) -> list[str]:
+    """The parts of the study that these rules call for."""
+    marked = len(markings.marked_tiles(setup.rules))
+    wanted = {
+        CHOICES: choices.own_arms(setup, 0),
+        TWINS: marked,
+        SINGLE_TWINS: marked > 1,
+        REMOVALS: expansion.removals(setup.rules),
+        ADVICE: judged_roles(setup.rules),
+    }
+    return [*CORE, *(part for part, needed in wanted.items() if needed), *dict.fromkeys(c.part for c in checks)]
+
+
+def _baseline_games(lab: Lab) -> int:
+    """The variants are compared with the study's own draws and roles, so these get as many games as one of them."""
+    return variants.budget(lab) // max(len(variants.setups(lab, Setup.of(lab))), 1)
+
+
+def _free_games(lab: Lab) -> int:
+    return lab.games - variants.budget(lab) - _baseline_games(lab)
+
+
+def _whole_run(lab: Lab, free_games: int) -> int:
+    """The budget that leaves the study so many games beside the variants, and is well above the present one."""
+    return int(round(max(free_games * lab.games / max(_free_games(lab), 1), lab.games * 1.5), -3))
+
+
+def _to_core(games: Mapping[str, float], spare: float) -> dict[str, float]:
+    return {part: games.get(part, 0) + spare * CORE.get(part, 0) for part in budget.LABELS}
+
+
+def _pilot(lab: Lab, survey: Survey, draws: float) -> dict[str, float]:
+    """How often each role is used says how many games its restricted play needs."""
+    pilot = survey.free_play(Setup.of(lab), min(PILOT_GAMES, draws / CORE[DRAWS]))
+    lab.play([pilot])
+    uses = [reading for reading in roles.usage(lab, pilot) if reading.measure == "uses"]
+    return {reading.subject.partition(":")[2]: roles.noisiness(reading) for reading in uses}
+
+
+def _with_games(survey: Survey, games: Mapping[str, float], parts: Sequence[str]) -> tuple[Survey, float]:
+    total = sum(games[part] for part in parts)
+    return replace(survey, shares={part: games[part] / total for part in parts}), total
+
+
+def _screen(lab: Lab, survey: Survey, games: Mapping[str, float]) -> list[str]:
+    """Play the tiles and roles, and name the roles that need advice."""
+    if not games[ADVICE]:
+        return []
+    (survey, total), setup, ledger = _with_games(survey, games, list(CORE)), Setup.of(lab), Ledger()
+    lab.play(survey.arms(setup, total))
+    ledger.add_all(survey.roles(lab, setup, total)[0])
+    return advice.out_of_line(lab.rules, ledger)
+
+
+def _examine(
+    lab: Lab,
+    survey: Survey,
+    games: Mapping[str, float],
+    checks: Sequence[tuple[robustness.Check, float]],
+    ledger: Ledger,
+) -> Ranges:
+    (headline, total), setup = _with_games(survey, games, SURVEYED), Setup.of(lab)
+    arms = [arm for check, count in checks for arm in check.survey(survey).arms(check.setup, count)]
+    lab.play([*headline.arms(setup, total), *arms])
+    ranges = headline.enter(lab, setup, total, ledger)
+    for check, count in checks:
+        check.survey(replace(survey, ranges=ranges)).enter(lab, check.setup, count, ledger)
+    return ranges
+
+
+def _advise(lab: Lab, survey: Survey, role_ids: Sequence[str], games: float, ledger: Ledger) -> Advice | None:
+    if not survey.ranges or not survey.ranges.roles.known:
+        return None
+    knobs = [knob for role in role_ids if (knob := advice.knob(lab.rules, role))]
+    advised = advise(lab, knobs, advice.gauge(lab, role_ids, survey.ranges.roles, survey.noise), int(games))
+    advised.enter(ledger, knobs)
+    return advised

@@ -1,0 +1,83 @@
+"""The `tournament` study: rank strategies by round robin, gauntlet or head-to-head."""
+
+from dataclasses import replace
+
+from analysis.compare import telling, variants
+from analysis.compare.gauge import Setup
+from analysis.experiment import Experiment
+from analysis.outcome import Outcome
+from analysis.plan import Lab
+from analysis.stats import UNDECIDED, Ledger, listed
+from analysis.studies.seating import affordable, counted
+from analysis.studies.tournament import report, sequential
+from analysis.studies.tournament.measures import Standings, Tournament, named
+from analysis.studies.tournament.ratings import nash_mixture
+from analysis.studies.tournament.settings import settings_of
+from sim.model import RuleSet
+
+DEFAULT_GAMES = 84_000
+
+
+def default_games(experiment: Experiment) -> int:
+    return affordable(experiment, DEFAULT_GAMES)
+
+
+def check(experiment: Experiment, rules: RuleSet) -> None:
+    settings_of(experiment)
+    variants.check(experiment, rules)
+
+
+def run(lab: Lab) -> Outcome:
+    settings = settings_of(lab.experiment)
+    setup, gauge, ledger = Setup.of(lab), Tournament(lab.experiment, settings), Ledger(lab.games)
+    for_variants = variants.budget(lab)
+    games = lab.games - for_variants
+    arms = gauge.arms(setup, games)
+    parts = [(arm.variant, arm.match, arm.games) for arm in arms] + [
+        ("variants and sweep", arms[0].match, for_variants)
+    ]
+    lab.announce([(label, match, count) for label, match, count in parts if count])
+
+    stops_early = settings.format == "head-to-head" and settings.sequential
+    if stops_early:
+        games = _play_until_decided(lab, gauge, setup, games)
+    lab.play(gauge.arms(setup, games))
+    standings = gauge.standings(lab, setup, games)
+    _enter(ledger, standings, complete=settings.format != "gauntlet")
+    if stops_early:
+        first = ledger.row(f"strategy:{standings.names[0]}", "win_share")
+        ledger.put(replace(first, verdict=sequential.decision(first.reading, settings.margin)))
+    comparison = variants.compare(lab, gauge, ledger)
+
+    played = counted(sum(meeting.games for meeting in standings.meetings.values()), "game")
+    table = f"{lab.seats} seats" + (" in two teams" if lab.rules.team else "")
+    lead = (
+        f"A {settings.format.replace('round-', 'round ')} of {listed(standings.names)}: {played} of "
+        f"{listed(lab.rules.sets)} at tables of {table}, each deal in every seating."
+    )
+    outcome = Outcome("Tournament", lead, lab.rules, ledger.frame())
+    report.fill(outcome, ledger, standings, settings, report.examples(lab, gauge.tables(setup, games), standings))
+    telling.tell(outcome, comparison, ledger)
+    return outcome
+
+
+def _play_until_decided(lab: Lab, gauge: Tournament, setup: Setup, budget: int) -> int:
+    """Gives the games that it took."""
+    per_deal = sum(arm.match.seatings for arm in gauge.arms(setup, budget))
+    for deals in sequential.looks(max(budget // per_deal, 1)):
+        lab.play(gauge.arms(setup, deals * per_deal))
+        (meeting,) = gauge.standings(lab, setup, deals * per_deal).meetings.values()
+        if sequential.decision(meeting.share, gauge.settings.margin) != UNDECIDED:
+            break
+    return deals * per_deal
+
+
+def _enter(ledger: Ledger, standings: Standings, *, complete: bool) -> None:
+    names = standings.names
+    ledger.add_all(standings.readings())
+    for (first, second), result in standings.results.items():
+        ledger.add_all(named(result, names[first]), variant=report.against(names[second]))
+    if complete and len(names) > 2:
+        for name, (weight, low, high) in zip(names, nash_mixture(len(names), standings.meetings), strict=True):
+            row = ledger.add(weight.named(f"strategy:{name}", "nash_weight", "share"))
+            ledger.put(replace(row, low=low, high=high) if weight.known else row)
