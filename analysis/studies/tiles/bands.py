@@ -3,47 +3,40 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
 
 from analysis.experiment import Experiment
+from analysis.settings import read_table
 from analysis.stats import ANY, UNDECIDED, Band, Reading
-from analysis.studies.teams.settings import Reader, as_number, as_range, as_share, read_table
+from analysis.studies.teams.settings import Share, as_number, as_range
 from sim.errors import InputError
 from sim.limits import MAX_POINTS
 from sim.model import Part
 
 
-class Settings(Part):
-    draw_value: Band | None = None  # in points; by default the range of the base tiles
-    edge_per_use: Band | None = None  # in points; by default the range of the base roles
-    take_rate: float = 0.05  # a role or an option that is taken less often is too weak
-    choice_cost: float = 0.25  # points per decision that always taking one option must cost
-    huge_scoring: float = 20  # points
-
-
-def _band(value: object) -> Band:
+def _ends(value: object) -> Band:
     low, high = as_range(value)
     if low == high or max(abs(low), abs(high)) > MAX_POINTS:
         raise InputError(f"expected two different numbers of points from -{MAX_POINTS} to {MAX_POINTS}")
     return low, high
 
 
-def _points(value: object) -> float:
-    if not 0 < (points := as_number(value)) <= MAX_POINTS:
-        raise InputError(f"expected points above 0 and up to {MAX_POINTS}, not {points:g}")
-    return points
+Ends = Annotated[Band | None, BeforeValidator(_ends)]
+Points = Annotated[float, Field(gt=0, le=MAX_POINTS), BeforeValidator(as_number)]
 
 
-_READERS: dict[str, Reader] = {
-    "draw_value": _band,
-    "edge_per_use": _band,
-    "take_rate": as_share,
-    "choice_cost": _points,
-    "huge_scoring": _points,
-}
+class Settings(Part):
+    draw_value: Ends = None  # in points; by default the range of the base tiles
+    edge_per_use: Ends = None  # in points; by default the range of the base roles
+    take_rate: Share = 0.05  # a role that is taken less often is too weak
+    choice_cost: Points = 0.25  # what always taking one option must cost per decision, in a real choice
+    huge_scoring: Points = 20
 
 
 def settings_of(experiment: Experiment) -> Settings:
-    return Settings(**read_table("bands", experiment.bands, _READERS))
+    return read_table(Settings, experiment.bands, "bands")
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
 
 from analysis.experiment import Experiment
-from analysis.studies.teams.settings import Reader, as_share, read_table
+from analysis.settings import read_table
+from analysis.studies.teams.settings import Share
 from sim.errors import InputError, unknown
 from sim.model import Part
 from sim.sets.values import as_bool, as_choice, as_text
@@ -18,28 +22,14 @@ Pair = tuple[int, int]
 
 
 class Settings(Part):
-    format: str = FORMATS[0]
-    challenger: str = ""  # who runs the gauntlet; the first entrant where it is empty
-    sequential: bool = True  # a head-to-head stops once it is decided
-    margin: float = 0.02  # the smallest distance from an even win share that matters
-
-
-def _margin(value: object) -> float:
-    if (margin := as_share(value)) >= 0.5:
-        raise InputError("is a distance from an even win share, so it must be below 0.5")
-    return margin
-
-
-_READERS: dict[str, Reader] = {
-    "format": lambda value: as_choice(value, FORMATS),
-    "challenger": as_text,
-    "sequential": as_bool,
-    "margin": _margin,
-}
+    format: Annotated[str, BeforeValidator(lambda value: as_choice(value, FORMATS))] = FORMATS[0]
+    challenger: Annotated[str, BeforeValidator(as_text)] = ""  # who runs the gauntlet; by default the first entrant
+    sequential: Annotated[bool, BeforeValidator(as_bool)] = True  # a head-to-head stops once it is decided
+    margin: Annotated[Share, Field(lt=0.5)] = 0.02  # the smallest distance from an even win share that matters
 
 
 def settings_of(experiment: Experiment) -> Settings:
-    settings = Settings(**read_table("tournament", experiment.tournament, _READERS))
+    settings = read_table(Settings, experiment.tournament, "tournament")
     for name in ("", *experiment.variants):
         if problem := _problem(settings, experiment.as_variant(name).strategies):
             raise InputError(f"variants.{name}: {problem}" if name else problem)
