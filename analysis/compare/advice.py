@@ -62,17 +62,21 @@ def games_for_refits() -> int:
     return int(REFIT_GAMES * 1.5 / REFIT_SHARE)
 
 
+def refitted(lab: Lab, setup: Setup, games: int) -> list[Setup]:
+    """The setup with its player fitted anew to its rules, twice and independently, on so many games each."""
+    if not games or setup.players[0].brain != "expert":
+        return []
+    names = {joined(setup.name, f"re-fit {number}"): stream for number, stream in enumerate(REFIT_STREAMS, 1)}
+    return [
+        setup.played_by(name, lab.refit(name, setup.rules, setup.players[0], games=games, stream=stream))
+        for name, stream in names.items()
+    ]
+
+
 def under_refits(lab: Lab, gauge: Gauge, setup: Setup, games: int) -> dict[str, Readings]:
-    """Fit the player to the setup's rules twice, independently, and read the gauge with each."""
-    if not games:
-        return {}
+    """Read the gauge under each re-fit. `games` is for one of them with its reading."""
     fitting = min(games * 2 // 3, 4 * REFIT_GAMES)
-    setups = []
-    for number, stream in enumerate(REFIT_STREAMS, 1):
-        name = joined(setup.name, f"re-fit {number}")
-        setups.append(
-            setup.played_by(name, lab.refit(name, setup.rules, setup.players[0], games=fitting, stream=stream))
-        )
+    setups = refitted(lab, setup, fitting)
     return dict(zip((setup.name for setup in setups), take(lab, gauge, setups, games - fitting), strict=True))
 
 

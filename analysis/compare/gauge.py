@@ -34,9 +34,10 @@ class Setup:
         return replace(self, name=name, players=(player,) * len(self.players))
 
     def arm(self, part: str, games: float, **match: Any) -> Arm:
-        """An arm of about so many games, and one deal at least. Keywords replace fields of the match."""
+        """At most so many games, but one deal at least for the headline. Keywords replace fields of the match."""
         table = Match(**{"rules": self.rules, "players": self.players, **match})
-        return Arm(joined(self.name, part), table, max(1, int(games) // table.seatings), self.stream)
+        name = joined(self.name, part)
+        return Arm(name, table, max(int(games) // table.seatings, 0 if name else 1), self.stream)
 
 
 class Gauge(Protocol):

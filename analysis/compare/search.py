@@ -22,6 +22,8 @@ RACE_SHARE = 0.3  # of the games
 SCREEN_SHARE = 0.3  # of the games, where there is a cheap gauge
 SCREENED_PER_ROUND = 10
 STRIDE = 0.8  # the longest move of one round, on the stretched scale
+CLEARLY = 0.1  # of a band's width
+NO_WORSE = 0.03  # a rise of the miss that the surface cannot tell from none
 RELUCTANCE = 0.004  # the miss that a change of that scale's unit must save
 
 Point = tuple[int, ...]
@@ -36,11 +38,21 @@ class Knob:
     low: int
     high: int
     also: tuple[str, ...] = ()  # further keys that take the same value
+    effect: int = 0  # 1 if raising it raises its subject's measures, -1 if that lowers them, 0 if unknown
 
     @property
     def subject(self) -> str:
-        kind, _, rest = self.key.partition(".")
-        return f"{kind}:{rest.partition('.')[0]}"
+        return subject_of(self.key)
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return self.key, *self.also
+
+
+def subject_of(key: str) -> str:
+    """`role.miller.points` is a setting of `role:miller`."""
+    kind, _, rest = key.partition(".")
+    return f"{kind}:{rest.rpartition('.')[0]}"
 
 
 @dataclass(frozen=True)
@@ -82,16 +94,16 @@ class Search:
             if self.screen:
                 crowd = [best, *self._around(best, reach, SCREENED_PER_ROUND, chance)]
                 self._measure(self.screen, crowd, screening / self.rounds)
-                best = self._lowest(best, doubt=0.3)
+                best = self._onward(self._lowest(best, doubt=0.3))
             self._measure(self.gauge, [best, *self._around(best, reach, 2, chance)], gauging / self.rounds)
-            best = self._lowest(best, doubt=0.3)
+            best = self._onward(self._lowest(best, doubt=0.3))
             self.path.append((self.spent, best))
         best = self._race(self._lowest(best, doubt=1), games * RACE_SHARE)
         self.path.append((self.spent, best))
         return self.settings(best)
 
     def settings(self, point: Point) -> dict[str, int]:
-        return {key: value for knob, value in zip(self.knobs, point, strict=True) for key in (knob.key, *knob.also)}
+        return {key: value for knob, value in zip(self.knobs, point, strict=True) for key in knob.keys}
 
     @property
     def steps(self) -> list[Step]:
@@ -169,6 +181,43 @@ class Search:
                 break
             point = lowest
         return point
+
+    def _onward(self, point: Point) -> Point:
+        """Cross plateaus. A task that nobody fulfils shows no slope, but its threshold can only be too high."""
+        moved = list(point)
+        for place, knob in enumerate(self.knobs):
+            own = [key for key in self.surface if key[0] == knob.subject]
+            way = -knob.effect * self._side(own, point)
+            if way:
+                furthest = way * max(way * tried[place] for key in own for tried in self.seen[key])
+                if -knob.effect * self._side(own, (*point[:place], furthest, *point[place + 1 :])) == way:
+                    moved[place] = self._within_stride(knob, furthest)[0 if way < 0 else -1]
+        return tuple(moved)
+
+    def _side(self, keys: Sequence[tuple[str, str]], point: Point) -> int:
+        """1 or -1 if these measures lie clearly above or below their bands at the point, else 0."""
+        outside = sum(self.surface[key].outside(point) for key in keys)
+        return (outside > CLEARLY) - (outside < -CLEARLY)
+
+    def fair_range(self, settings: Mapping[str, int], knob: Knob) -> tuple[int, int]:
+        """How far one setting can move, with the others held, before the surface's miss rises."""
+        point, place = tuple(settings[other.key] for other in self.knobs), self.knobs.index(knob)
+        tried = [seen[place] for points in self.seen.values() for seen in points]
+        values = range(min(point[place], *tried), max(point[place], *tried) + 1) if tried else [point[place]]
+        misses = self._miss([(*point[:place], value, *point[place + 1 :]) for value in values])
+        worse = [value for value, miss in zip(values, misses, strict=True) if miss > self._miss([point])[0] + NO_WORSE]
+        low = max((value + 1 for value in worse if value < point[place]), default=values[0])
+        return low, min((value - 1 for value in worse if value > point[place]), default=values[-1])
+
+    def probe(self, settings: Mapping[str, int], games: int) -> None:
+        """Try each setting alone a little and a long way either side, so that `fair_range` rests on games."""
+        point = tuple(settings[knob.key] for knob in self.knobs)
+        points = [point]
+        for place, knob in enumerate(self.knobs):
+            near = self._within_stride(knob, point[place])
+            for value in (near[0], point[place] - 1, point[place] + 1, near[-1]):
+                points += [(*point[:place], value, *point[place + 1 :])] * (value in near)
+        self._measure(self.screen or self.gauge, points, games)
 
     def _race(self, best: Point, games: float) -> Point:
         """Play the best and its closest rivals, then the leader of the surface with the games that are left."""

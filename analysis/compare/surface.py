@@ -85,6 +85,13 @@ class Response:
     def miss(self, candidates: ArrayLike) -> Floats:
         return overshoot(self.outcomes(candidates, 0)[:, 0], self.band)
 
+    def outside(self, point: Sequence[int]) -> float:
+        """The overshoot, negative below the band. A count is measured against the band's lower end."""
+        value = float(self.outcomes([point], 0)[0, 0])
+        if value < self.band[0]:
+            return (value - self.band[0]) / (self.band[0] if self.offset else (self.band[1] - self.band[0]) or 1.0)
+        return float(overshoot(value, self.band))
+
     def cost(self, candidates: ArrayLike, doubt: float) -> Floats:
         """The expected overshoot, and a little for coming close to the band's ends."""
         values = self.outcomes(candidates, doubt)

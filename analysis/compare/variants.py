@@ -51,9 +51,13 @@ def check(experiment: Experiment, rules: RuleSet) -> None:
             raise InputError(f"[sweep] at {name}: {error}") from None
 
 
-def setups(lab: Lab) -> list[Setup]:
-    named = [Setup(name, match.rules, match.players) for name, match in lab.variants.items()]
-    return named + [Setup.of(lab).changed(name, settings) for name, settings in grid(lab.experiment).items()]
+def setups(lab: Lab, base: Setup) -> list[Setup]:
+    """A variant that names no other players has those of `base`."""
+    named = [
+        Setup(name, match.rules, base.players if match.players == lab.players else match.players)
+        for name, match in lab.variants.items()
+    ]
+    return named + [base.changed(name, settings) for name, settings in grid(lab.experiment).items()]
 
 
 def budget(lab: Lab) -> int:
@@ -62,15 +66,16 @@ def budget(lab: Lab) -> int:
     return int(lab.games * min(SHARE, count / (count + 2)))
 
 
-def compare(lab: Lab, gauge: Gauge, ledger: Ledger) -> Comparison:
+def compare(lab: Lab, gauge: Gauge, ledger: Ledger, base: Setup | None = None) -> Comparison:
     """Spend `budget(lab)`, and enter each variant's measures and their changes (as MEASURE_change).
 
     The baseline has the empty name, so where its arms are the study's own it costs no further games.
     """
-    others = setups(lab)
+    base = base or Setup.of(lab)
+    others = setups(lab, base)
     if not others:
         return Comparison({}, {}, {})
-    baseline, *measured = take(lab, gauge, [Setup.of(lab), *others], budget(lab) // len(others))
+    baseline, *measured = take(lab, gauge, [base, *others], budget(lab) // len(others))
     variants = dict(zip((setup.name for setup in others), measured, strict=True))
     for name, readings in {UNCHANGED: baseline, **variants}.items():
         ledger.add_all(readings.values(), variant=name)

@@ -1,0 +1,108 @@
+"""Action fairness: is each action worth its price, and the list as a whole fair?"""
+
+from analysis.compare import telling, variants
+from analysis.compare.advice import refitted
+from analysis.compare.gauge import Setup, take
+from analysis.experiment import Experiment
+from analysis.outcome import Outcome
+from analysis.plan import Lab
+from analysis.stats import Ledger
+from analysis.studies.actions import abuse, buyer, figures, use, worth
+from analysis.studies.actions.findings import Teller
+from analysis.studies.actions.gauge import DemandGauge, PriceGauge, enter
+from analysis.studies.actions.targets import Targets, check_targets
+from analysis.studies.seating import affordable, table_in_words
+from analysis.studies.teams import checks
+from analysis.studies.teams.checks import Check
+from sim.model import RuleSet
+
+DEFAULT_GAMES = 200_000
+THOROUGH_FROM = 900_000  # games: edges under every other reading, and two re-fits of the players
+SHARES = {
+    "fitting the buyer to these prices": 5,
+    "demand and edges": 30,
+    "demand curves": 8,
+    "what each action does to the game": 9,
+    "worth in game points": 16,
+    "abusers": 18,
+    "other players, readings and layouts": 14,
+}
+REFITS, REFITS_SHARE = "two re-fits of the players", 25
+
+
+def default_games(experiment: Experiment) -> int:
+    return affordable(experiment, DEFAULT_GAMES)
+
+
+def check(experiment: Experiment, rules: RuleSet) -> None:
+    check_targets(experiment, rules)
+    variants.check(experiment, rules)
+
+
+def run(lab: Lab) -> Outcome:
+    targets, ledger, games = Targets.of(lab.experiment), Ledger(lab.games), _budget(lab)
+    fitting, gauging, curves, effects, granting, leaning, checking, *refitting = games.values()
+    match = Setup.of(lab).arm("", 1).match
+    lab.announce([(part, match, count) for part, count in {**games, "variants": variants.budget(lab)}.items() if count])
+    setup = Setup("", lab.rules, buyer.adapted(lab, Setup.of(lab), fitting))
+    gauge, plan = PriceGauge(targets), use.UsePlan.of(setup, curves, effects)
+    lab.play([*gauge.arms(setup, gauging), *plan.arms])
+    enter(ledger, [*gauge.read(lab, setup, gauging), *abuse.measure(lab, setup, targets, leaning)])
+    rows = lab.rows(gauge.arms(setup, gauging)[0])
+    use.measure(lab, plan, rows, ledger, targets)
+    worth.measure(lab, setup, ledger, granting)
+    checked = _check(lab, setup, targets, ledger, checking, sum(refitting))
+    comparison = variants.compare(lab, gauge, ledger, setup)
+    outcome = Outcome(
+        "Are the actions fairly priced?",
+        f"Games of {table_in_words(lab.rules, lab.players)}. Each action is judged by how often it is bought, and by "
+        "barring one team from it.",
+        lab.rules,
+        ledger.frame(),
+        Teller(lab.rules, ledger, checked, rows).findings(),
+        figures.charts(lab.rules, ledger, targets),
+        figures.tables(lab.rules, ledger, checked),
+        _assumptions(lab, targets, thorough=bool(refitting)),
+    )
+    telling.tell(outcome, comparison, ledger)
+    return outcome
+
+
+def _budget(lab: Lab) -> dict[str, int]:
+    games = lab.games - variants.budget(lab)
+    shares = {**SHARES, **({REFITS: REFITS_SHARE} if games >= THOROUGH_FROM else {})}
+    return {part: games * share // sum(shares.values()) for part, share in shares.items()}
+
+
+def _check(lab: Lab, setup: Setup, targets: Targets, ledger: Ledger, games: int, refit_games: int) -> list[Check]:
+    """A short run measures edges at the second skill level alone, and only demand under the other readings."""
+    readings = [checks.other_reading(setup, ruling) for ruling in checks.rulings_in_play(setup.rules)]
+    full, brief = [checks.second_skill(lab, setup)], [*readings, *checks.layout_checks(setup)]
+    if refit_games:
+        fits = [Check(fit, f"after {fit.name}") for fit in refitted(lab, setup, refit_games // 3)]
+        full, brief, games = [*full, *brief, *fits], [], games + refit_games // 3 * bool(fits)
+    brief_games = games // 5 * bool(brief)
+    for group, gauge, count in (
+        (full, PriceGauge(targets), games - brief_games),
+        (brief, DemandGauge(targets), brief_games),
+    ):
+        taken = take(lab, gauge, [check.setup for check in group], count // max(len(group), 1))
+        for each, found in zip(group, taken, strict=True):
+            enter(ledger, found.values(), each.name)
+    return [*full, *brief]
+
+
+def _assumptions(lab: Lab, targets: Targets, *, thorough: bool) -> list[str]:
+    notes = [targets.describe()]
+    if buyer.has_buyer(lab.players[0]):
+        notes.append("The buyer's value of a game point is fitted to this price list, on other deals, and then held.")
+    else:
+        notes.append(f"No abuser is fitted, since {lab.players[0].name} has no weights that steer its buying.")
+    if len(set(lab.players)) > 1:
+        notes.append(f"Edges, worth and abuse are measured with {lab.players[0].name} in every seat.")
+    if not thorough:
+        notes.append(
+            "Under the other readings of the rules only demand was measured, so no action can be called fine there. "
+            f"From --games {THOROUGH_FROM} on, edges are measured too, and the players are fitted anew twice."
+        )
+    return notes

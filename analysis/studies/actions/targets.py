@@ -1,0 +1,61 @@
+"""What a fair price list is."""
+
+from analysis.experiment import Experiment
+from analysis.stats import Band
+from analysis.studies.teams.settings import as_range, as_share, read_table
+from sim.errors import InputError
+from sim.model import Action, Part, RuleSet
+from sim.sets.problems import Problems
+
+
+class Targets(Part):
+    purchases: Band = (2.0, 6.0)  # of all actions, per team and game
+    share: Band = (0.4, 2.0)  # of purchases, as a multiple of an equal share
+    edge: float = 0.03  # of win share, either side of the mean edge
+    abuse: float = 0.55  # the most that a team may win by leaning on one action
+
+    @classmethod
+    def of(cls, experiment: Experiment) -> "Targets":
+        readers = {"purchases": as_range, "share": as_range, "edge": as_share, "abuse": as_share}
+        return cls(**read_table("targets", experiment.targets, readers))
+
+    def describe(self) -> str:
+        whose = "These targets are carcasim's defaults" if self == Targets() else "These are the experiment's targets"
+        return (
+            f"A price list is fair when a team buys {self.purchases[0]:g} to {self.purchases[1]:g} actions a game, "
+            f"each action has {self.share[0]:g} to {self.share[1]:g} times an equal share of the purchases, no "
+            f"action's edge is more than {100 * self.edge:g} percentage points from the mean edge, and no team that "
+            f"leans on one action wins over {100 * self.abuse:g}%. {whose}; [targets] in an experiment file changes "
+            "them."
+        )
+
+
+def on_sale(rules: RuleSet) -> list[Action]:
+    return [action for action in rules.actions if action.enabled]
+
+
+def check_targets(experiment: Experiment, rules: RuleSet) -> None:
+    """Refuse targets that no price list could meet."""
+    targets, actions, problems = Targets.of(experiment), on_sale(rules), Problems()
+    if not actions:
+        raise InputError("no action is on sale in these rules: set action.ID.enabled = true for at least one")
+    for key, (low, high) in (("purchases", targets.purchases), ("share", targets.share)):
+        if low < 0 or low == high:
+            problems.add(f"[targets] {key}", "needs two different numbers, neither below 0")
+    if not targets.share[0] < 1 < targets.share[1]:
+        problems.add("[targets] share", "must have 1 inside it, since the actions' shares average one equal share")
+    if targets.abuse <= 0.5:
+        problems.add("[targets] abuse", "must be above 0.5, which a team wins by not leaning on anything")
+    turns = (sum(tile.copies for tile in rules.tiles) + 1) // 2
+    most = min(turns, sum(action.limit or turns for action in actions))
+    if targets.purchases[0] > most:
+        problems.add(
+            "[targets] purchases", f"asks for {targets.purchases[0]:g}, but a team can buy at most {most} a game"
+        )
+    least = targets.purchases[0] * targets.share[0] / len(actions)
+    for action in actions:
+        if 0 < action.limit < least:
+            problems.add(
+                "[targets]", f"purchases and share ask for {least:g} of {action.id}, but its limit is {action.limit}"
+            )
+    problems.report()

@@ -1,0 +1,138 @@
+"""How hard each task is: its win share against its tier, and its place on the one scale."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from math import sqrt
+
+from analysis.compare.gauge import Setup
+from analysis.experiment import Experiment
+from analysis.plan import Arm, Lab
+from analysis.stats import Reading, average
+from analysis.studies.teams.rows import TaskRecord, game_readings
+from analysis.studies.teams.settings import as_share, read_table
+from analysis.studies.teams.words import quoted, task_names
+from sim.model import Part, RuleSet
+from sim.sets import change
+
+VERDICTS = ("too hard", "too easy")
+PLAYED_ON = "played on"
+PLAYED_ON_STREAMS = 1000  # added to a setup's stream, so that these games can choose what the others then measure
+
+
+class TaskBands(Part):
+    """In win share, either side of the tier's median and of what two tasks add up to."""
+
+    win_share: float = 0.03
+    pair: float = 0.02
+
+    @classmethod
+    def of(cls, experiment: Experiment) -> "TaskBands":
+        return cls(**read_table("bands", experiment.bands, dict.fromkeys(cls.model_fields, as_share)))
+
+
+def tiers(rules: RuleSet) -> dict[int, list[str]]:
+    """The tasks that can be dealt, by their points, the dearest first."""
+    dealt = sorted(set(rules.team.hand if rules.team else ()), reverse=True)
+    return {points: [task.id for task in rules.tasks if task.points == points] for points in dealt}
+
+
+def dealt_tasks(rules: RuleSet) -> list[str]:
+    return [task for tier in tiers(rules).values() for task in tier]
+
+
+def without_exchange(setup: Setup) -> Setup:
+    """An exchange hides a hard task, so difficulty is judged with none on sale."""
+    off = {f"action.{action.id}.enabled": False for action in setup.rules.actions if action.effect == "change-task"}
+    return replace(setup, rules=change(setup.rules, off))
+
+
+def median(readings: Sequence[Reading]) -> Reading:
+    known = sorted((reading for reading in readings if reading.known), key=lambda reading: reading.value)
+    return average(known[(len(known) - 1) // 2 : len(known) // 2 + 1])
+
+
+def win_shares(record: TaskRecord, rules: RuleSet, width: float) -> list[Reading]:
+    """Each task's win share, in a band round its tier's median. The band's error allows for their common luck."""
+    names, readings = task_names(rules), []
+    for tier in tiers(rules).values():
+        shares = {task: record.win_share(task) for task in tier}
+        middle = median(list(shares.values()))
+        centre = middle.value if middle.known else 0.5
+        for task, share in shares.items():
+            doubt = sqrt(max((share - middle).error ** 2 - share.error**2, middle.error**2)) if share.groups > 1 else 0
+            band = {"band": (centre - width, centre + width), "band_errors": (doubt, doubt), "verdicts": VERDICTS}
+            label = f"the win share with {quoted(names[task])}"
+            readings.append(share.named(f"task:{task}", "win_share", "share", label=label, **band))
+    return readings
+
+
+def scale(record: TaskRecord, rules: RuleSet, turn: int) -> list[Reading]:
+    """Each task's chance of fulfilment by a turn, from games that were played on."""
+    names = task_names(rules)
+    return [
+        record.fulfilled(task, turn).named(
+            f"task:{task}", "fulfilled", "share", label=f"the chance of fulfilling {quoted(names[task])}"
+        )
+        for task in dealt_tasks(rules)
+    ]
+
+
+def tier_medians(fulfilled: Sequence[Reading], rules: RuleSet) -> dict[int, Reading]:
+    by_subject = {reading.subject: reading for reading in fulfilled}
+    return {
+        points: median([by_subject[f"task:{task}"] for task in tier]).named(f"tier:{points}", "fulfilled", "share")
+        for points, tier in tiers(rules).items()
+    }
+
+
+def fitting_tier(fulfilled: Reading, medians: Mapping[int, Reading], own: int) -> Reading:
+    """The tier whose median is nearest; its own where several are as near. It is chosen, so it has no error."""
+    known = {points: reading.value for points, reading in medians.items() if reading.known}
+    tier = Reading()
+    if fulfilled.known and known:
+        nearest = min(known, key=lambda points: (round(abs(known[points] - fulfilled.value), 9), abs(points - own)))
+        tier = Reading(nearest, deals=fulfilled.deals, exact=True)
+    return tier.named(fulfilled.subject, "fitting_tier", "task points")
+
+
+def possible_tiers(fulfilled: Reading, medians: Mapping[int, Reading], own: int, among: int) -> list[int]:
+    """The tiers that may be the nearest: those that no other is clearly nearer than."""
+
+    def clearly_nearer(other: Reading, than: Reading) -> bool:
+        low, high = (fulfilled - (other + than) / 2).interval(among)
+        apart = (other - than).interval()
+        return (low > 0 and apart[0] > 0) or (high < 0 and apart[1] < 0)
+
+    known = {points: reading for points, reading in medians.items() if reading.known}
+    possible = [p for p, than in known.items() if not any(clearly_nearer(other, than) for other in known.values())]
+    return possible or [own]
+
+
+@dataclass(frozen=True)
+class TaskGauge:
+    """`turn` is the one scale's. A thrifty gauge plays only games that go on, which also show how each would end."""
+
+    turn: int
+    width: float
+    thrifty: bool = False
+
+    def arms(self, setup: Setup, games: int) -> list[Arm]:
+        if self.thrifty:
+            return [without_exchange(setup).arm("", games, play_on=True)]
+        return two_arms(setup, games * 2 // 3, games // 3)
+
+    def read(self, lab: Lab, setup: Setup, games: int) -> list[Reading]:
+        arms = self.arms(setup, games)
+        records = [TaskRecord.of(lab.rows(arm)) for arm in arms]
+        return [
+            *win_shares(records[0], setup.rules, self.width),
+            *scale(records[-1], setup.rules, self.turn),
+            *game_readings(lab.rows(arms[0])),
+        ]
+
+
+def two_arms(setup: Setup, games: float, played_on: float) -> list[Arm]:
+    """Games as they are played, and games that go on to the last tile."""
+    setup = without_exchange(setup)
+    elsewhere = replace(setup, stream=setup.stream + PLAYED_ON_STREAMS)
+    return [setup.arm("", games), elsewhere.arm(PLAYED_ON, played_on, play_on=True)]

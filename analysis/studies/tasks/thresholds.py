@@ -1,0 +1,69 @@
+"""The thresholds that would make tasks fit the tiers they have."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from analysis.compare.gauge import Setup
+from analysis.compare.search import Knob
+from analysis.plan import Arm, Lab
+from analysis.stats import Band, Reading
+from analysis.studies.tasks.gauge import VERDICTS, TaskGauge, dealt_tasks, median, tiers
+from sim.limits import MAX_POINTS
+from sim.model import RuleSet, Task
+
+NARROWEST_TIER = 0.08  # either side of its median, on the one scale
+TIER_EDGE = "tier_edge"
+
+
+def adjustable(rules: RuleSet) -> list[Task]:
+    """The dealt tasks that ask for a number. A shape asks for none, nor does any scoring at all."""
+    dealt = dealt_tasks(rules)
+    return [task for task in rules.tasks if task.id in dealt and task.measure != "shape" and task.threshold > 0]
+
+
+def knob(task: Task) -> Knob:
+    most = min(max(3 * task.threshold, task.threshold + 6), MAX_POINTS)
+    return Knob(f"task.{task.id}.threshold", task.threshold, 1, most, effect=-1)
+
+
+def tier_bands(medians: Mapping[int, Reading]) -> dict[int, Band]:
+    """Round each tier's median, half way to the nearest other's."""
+    known = {points: reading.value for points, reading in medians.items() if reading.known}
+    bands = {}
+    for points, centre in known.items():
+        gaps = [abs(centre - other) / 2 for tier, other in known.items() if tier != points]
+        reach = max(min(gaps, default=0.0), NARROWEST_TIER)
+        bands[points] = (centre - reach, centre + reach)
+    return bands
+
+
+@dataclass(frozen=True)
+class ThresholdGauge:
+    """Two targets for each of `tasks`: a win share near its tier's, and a place in its tier on the one scale."""
+
+    gauge: TaskGauge
+    tasks: Sequence[str]
+    bands: Mapping[int, Band]
+
+    def arms(self, setup: Setup, games: int) -> list[Arm]:
+        return self.gauge.arms(setup, games)
+
+    def read(self, lab: Lab, setup: Setup, games: int) -> list[Reading]:
+        found = {reading.key: reading for reading in self.gauge.read(lab, setup, games)}
+        readings = []
+        for points, tier in tiers(setup.rules).items():
+            middle = median([found[f"task:{task}", "win_share"] for task in tier])
+            for task in tier:
+                share, fulfilled = found[f"task:{task}", "win_share"], found[f"task:{task}", "fulfilled"]
+                if task in self.tasks:
+                    readings.append(self._edge(share, middle))
+                    fulfilled = replace(fulfilled, band=self.bands.get(points), verdicts=VERDICTS)
+                readings += [replace(share, band=None), fulfilled]
+        return readings
+
+    def _edge(self, share: Reading, middle: Reading) -> Reading:
+        """The median task's edge is 0 by luck as much as by right, so none is taken as surer than its win share."""
+        edge = share - middle
+        edge = edge if edge.error >= share.error else replace(edge, errors=share.errors)
+        band, label = (-self.gauge.width, self.gauge.width), f"{share.label}, against its tier"
+        return edge.named(share.subject, TIER_EDGE, "share difference", band=band, verdicts=VERDICTS, label=label)

@@ -1,0 +1,1 @@
+"""What the studies of the team variant share."""

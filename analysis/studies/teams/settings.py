@@ -1,0 +1,57 @@
+"""Reading the bands and targets that a designer types."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from sim.errors import InputError, unknown
+from sim.sets.problems import Problems
+from sim.sets.values import as_key, as_list, shown
+
+Reader = Callable[[object], Any]
+
+
+def read_table(heading: str, table: Mapping[str, Any], readers: Mapping[str, Reader]) -> dict[str, Any]:
+    """Convert each key's value with its reader. One error lists all that is wrong."""
+    problems, values = Problems(), {}
+    for written, value in table.items():
+        key = as_key(written)
+        if key not in readers:
+            problems.add(f"[{heading}]", unknown("key", written, readers))
+            continue
+        with problems.at(f"[{heading}] {written}"):
+            if key in values:
+                raise InputError("is given twice")
+            values[key] = readers[key](value)
+    problems.report()
+    return values
+
+
+def as_number(value: object) -> float:
+    """0.03, "0,03" and "3%" are all the same."""
+    text = str(value).strip().replace(",", ".")
+    try:
+        number = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(f"expected a number, not {shown(value)}")
+    return number
+
+
+def as_share(value: object) -> float:
+    share = as_number(value)
+    if not 0 < share < 1:
+        hint = f": for {share:g}% write {share / 100:g}" if 1 <= share < 100 else ""
+        raise InputError(f"expected a share above 0 and below 1, not {shown(value)}{hint}")
+    return share
+
+
+def as_range(value: object, number: Reader = as_number) -> tuple[Any, Any]:
+    given = as_list(value)
+    if len(given) != 2:
+        raise InputError(f"expected the least and the most, such as [2, 6], not {shown(value)}")
+    low, high = map(number, given)
+    if low > high:
+        raise InputError(f"nothing is at least {low:g} and at most {high:g}: give the smaller number first")
+    return low, high

@@ -1,0 +1,181 @@
+"""The order of a tuning: find the targets' bands, search, and confirm what was found on fresh deals."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from analysis.compare import advice
+from analysis.compare.gauge import ALL_RULES, Gauge, Setup, joined, miss, take
+from analysis.compare.search import Search, Step, subject_of
+from analysis.compare.variants import UNCHANGED, change_of
+from analysis.plan import Arm, Lab
+from analysis.stats import Ledger, Reading, exact
+from analysis.studies.actions import abuse, buyer
+from analysis.studies.actions.gauge import DemandGauge, PriceGauge, enter
+from analysis.studies.actions.targets import Targets
+from analysis.studies.tasks import gauge as tasks
+from analysis.studies.tasks.thresholds import ThresholdGauge, tier_bands
+from analysis.studies.teams import checks
+from analysis.studies.teams.checks import Check
+from analysis.studies.teams.rows import TaskRecord, median_last_turn
+from analysis.studies.tiles.advice import role_gauge
+from analysis.studies.tune.space import Space
+from sim.sets import settings_of
+
+PLACEHOLDER = "placeholder"
+TASKS = "tasks"
+ROUNDS = 5
+BANDS, SEARCH, BUYERS, RANGES = "finding the bands", "search", "fitting the buyers", "the range of each setting"
+AFTER, BEFORE, ABUSE = "confirmation on fresh deals", "the present numbers on those deals", "abusers"
+SKILL, TASK_STUDY, REFITS = "second skill level", "the task study at both lists", "two re-fits of the players"
+SHARES = {
+    BANDS: 10,
+    SEARCH: 40,
+    BUYERS: 8,
+    RANGES: 4,
+    AFTER: 16,
+    BEFORE: 6,
+    ABUSE: 9,
+    SKILL: 5,
+    TASK_STUDY: 12,
+    REFITS: 25,
+}
+REFITS_FROM = 1_000_000
+
+
+@dataclass(frozen=True)
+class Together:
+    """Several gauges as one, with equal games. With only one, its arms keep their names."""
+
+    gauges: Mapping[str, Gauge]
+
+    def _parts(self, setup: Setup, games: int) -> list[tuple[Gauge, Setup, int]]:
+        named = len(self.gauges) > 1
+        return [
+            (gauge, replace(setup, name=joined(setup.name, name * named)), games // len(self.gauges))
+            for name, gauge in self.gauges.items()
+        ]
+
+    def arms(self, setup: Setup, games: int) -> list[Arm]:
+        return [arm for gauge, own, share in self._parts(setup, games) for arm in gauge.arms(own, share)]
+
+    def read(self, lab: Lab, setup: Setup, games: int) -> list[Reading]:
+        return [reading for gauge, own, share in self._parts(setup, games) for reading in gauge.read(lab, own, share)]
+
+
+@dataclass
+class Tuning:
+    """In the ledger the empty variant is the advised numbers on fresh deals, and `before` the rules' own."""
+
+    lab: Lab
+    space: Space
+    ledger: Ledger
+    settings: dict[str, int] = field(default_factory=dict)
+    steps: Sequence[Step] = ()
+    checks: list[Check] = field(default_factory=list)
+
+    @property
+    def prices(self) -> bool:
+        return bool(self.space.ids("action"))
+
+    @property
+    def confirmed(self) -> bool:
+        """False in a run that was stopped during its search."""
+        return self.ledger.row(ALL_RULES, "miss").value is not None
+
+    @property
+    def before(self) -> str:
+        own_prices = any(key.endswith(".price") for key, _ in self.lab.rules.settings)
+        shipped = all(action.set == self.lab.rules.actions[0].set for action in self.lab.rules.actions)
+        return PLACEHOLDER if self.prices and shipped and not own_prices else UNCHANGED
+
+    def run(self) -> None:
+        games, lab = self._budget(), self.lab
+        lab.announce([(part, Setup.of(lab).arm("", 1).match, count) for part, count in games.items() if count])
+        gauge = Together(self._gauges(games[BANDS]))
+        fitting = games[BUYERS] // (ROUNDS + 5)
+        self._search(gauge, games, fitting)
+        before = replace(Setup.of(lab), name=self.before, stream=advice.CONFIRM_STREAM)
+        after = before.changed("", self.settings)
+        before, after = (replace(setup, players=buyer.adapted(lab, setup, 2 * fitting)) for setup in (before, after))
+        self._confirm(gauge, before, after, games)
+        if self.prices:
+            self._repeat_task_study(before, after, games[TASK_STUDY] // 2)
+
+    def _budget(self) -> dict[str, int]:
+        first = self.lab.players[0]
+        buying = self.prices and buyer.has_buyer(first)
+        needed = {
+            BANDS: bool(self.space.ids("task") or self.space.ids("role")),
+            BUYERS: buying,
+            ABUSE: buying,
+            TASK_STUDY: self.prices,
+            REFITS: self.lab.games >= REFITS_FROM and first.brain == "expert",
+        }
+        shares = {part: share * needed.get(part, True) for part, share in SHARES.items()}
+        return {part: self.lab.games * share // sum(shares.values()) for part, share in shares.items()}
+
+    def _gauges(self, games: int) -> dict[str, Gauge]:
+        gauges: dict[str, Gauge] = {"prices": PriceGauge(Targets.of(self.lab.experiment))} if self.prices else {}
+        task_ids, role_ids = self.space.ids("task"), self.space.ids("role")
+        games //= max(bool(task_ids) + bool(role_ids), 1)
+        if task_ids:
+            gauges[TASKS] = self._threshold_gauge(task_ids, games)
+        if role_ids:
+            gauges["roles"] = role_gauge(self.lab, role_ids, games)
+        return gauges
+
+    def _task_gauge(self, turn: int) -> tasks.TaskGauge:
+        """With roles to tune, [bands] is the tile study's."""
+        bands = tasks.TaskBands() if self.space.ids("role") else tasks.TaskBands.of(self.lab.experiment)
+        return tasks.TaskGauge(turn, bands.win_share, thrifty=True)
+
+    def _threshold_gauge(self, task_ids: list[str], games: int) -> Gauge:
+        arm = tasks.without_exchange(Setup.of(self.lab)).arm("bands of the tiers", games, play_on=True)
+        self.lab.play([arm])
+        rows, rules = self.lab.rows(arm), self.lab.rules
+        turn = int(self.ledger.add(median_last_turn(rows), variant=self.before).value or 0)
+        medians = tasks.tier_medians(tasks.scale(TaskRecord.of(rows), rules, turn), rules)
+        return ThresholdGauge(self._task_gauge(turn), task_ids, tier_bands(medians))
+
+    def _search(self, gauge: Together, games: Mapping[str, int], fitting: int) -> None:
+        lab, knobs = self.lab, self.space.knobs
+        screen = DemandGauge(Targets.of(lab.experiment)) if list(gauge.gauges) == ["prices"] else None
+        search = Search(
+            lab, knobs, gauge, Setup.of(lab).changed("", self.space.fixed), screen,
+            lambda setup: buyer.adapted(lab, setup, fitting), ROUNDS,
+        )  # fmt: skip
+        found = search.run(games[SEARCH])
+        search.probe(found, games[RANGES])
+        self.settings, self.steps, present = {**self.space.fixed, **found}, search.steps, settings_of(lab.rules)
+        ranges = {key: search.fair_range(found, knob) for knob in knobs for key in knob.keys}
+        for key, value in self.settings.items():
+            subject = subject_of(key)
+            row = self.ledger.add(exact(value).named(subject, advice.ADVISED), at=key)
+            self.ledger.put(replace(row, low=ranges.get(key, (value,))[0], high=ranges.get(key, (value,))[-1]))
+            if isinstance(own := present.get(key), int):
+                self.ledger.add(exact(own).named(subject, "setting"), variant=self.before, at=key)
+
+    def _confirm(self, gauge: Gauge, before: Setup, after: Setup, games: Mapping[str, int]) -> None:
+        lab = self.lab
+        (new,), (old,) = take(lab, gauge, [after], games[AFTER]), take(lab, gauge, [before], games[BEFORE])
+        abusers = abuse.measure(lab, after, Targets.of(lab.experiment), games[ABUSE]) if games[ABUSE] else []
+        enter(self.ledger, [*new.values(), *abusers])
+        enter(self.ledger, old.values(), before.name)
+        self.ledger.add(change_of(miss(old.values()), miss(new.values())))
+        skill = checks.second_skill(lab, after)
+        enter(self.ledger, take(lab, gauge, [skill.setup], games[SKILL])[0].values(), skill.name)
+        self.checks = [skill]
+        for name, readings in advice.under_refits(lab, gauge, after, games[REFITS] // 2).items():
+            enter(self.ledger, readings.values(), name)
+            self.checks.append(Check(replace(after, name=name), f"after {name}"))
+
+    def _repeat_task_study(self, before: Setup, after: Setup, games: int) -> None:
+        """Both lists on one scale: the median game's last turn at the advised one."""
+        setups = [replace(setup, name=joined(setup.name, "task study")) for setup in (before, after)]
+        arms = [arm for setup in setups for arm in self._task_gauge(0).arms(setup, games)]
+        self.lab.play(arms)
+        gauge = self._task_gauge(int(self.ledger.add(median_last_turn(self.lab.rows(arms[-1]))).value or 0))
+        for variant, readings in zip((before.name, ""), take(self.lab, gauge, setups, games), strict=True):
+            self.ledger.add_all(
+                (r for r in readings.values() if r.band or not self.ledger.get(*r.key, variant)), variant=variant
+            )
