@@ -17,7 +17,7 @@ from sim.sets.values import as_bool, as_key
 FORMAT = 1
 STUDIES = ("games", "tournament", "tiles", "tasks", "actions", "tune")
 TEAM_STUDIES = ("tasks", "actions", "tune")
-MAX_GAMES = 10**10
+MAX_GAMES = 10**9
 MAX_SEED = 2**63 - 1
 MAX_VARIANTS = 200
 MAX_NESTING = 8

@@ -35,11 +35,12 @@ class ShardJob(Job):
 
     key: str
     variant: str
-    first_game: int
+    numbers: range
     schema: Schema
 
     def run(self) -> bytes:
-        game = self.first_game + pl.col("deal").cast(pl.Int64) * self.match.seatings + pl.col("seating")
+        place = pl.col("deal") * self.match.seatings + pl.col("seating")
+        game = self.numbers.start + self.numbers.step * place
         return encode(self.rows().with_columns(game=game, variant=pl.lit(self.variant)), self.schema)
 
     def __str__(self) -> str:
@@ -47,11 +48,5 @@ class ShardJob(Job):
 
 
 def columns(match: Match) -> dict[str, pl.DataType]:
-    """The columns that a match's stored rows fill. Names are stored as text, since they differ between arms."""
-    return {"game": pl.Int64(), "variant": pl.String(), **{n: _plain(kind) for n, kind in batch.schema(match).items()}}
-
-
-def _plain(kind: pl.DataType) -> pl.DataType:
-    if isinstance(kind, pl.List):
-        return pl.List(_plain(kind.inner))  # type: ignore[arg-type]
-    return pl.String() if kind in (pl.Enum, pl.Categorical) else kind
+    """The columns that a match's stored rows fill."""
+    return {"game": pl.Int64(), "variant": pl.String(), **batch.schema(match)}

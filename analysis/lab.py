@@ -103,7 +103,7 @@ class StoredLab:
     def _arm_jobs(self, key: str, arm: Arm) -> Iterator[ShardJob]:
         stored = self.manifest.arms[key]
         for deals in self.store.missing(key, arm.deals):
-            yield ShardJob(arm.match, stored.seed, deals, key, arm.variant, stored.first_game, self.store.schema)
+            yield ShardJob(arm.match, stored.seed, deals, key, arm.variant, stored.numbers, self.store.schema)
 
     def _check_engine(self, pool: Pool, wanted: Mapping[str, Arm]) -> None:
         """Before adding to stored games, play one of their deals again: it must give the same moves."""

@@ -20,8 +20,7 @@ FORMAT = 1
 FILE_NAME = "manifest.json"
 CHUNK_SECONDS = 0.5
 MAX_CHUNK_GAMES = 50_000
-BLOCK = MAX_GAMES  # game numbers per arm
-BLOCKS = 2**53 // BLOCK  # so that every number survives a tool that reads it as a float
+SLOTS = 10**6
 
 
 def digest(*parts: object, length: int = 12) -> str:
@@ -44,15 +43,22 @@ class StoredMatch(BaseModel):
 
 
 class StoredArm(BaseModel):
+    """The headline games, in slot 0, are numbered 0, 1, 2. Others start above them all and end in their slot."""
+
     variant: str
     stream: int
     seed: int
-    first_game: int  # game = first_game + deal * seatings + seating
+    slot: int
     seatings: int
     chunk: int  # no shard reaches across a multiple of this many deals
     deals: int  # the most that the study has asked for
     superseded: bool = False  # a larger budget gave its name to another match
     match: StoredMatch
+
+    @property
+    def numbers(self) -> range:
+        """Its games' numbers, by deal and then seating."""
+        return range(MAX_GAMES + self.slot, MAX_GAMES * (SLOTS + 1), SLOTS) if self.slot else range(MAX_GAMES)
 
 
 class Fit(BaseModel):
@@ -91,15 +97,15 @@ class Manifest(BaseModel):
 
     def enter(self, arm: Arm) -> str:
         """Note that the study wants this arm's deals, and return its key."""
-        if arm.games > BLOCK:
-            raise InputError(f"{arm.games:,} games of one match are more than the limit of {BLOCK:,}")
+        if arm.games > MAX_GAMES:
+            raise InputError(f"{arm.games:,} games of one match are more than the limit of {MAX_GAMES:,}")
         key = self.key(arm)
         if key not in self.arms:
             self.arms[key] = StoredArm(
                 variant=arm.variant,
                 stream=arm.stream,
                 seed=self.stream_seed(arm.stream),
-                first_game=self._free_block(key) * BLOCK if arm.variant else 0,
+                slot=self._free_slot(key) if arm.variant else 0,
                 seatings=arm.match.seatings,
                 chunk=chunk_deals(arm.match),
                 deals=0,
@@ -108,13 +114,13 @@ class Manifest(BaseModel):
         self.arms[key].deals = max(self.arms[key].deals, arm.deals)
         return key
 
-    def _free_block(self, key: str) -> int:
+    def _free_slot(self, key: str) -> int:
         """Drawn from the key, so that game numbers do not depend on the order in which arms were added."""
-        taken = {0} | {arm.first_game // BLOCK for arm in self.arms.values()}
-        block = int(key, 16) % BLOCKS
-        while block in taken:
-            block = (block + 1) % BLOCKS
-        return block
+        taken = {0} | {arm.slot for arm in self.arms.values()}
+        slot = int(key, 16) % SLOTS
+        while slot in taken:
+            slot = (slot + 1) % SLOTS
+        return slot
 
     def pack(self, match: Match) -> StoredMatch:
         """Keep only what is new in a match: a tuner asks for hundreds that differ in a few prices."""

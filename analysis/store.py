@@ -16,7 +16,7 @@ from typing import TypeVar
 import polars as pl
 
 from analysis.files import UNFINISHED, write_whole
-from analysis.manifest import BLOCK, Manifest
+from analysis.manifest import Manifest
 
 GAMES = "games"
 SET_ASIDE = "set-aside"  # shards that are no part of the run as it now stands
@@ -129,8 +129,8 @@ class Store:
 
     def add(self, key: str, deals: range, data: bytes) -> None:
         """Store rows that were encoded with the store's schema."""
-        block = self.manifest.arms[key].first_game // BLOCK
-        path = self._room(key) / f"{block:07}-{key}-{deals.start:09}-{deals.stop:09}-{_checksum(data)}.parquet"
+        slot = self.manifest.arms[key].slot
+        path = self._room(key) / f"{slot:06}-{key}-{deals.start:09}-{deals.stop:09}-{_checksum(data)}.parquet"
         write_whole(path, data)
         self._shards[key].append(Shard(path, deals.start, deals.stop, tuple(self.schema)))
 

@@ -9,10 +9,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from carcasim.api import Game, Result, load, run
-    from sim.errors import InputError, RunError
     from sim.game import Move
     from strategies.players import strategy
+
+    from carcasim.api import Game, Result, load, run
+    from sim.errors import InputError, RunError
 
 __all__ = ["Game", "InputError", "Move", "Result", "RunError", "load", "run", "strategy"]
 

@@ -146,7 +146,10 @@ def train(
     cluster: Cluster = None,
     out: Out = None,
 ) -> None:
-    """Fit a strategy to a rule set, confirm it on fresh deals, and write a weights file for --strategies."""
+    """Fit a strategy to a rule set.
+
+    The fit is confirmed on fresh deals and written as a weights file, which --strategies takes.
+    """
     _limit_threads(jobs)
     given = _given(rule, games=games, sets=sets, strategies=strategies, players=players, team=team, seed=seed)
     from carcasim import commands
@@ -180,7 +183,7 @@ def replay(
 
 @app.command()
 def verify(files: Annotated[list[Path], Argument(metavar="FILE...", help="Game records, one a line.")]) -> None:
-    """Replay game records, and name the first difference in each game."""
+    """Replay game records; name the first difference in each game."""
     from carcasim import commands
 
     raise typer.Exit(DONE if commands.verify(files) else FAILED)
@@ -229,7 +232,7 @@ def bench(
     rule: Rules = None,
     seed: Seed = None,
 ) -> None:
-    """Measure games per CPU second, and print a signature of the results."""
+    """Games per CPU second, and a signature of the results."""
     _limit_threads(1)
     from carcasim.bench import bench
 

@@ -1,0 +1,186 @@
+"""Every speed target, as a ratio measured in one run: python benchmarks/speed.py [LINE ...]
+
+A share is games per CPU second through `carcasim run games`, with the rows stored, over those of the yardstick: a C
+program that plays random base games and records nothing. It counts the whole command. The figure in brackets
+leaves out what a run of a few games costs too: starting Python and drawing the report.
+"""
+
+import argparse
+import re
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from measuring import CARCASIM, Cost, judge, measure, run
+
+YARDSTICK = Path(__file__).resolve().parents[2] / "shared" / "yardstick" / "playout.c"
+YARDSTICK_GAMES = 200_000
+FEW = 40
+MILLERS = ("--sets", "base,millers-beekeepers")
+TEAM = ("--team", "--players", "4")
+SHARES = {
+    "random": ("random, base", 0.7, ("--strategies", "random")),
+    "greedy": ("greedy, base", 0.06, ("--strategies", "greedy")),
+    "expert": ("expert, base", 0.025, ("--strategies", "expert")),
+    "millers": ("greedy, Millers and Beekeepers", 0.02, ("--strategies", "greedy", *MILLERS)),
+    "team-random": ("random, four in teams", 0.15, ("--strategies", "random", *TEAM)),
+    "team-expert": ("expert, four in teams", 0.005, ("--strategies", "expert", *TEAM)),
+}
+
+
+class Bench:
+    def __init__(self, yardstick: Path, seconds: float, scratch: Path) -> None:
+        self.source = yardstick
+        self.seconds = seconds
+        self.scratch = scratch
+
+    def program(self) -> Path:
+        program = self.scratch / "playout"
+        if not program.exists():
+            if not self.source.is_file():
+                sys.exit(f"there is no yardstick at {self.source}: give its path with --yardstick")
+            subprocess.run(["gcc", "-O2", "-o", program, self.source], check=True)
+        return program
+
+    def yardstick(self) -> float:
+        said = subprocess.run([self.program(), str(YARDSTICK_GAMES)], capture_output=True, text=True, check=True)
+        return float(re.findall(r"(\d+) games per CPU second", said.stdout)[0])
+
+    def share(self, label: str, target: float, flags: tuple[str, ...]) -> bool:
+        """The yardstick is timed before and after, since a machine's speed drifts."""
+        before = self.yardstick()
+        games = int(target * before * self.seconds)
+        fixed, whole = run(FEW, *flags, "--jobs", 1), run(games, *flags, "--jobs", 1)
+        ceiling = (before + self.yardstick()) / 2
+        rate, net = games / whole.cpu, (games - FEW) / (whole.cpu - fixed.cpu)
+        note = f"{rate:,.0f} games/s of {ceiling:,.0f} ({net / ceiling:.3g}); {games:,} games"
+        return judge(label, rate / ceiling, least=target, note=note)
+
+    def search(self) -> bool:
+        fixed, whole = (run(games, "--strategies", "search", "--jobs", 1) for games in (2, 22))
+        return judge("search, CPU seconds per base game", (whole.cpu - fixed.cpu) / 20, most=2)
+
+    def playing_time(self, games: int, *flags: object) -> float:
+        """Wall seconds for greedy games, without the fixed cost."""
+        fixed, whole = (run(count, "--strategies", "greedy", *flags) for count in (FEW, games))
+        return whole.wall - fixed.wall
+
+    def greedy_games(self) -> int:
+        return int(0.06 * self.yardstick() * self.seconds)
+
+    def scaling(self) -> bool:
+        def copies(count: int) -> float:
+            began = time.perf_counter()
+            command = [str(self.program()), str(3 * YARDSTICK_GAMES)]
+            for process in [subprocess.Popen(command, stdout=subprocess.DEVNULL) for _ in range(count)]:
+                process.wait()
+            return time.perf_counter() - began
+
+        theirs = 2 * copies(1) / copies(2)
+        games = self.greedy_games()
+        ours = self.playing_time(games, "--jobs", 1) / self.playing_time(games, "--jobs", 2)
+        note = f"two jobs gain {ours:.2f} times, two yardsticks {theirs:.2f}"
+        return judge("two jobs, over two yardsticks", ours / theirs, least=0.9, note=note)
+
+    def dask(self) -> bool:
+        games = self.greedy_games()
+        local = self.playing_time(games, "--jobs", 2)
+        with local_cluster(self.scratch) as address:
+            run(games // 10, "--strategies", "greedy", "--cluster", address)  # both workers load the engine
+            remote = self.playing_time(games, "--cluster", address)
+        return judge(
+            "two Dask workers, over two jobs", local / remote, least=0.9, note=f"{remote:.1f} s, {local:.1f} s"
+        )
+
+    def deck(self) -> bool:
+        """Greedy judges every legal move, so a game's cost over its legal moves is the cost of a candidate."""
+        small, large = self.candidate_seconds(1, self.greedy_games() // 3), self.candidate_seconds(7, 1500)
+        note = f"{small * 1e9:.0f} ns with 72 tiles, {large * 1e9:.0f} ns with 504"
+        return judge("a candidate move, 504 tiles over 72", large / small, most=2, note=note)
+
+    def candidate_seconds(self, decks: int, games: int) -> float:
+        import carcasim
+        from sim.sets import load_rules
+
+        rules = {f"tile.{tile.id}.copies": tile.copies * decks for tile in load_rules(["base"]).tiles}
+        samples = 40 // decks
+        moves = 0
+        for seed in range(samples):
+            game, player = carcasim.Game(rules=rules, seed=seed), carcasim.strategy("greedy", seed=seed)
+            while not game.over:
+                moves += len(game.legal_moves())
+                game.play(player.choose(game.view()))
+        flags = [part for key, value in rules.items() for part in ("--rule", f"{key}={value}")]
+        fixed, whole = (run(count, "--strategies", "greedy", "--jobs", 1, *flags) for count in (FEW, games))
+        return (whole.cpu - fixed.cpu) / (games - FEW) / (moves / samples)
+
+    def start(self) -> bool:
+        """Play has started when the manifest is there; its first shard follows a chunk later."""
+        folder = self.scratch / "start"
+        began = time.perf_counter()
+        with subprocess.Popen([*CARCASIM, "run", "tiles", "--out", folder], stdout=subprocess.DEVNULL) as process:
+            while process.poll() is None and not any(folder.glob("games/*.parquet")):
+                time.sleep(0.02)
+            waited = time.perf_counter() - began
+            process.terminate()
+        helped: Cost = measure(*CARCASIM, "--help")
+        return all(
+            [
+                judge("seconds to the first stored shard", waited, most=3),
+                judge("seconds for --help", helped.wall, most=0.5),
+            ]
+        )
+
+    def lines(self) -> dict[str, Callable[[], bool]]:
+        shares = {name: partial(self.share, *line) for name, line in SHARES.items()}
+        return shares | {name: getattr(self, name) for name in ("search", "scaling", "dask", "deck", "start")}
+
+
+@contextmanager
+def local_cluster(scratch: Path) -> Iterator[str]:
+    """A scheduler and two workers on loopback, each a process, started as the docs say."""
+    from distributed import Client
+
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{probe.getsockname()[1]}"
+    dask = (sys.executable, "-m", "dask")
+    quiet = ("--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+    worker = (*dask, "worker", address, "--nthreads", "1", "--host", "127.0.0.1", *quiet)
+    commands = [(*dask, "scheduler", "--host", address, *quiet), worker, worker]
+    processes = [subprocess.Popen(command, cwd=scratch, stderr=subprocess.DEVNULL) for command in commands]
+    try:
+        with Client(address, timeout=60) as client:
+            client.wait_for_workers(2, timeout=60)
+        yield address
+    finally:
+        for process in reversed(processes):
+            process.terminate()
+            process.wait()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument(
+        "lines", nargs="*", help=f"{', '.join(SHARES)}, search, scaling, dask, deck, start; default all"
+    )
+    parser.add_argument("--yardstick", type=Path, default=YARDSTICK, help="the path of playout.c")
+    parser.add_argument("--seconds", type=float, default=60, help="CPU seconds per line, at the target's speed")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        lines = Bench(options.yardstick, options.seconds, Path(scratch)).lines()
+        if unknown := set(options.lines) - set(lines):
+            parser.error(f"unknown lines {', '.join(unknown)}: choose from {', '.join(lines)}")
+        run(FEW, "--strategies", "expert")  # compiles, if that is still to do
+        results = [lines[name]() for name in options.lines or lines]
+    sys.exit(not all(results))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,100 @@
+"""`carcasim show`: what there is to choose from."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from carcasim.console import listing, say
+from sim.errors import InputError, unknown
+from sim.model import RuleSet
+from sim.sets import BUILT_IN, load_rules, settings_of
+from sim.sets.values import as_list
+
+TOPICS = ("sets", "tiles", "rules", "strategies", "experiments")
+STUDIES = {
+    "games": "Play and summarise: scores, win shares and where the points come from.",
+    "tournament": "Rank strategies against each other.",
+    "tiles": "What each tile and role is worth, and which numbers would balance them.",
+    "tasks": "How hard each secret task is, and whether it sits in the right tier.",
+    "actions": "Whether a price list for the paid actions is fair.",
+    "tune": "Search for fair prices, or for other whole-number settings.",
+}
+
+
+def show(what: str, given: Mapping[str, Any], out: Path | None) -> None:
+    match what.strip().lower():
+        case "sets":
+            _sets(given)
+        case "tiles":
+            _tiles(given, out)
+        case "rules":
+            _rules(given)
+        case "strategies":
+            _strategies()
+        case "experiments":
+            _experiments()
+        case _:
+            raise InputError(unknown("thing to show", what, TOPICS))
+
+
+def _load(given: Mapping[str, Any], sets: tuple[str, ...], *, team: bool = False) -> RuleSet:
+    names = [str(name) for name in as_list(given.get("sets", sets))]
+    rules = load_rules(names, team=team or "team" in given, settings=given.get("rules"))
+    for note in rules.notes:
+        say(note, error=True)
+    return rules
+
+
+def _sets(given: Mapping[str, Any]) -> None:
+    from sim.sets import describe_sets
+
+    if "sets" not in given:
+        listing(list(describe_sets().items()))
+        say("Your own .toml or JCloisterZone .xml files go beside them: --sets base,mine.toml")
+        return
+    rules = _load(given, ())
+    for name in dict.fromkeys(tile.set for tile in rules.tiles):
+        tiles = [tile for tile in rules.tiles if tile.set == name]
+        roles = ", ".join(role.id for role in rules.roles if role.set == name)
+        copies = sum(tile.copies for tile in tiles)
+        say(f"{name}: {copies} tiles of {len(tiles)} kinds" + (f"; roles: {roles}" if roles else ""))
+
+
+def _tiles(given: Mapping[str, Any], out: Path | None) -> None:
+    rules = _load(given, ("base", "millers-beekeepers"))
+    from reports import sheet
+
+    path = out or Path("tiles.png")
+    try:
+        say(f"Wrote {sheet.write(rules, path)}")
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}. Choose another file with --out") from None
+
+
+def _rules(given: Mapping[str, Any]) -> None:
+    """With no sets named, every setting that there is. The lines can be pasted under [rules]."""
+    rules = _load(given, tuple(BUILT_IN), team="sets" not in given)
+    kind = ""
+    for key, value in settings_of(rules).items():
+        if kind not in ("", key.partition(".")[0]):
+            say()
+        kind = key.partition(".")[0]
+        say(
+            f"{tomlkit.key(key.split('.')).as_string()} = {tomlkit.item('none' if value is None else value).as_string()}"
+        )
+
+
+def _strategies() -> None:
+    from strategies import roster
+
+    own = [("FILE.toml", "Weights, as `carcasim train` writes them."), ("FILE.py:NAME", "Your own strategy.")]
+    listing([*roster.describe().items(), *own])
+
+
+def _experiments() -> None:
+    from analysis.drafting import shipped
+
+    described = [(name, path.read_text("utf-8").partition("\n")[0].lstrip("# ")) for name, path in shipped().items()]
+    listing([*STUDIES.items(), *described])

@@ -1,0 +1,116 @@
+import tomllib
+
+import pytest
+
+from analysis.drafting import Request, draft
+from analysis.experiment import parse, whole_number
+from analysis.identity import differences, fingerprint
+from sim.errors import InputError
+
+CLEAN = """study = "games"
+sets = ["base", "millers-beekeepers"]
+strategies = ["greedy"]
+games = 2000
+
+[rules]
+role.miller.points = 4
+
+[variants."mai multe mori"]
+tile.windmill-U.copies = 3
+"""
+
+
+def drafted(folder, text, encoding="utf-8", **flags):
+    path = folder / "mine.toml"
+    path.write_bytes(text.encode(encoding))
+    return draft(Request(str(path), flags))
+
+
+@pytest.mark.parametrize("typed", ["1_000_000", "1e6", "1M", "1m", "1,000,000", "1.000.000", "1 000 000", "1000k", 1e6])
+def test_a_million_may_be_typed_in_any_usual_way(typed):
+    assert whole_number(typed) == 1_000_000
+
+
+@pytest.mark.parametrize("typed", ["", "many", "2.5", "1,5M", "1.000", "nan", "inf", "1e999", True, [1]])
+def test_what_is_no_clear_whole_number_is_refused(typed):
+    with pytest.raises(ValueError, match=r"whole number|two ways"):
+        whole_number(typed)
+
+
+def test_nested_keys_become_dotted():
+    experiment = parse(tomllib.loads(CLEAN + "players = 3\n[sweep]\nrole.beekeeper.points = [1, 2]"))
+    assert experiment.rules == {"role.miller.points": 4}
+    assert experiment.sweep == {"role.beekeeper.points": (1, 2)}
+    variant = experiment.as_variant("mai multe mori")
+    assert variant.rules == {"role.miller.points": 4, "tile.windmill-U.copies": 3}
+    assert (experiment.seats, variant.seats) == (2, 3)
+
+
+@pytest.mark.parametrize(
+    ("table", "seats"),
+    [
+        ({}, 2),
+        ({"strategies": "a,b,c"}, 3),
+        ({"team": True}, 4),
+        ({"study": "tasks"}, 4),
+        ({"study": "tournament", "strategies": "a,b,c"}, 2),
+        ({"players": 5.0}, 5),
+    ],
+)
+def test_seats_follow_the_study_and_the_strategies(table, seats):
+    assert parse(table).seats == seats
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ({"players": 7}, "2 to 6 players, not 7"),
+        ({"games": 0}, "games: must be from 1"),
+        ({"seed": -1}, "seed: must be from 0"),
+        ({"team": True, "players": 3}, "2, 4 or 6 players, not 3"),
+        ({"study": "tasks", "team": False}, "team variant"),
+        ({"study": "tile"}, "did you mean 'tiles'"),
+        ({"strategies": "a,b,c", "players": 2}, "3 strategies do not fit on 2 seats"),
+        ({"strategies": "a,b,c,d,e,f,g"}, "7 strategies do not fit on 6 seats"),
+        ({"role": {"miller": {"points": 4}}}, r"under the heading \[rules\]"),
+        ({"team": {"allow_debt": True}}, r"under the heading \[rules\]"),
+        ({"sweep": {"role.miller.points": 3}}, "needs a list"),
+        ({"variants": {"a": {"player": 3}}}, "did you mean 'players'"),
+        ({"version": 2, "novelty": 1}, "^version: format 2 is newer.*carcasim$"),
+    ],
+)
+def test_a_mistake_is_named_with_its_fix(table, message):
+    with pytest.raises(InputError, match=message):
+        parse(table)
+
+
+def test_all_of_a_files_mistakes_come_at_once(tmp_path):
+    text = CLEAN.replace("games =", "gmes =").replace("greedy", "gredy").replace("miller.points", "miler.points")
+    with pytest.raises(InputError) as caught:
+        drafted(tmp_path, text)
+    for hint in ("mine.toml", "did you mean 'games'", "did you mean 'greedy'", "miler"):
+        assert hint in str(caught.value)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_as_people_save_it_is_the_same_experiment(tmp_path, encoding):
+    untidy = CLEAN.replace("study", "Study").replace('"games"', '" Games"').replace("2000", "2000.0")
+    untidy = untidy.replace("[rules]", "[Rules]").replace("points = 4", "Points = 4.0").replace("\n", " \r\n")
+    clean, saved = drafted(tmp_path, CLEAN), drafted(tmp_path, untidy, encoding)
+    assert (differences(clean, saved), saved.budget) == ("", 2000)
+
+
+def test_flags_override_the_file_and_keep_its_other_rules(tmp_path):
+    manifest = drafted(tmp_path, CLEAN, games="1k", rules={"role.beekeeper.points": "3"}, strategies="random")
+    assert manifest.budget == 1000
+    assert [player.name for player in manifest.players] == ["random", "random"]
+    assert dict(manifest.rules.settings) == {"role.miller.points": 4, "role.beekeeper.points": 3}
+
+
+def test_the_hash_covers_what_decides_the_games_and_not_their_number(tmp_path):
+    def hashed(**flags):
+        return fingerprint(drafted(tmp_path, CLEAN, **flags))
+
+    changes = [{"seed": 2}, {"players": 3}, {"strategies": "random"}, {"rules": {"role.miller.points": 5}}]
+    assert hashed() == hashed(games=5)
+    assert len({hashed(), *(hashed(**flags) for flags in changes)}) == 5
