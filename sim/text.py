@@ -82,7 +82,10 @@ def _code_page(data: bytes) -> str:
     if 2 * cyrillic > sum(map(len, words)):
         return "cp1251"
     # ă, ş and ţ of Romanian, and letters of its neighbours, sit where the Western page has rare signs.
-    central = re.search(rb"[\xfe\xde\x8d\x8f\x9d]|[A-Za-z][\xba\xb3\xb9][a-z]|\xe3(?![oe])|[\xba\xaa][a-z]", data)
+    central = re.search(
+        rb"[\xfe\xde\x8d\x8f\x9d]|[a-z]\xba|[A-Za-z][\xb3\xb9][a-z]|[A-Z]\xc3(?![OE])|\xe3(?![oe])|[\xba\xaa][a-z]",
+        data,
+    )
     return "cp1250" if central else "cp1252"
 
 

@@ -9,6 +9,7 @@ from sim.errors import unknown
 from sim.model import Action, Count, Part, Role, RuleSet, Task, Team
 from sim.sets.checks import faults
 from sim.sets.problems import Problems
+from sim.sets.role_checks import counts_of
 from sim.sets.values import as_key, convert, spelt_as
 
 Route = tuple[str | int, ...]  # from the rule set to one field: ("roles", 2, "end", "points")
@@ -150,18 +151,18 @@ def _role_settings(role: Role, route: Route) -> Iterator[Setting]:
     end = [(*route, "end")] if role.end else []
     staying = ("inner_pays_once",) if len(stages) > 1 else ()
     yield from _fields(prefix, route, staying, ("inner_pays_once", "figure", "stands_on", "roads"))
-    first = role.stages[0] if role.stages else role.end
+    counts: dict[Route, Count] = dict(zip(stages + end, counts_of(role), strict=True))
+    alike = {field for field in Count.model_fields if len({getattr(count, field) for count in counts.values()}) == 1}
     for field in ("points", "unfinished_points", "when", "where", *_COUNTED):
-        targets = stages + end if field in _COUNTED else stages
-        if first and targets:
-            shown = _matters(first, field) and (len(stages) == 1 or field not in ("when", "where"))
+        if targets := stages + end if field in _COUNTED else stages:
+            speaks_for_all = field in alike if field in _COUNTED else field == "points" or len(stages) == 1
+            shown = speaks_for_all and _matters(counts[targets[0]], field)
             yield Setting(f"{prefix}.{field}", tuple((*target, field) for target in targets), shown)
-    parts: list[tuple[str, Count, Route]] = [(f"stage{n + 1}", s, stages[n]) for n, s in enumerate(role.stages)]
-    for name, count, target in parts + ([("end", role.end, end[0])] if role.end else []):
+    for number, (target, count) in enumerate(counts.items(), 1):
+        name = "end" if target in end else f"stage{number}"
         for field in type(count).model_fields:
-            usual = field in _COUNTED and getattr(count, field) == getattr(first, field)
-            shown = _matters(count, field) and not usual and (name == "end" or len(stages) > 1)
-            yield Setting(f"{prefix}.{name}_{field}", ((*target, field),), shown)
+            differs = field not in alike if field in _COUNTED else name == "end" or len(stages) > 1
+            yield Setting(f"{prefix}.{name}_{field}", ((*target, field),), differs and _matters(count, field))
 
 
 def _matters(count: Count, field: str) -> bool:

@@ -28,9 +28,10 @@ FORMULA_SIGNS = ("=", "+", "-", "@")
 
 Row = tuple[int, list[str]]  # its number in the file, and its cells
 
+_END = "# end of the file"  # read as a row of its own, unless a quote is still open
 _COLUMNS = ("id", *keys_of(Tile), "notes")
 _OTHER_NAMES = {"tile": "id", "tile_id": "id", "count": "copies", "standin": "stand_in", "marking": "markings"}
-_OTHER_NAMES |= dict.fromkeys(("note", "comment", "comments"), "notes")
+_OTHER_NAMES |= dict.fromkeys(("note", "comment", "comments", "remark", "remarks", "description", "picture"), "notes")
 _OTHER_NAMES |= {"n": "north", "e": "east", "s": "south", "w": "west"}
 
 
@@ -127,16 +128,21 @@ def _cell_text(cell: object) -> str:
     return text[1:] if text.startswith("'") and text[1:].startswith(FORMULA_SIGNS) else text
 
 
+def _swallows_rows(cell: str, delimiter: str, width: int) -> bool:
+    """After a stray quote, the rows below become further lines of one cell."""
+    return cell.endswith(_END) or any(line.count(delimiter) >= max(4, width - 1) for line in cell.split("\n")[1:])
+
+
 def _text_rows(data: bytes, path: Path) -> list[Row]:
     text = decode(data, str(path))
 
     def records(delimiter: str) -> Iterator[tuple[int, list[str]]]:
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        reader = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=delimiter, skipinitialspace=True)
         try:
             for number, cells in enumerate(reader, 1):
-                if any(cell.count("\n") > 1 and cell.count(delimiter) > 2 * len(cells) for cell in cells):
+                if cells != [_END] and any(_swallows_rows(cell, delimiter, len(cells)) for cell in cells):
                     raise InputError(f"{path}, row {number}: a quote is opened and never closed")
-                yield number, cells
+                yield number, [] if cells == [_END] else cells
         except csv.Error:
             raise InputError(f"{path}, line {reader.line_num}: a cell is far too long, or a quote is open") from None
 

@@ -53,7 +53,7 @@ def as_text(value: object) -> str:
     if len(text) > MAX_TEXT:
         raise InputError(f"the text is too long: the limit is {MAX_TEXT} characters")
     text = " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").split())
-    if not text.isprintable():
+    if not re.sub("[\u200c\u200d]", "", text).isprintable():  # joiners belong to some scripts and to emoji
         raise InputError(f"{shown(text)} holds a control character: remove it")
     return text
 
@@ -61,6 +61,8 @@ def as_text(value: object) -> str:
 def as_int(value: object) -> int:
     """`2`, `2.0`, `"2"` and `"2,0"` are all 2."""
     text = shown(value) if isinstance(value, int | list | tuple | dict) else str(value)
+    if re.fullmatch(r"\s*[+-]?\d{1,9}(\.\d{1,9})?[eE]\+?0?\d\s*", text):
+        text = str(float(text))
     whole = re.fullmatch(r"([+-]?\d{1,18})(?:[.,]0{0,2}|\.0+)?", text.strip().replace("−", "-").replace("_", ""))
     if not whole:
         raise InputError(f"expected a whole number, not {shown(value)}")
