@@ -38,7 +38,8 @@ def said(estimate: Estimate, *, signed: bool = False, unit: bool = True) -> str:
         return f"{text} (too few deals for an interval)"
     percent = "%" if estimate.unit == "share" else ""
     low, high = (number(end, estimate.unit, signed=signed) + percent for end in (estimate.low, estimate.high))
-    return f"{text} (at most {high})" if estimate.low == estimate.value == 0 else f"{text} ({low} to {high})"
+    one_sided = estimate.value == estimate.reading.limits[0]
+    return f"{text} (at most {high})" if one_sided else f"{text} ({low} to {high})"
 
 
 def certainty(*estimates: Estimate) -> str:

@@ -35,7 +35,7 @@ def knob(rules: RuleSet, role: str) -> Knob | None:
         return None
     (key, start), *others = starts.items()
     also = tuple(other for other, rate in others if rate == start)
-    return Knob(key, start, 1, min(MAX_POINTS, max(4 * start, 12)), also)
+    return Knob(key, start, 1, min(MAX_POINTS, max(4 * start, 12)), also, effect=1)
 
 
 def gauge(lab: Lab, role_ids: Sequence[str], band: Range, noise: Mapping[str, float]) -> roles.RoleGauge:

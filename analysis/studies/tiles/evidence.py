@@ -8,8 +8,8 @@ import polars as pl
 from analysis.compare.advice import Advice
 from analysis.plan import Arm, Lab
 from analysis.stats import Estimate, Ledger, number
+from analysis.studies.robustness import Robustness
 from analysis.studies.tiles.bands import Ranges
-from analysis.studies.tiles.robustness import Robustness
 from analysis.studies.tiles.survey import Survey
 from sim.model import RuleSet
 

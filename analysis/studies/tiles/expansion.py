@@ -10,7 +10,6 @@ from analysis.plan import Arm, Lab
 from analysis.stats import COUNT, Reading, per_deal, summed
 from analysis.studies.games.measures import GAME, first_seat_edge, source_points, sources
 from analysis.studies.seating import sides
-from analysis.studies.tiles.roles import sized
 from analysis.studies.tiles.subjects import base_roles, base_set, definition, judged_roles, tile_groups
 from sim.errors import InputError
 from sim.model import RuleSet
@@ -94,7 +93,7 @@ def trials(setup: Setup, free_play: Arm, games: float, skills: Sequence[Player],
     for removal, weight in zip(found, weights, strict=True):
         players = tuple(_barred(player, removal) for player in setup.players)
         smaller = replace(setup, name=joined(setup.name, removal.name), rules=removal.rules, players=players)
-        own = sized(smaller.arm("", 1, details=("story",)), unit * weight * (1 - for_skill))
+        own = smaller.arm("", unit * weight * (1 - for_skill), details=("story",))
         skill = _skill(smaller, [_barred(player, removal) for player in skills], unit * weight * for_skill)
         made.append(Trial(smaller.name, own, skill))
     return made
@@ -110,7 +109,7 @@ def _skill(setup: Setup, skills: Sequence[Player], games: float) -> Arm | None:
     strong, weak = skills
     seats = len(setup.players)
     players = tuple(weak if seat % sides(setup.rules, seats) else strong for seat in range(seats))
-    return sized(setup.arm(f"{strong.name} against {weak.name}", games, players=players), games)
+    return setup.arm(f"{strong.name} against {weak.name}", games, players=players)
 
 
 def character(lab: Lab, trial: Trial, huge: float) -> Iterator[Reading]:

@@ -9,10 +9,10 @@ from analysis.examples import extreme, typical
 from analysis.outcome import Finding
 from analysis.stats import Estimate, certainty, figure, listed, said
 from analysis.studies.games.measures import GAME
+from analysis.studies.robustness import by_sign
 from analysis.studies.seating import capital
 from analysis.studies.tiles.evidence import Evidence
 from analysis.studies.tiles.expansion import Removal, removals
-from analysis.studies.tiles.robustness import by_sign
 
 TRAITS = {
     (GAME, "score"): "scores",

@@ -6,7 +6,6 @@ from analysis.compare.gauge import Setup
 from analysis.plan import Arm, Lab
 from analysis.stats import Reading
 from analysis.studies.tiles.draws import WHOLE_GAME, Values, draw_values, mean_copy
-from analysis.studies.tiles.roles import sized
 from analysis.studies.tiles.subjects import judged_tiles, shuffled_tiles, tile_groups
 from sim.model import RuleSet, Tile
 from sim.sets.layouts import twin, with_twins
@@ -24,7 +23,7 @@ def marked_tiles(rules: RuleSet) -> list[Tile]:
 def twinned(setup: Setup, tiles: Sequence[Tile], games: float) -> Arm:
     name = f"unmarked {tiles[0].id if len(tiles) == 1 else 'twins'}"
     rules = with_twins(setup.rules, [tile.id for tile in tiles])
-    return sized(setup.arm(name, games, rules=rules, details=("draws",)), games)
+    return setup.arm(name, games, rules=rules, details=("draws",))
 
 
 def read(lab: Lab, rules: RuleSet, values: Values, arm: Arm, tiles: Sequence[Tile]) -> Iterator[Reading]:

@@ -7,7 +7,6 @@ from analysis.stats import listed
 from analysis.studies.games.measures import GAME
 from analysis.studies.seating import counted, table_in_words
 from analysis.studies.tiles import game_findings, role_findings, tile_findings
-from analysis.studies.tiles.budget import LAYOUTS
 from analysis.studies.tiles.charts import charts
 from analysis.studies.tiles.evidence import Evidence
 from analysis.studies.tiles.subjects import base_set, in_deck, shuffled_tiles, tile_name
@@ -66,7 +65,7 @@ def _assumptions(evidence: Evidence) -> Iterator[str]:
             "In team games a margin is in game points, which only break ties: look at the figures in wins too. A tile "
             "counts for the team that the deal's first order gives it to, even if the game ends before it is drawn."
         )
-    if any(check.part == LAYOUTS for check in evidence.robustness.checks):
+    if any(check.setup.rules.tiles != rules.tiles for check in evidence.robustness.checks):
         yield (
             "Other layouts put the markings of the stand-in tiles on other shapes and fields. Furnished layouts give "
             "them shields, gardens, farmhouses and sheds as often as base tiles have them. Both are judged by the "

@@ -37,17 +37,12 @@ class Handicap:
         return replace(self.points / often, support=self.free.ratio(column, column).support)
 
 
-def sized(arm: Arm, games: float) -> Arm:
-    """The arm with no more than these games, and so maybe none."""
-    return replace(arm, deals=round(games) // arm.match.seatings)
-
-
 def restricted(setup: Setup, name: str, games: float, **restriction: Any) -> Arm:
     """The first strategy against itself, with one side restricted, in every seat in turn."""
     free, seats = setup.players[0], len(setup.players)
     bound = free.model_copy(update={"name": f"{free.name}, {name}", **restriction})
     players = tuple(free if seat % sides(setup.rules, seats) else bound for seat in range(seats))
-    return sized(setup.arm(name, games, players=players, details=("roles",)), games)
+    return setup.arm(name, round(games), players=players, details=("roles",))
 
 
 def barred(setup: Setup, role: str, games: float) -> Arm:

@@ -10,8 +10,9 @@ from analysis.experiment import Experiment
 from analysis.outcome import Outcome
 from analysis.plan import Lab
 from analysis.stats import Ledger
+from analysis.studies.robustness import Robustness
 from analysis.studies.seating import affordable
-from analysis.studies.tiles import advice, budget, choices, expansion, markings, report, robustness, roles
+from analysis.studies.tiles import advice, budget, choices, expansion, markings, repeats, report, roles
 from analysis.studies.tiles.bands import Ranges, settings_of
 from analysis.studies.tiles.budget import ADVICE, CORE, PILOT_GAMES
 from analysis.studies.tiles.evidence import Evidence
@@ -34,7 +35,7 @@ def check(experiment: Experiment, rules: RuleSet) -> None:
 
 
 def run(lab: Lab) -> Outcome:
-    setup, ledger, checks = Setup.of(lab), Ledger(lab.games), robustness.checks(lab)
+    setup, ledger, checks = Setup.of(lab), Ledger(lab.games), repeats.checks(lab)
     parts = _parts(setup, checks)
     games = _to_core(budget.allotted(_free_games(lab), parts), _baseline_games(lab))
     survey = Survey(settings_of(lab.experiment), CORE, skills=(lab.player("expert"), lab.player("casual")))
@@ -48,7 +49,7 @@ def run(lab: Lab) -> Outcome:
     advising = bool(out_of_line) and games[ADVICE] >= advice.GAMES_PER_ROLE * len(out_of_line)
     if not advising:
         games = _to_core({**games, ADVICE: 0}, games[ADVICE])
-    funded = robustness.funded(checks, games)
+    funded = repeats.funded(checks, games)
     ranges = _examine(lab, survey, games, funded, ledger)
     survey = replace(survey, ranges=ranges)
     advised = _advise(lab, survey, out_of_line, games[ADVICE], ledger) if advising else None
@@ -61,7 +62,7 @@ def run(lab: Lab) -> Outcome:
         survey=survey,
         ranges=ranges,
         free_play=survey.free_play(setup, games[DRAWS] / CORE[DRAWS]),
-        robustness=robustness.Robustness(ledger, [check for check, _ in funded]),
+        robustness=Robustness(ledger, [check for check, _ in funded]),
         advice=advised,
         games_for_advice=_whole_run(lab, budget.budget_for(ADVICE, needed, parts)),
         games_for_refits=_whole_run(lab, budget.budget_for(ADVICE, games_for_refits(), parts)),
@@ -73,7 +74,7 @@ def run(lab: Lab) -> Outcome:
     return outcome
 
 
-def _parts(setup: Setup, checks: Sequence[robustness.Check]) -> list[str]:
+def _parts(setup: Setup, checks: Sequence[repeats.Repeat]) -> list[str]:
     """The parts of the study that these rules call for."""
     marked = len(markings.marked_tiles(setup.rules))
     wanted = {
@@ -131,7 +132,7 @@ def _examine(
     lab: Lab,
     survey: Survey,
     games: Mapping[str, float],
-    checks: Sequence[tuple[robustness.Check, float]],
+    checks: Sequence[tuple[repeats.Repeat, float]],
     ledger: Ledger,
 ) -> Ranges:
     (headline, total), setup = _with_games(survey, games, SURVEYED), Setup.of(lab)

@@ -52,7 +52,7 @@ def tables(evidence: Evidence) -> Iterator[Table]:
 
 
 def _verdict(evidence: Evidence, row: Estimate) -> dict[str, Cell]:
-    fails = "; ".join(check.where for check, _ in evidence.robustness.failures(row))
+    fails = "; ".join(check.when for check, _ in evidence.robustness.failures(row))
     return {"Verdict": row.verdict, "Games to decide": row.games_needed, "Does not hold": fails}
 
 

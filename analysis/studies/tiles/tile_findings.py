@@ -7,10 +7,10 @@ import polars as pl
 from analysis.examples import extreme, typical
 from analysis.outcome import Finding, GameLink
 from analysis.stats import FINE, UNDECIDED, Estimate, certainty, listed, said
+from analysis.studies.robustness import by_sign
 from analysis.studies.seating import capital
 from analysis.studies.tiles.draws import STAGES
 from analysis.studies.tiles.evidence import Evidence, band_in_words, by_value
-from analysis.studies.tiles.robustness import by_sign
 from analysis.studies.tiles.roles import TOO_STRONG, TOO_WEAK
 from analysis.studies.tiles.subjects import judged_tiles, tile_groups, tile_name
 

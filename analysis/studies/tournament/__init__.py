@@ -1,12 +1,14 @@
 """The `tournament` study: rank strategies by round robin, gauntlet or head-to-head."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from analysis.compare import telling, variants
 from analysis.compare.gauge import Setup
 from analysis.experiment import Experiment
 from analysis.outcome import Outcome
-from analysis.plan import Lab
+from analysis.plan import Arm, Lab
 from analysis.stats import UNDECIDED, Ledger, listed
 from analysis.studies.seating import affordable, counted
 from analysis.studies.tournament import report, sequential
@@ -14,8 +16,11 @@ from analysis.studies.tournament.measures import Standings, Tournament, named
 from analysis.studies.tournament.ratings import nash_mixture
 from analysis.studies.tournament.settings import settings_of
 from sim.model import RuleSet
+from strategies.batch import cost
+from strategies.lineup import Match
 
 DEFAULT_GAMES = 84_000
+SLOW_GAME = 0.01  # seconds: such tables get their own line of the plan, which keeps its time honest
 
 
 def default_games(experiment: Experiment) -> int:
@@ -32,11 +37,7 @@ def run(lab: Lab) -> Outcome:
     setup, gauge, ledger = Setup.of(lab), Tournament(lab.experiment, settings), Ledger(lab.games)
     for_variants = variants.budget(lab)
     games = lab.games - for_variants
-    arms = gauge.arms(setup, games)
-    parts = [(arm.variant, arm.match, arm.games) for arm in arms] + [
-        ("variants and sweep", arms[0].match, for_variants)
-    ]
-    lab.announce([(label, match, count) for label, match, count in parts if count])
+    lab.announce(_plan(gauge.arms(setup, games), for_variants))
 
     stops_early = settings.format == "head-to-head" and settings.sequential
     if stops_early:
@@ -59,6 +60,18 @@ def run(lab: Lab) -> Outcome:
     report.fill(outcome, ledger, standings, settings, report.examples(lab, gauge.tables(setup, games), standings))
     telling.tell(outcome, comparison, ledger)
     return outcome
+
+
+def _plan(arms: Sequence[Arm], for_variants: int) -> list[tuple[str, Match, int]]:
+    """A line for each entrant, with the games in which it is named first."""
+    parts = []
+    for name in dict.fromkeys(arm.match.players[0].name for arm in arms):
+        own = sorted((arm for arm in arms if arm.match.players[0].name == name), key=lambda arm: cost(arm.match))
+        for _, alike in groupby(own, key=lambda arm: cost(arm.match) > SLOW_GAME):
+            tables = list(alike)
+            label = f"{name} against {listed(arm.match.players[1].name for arm in tables)}"
+            parts.append((label, tables[len(tables) // 2].match, sum(arm.games for arm in tables)))
+    return parts + [("variants and sweep", arms[0].match, for_variants)] * bool(for_variants)
 
 
 def _play_until_decided(lab: Lab, gauge: Tournament, setup: Setup, budget: int) -> int:

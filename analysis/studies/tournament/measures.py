@@ -1,7 +1,7 @@
 """The tables at which entrants meet, and what their games say."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from typing import NamedTuple
 
@@ -69,7 +69,8 @@ class Tournament:
 
         def table(first: int, second: int) -> Arm:
             players = tuple(islice(cycle((entrants[first], entrants[second])), experiment.seats))
-            return setup.arm(f"{players[0].name} v {players[1].name}", each, players=players)
+            arm = setup.arm(f"{players[0].name} v {players[1].name}", each, players=players)
+            return replace(arm, deals=max(arm.deals, 1))
 
         return {(a, b): [table(a, b), table(b, a)] if odd else [table(a, b)] for a, b in meeting}
 

@@ -35,10 +35,10 @@ def ratings(entrants: int, meetings: Mapping[Pair, Meeting]) -> list[Reading]:
     slopes = centred @ np.linalg.pinv(_information(design, strengths, games)) @ (design.T * games)
     errors = slopes @ np.array([share.errors for share in shares])
     # A clean sweep has no spread to go by. The fit at the far end of its one-sided interval says how little is known.
-    cautious = np.array(
-        [np.clip(s.value, *np.clip([3 * s.unseen, 1 - 3 * s.unseen], [0, 0.5], [0.5, 1])) for s in shares]
-    )
+    steps = np.array([share.unseen for share in shares])
+    cautious = np.clip(values, np.minimum(3 * steps, 0.5), np.maximum(1 - 3 * steps, 0.5))
     unseen = np.abs(centred @ (_fit(design, cautious, games) - strengths)) / 3
+    unseen += (np.abs(slopes) * steps * (cautious == values)).max(axis=1)
     deals = min(share.deals for share in shares)
     return [Reading(float(v), e, deals, float(u)) for v, e, u in zip(centred @ strengths, errors, unseen, strict=True)]
 
