@@ -7,6 +7,7 @@ from random import Random
 from typing import TypeVar
 
 from sim.errors import InputError, unknown
+from sim.limits import MAX_ITEMS
 from sim.model import RuleSet, Segment, Tile
 from sim.sets.checks import check
 from sim.sets.loading import load_rules
@@ -57,8 +58,9 @@ def furnish(rules: RuleSet, seed: int) -> RuleSet:
             markings_on(t).count(marking) * t.copies for t in tiles.values()
         )
         for tile in sorted(tiles.values(), key=lambda tile: (_furnished(tile, terrain), chance.random())):
+            printed = markings_on(tile)
             free = [index for index, segment in enumerate(tile.segments) if segment.terrain == terrain]
-            if free and tile.copies <= missing and marking not in markings_on(tile):
+            if free and tile.copies <= missing and marking not in printed and len(printed) < MAX_ITEMS:
                 tiles[tile.id] = _marked(tile, [_pick(chance, free)], [marking])
                 missing -= tile.copies
     return _with_tiles(rules, [tiles.get(tile.id, tile) for tile in rules.tiles])
@@ -120,7 +122,7 @@ def _reshaped(tile: Tile, chance: Random) -> Tile:
             index = _pick(chance, [i for i, new in enumerate(shape.segments) if new.terrain == old.terrain])
             roads = [i for i, new in enumerate(shape.segments) if new.terrain == "road"]
             result = _marked(_marked(result, [index], markings), roads, sorted(led_to.intersection(markings)))
-    return result
+    return result if len(markings_on(result)) <= MAX_ITEMS else tile
 
 
 def _suits(shape: Tile, tile: Tile, roads_end_here: bool) -> bool:

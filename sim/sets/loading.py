@@ -102,6 +102,11 @@ def _notes(rules: RuleSet, own: list[Source], team: bool) -> Iterator[str]:
         counted = sorted({marking for count in counts_of(role) for marking in count.markings})
         if counted and printed.isdisjoint(counted):
             yield f"The role {role.id} counts {', '.join(counted)}, and no tile in play has any."
+    in_fields = {m for tile in rules.tiles for s in tile.segments if s.terrain == "field" for m in s.markings}
+    elsewhere = {m for tile in rules.tiles for s in tile.segments if s.terrain != "field" for m in s.markings}
+    for marking in rules.markings:
+        if marking.id in in_fields - elsewhere and (marking.points or marking.rate is not None):
+            yield f"A field is never finished, so the {marking.id} in it pays only by end_points and end_rate."
     borrowed = {m.id: m.set for m in rules.markings if m.set not in (*rules.sets, *ids, "base") and m.id in printed}
     if idle := [name for name in borrowed if name not in rules.read_markings]:
         yield f"No rule in play reads {', '.join(idle)}: the set {borrowed[idle[0]]!r} has rules for them."

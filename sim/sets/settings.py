@@ -44,10 +44,7 @@ def change(rules: RuleSet, settings: Mapping[str, object]) -> RuleSet:
                 rules = _apply(rules, table[key], value)
         else:
             problems.add("", _unknown_key(written[:_MAX_KEY], rules))
-    for key in named:
-        unfinished = key.removesuffix("points") + "unfinished_points"
-        if unfinished in table and unfinished not in named:
-            rules = _cap_unfinished(rules, table[unfinished])
+    rules = _cap_unfinished(rules, table, {route for key in named for route in table[key].routes})
     for fault in faults(rules):
         problems.add(fault.subject, fault.message)
     problems.report()
@@ -78,12 +75,20 @@ def _apply(rules: RuleSet, setting: Setting, value: object) -> RuleSet:
     return changed.model_copy(update={"settings": (*earlier, (setting.key, _plain(converted)))})
 
 
-def _cap_unfinished(rules: RuleSet, setting: Setting) -> RuleSet:
+def _cap_unfinished(rules: RuleSet, table: Mapping[str, Setting], changed: set[Route]) -> RuleSet:
     """Lowering a role's points never leaves an unfinished road paying more than a finished one."""
-    count = _get(rules, setting.routes[0][:-1])
-    if count.unfinished_points is None or count.unfinished_points <= count.points:
-        return rules
-    return _apply(rules, setting, count.points)
+    for setting in table.values():
+        route, *others = setting.routes
+        if (
+            route[-1] == "unfinished_points"
+            and not others
+            and route not in changed
+            and (*route[:-1], "points") in changed
+        ):
+            count = _get(rules, route[:-1])
+            if count.unfinished_points is not None and count.unfinished_points > count.points:
+                rules = _apply(rules, setting, count.points)
+    return rules
 
 
 def _get(part: Any, route: Route) -> Any:

@@ -9,6 +9,9 @@ from sim.model import RuleSet, Segment, Terrain, Tile
 from sim.sets import geometry
 from sim.sets.values import out_of_range
 
+MAX_BORDERS = 36  # between the fields and the areas of one tile
+MAX_INNER_AREAS = 2  # each is finished as it is laid, and the core's list has room for four finished features a tile
+
 
 def markings_on(tile: Tile) -> list[str]:
     """Every marking of a tile, once per entry."""
@@ -36,6 +39,10 @@ def _layout_faults(segments: tuple[Segment, ...], in_play: tuple[Terrain, ...]) 
         sizes = (segment.sides, 4), (segment.halves, 8), (segment.borders, len(segments))
         if misplaced or any(len(set(given) & set(range(size))) < len(given) for given, size in sizes):
             return (f"a {segment.terrain} has sides, half-edges or borders that it cannot have",)
+    if sum(len(segment.borders) for segment in segments) > MAX_BORDERS:
+        return (f"its fields border too many areas: the limit is {MAX_BORDERS} borders on a tile",)
+    if sum(terrains[segment.terrain].form == "area" and not segment.sides for segment in segments) > MAX_INNER_AREAS:
+        return (f"a tile has at most {MAX_INNER_AREAS} areas that touch no side",)
     return tuple(geometry.faults(segments, terrains))
 
 

@@ -197,6 +197,20 @@ def test_a_file_may_change_the_common_rules_and_the_team_variant(tmp_path):
     assert by_id(load_rules(["base"]).terrains, "city").points == 2
 
 
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (TOWER.replace('"field"', '"field"\npoints = 2'), "pays only by end_points"),
+        ('[tile.t]\nlike = "E with a mill"', "No rule in play reads mill: the set 'millers-beekeepers'"),
+        ('[role.r]\nend = {where = "3x3", markings = "meadow", points = 1}', "no tile in play has any"),
+        ('[task.t]\npoints = 5\nkind = "scored"\nmeasure = "tiles"\nof = "city"', "never dealt"),
+    ],
+)
+def test_a_rule_that_can_have_no_effect_gets_a_note(tmp_path, text, said):
+    (note,) = load(tmp_path, text, team=True).notes
+    assert said in note
+
+
 def test_two_sets_may_not_contradict_each_other(tmp_path):
     message = refusal(tmp_path, "[marking.inn]\nrate = 5", others=("base", "inns-and-cathedrals"))
     assert "the set 'inns-and-cathedrals' gives it other values for rate" in message
