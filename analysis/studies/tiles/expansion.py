@@ -39,7 +39,8 @@ def removals(rules: RuleSet) -> list[Removal]:
     whole = [sets] * bool(sets) + [[name] for name in sets if len(sets) > 1]
     found = [_without_sets(rules, names, added) for names in whole]
     for group, tiles in tile_groups(rules).items():
-        found.append(Removal(f"the {group} tiles", _without_tiles(rules, [tile.id for tile in tiles])))
+        if tiles[0].group:
+            found.append(Removal(f"the {group} tiles", _without_tiles(rules, [tile.id for tile in tiles])))
     distinct = {(removal.rules, removal.barred): removal for removal in reversed(found) if _playable(removal.rules)}
     return [removal for removal in found if distinct.get((removal.rules, removal.barred)) is removal]
 
@@ -57,11 +58,11 @@ def _without_sets(rules: RuleSet, sets: Sequence[str], added_roles: Sequence[str
 
 def _without_tiles(rules: RuleSet, ids: Sequence[str]) -> RuleSet:
     """Where the start tile goes, the one that it replaced comes back, and there is no river."""
-    gone, start, set_aside = set(ids), rules.start, rules.set_aside
+    gone, tiles, start, set_aside = set(ids), rules.tiles, rules.start, rules.set_aside
     if start in gone and (kept := [tile for tile in set_aside if tile not in gone]):
-        gone |= {tile.id for tile in rules.tiles if tile.pile == "river"}
+        tiles = tuple(tile for tile in tiles if tile.pile != "river")
         start, set_aside = kept[0], tuple(kept[1:])
-    tiles = tuple(tile.model_copy(update={"copies": 0}) if tile.id in gone else tile for tile in rules.tiles)
+    tiles = tuple(tile.model_copy(update={"copies": 0}) if tile.id in gone else tile for tile in tiles)
     set_aside = tuple(tile for tile in set_aside if tile not in gone)
     return rules.model_copy(update={"tiles": tiles, "start": start, "set_aside": set_aside})
 
