@@ -12,7 +12,7 @@ from analysis.stats import Ledger, exact
 CONFIRM_STREAM = 101
 REFIT_STREAMS = (102, 103)
 SEARCH_SHARE = 0.6
-REFIT_GAMES = 60_000  # the fewest with which a re-fit of all weights is worth making
+REFIT_GAMES = 40_000  # the fewest with which a re-fit of all weights is worth making
 REFIT_SHARE = 0.25  # of the games, for each re-fit and its confirmation
 ADVISED = "advised"
 

@@ -20,7 +20,8 @@ SEARCH_STREAM = 100
 FINALISTS = 3
 RACE_SHARE = 0.3  # of the games
 SCREEN_SHARE = 0.3  # of the games, where there is a cheap gauge
-SCREENED_PER_ROUND = 10
+SCREENINGS = 2  # in each round
+NEIGHBOURS_SCREENED = 4
 STRIDE = 0.8  # the longest move of one round, on the stretched scale
 CLEARLY = 0.1  # of a band's width
 NO_WORSE = 0.03  # a rise of the miss that the surface cannot tell from none
@@ -53,6 +54,10 @@ def subject_of(key: str) -> str:
     """`role.miller.points` is a setting of `role:miller`."""
     kind, _, rest = key.partition(".")
     return f"{kind}:{rest.rpartition('.')[0]}"
+
+
+def _with(point: Point, place: int, value: int) -> Point:
+    return (*point[:place], value, *point[place + 1 :])
 
 
 @dataclass(frozen=True)
@@ -91,11 +96,12 @@ class Search:
         for number in range(self.rounds):
             reach = 0.6 * 0.4 ** (number / max(1, self.rounds - 1))
             self._adapt_to(best)
-            if self.screen:
-                crowd = [best, *self._around(best, reach, SCREENED_PER_ROUND, chance)]
-                self._measure(self.screen, crowd, screening / self.rounds)
+            for _ in range(SCREENINGS if self.screen else 0):
+                crowd = [best, *self._mended(best), *self._around(best, reach, NEIGHBOURS_SCREENED, chance)]
+                self._measure(self.screen or self.gauge, crowd, screening / self.rounds / SCREENINGS)
                 best = self._onward(self._lowest(best, doubt=0.3))
-            self._measure(self.gauge, [best, *self._around(best, reach, 2, chance)], gauging / self.rounds)
+            rivals = [*self._mended(best)[-1:], *self._around(best, reach, 2, chance)]
+            self._measure(self.gauge, [best, *rivals], gauging / self.rounds)
             best = self._onward(self._lowest(best, doubt=0.3))
             self.path.append((self.spent, best))
         best = self._race(self._lowest(best, doubt=1), games * RACE_SHARE)
@@ -126,7 +132,7 @@ class Search:
         return [tuple(map(int, row)) for row in np.clip(middle + np.vstack([steps, -steps]), lows, highs)]
 
     def _measure(self, gauge: Gauge, points: Sequence[Point], games: float) -> None:
-        """Share the games out. A point that was played before goes on to further deals."""
+        """Share the games among the points, the best guess first. One played before goes on to further deals."""
         setups = {point: self._setup_at(point) for point in points}
         sizes = {}
         for setup in setups.values():
@@ -136,10 +142,9 @@ class Search:
         self.lab.play([arm for setup, size in sizes.items() for arm in gauge.arms(setup, size)])
         for point, setup in setups.items():
             self._note(point, gauge.read(self.lab, setup, sizes[setup]))
-        self.surface = {
-            key: Response(list(seen), list(seen.values()), [knob.subject == key[0] for knob in self.knobs])
-            for key, seen in self.seen.items()
-        }
+        for key, seen in self.seen.items():
+            own = [knob.subject == key[0] for knob in self.knobs]
+            self.surface[key] = Response(list(seen), list(seen.values()), own, points[0])
 
     def _note(self, point: Point, readings: Sequence[Reading]) -> None:
         """Samples of one point overlap, so only the largest counts."""
@@ -161,7 +166,7 @@ class Search:
         moves = [point]
         allowed = [self._within_stride(knob, value) for knob, value in zip(self.knobs, anchor, strict=True)]
         for place, values in enumerate(allowed):
-            moves += [(*point[:place], value, *point[place + 1 :]) for value in values]
+            moves += [_with(point, place, value) for value in values]
         for step in (-1, 1):
             moves.append(tuple(v + step if v + step in values else v for v, values in zip(point, allowed, strict=True)))
         return list(dict.fromkeys(moves))
@@ -182,29 +187,47 @@ class Search:
             point = lowest
         return point
 
+    def _mended(self, point: Point) -> list[Point]:
+        """A step for each setting whose own measures ask for one, and last all those steps together."""
+        steps = {}
+        for place, knob in enumerate(self.knobs):
+            value = point[place] + self._way(knob, point)
+            if value != point[place] and knob.low <= value <= knob.high:
+                steps[place] = value
+        alone = [_with(point, place, value) for place, value in steps.items()]
+        return [*alone, tuple(steps.get(place, value) for place, value in enumerate(point))] if steps else []
+
     def _onward(self, point: Point) -> Point:
-        """Cross plateaus. A task that nobody fulfils shows no slope, but its threshold can only be too high."""
+        """Cross plateaus. A task that nobody fulfils shows no slope, but its threshold can only be too high.
+
+        Each setting slides as far as its own measures keep asking, and strides on if no value tried stills them.
+        """
         moved = list(point)
         for place, knob in enumerate(self.knobs):
-            own = [key for key in self.surface if key[0] == knob.subject]
-            way = -knob.effect * self._side(own, point)
-            if way:
-                furthest = way * max(way * tried[place] for key in own for tried in self.seen[key])
-                if -knob.effect * self._side(own, (*point[:place], furthest, *point[place + 1 :])) == way:
-                    moved[place] = self._within_stride(knob, furthest)[0 if way < 0 else -1]
+            if way := self._way(knob, point):
+                own = (tried for (subject, _), seen in self.seen.items() if subject == knob.subject for tried in seen)
+                furthest = way * max(way * point[place], *(way * tried[place] for tried in own))
+                values = range(point[place], furthest + way, way)
+                stilled = np.flatnonzero(self._ways(knob, [_with(point, place, value) for value in values]) != way)
+                beyond = self._within_stride(knob, furthest)[0 if way < 0 else -1]
+                moved[place] = values[max(stilled[0] - 1, 0)] if stilled.size else beyond
         return tuple(moved)
 
-    def _side(self, keys: Sequence[tuple[str, str]], point: Point) -> int:
-        """1 or -1 if these measures lie clearly above or below their bands at the point, else 0."""
-        outside = sum(self.surface[key].outside(point) for key in keys)
-        return (outside > CLEARLY) - (outside < -CLEARLY)
+    def _way(self, knob: Knob, point: Point) -> int:
+        return int(self._ways(knob, [point])[0])
+
+    def _ways(self, knob: Knob, points: Sequence[Point]) -> Floats:
+        """1 or -1 where the setting's own measures lie clearly outside their bands and ask it to rise or fall."""
+        own = (response.outside(points) for key, response in self.surface.items() if key[0] == knob.subject)
+        outside = sum(own, np.zeros(len(points)))
+        return np.asarray(-knob.effect * np.sign(outside) * (np.abs(outside) > CLEARLY))
 
     def fair_range(self, settings: Mapping[str, int], knob: Knob) -> tuple[int, int]:
         """How far one setting can move, with the others held, before the surface's miss rises."""
         point, place = tuple(settings[other.key] for other in self.knobs), self.knobs.index(knob)
         tried = [seen[place] for points in self.seen.values() for seen in points]
         values = range(min(point[place], *tried), max(point[place], *tried) + 1) if tried else [point[place]]
-        misses = self._miss([(*point[:place], value, *point[place + 1 :]) for value in values])
+        misses = self._miss([_with(point, place, value) for value in values])
         worse = [value for value, miss in zip(values, misses, strict=True) if miss > self._miss([point])[0] + NO_WORSE]
         low = max((value + 1 for value in worse if value < point[place]), default=values[0])
         return low, min((value - 1 for value in worse if value > point[place]), default=values[-1])
@@ -216,7 +239,7 @@ class Search:
         for place, knob in enumerate(self.knobs):
             near = self._within_stride(knob, point[place])
             for value in (near[0], point[place] - 1, point[place] + 1, near[-1]):
-                points += [(*point[:place], value, *point[place + 1 :])] * (value in near)
+                points += [_with(point, place, value)] * (value in near)
         self._measure(self.screen or self.gauge, points, games)
 
     def _race(self, best: Point, games: float) -> Point:

@@ -16,7 +16,9 @@ from analysis.stats import COUNT, Floats, Reading, overshoot
 
 SIZES = (0.25, 1.0, 4.0)  # of the variation, against that seen; the likeliest is taken
 CROSS_EFFECTS = (0.03, 0.1, 0.3)  # of another subject's setting, against a subject's own
-ROUGHNESS = 0.03  # what no smooth surface explains, against the variation seen
+BENDS = (0.7, 0.15)  # twice the squared distance over which a measure's slope changes
+ROUGHNESS = 0.02  # what no smooth surface explains, against the variation seen
+REMOTENESS = 0.3  # and as much more at a mean squared distance of 1 from where the search stands
 NORMAL_NINTHS = np.array([-1.593, -0.967, -0.589, -0.282, 0.0, 0.282, 0.589, 0.967, 1.593])
 MARGIN = 0.2  # of a band's width: settings that keep this far inside it are preferred
 MARGIN_WEIGHT = 0.15
@@ -34,11 +36,12 @@ class Shape:
     own: Floats  # 1 for each setting of the measure's subject, else 0
     size: float
     cross: float
+    bend: float
 
     def __call__(self, first: Floats, second: Floats) -> Floats:
         gaps = (first[:, None, :] - second[None, :, :]) ** 2
         slopes = (first * self._slopes()) @ second.T
-        own_bends = 0.2 * np.exp(-(gaps @ self.own) / 0.7)
+        own_bends = 0.2 * np.exp(-(gaps @ self.own) / self.bend)
         joint_bends = self.cross**2 * np.exp(-gaps.mean(axis=2) / 0.7)
         return np.asarray(self.size**2 * (4 + slopes + own_bends + joint_bends))
 
@@ -50,9 +53,11 @@ class Shape:
 
 
 class Response:
-    """One banded measure as a function of the settings."""
+    """One banded measure as a function of the settings, truest near `focus`."""
 
-    def __init__(self, points: Sequence[Sequence[int]], readings: Sequence[Reading], own: Sequence[bool]) -> None:
+    def __init__(
+        self, points: Sequence[Sequence[int]], readings: Sequence[Reading], own: Sequence[bool], focus: Sequence[int]
+    ) -> None:
         latest = readings[-1]
         assert latest.band is not None
         self.band, scale = latest.band, (latest.band[1] - latest.band[0]) or 1.0
@@ -62,13 +67,13 @@ class Response:
         errors = np.array([max(reading.error, reading.unseen) for reading in readings])
         if self.offset:
             values, errors, scale = np.log(values + self.offset), errors / (values + self.offset), 1.0
-        self.centre = stretched(points).mean(axis=0)
+        self.centre = stretched(focus)
         self.points = stretched(points) - self.centre
         self.level = float(values.mean())
         seen = max(float(values.std()), scale / 2)
-        noise = np.diag(errors**2 + (ROUGHNESS * seen) ** 2)
+        noise = np.diag(errors**2 + (seen * (ROUGHNESS + REMOTENESS * (self.points**2).mean(axis=1))) ** 2)
         mine = np.array(own if any(own) else [True] * len(own), dtype=float)
-        shapes = [Shape(mine, size * seen, cross) for size, cross in product(SIZES, CROSS_EFFECTS)]
+        shapes = [Shape(mine, size * seen, *rest) for size, *rest in product(SIZES, CROSS_EFFECTS, BENDS)]
         self.shape = min(shapes, key=lambda s: _surprise(s(self.points, self.points) + noise, values - self.level))
         self.inverse = np.linalg.inv(self.shape(self.points, self.points) + noise)
         self.weights = self.inverse @ (values - self.level)
@@ -85,12 +90,11 @@ class Response:
     def miss(self, candidates: ArrayLike) -> Floats:
         return overshoot(self.outcomes(candidates, 0)[:, 0], self.band)
 
-    def outside(self, point: Sequence[int]) -> float:
-        """The overshoot, negative below the band. A count is measured against the band's lower end."""
-        value = float(self.outcomes([point], 0)[0, 0])
-        if value < self.band[0]:
-            return (value - self.band[0]) / (self.band[0] if self.offset else (self.band[1] - self.band[0]) or 1.0)
-        return float(overshoot(value, self.band))
+    def outside(self, candidates: ArrayLike) -> Floats:
+        """The overshoot, negative below the band. A count that is too low is measured against the band's lower end."""
+        values, (low, high) = self.outcomes(candidates, 0)[:, 0], self.band
+        below = (values - low) / (low if self.offset else (high - low) or 1.0)
+        return np.where(values < low, below, overshoot(values, self.band))
 
     def cost(self, candidates: ArrayLike, doubt: float) -> Floats:
         """The expected overshoot, and a little for coming close to the band's ends."""

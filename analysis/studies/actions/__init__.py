@@ -11,20 +11,21 @@ from analysis.studies.actions import abuse, buyer, figures, use, worth
 from analysis.studies.actions.findings import Teller
 from analysis.studies.actions.gauge import DemandGauge, PriceGauge, enter
 from analysis.studies.actions.targets import Targets, check_targets
+from analysis.studies.robustness import Check
 from analysis.studies.seating import affordable, table_in_words
 from analysis.studies.teams import checks
-from analysis.studies.teams.checks import Check
 from sim.model import RuleSet
 
 DEFAULT_GAMES = 200_000
 THOROUGH_FROM = 900_000  # games: edges under every other reading, and two re-fits of the players
+FITTING, ABUSERS = "fitting the buyer to these prices", "abusers"
 SHARES = {
-    "fitting the buyer to these prices": 5,
+    FITTING: 5,
     "demand and edges": 30,
     "demand curves": 8,
     "what each action does to the game": 9,
     "worth in game points": 16,
-    "abusers": 18,
+    ABUSERS: 18,
     "other players, readings and layouts": 14,
 }
 REFITS, REFITS_SHARE = "two re-fits of the players", 25
@@ -71,6 +72,8 @@ def run(lab: Lab) -> Outcome:
 def _budget(lab: Lab) -> dict[str, int]:
     games = lab.games - variants.budget(lab)
     shares = {**SHARES, **({REFITS: REFITS_SHARE} if games >= THOROUGH_FROM else {})}
+    if not buyer.has_buyer(lab.players[0]):
+        shares |= {FITTING: 0, ABUSERS: 0}
     return {part: games * share // sum(shares.values()) for part, share in shares.items()}
 
 

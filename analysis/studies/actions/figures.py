@@ -7,12 +7,14 @@ import pandas as pd
 from analysis.compare.gauge import ALL_RULES
 from analysis.outcome import Chart, Curves, HeatMap, Stacked, Table
 from analysis.stats import Ledger
+from analysis.stats.display import table
 from analysis.studies.actions import verdicts, worth
 from analysis.studies.actions.gauge import LIST, SHARE_OF_PURCHASES
 from analysis.studies.actions.targets import Targets, on_sale
 from analysis.studies.actions.use import NO_TASK
-from analysis.studies.teams.checks import Check, checks_table
-from analysis.studies.teams.words import action_names, cells, ends, task_names, with_ends
+from analysis.studies.robustness import Check
+from analysis.studies.teams.checks import checks_table
+from analysis.studies.teams.words import action_names, ends, task_names
 from sim.model import RuleSet
 from sim.words import describe_action
 
@@ -72,11 +74,11 @@ def _action_table(rules: RuleSet, ledger: Ledger) -> Table:
                 "Action": names[action.id],
                 "Price": action.price,
                 "Verdict": ledger.row(subject, "win_edge").verdict,
-                **cells("Purchases", ledger.row(subject, "purchases")),
-                **cells("Share", ledger.row(subject, SHARE_OF_PURCHASES)),
-                **cells("Edge", ledger.row(subject, "win_edge")),
+                "Purchases": ledger.row(subject, "purchases"),
+                "Share": ledger.row(subject, SHARE_OF_PURCHASES),
+                "Edge": ledger.row(subject, "win_edge"),
                 "Worth": worth.in_words(ledger.row(subject, "worth")),
-                **cells("Abuse", ledger.row(subject, "abuse")),
+                "Abuse": ledger.row(subject, "abuse"),
                 "What it does": describe_action(rules, action.id),
             }
         )
@@ -84,7 +86,7 @@ def _action_table(rules: RuleSet, ledger: Ledger) -> Table:
         "Purchases are per team and game, and share is as a multiple of an equal share. Worth is the game points that "
         "each player of a team must start with to make up for being barred from the action."
     )
-    return Table("Actions", caption, pd.DataFrame(data), with_ends("Edge", "Abuse"))
+    return table("Actions", caption, data)
 
 
 def _subjects(rules: RuleSet) -> dict[str, str]:
@@ -96,9 +98,9 @@ def _effect_table(rules: RuleSet, ledger: Ledger) -> Table:
     data = [
         {
             "Action": name,
-            **cells("Mean turn bought", ledger.row(subject, "purchase_turn")),
-            **cells("Turns added", ledger.row(subject, "length_effect")),
-            **cells("Fulfilment added", ledger.row(subject, "fulfilled_effect")),
+            "Mean turn bought": ledger.row(subject, "purchase_turn"),
+            "Turns added": ledger.row(subject, "length_effect"),
+            "Fulfilment added": ledger.row(subject, "fulfilled_effect"),
         }
         for subject, name in _subjects(rules).items()
     ]
@@ -106,15 +108,15 @@ def _effect_table(rules: RuleSet, ledger: Ledger) -> Table:
         "Games with the action on sale, less the same deals without it. Fulfilment is the mean task's chance by the "
         "median game's last turn, with the game played on."
     )
-    return Table("What each action does to the game", caption, pd.DataFrame(data), with_ends("Fulfilment added"))
+    return table("What each action does to the game", caption, data)
 
 
 def _task_effect_table(rules: RuleSet, ledger: Ledger) -> Table:
     subjects, tasks = _subjects(rules), task_names(rules)
     data = [
-        {"Action": subjects[row.subject], "Task": tasks[row.at], **cells("Fulfilment added", row)}
+        {"Action": subjects[row.subject], "Task": tasks[row.at], "Fulfilment added": row}
         for row in ledger.select("fulfilled_effect", at=None)
         if row.at and row.value is not None
     ]
     caption = "The same for each task. An exchange lowers the figure of a task that teams give away."
-    return Table("What each action does to each task", caption, pd.DataFrame(data), with_ends("Fulfilment added"))
+    return table("What each action does to each task", caption, data)

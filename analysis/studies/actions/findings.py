@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
+from analysis.examples import extreme, typical
 from analysis.outcome import Finding, GameLink
 from analysis.stats import Estimate, Ledger, certainty, figure, listed, said
 from analysis.studies.actions import verdicts, worth
 from analysis.studies.actions.gauge import LIST, SHARE_OF_PURCHASES
 from analysis.studies.actions.targets import on_sale
 from analysis.studies.actions.use import NO_TASK, PRICES
-from analysis.studies.teams.checks import Check, caveat
-from analysis.studies.teams.links import typical_and_least
+from analysis.studies.robustness import Check
+from analysis.studies.teams.checks import caveat
 from analysis.studies.teams.rows import GAME
 from analysis.studies.teams.words import action_names, points, quoted, sentences, task_names
 from sim.model import RuleSet
@@ -82,9 +83,8 @@ class Teller:
 
     def _games(self, action: str) -> tuple[GameLink, ...]:
         count = pl.col("buy_action").list.count_matches(action).cast(pl.Int64)
-        return typical_and_least(
-            self.rows, pl.when(count > 0).then(-count), "a typical game with it", "a player who buys it most"
-        )
+        bought = pl.when(count > 0).then(count)
+        return typical(self.rows, bought, "a typical game with it") + extreme(self.rows, bought, "its keenest buyer")
 
     def _course(self) -> Iterator[Finding]:
         length, longer = self.ledger.row(GAME, "length"), self.ledger.row(LIST, "length_effect")

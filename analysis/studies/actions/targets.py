@@ -1,23 +1,22 @@
 """What a fair price list is."""
 
 from analysis.experiment import Experiment
-from analysis.stats import Band
-from analysis.studies.teams.settings import as_range, as_share, read_table
+from analysis.settings import read_table
+from analysis.studies.teams.settings import Range, Share
 from sim.errors import InputError
 from sim.model import Action, Part, RuleSet
 from sim.sets.problems import Problems
 
 
 class Targets(Part):
-    purchases: Band = (2.0, 6.0)  # of all actions, per team and game
-    share: Band = (0.4, 2.0)  # of purchases, as a multiple of an equal share
-    edge: float = 0.03  # of win share, either side of the mean edge
-    abuse: float = 0.55  # the most that a team may win by leaning on one action
+    purchases: Range = (2.0, 6.0)  # of all actions, per team and game
+    share: Range = (0.4, 2.0)  # of purchases, as a multiple of an equal share
+    edge: Share = 0.03  # of win share, either side of the mean edge
+    abuse: Share = 0.55  # the most that a team may win by leaning on one action
 
     @classmethod
     def of(cls, experiment: Experiment) -> "Targets":
-        readers = {"purchases": as_range, "share": as_range, "edge": as_share, "abuse": as_share}
-        return cls(**read_table("targets", experiment.targets, readers))
+        return read_table(cls, experiment.targets, "targets")
 
     def describe(self) -> str:
         whose = "These targets are carcasim's defaults" if self == Targets() else "These are the experiment's targets"

@@ -10,7 +10,8 @@ from analysis.outcome import Finding, Intervals
 from analysis.stats import FINE, UNDECIDED, Estimate, Ledger, certainty, figure, listed, said
 from analysis.studies.actions.gauge import EDGE_GAP, LIST, SHARE_OF_PURCHASES
 from analysis.studies.actions.targets import Targets
-from analysis.studies.teams.checks import Check, caveat
+from analysis.studies.robustness import Check
+from analysis.studies.teams.checks import caveat
 from analysis.studies.teams.words import ends, sentences
 
 TONES: dict[str, Literal["fine", "problem", "undecided"]] = {

@@ -27,6 +27,10 @@ def run(lab: Lab) -> Outcome:
     bands, plan = TaskBands.of(lab.experiment), Plan.of(lab)
     plan.play(lab)
     study = measures.measure(lab, plan, bands)
+    if plan.advice_games and not study.knobs():
+        plan = plan.without_advice()
+        lab.play([plan.games])
+        study = measures.measure(lab, plan, bands)
     measures.advise_thresholds(lab, study, bands)
     comparison = variants.compare(lab, TaskGauge(study.turn, bands.win_share), study.ledger)
     outcome = Outcome(

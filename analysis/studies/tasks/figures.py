@@ -4,13 +4,14 @@ import pandas as pd
 
 from analysis.outcome import Chart, Curves, HeatMap, Intervals, Stacked, Table
 from analysis.stats import Estimate, said
+from analysis.stats.display import table
 from analysis.studies.seating import capital
 from analysis.studies.tasks.hands import Hand, subject_of
 from analysis.studies.tasks.measures import Study
 from analysis.studies.tasks.plan import BY_ACCIDENT, WITH_EXCHANGE
 from analysis.studies.teams.checks import checks_table
 from analysis.studies.teams.rows import ENDINGS, GAME
-from analysis.studies.teams.words import cells, ends, points, task_names, with_ends
+from analysis.studies.teams.words import ends, points, task_names
 from sim.words import describe_task
 
 MOST_HEAT_LINES = 40
@@ -168,12 +169,12 @@ def _task_table(study: Study) -> Table:
         {
             "Task": names[task],
             "Points": tier,
-            **cells("Win share", row(f"task:{task}", "win_share")),
+            "Win share": row(f"task:{task}", "win_share"),
             "Verdict": row(f"task:{task}", "win_share").verdict,
-            **cells("With exchange", row(f"task:{task}", "win_share", WITH_EXCHANGE)),
-            **cells("Fulfilled", row(f"task:{task}", "fulfilled")),
-            **cells("By accident", row(f"task:{task}", "fulfilled", BY_ACCIDENT)),
-            **cells("In real games", row(f"task:{task}", "fulfilled_in_game")),
+            "With exchange": row(f"task:{task}", "win_share", WITH_EXCHANGE),
+            "Fulfilled": row(f"task:{task}", "fulfilled"),
+            "By accident": row(f"task:{task}", "fulfilled", BY_ACCIDENT),
+            "In real games": row(f"task:{task}", "fulfilled_in_game"),
             "Fitting tier": row(f"task:{task}", "fitting_tier").value,
             "Fitting threshold": row(f"task:{task}", "fitting_threshold").value,
             "In full": describe_task(study.rules, task),
@@ -185,23 +186,22 @@ def _task_table(study: Study) -> Table:
         "With exchange is the win share when tasks can be exchanged. Fulfilled and by accident are by turn "
         f"{study.turn}, played on. In real games is the share fulfilled before the game ends."
     )
-    shares = ("Win share", "With exchange", "Fulfilled", "By accident", "In real games")
-    return Table("Tasks", caption, pd.DataFrame(data), with_ends(*shares))
+    return table("Tasks", caption, data)
 
 
 def _hand_table(study: Study) -> Table:
     rows = {hand: study.ledger.row(subject_of("hand", hand), "win_share") for hand in study.hands.shares}
     ranked = sorted(rows, key=lambda hand: -rows[hand].reading.value)
-    data = pd.DataFrame([{"Hand": _held(study, hand), **cells("Win share", rows[hand])} for hand in ranked])
+    data = [{"Hand": _held(study, hand), "Win share": rows[hand]} for hand in ranked]
     spread = study.ledger.row(GAME, "hand_spread")
     caption = f"Every hand that was dealt. Without the part that is chance, their standard deviation is {said(spread)}."
-    return Table("Hands", caption, data, with_ends("Win share"))
+    return table("Hands", caption, data)
 
 
 def _pair_table(study: Study) -> Table:
     data = [
-        {"Pair": _held(study, study.hands.pairs[row.subject]), **cells("Extra win share", row), "Verdict": row.verdict}
+        {"Pair": _held(study, study.hands.pairs[row.subject]), "Extra win share": row, "Verdict": row.verdict}
         for row in _interplays(study)
     ]
     caption = "A pair's win share less what its two tasks add up to."
-    return Table("Pairs of tasks", caption, pd.DataFrame(data), with_ends("Extra win share"))
+    return table("Pairs of tasks", caption, data)

@@ -6,15 +6,16 @@ import polars as pl
 
 from analysis.compare.advice import ADVISED, too_short
 from analysis.compare.gauge import ALL_RULES, written
+from analysis.examples import extreme, typical
 from analysis.outcome import Finding, GameLink
 from analysis.stats import FINE, UNDECIDED, Estimate, certainty, figure, listed, said
+from analysis.studies.robustness import Robustness
 from analysis.studies.tasks import hands
 from analysis.studies.tasks.gauge import tiers
 from analysis.studies.tasks.measures import OUT_OF_ORDER, OVERLAP, Study
 from analysis.studies.tasks.plan import BY_ACCIDENT, DEFAULT_GAMES, GAMES_FOR_REFITS, WITH_EXCHANGE
 from analysis.studies.tasks.thresholds import TIER_EDGE, adjustable
 from analysis.studies.teams.checks import caveat
-from analysis.studies.teams.links import typical_and_least
 from analysis.studies.teams.rows import ENDINGS, GAME, LAST_TURN
 from analysis.studies.teams.words import points, quoted, sentences, task_names
 from sim.words import describe_task
@@ -95,14 +96,13 @@ class Teller:
         place = pl.col("done_task").list.eval(pl.element() == task)
         turn = pl.when(place.list.any()).then(pl.col("done_turn").list.get(place.list.arg_max(), null_on_oob=True))
         held = pl.when(pl.col("hand").list.contains(task)).then(LAST_TURN)
-        typical = typical_and_least(self.rows, held, "a typical game with it", "")[:1]
-        return typical + typical_and_least(self.rows, turn, "a game that fulfils it", "its quickest fulfilment")[-1:]
+        return typical(self.rows, held, "a typical game with it") + extreme(self.rows, -turn, "its quickest fulfilment")
 
     def _advice(self) -> Iterator[Finding]:
-        advice, wanting = self.study.advice, self.study.needing_change()
+        advice = self.study.advice
         if not advice:
-            if any(task.id in wanting for task in adjustable(self.study.rules)):
-                yield too_short("the tasks' thresholds", 2 * DEFAULT_GAMES)
+            if self.study.knobs():
+                yield too_short("the tasks' thresholds", max(DEFAULT_GAMES, 2 * self.ledger.games))
             return
         edges = [row for row in self.ledger.select(TIER_EDGE, variant=ADVISED) if row.value is not None]
         if not advice.settings or not edges:
@@ -154,8 +154,7 @@ class Teller:
                 else f"In line with their tiers: {self._named(fine)}."
             )
             evidence = listed((f"{self.names[row.id]} wins {said(row)}" for row in fine), most=MOST_NAMED) + "."
-            doubts = [(row, caveat(self.ledger, row, self.study.plan.checks, unsettled=False)) for row in fine]
-            doubt = sentences(f"{self.names[row.id]}: {text}" for row, text in doubts if text)
+            doubt = Robustness(self.ledger, self.study.plan.checks).caveat({self.names[row.id]: row for row in fine})
             yield Finding(headline, evidence, certainty(*fine), caveat=doubt, tone="fine")
         if open_rows := [row for row in rest if row.verdict == UNDECIDED]:
             seen = [f"{self.names[row.id]} wins {said(row)}" for row in open_rows if row.value is not None]
@@ -204,5 +203,6 @@ class Teller:
             f"A game lasts {said(length)}.",
             f"Games end {endings}. The team that starts wins {said(first)}.",
             certainty(length),
-            games=typical_and_least(self.rows, LAST_TURN, "a game of typical length", "the shortest game"),
+            games=typical(self.rows, LAST_TURN, "a game of typical length")
+            + extreme(self.rows, -LAST_TURN, "the shortest game"),
         )

@@ -7,9 +7,10 @@ from math import sqrt
 from analysis.compare.gauge import Setup
 from analysis.experiment import Experiment
 from analysis.plan import Arm, Lab
+from analysis.settings import read_table
 from analysis.stats import Reading, average
 from analysis.studies.teams.rows import TaskRecord, game_readings
-from analysis.studies.teams.settings import as_share, read_table
+from analysis.studies.teams.settings import Share
 from analysis.studies.teams.words import quoted, task_names
 from sim.model import Part, RuleSet
 from sim.sets import change
@@ -22,12 +23,12 @@ PLAYED_ON_STREAMS = 1000  # added to a setup's stream, so that these games can c
 class TaskBands(Part):
     """In win share, either side of the tier's median and of what two tasks add up to."""
 
-    win_share: float = 0.03
-    pair: float = 0.02
+    win_share: Share = 0.03
+    pair: Share = 0.02
 
     @classmethod
     def of(cls, experiment: Experiment) -> "TaskBands":
-        return cls(**read_table("bands", experiment.bands, dict.fromkeys(cls.model_fields, as_share)))
+        return read_table(cls, experiment.bands, "bands")
 
 
 def tiers(rules: RuleSet) -> dict[int, list[str]]:

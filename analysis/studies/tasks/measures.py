@@ -6,6 +6,7 @@ from itertools import combinations
 import polars as pl
 
 from analysis.compare.advice import Advice, advise
+from analysis.compare.search import Knob
 from analysis.plan import Lab
 from analysis.stats import FEWEST_DEALS, Ledger, Reading, exact, means
 from analysis.studies.tasks import gauge, hands, thresholds
@@ -40,6 +41,11 @@ class Study:
     def needing_change(self) -> list[str]:
         rows = (self.ledger.row(f"task:{task}", "win_share") for task in self.points)
         return [row.id for row in rows if row.flagged or self.misplaced(row.id)]
+
+    def knobs(self) -> dict[str, Knob]:
+        """The thresholds to search, by task."""
+        wanting = self.needing_change()
+        return {task.id: thresholds.knob(task) for task in thresholds.adjustable(self.rules) if task.id in wanting}
 
 
 def measure(lab: Lab, plan: Plan, bands: TaskBands) -> Study:
@@ -136,7 +142,7 @@ def _enter_lengths(ledger: Ledger, rows: pl.LazyFrame, turns: list[int]) -> None
 def advise_thresholds(lab: Lab, study: Study, bands: TaskBands) -> None:
     """Search the thresholds of the tasks that do not fit. One that fits keeps its own as `fitting_threshold`."""
     ledger, tasks = study.ledger, thresholds.adjustable(study.rules)
-    knobs = {task.id: thresholds.knob(task) for task in tasks if task.id in study.needing_change()}
+    knobs = study.knobs()
     if knobs and study.plan.advice_games:
         medians = {points: ledger.row(f"tier:{points}", "fulfilled").reading for points in tiers(study.rules)}
         thrifty = TaskGauge(study.turn, bands.win_share, thrifty=True)

@@ -1,14 +1,14 @@
 """Which games the task study plays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from analysis.compare import variants
 from analysis.compare.advice import games_for_refits
 from analysis.compare.gauge import Setup
 from analysis.plan import Arm, Lab
+from analysis.studies.robustness import Check
 from analysis.studies.tasks.gauge import TaskGauge, two_arms, without_exchange
 from analysis.studies.teams import checks
-from analysis.studies.teams.checks import Check
 
 DEFAULT_GAMES = 100_000
 ALL_CHECKS_FROM = 200_000  # games; a shorter run tries only the rulings that define a task
@@ -48,6 +48,11 @@ class Plan:
             real, played_on, accident, exchanges, games["exchange"] // max(len(exchanges), 1),
             robustness, games["checks"] // len(robustness), games["advice"],
         )  # fmt: skip
+
+    def without_advice(self) -> "Plan":
+        """The games kept for advice go to the headline."""
+        more = self.advice_games // self.games.match.seatings
+        return replace(self, games=replace(self.games, deals=self.games.deals + more), advice_games=0)
 
     def exchange_arm(self, check: Check) -> Arm:
         return check.setup.arm("", self.exchange_games)

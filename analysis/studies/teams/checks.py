@@ -1,14 +1,15 @@
 """Whether a finding holds for other players, other readings of the rules and other layouts of the stand-in tiles."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import pandas as pd
 
 from analysis.compare.gauge import Setup, written
 from analysis.outcome import Table
 from analysis.plan import Lab
-from analysis.stats import UNDECIDED, Estimate, Ledger, listed
+from analysis.stats import UNDECIDED, Estimate, Ledger
+from analysis.studies.robustness import Check, Robustness
 from sim.model import RuleSet
 from sim.sets.layouts import other_layouts
 
@@ -21,18 +22,6 @@ RULINGS = {
     "claim_replaces_meeple": ("if a claim comes on top of the turn's meeple", "if a claim replaces the turn's meeple"),
     "change_is_chosen": ("if an exchanged task is drawn", "if an exchanged task is chosen"),
 }
-
-
-@dataclass(frozen=True)
-class Check:
-    """A setup whose name is the `variant` of its estimates."""
-
-    setup: Setup
-    when: str  # ends a sentence: "with casual players"
-
-    @property
-    def name(self) -> str:
-        return self.setup.name
 
 
 def second_skill(lab: Lab, setup: Setup) -> Check:
@@ -71,19 +60,8 @@ def layout_checks(setup: Setup) -> list[Check]:
     ]
 
 
-def caveat(ledger: Ledger, row: Estimate, checks: Sequence[Check], *, unsettled: bool = True) -> str:
-    """Where a verdict was overturned, and where the games did not settle it."""
-    if row.verdict == UNDECIDED:
-        return ""
-    verdicts = {check.when: ledger.row(row.subject, row.measure, check.name).verdict for check in checks}
-    overturned = [
-        f"{verdict} {when}" for when, verdict in verdicts.items() if verdict not in ("", UNDECIDED, row.verdict)
-    ]
-    still_open = [when for when, verdict in verdicts.items() if verdict == UNDECIDED and unsettled]
-    parts = [f"It does not hold throughout: the verdict is {listed(overturned)}."] if overturned else []
-    return " ".join(
-        parts + ([f"Too few games to confirm it {listed(still_open, 'or', most=3)}."] if still_open else [])
-    )
+def caveat(ledger: Ledger, row: Estimate, checks: Sequence[Check]) -> str:
+    return Robustness(ledger, checks).caveat({"it": row})
 
 
 def checks_table(ledger: Ledger, rows: Sequence[Estimate], names: Sequence[str], checks: Sequence[Check]) -> Table:

@@ -1,30 +1,13 @@
 """Reading the bands and targets that a designer types."""
 
 import math
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
+from typing import Annotated, Any
 
-from sim.errors import InputError, unknown
-from sim.sets.problems import Problems
-from sim.sets.values import as_key, as_list, shown
+from pydantic import BeforeValidator
 
-Reader = Callable[[object], Any]
-
-
-def read_table(heading: str, table: Mapping[str, Any], readers: Mapping[str, Reader]) -> dict[str, Any]:
-    """Convert each key's value with its reader. One error lists all that is wrong."""
-    problems, values = Problems(), {}
-    for written, value in table.items():
-        key = as_key(written)
-        if key not in readers:
-            problems.add(f"[{heading}]", unknown("key", written, readers))
-            continue
-        with problems.at(f"[{heading}] {written}"):
-            if key in values:
-                raise InputError("is given twice")
-            values[key] = readers[key](value)
-    problems.report()
-    return values
+from sim.errors import InputError
+from sim.sets.values import as_list, shown
 
 
 def as_number(value: object) -> float:
@@ -47,7 +30,7 @@ def as_share(value: object) -> float:
     return share
 
 
-def as_range(value: object, number: Reader = as_number) -> tuple[Any, Any]:
+def as_range(value: object, number: Callable[[object], Any] = as_number) -> tuple[Any, Any]:
     given = as_list(value)
     if len(given) != 2:
         raise InputError(f"expected the least and the most, such as [2, 6], not {shown(value)}")
@@ -55,3 +38,7 @@ def as_range(value: object, number: Reader = as_number) -> tuple[Any, Any]:
     if low > high:
         raise InputError(f"nothing is at least {low:g} and at most {high:g}: give the smaller number first")
     return low, high
+
+
+Share = Annotated[float, BeforeValidator(as_share)]
+Range = Annotated[tuple[float, float], BeforeValidator(lambda value: as_range(value))]

@@ -6,7 +6,7 @@ from typing import Any
 from analysis.stats import Estimate
 from analysis.studies.seating import counted
 from sim.model import RuleSet
-from sim.words import task_tag
+from sim.words import describe_task as task_tag
 
 
 def task_names(rules: RuleSet) -> dict[str, str]:
@@ -35,12 +35,3 @@ def sentences(parts: Iterable[str]) -> str:
 def ends(row: Estimate) -> dict[str, Any]:
     """A row's columns in a chart."""
     return {"value": row.value, "low": row.low, "high": row.high}
-
-
-def cells(heading: str, row: Estimate) -> dict[str, Any]:
-    """A row's columns in a table."""
-    return {heading: row.value, f"{heading} low": row.low, f"{heading} high": row.high}
-
-
-def with_ends(*headings: str) -> tuple[str, ...]:
-    return tuple(heading + end for heading in headings for end in ("", " low", " high"))

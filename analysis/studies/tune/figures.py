@@ -6,11 +6,13 @@ import pandas as pd
 
 from analysis.compare.advice import ADVISED
 from analysis.outcome import Chart, Curves, Intervals, Table
+from analysis.stats import number
+from analysis.stats.display import Cell, table
 from analysis.studies.actions import verdicts
 from analysis.studies.actions.targets import Targets, on_sale
 from analysis.studies.seating import capital
 from analysis.studies.teams.checks import checks_table
-from analysis.studies.teams.words import action_names, cells, ends, task_names, with_ends
+from analysis.studies.teams.words import action_names, ends, task_names
 from analysis.studies.tune.findings import old_name, targets
 from analysis.studies.tune.tuning import Tuning
 from sim.sets import change
@@ -34,7 +36,7 @@ def tables(tuning: Tuning) -> list[Table]:
     ]
     names = [action_names(tuning.lab.rules)[row.id] if row.measure == "win_edge" else row.reading.label for row in rows]
     holds = checks_table(tuning.ledger, rows, names, tuning.checks)
-    return [*_card(tuning), _side_by_side(tuning), _target_table(tuning), holds, _task_table(tuning)]
+    return [*_card(tuning), _side_by_side(tuning), *_target_tables(tuning), holds, _task_table(tuning)]
 
 
 def _name(tuning: Tuning, key: str) -> str:
@@ -124,24 +126,21 @@ def _verdict(tuning: Tuning, subject: str, variant: str) -> str | None:
     return next((row.verdict for row in rows if row.verdict), None)
 
 
-def _target_table(tuning: Tuning) -> Table:
-    data = []
-    for row in targets(tuning):
-        scale, old = (
-            100 if row.unit.startswith("share") else 1,
-            tuning.ledger.row(row.subject, row.measure, tuning.before),
-        )
-        numbers = {"Band from": row.band_low, "Band to": row.band_high, **cells("Before", old), **cells("After", row)}
-        scaled = {heading: None if number is None else number * scale for heading, number in numbers.items()}
-        data.append(
+def _target_tables(tuning: Tuning) -> Iterator[Table]:
+    """Shares and other figures are shown in different ways, so each kind has its table."""
+    for shares, title in ((False, "The targets"), (True, "The targets in percentages")):
+        data: list[dict[str, Cell]] = [
             {
                 "Target": capital(row.reading.label),
-                "Unit": "%" if scale > 1 else row.unit,
-                **scaled,
+                "Before": tuning.ledger.row(row.subject, row.measure, tuning.before),
+                "After": row,
+                "Band": f"{number(row.band_low, row.unit)} to {number(row.band_high, row.unit)}",
                 "Verdict": row.verdict,
             }
-        )
-    return Table("The targets", "Before and after, on the same fresh deals.", pd.DataFrame(data))
+            for row in targets(tuning)
+            if row.unit.startswith("share") == shares
+        ]
+        yield table(title, "With the present and the advised numbers, on the same fresh deals.", data)
 
 
 def _task_table(tuning: Tuning) -> Table:
@@ -151,11 +150,11 @@ def _task_table(tuning: Tuning) -> Table:
         data.append(
             {
                 "Task": names[row.id],
-                **cells("Before", old),
+                "Before": old,
                 "Its verdict": old.verdict,
-                **cells("After", row),
+                "After": row,
                 "Verdict": row.verdict,
             }
         )
     caption = "Each task's win share at the old and the new prices, with no exchange of tasks on sale."
-    return Table("The tasks at both price lists", caption, pd.DataFrame(data), with_ends("Before", "After"))
+    return table("The tasks at both price lists", caption, data)

@@ -12,10 +12,10 @@ from analysis.stats import Ledger, Reading, exact
 from analysis.studies.actions import abuse, buyer
 from analysis.studies.actions.gauge import DemandGauge, PriceGauge, enter
 from analysis.studies.actions.targets import Targets
+from analysis.studies.robustness import Check
 from analysis.studies.tasks import gauge as tasks
 from analysis.studies.tasks.thresholds import ThresholdGauge, tier_bands
 from analysis.studies.teams import checks
-from analysis.studies.teams.checks import Check
 from analysis.studies.teams.rows import TaskRecord, median_last_turn
 from analysis.studies.tiles.advice import role_gauge
 from analysis.studies.tune.space import Space

@@ -1,0 +1,97 @@
+"""The tuner, on a made-up market whose best list is known, and what it refuses before any game."""
+
+import pytest
+from made_up_teams import MadeUpLab, Model
+
+from analysis.experiment import parse
+from analysis.studies import tune
+from analysis.studies.tune.space import Space
+from sim.errors import InputError
+
+FAIR = {
+    "draw-three": 6, "swap-tile": 3, "rotate-tile": 1, "move-tile": 9,
+    "recall-meeple": 2, "claim-free": 7, "join-occupied": 5, "change-task": 4,
+}  # fmt: skip
+STEEP = Model(fair_price=FAIR, steepness=0.8, edge_per_purchase=0.02)
+NARROW = {"share": [0.7, 1.4], "purchases": [3, 6]}  # which no other list meets
+
+
+def tuned(model, games=40_000, **keys):
+    lab = MadeUpLab(model, "tune", games=games, **keys)
+    outcome = tune.run(lab)
+    return lab, outcome, {key.split(".")[1]: price for key, price in (outcome.recommended or {}).items()}
+
+
+@pytest.mark.parametrize(("start", "seed"), [(1, 1), (12, 2)])
+def test_the_one_fair_list_is_found_within_the_budget(start, seed):
+    lab, outcome, prices = tuned(STEEP, seed=seed, targets=NARROW, tune={"start": start})
+    assert prices == FAIR
+    assert outcome.recommended_study == "actions"
+    assert 0.75 * lab.games < lab.played <= lab.games
+    card = next(table for table in outcome.tables if table.card).data
+    assert dict(zip(card["Action"], card["Price"], strict=True)) == FAIR
+
+
+def test_the_action_that_prevents_a_fair_list_is_named_and_limits_are_respected():
+    model = Model(fair_price={**FAIR, "rotate-tile": -3}, edge_per_purchase=0.02)
+    _, outcome, prices = tuned(model, tune={"fixed": {"swap-tile": 4}, "bounds": {"move-tile": [10, 12]}})
+    assert (prices["rotate-tile"], prices["swap-tile"], prices["move-tile"]) == (0, 4, 10)
+    assert "because of rotate-tile. The nearest is" in outcome.findings[0].headline
+    assert "no price can mend it" in outcome.findings[1].advice
+
+
+def test_a_run_too_short_for_advice_gives_the_command_that_would():
+    lab, outcome, prices = tuned(STEEP, games=200)
+    assert not prices and lab.played <= 200
+    assert f"--games {tune.DEFAULT_GAMES}" in outcome.findings[0].advice
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"targets": {"purchases": [6, 2]}}, "nothing is at least 6 and at most 2"),
+        ({"targets": {"purchases": [50, 60]}}, "a team can buy at most 36"),
+        ({"targets": {"share": [1.2, 2]}}, "must have 1 inside it"),
+        ({"targets": {"share": [0.2, 0.9]}}, "must have 1 inside it"),
+        ({"targets": {"abuse": 0.45}}, "must be above 0.5"),
+        ({"targets": {"edge": 0}}, "above 0 and below 1"),
+        ({"targets": {"purchses": [2, 6]}}, "did you mean 'purchases'"),
+        (
+            {"targets": {"purchases": [20, 30], "share": [0.9, 2]}, "rules": {"action.swap-tile.limit": 1}},
+            "its limit is 1",
+        ),
+        ({"tune": {"bounds": [5, 5]}}, "nothing to search"),
+        ({"tune": {"fixed": dict.fromkeys(FAIR, 3)}}, "nothing to search"),
+        ({"tune": {"what": []}}, "nothing to search"),
+        ({"tune": {"bounds": {"swap-tile": [5, 2]}}}, "nothing is at least 5 and at most 2"),
+        ({"tune": {"bounds": [-3, 2]}}, "price"),
+        ({"tune": {"fixed": {"swap-tile": 9}, "bounds": {"swap-tile": [1, 3]}}}, "fixed at 9, outside its bounds"),
+        ({"tune": {"start": {"swap-tile": 9}, "bounds": [1, 3]}}, "starts at 9, outside its bounds"),
+        ({"tune": {"fixed": {"swap-tiel": 2}}}, "did you mean 'swap-tile'"),
+        ({"tune": {"fixed": {"swap-tile": 2.5}}}, "whole number"),
+        ({"tune": {"bonds": [1, 3]}}, "did you mean 'bounds'"),
+        ({"tune": {"what": "roles"}}, "no roles to tune"),
+        ({"sweep": {"action.swap-tile.price": [1, 2]}}, "takes no"),
+    ],
+)
+def test_what_cannot_be_tuned_is_refused(keys, message):
+    experiment = parse({"study": "tune", **keys})
+    with pytest.raises(InputError, match=message):
+        tune.check(experiment, experiment.load_rules())
+
+
+def space(**keys):
+    experiment = parse({"study": "tune", **keys})
+    return Space.of(experiment, experiment.load_rules())
+
+
+def test_a_setting_is_named_by_its_subject_or_by_its_key_in_any_spelling():
+    plain = space(tune={"fixed": {"swap-tile": 2}, "bounds": {"all": [1, 9]}})
+    assert plain == space(tune={"Fixed": {"action": {"Swap_Tile": {"price": 2.0}}}, "bounds": "1, 9"})
+    assert plain.fixed == {"action.swap-tile.price": 2} and len(plain.knobs) == 7
+
+
+def test_thresholds_and_role_points_can_be_tuned():
+    assert "heart" not in space(tune={"what": "thresholds"}).ids("task")
+    assert space(tune={"what": ["road-10", "city-18"]}).ids("task") == ["road-10", "city-18"]
+    assert "miller" in space(team=False, sets=["base", "millers-beekeepers"]).ids("role")

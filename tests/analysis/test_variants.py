@@ -1,0 +1,69 @@
+"""Variants and sweeps are played on the same deals and reported as paired differences."""
+
+import pytest
+from made_up_teams import MadeUpLab, Model
+
+from analysis.compare import variants
+from analysis.compare.gauge import miss
+from analysis.experiment import parse
+from analysis.stats import Reading, by_group
+from analysis.studies import actions
+from sim.errors import InputError
+
+
+def row(outcome, subject, measure, variant=""):
+    rows = outcome.estimates.query("subject == @subject and measure == @measure and variant == @variant and at == ''")
+    (found,) = rows.itertuples()
+    return found
+
+
+@pytest.fixture(scope="module")
+def compared():
+    named = {"same": {"action.swap-tile.price": 4}, "dearer": {"action.draw-three.price": 7}}
+    sweep = {"action.draw-three.price": [2, 5, 7]}
+    return actions.run(
+        MadeUpLab(Model(fair_price={"draw-three": 7}), "actions", games=90_000, variants=named, sweep=sweep)
+    )
+
+
+def test_a_variant_that_changes_nothing_differs_by_exactly_nothing(compared):
+    changes = compared.estimates.query("variant == 'same' and measure.str.endswith('_change')")
+    assert len(changes) > 30
+    assert (changes["value"] == 0).all()
+    assert "“same” makes no difference" in compared.findings[0].headline
+
+
+def test_a_paired_difference_is_sharper_than_either_figure(compared):
+    level = row(compared, "action:swap-tile", "purchases", "dearer")
+    change = row(compared, "action:swap-tile", "purchases_change", "dearer")
+    assert change.high - change.low < (level.high - level.low) / 3
+
+
+def test_a_change_that_mends_the_list_is_said_to_help(compared):
+    assert compared.findings[1].headline == "The variant “dearer” helps."
+    assert row(compared, "rules:all", "miss_change", "dearer").high < 0
+
+
+def test_a_sweep_names_the_point_nearest_to_the_bands(compared):
+    assert "action.draw-three.price=7 comes nearest" in compared.findings[2].headline
+    bought = [row(compared, "action:draw-three", "purchases", f"action.draw-three.price={p}").value for p in (2, 5, 7)]
+    assert bought == pytest.approx([8, 2.03, 0.5], rel=0.12)
+
+
+def test_a_sweep_is_every_combination():
+    experiment = parse({"sweep": {"a.b.c": [1, 2], "d.e": [True, False]}})
+    assert list(variants.grid(experiment)) == [
+        "a.b.c=1, d.e=true", "a.b.c=1, d.e=false", "a.b.c=2, d.e=true", "a.b.c=2, d.e=false",
+    ]  # fmt: skip
+
+
+def test_a_sweep_that_is_too_large_is_refused():
+    experiment = parse({"sweep": {f"tile.{tile}.copies": list(range(1, 8)) for tile in "ABC"}})
+    with pytest.raises(InputError, match="343 combinations"):
+        variants.check(experiment, experiment.load_rules())
+
+
+def test_the_miss_sums_overshoots_in_widths_of_their_bands():
+    errors = by_group([0, 1], [0.01, -0.01])
+    readings = [Reading(value, errors, 500, band=band) for value, band in ((7, (2, 6)), (0.2, (0.4, 2)), (3, (2, 6)))]
+    assert miss(readings).value == pytest.approx(1 / 4 + 0.2 / 1.6)
