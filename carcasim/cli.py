@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs only when it runs, so that help comes at once."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -252,6 +253,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
+    gc.set_threshold(100_000)  # the default spends a fifth of a short run searching the libraries for garbage
     try:
         app(prog_name="carcasim")
     except (InputError, RunError, OSError) as error:
@@ -259,3 +261,5 @@ def main() -> None:
         sys.exit(BAD_INPUT if isinstance(error, InputError) else FAILED)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+    finally:
+        gc.freeze()

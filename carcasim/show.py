@@ -81,9 +81,8 @@ def _rules(given: Mapping[str, Any]) -> None:
         if kind not in ("", key.partition(".")[0]):
             say()
         kind = key.partition(".")[0]
-        say(
-            f"{tomlkit.key(key.split('.')).as_string()} = {tomlkit.item('none' if value is None else value).as_string()}"
-        )
+        written = tomlkit.item("none" if value is None else value).as_string()
+        say(f"{tomlkit.key(key.split('.')).as_string()} = {written}")
 
 
 def _strategies() -> None:

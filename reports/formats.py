@@ -55,7 +55,7 @@ def format_for(values: Iterable[object], *, percent: bool = False, widths: Itera
     spreads = finite(widths) * (100 if percent else 1)
     spreads = spreads[spreads > 1e-9]
     if len(spreads):
-        decimals = min(math.ceil(0.5 - math.log10(np.median(spreads))), 1 if percent else 3)
+        decimals = min(math.ceil(0.8 - math.log10(np.quantile(spreads, 0.25))), 1 if percent else 3)
     elif np.allclose(sizes, sizes.round(), rtol=0, atol=1e-9):
         decimals = 0
     else:

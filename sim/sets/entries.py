@@ -9,6 +9,7 @@ from sim.sets.problems import Problems
 from sim.sets.source import KINDS, Entry
 from sim.sets.values import as_bool, as_id, as_key, as_list, as_text, convert, shown
 
+TOP_KEYS = ("version", "name", "description", "start", "tile_sheet", "team", *KINDS)
 COMPASS = ("north", "east", "south", "west")
 FACE_KEYS = ("like", "sides", *COMPASS, "segments", "markings")
 MAX_ID = 60
@@ -39,12 +40,20 @@ def known_items(table: object, keys: Collection[str], locate: Locate, problems: 
         key = as_key(written[:MAX_ID])
         key = "colour" if key == "color" else key
         if key not in keys:
-            problems.add(locate(written), unknown("key", written[:MAX_ID], keys))
+            problems.add(locate(written), _misplaced(key, keys) or unknown("key", written[:MAX_ID], keys))
         elif key in seen:
             problems.add(locate(written), f"{key} is given twice")
         else:
             seen.add(key)
             yield key, value
+
+
+def _misplaced(key: str, keys: Collection[str]) -> str:
+    if key in ("version", "start", "tile_sheet"):
+        return f"{key} belongs at the top of the file, above the first [table]"
+    if "stages" in keys and key in (*Stage.model_fields, "end_points"):
+        return f"a role has no {key} of its own: its scoring goes in [[role.ID.stages]] and [role.ID.end]"
+    return ""
 
 
 def read_entry(kind: str, name: str, table: object, locate: Locate, problems: Problems) -> Entry:

@@ -35,9 +35,12 @@ class Parts:
     def _add(self, entry: Entry, source: Source) -> None:
         subject = entry.kind, entry.id
         earlier = self.entries.get(subject, entry)
+        if earlier is not entry and self.owners.get(subject) == source.id:
+            self.problems.add(entry.where, f"two {entry.kind}s have this id: keep one")
+            return
         for key, value in entry.values.items():
             setter = self.setters.setdefault((*subject, key), source)
-            if earlier.values.get(key) != value and (setter is not source or self.owners.get(subject) == source.id):
+            if earlier.values.get(key) != value and setter is not source:
                 fix = f"rename it, use this set in place of {setter.id!r}, or change numbers with --rule"
                 self.problems.add(entry.where, f"the set {setter.id!r} gives it other values for {key}: {fix}")
                 return

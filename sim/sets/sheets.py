@@ -24,6 +24,7 @@ MAX_ROWS = 5000
 MAX_COLUMNS = 50
 MAX_TITLE_ROWS = 30
 MAX_UNPACKED = 10_000_000  # bytes in a workbook
+MAX_CELLS = 1_500_000  # of a worksheet, empty ones and empty rows included
 FORMULA_SIGNS = ("=", "+", "-", "@")
 
 Row = tuple[int, list[str]]  # its number in the file, and its cells
@@ -100,6 +101,10 @@ def _read_row(row: Row, columns: list[str], path: Path, problems: Problems) -> E
     if stray or "id" not in table:
         return None
     name = table.pop("id")
+    if re.fullmatch(r"\d{4}-\d\d-\d\d 00:00:00", name):
+        problems.add(
+            f"{path}, row {number}", "the spreadsheet has turned the id into a date: format the column as text"
+        )
     tidy = " ".join(name[:60].split())
     return read_entry(
         "tile", name, table, lambda *keys: ", ".join([f"{path}, row {number}, tile {tidy}", *keys]), problems
@@ -190,5 +195,9 @@ def _page_rows(shown: Any, typed: Any, path: Path) -> Iterator[tuple[int, list[o
     for page in (shown, typed):
         page.reset_dimensions()  # the stated size of a sheet is often wrong
     both = zip(shown.iter_rows(values_only=True), typed.iter_rows(values_only=True), strict=True)
+    cells = 0
     for number, (values, formulas) in enumerate(both, 1):
+        cells += len(values) + 1
+        if cells > MAX_CELLS:
+            raise InputError(f"{path}: the worksheet {shown.title!r} is too large: copy the tiles into a new workbook")
         yield number, [formula if value is None else value for value, formula in zip(values, formulas, strict=True)]

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sim.errors import InputError, unknown
-from sim.limits import MAX_SEGMENTS
+from sim.limits import MAX_ITEMS, MAX_SEGMENTS
 from sim.model import Marking, Segment, Terrain
 from sim.sets import geometry, phrases
 from sim.sets.geometry import SIDES, Points, label
@@ -53,6 +53,9 @@ class Painter:
             written += self._implied(sides, written)
         if len(written) > MAX_SEGMENTS:
             raise InputError(f"a tile has at most {MAX_SEGMENTS} segments")
+        buildings = {self._building(phrase.to) for phrase in written} - {""}
+        placed = {m.marking for m in wanted} | {m for p in written for m in self._listed_markings(p)}
+        wanted += [MarkingPhrase(building, 1, Place()) for building in sorted(buildings - placed)]
         solid = [phrase for phrase in written if phrase.place.terrain != FIELD]
         fields = [phrase for phrase in written if phrase.place.terrain == FIELD]
         drawn = [self._solid(phrase) for phrase in solid]
@@ -108,12 +111,15 @@ class Painter:
         return Segment(terrain=terrain, sides=sides, markings=self._own_markings(phrase), bridge=phrase.bridge)
 
     def _own_markings(self, phrase: SegmentPhrase) -> tuple[str, ...]:
+        building = self._building(phrase.to)
+        leads_to = [building] if building and self.markings[building].on == FIELD else []
+        return (*leads_to, *self._listed_markings(phrase))
+
+    def _listed_markings(self, phrase: SegmentPhrase) -> list[str]:
         found = self._read_markings(", ".join(phrase.markings))
         if any(marking.place != Place() for marking in found):
             raise InputError("a marking after 'with' lies on that segment: list others under markings")
-        building = self._building(phrase.to)
-        leads_to = [building] if building and self.markings[building].on == FIELD else []
-        return (*leads_to, *(marking.marking for marking in found for _ in range(marking.copies)))
+        return [marking.marking for marking in found for _ in range(marking.copies)]
 
     def _building(self, to: str) -> str:
         name = "-".join(word for word in to.split() if word not in ("the", "a", "an"))
@@ -203,6 +209,8 @@ class Painter:
     def _marked(self, face: Face, wanted: list[MarkingPhrase]) -> Face:
         segments, loose = list(face.segments), list(face.markings)
         for phrase in wanted:
+            if len(loose) + sum(len(segment.markings) for segment in segments) > MAX_ITEMS:
+                raise InputError(f"it has too many markings: the limit is {MAX_ITEMS}")
             copies = (phrase.marking,) * phrase.copies
             terrain = phrase.place.terrain or self.markings[phrase.marking].on
             if terrain == "tile" or not (terrain or phrase.place.directions):

@@ -6,7 +6,7 @@ from typing import Any
 
 from sim.errors import InputError
 from sim.model import Team
-from sim.sets.entries import Locate, known_items, read_entry, read_values, within
+from sim.sets.entries import TOP_KEYS, Locate, known_items, read_entry, read_values, within
 from sim.sets.problems import Problems
 from sim.sets.sheets import read_sheet
 from sim.sets.source import FORMAT_VERSION, KINDS, MOST, Entry, Source
@@ -14,7 +14,6 @@ from sim.sets.values import as_int, as_key, as_list, as_text, shown
 from sim.text import MAX_TOML_BYTES, read_text
 from sim.toml_text import key_lines, parse_toml
 
-TOP_KEYS = ("version", "name", "description", "start", "tile_sheet", "team", *KINDS)
 MAX_SHEETS = 8
 
 
@@ -24,11 +23,22 @@ def read_toml_set(path: Path, problems: Problems) -> Source:
     _check_kind_of_file(path, {as_key(key): value for key, value in tables.items()})
     locate = _locator(path, text)
     source = Source(path.stem)
-    for written, value in tables.items():
-        for key, _ in known_items({written: value}, TOP_KEYS, locate, problems):
-            with problems.at(locate(written)):
-                _read_key(source, key, value, path, within(locate, written), problems)
+    for key, value in known_items(_one_spelling(tables), TOP_KEYS, locate, problems):
+        with problems.at(locate(key)):
+            _read_key(source, key, value, path, within(locate, key), problems)
     return source
+
+
+def _one_spelling(tables: Mapping[str, Any]) -> dict[str, Any]:
+    """`[Tile.a]` and `[tile.b]` belong to one table."""
+    joined: dict[str, Any] = {}
+    for written, value in tables.items():
+        earlier = joined.get(kind := as_key(written), {})
+        if kind in KINDS and isinstance(value, dict) and isinstance(earlier, dict) and earlier.keys().isdisjoint(value):
+            joined[kind] = earlier | value
+        else:
+            joined[f"{written} " if written in joined else written] = value
+    return joined
 
 
 def _check_kind_of_file(path: Path, tables: Mapping[str, object]) -> None:

@@ -7,9 +7,8 @@ from sim import limits
 from sim.errors import InputError
 from sim.model import Count, Stage, Team
 from sim.sets import load_rules
-from sim.sets.entries import keys_of
+from sim.sets.entries import TOP_KEYS, keys_of
 from sim.sets.source import KINDS
-from sim.sets.toml_file import TOP_KEYS
 
 TOWER = '[marking.tower]\non = "field"\n[tile.tower]\nlike = "E with a tower"\n'
 END = 'end = {where = "3x3", what = "tiles", points = 1}\n'
@@ -54,6 +53,7 @@ def test_every_usual_encoding_gives_the_same_rules(tmp_path, name, encoding):
         ("stand_in = true", "Stand-In = TRUE"),
         ("stand_in = true", 'stand_in = "Yes"'),
         ("[role.guard]", "[role.guard]\n\n\n# a remark"),
+        ("[[role.guard.stages]]", "[Tile]\n[[role.guard.stages]]"),
         ("role.guard", "ROLE.Guard"),
         ('["tower"]', '" Tower "'),
         ('["water-tower"]', "[“Water tower”]"),
@@ -140,6 +140,10 @@ def shape(rows):
         ('[[tile]]\nlike = "D"', "[tile.my-tile]"),
         ('[tiles.t]\nlike = "D"', "did you mean 'tile'"),
         ('start = "nowhere"\n[tile.t]\nlike = "D"', "unknown tile 'nowhere'"),
+        ('name = "a"\nName = "b"', "name is given twice"),
+        ("[marking.well]\n[marking.Well]", "two markings have this id"),
+        ('[marking.well]\ntile_sheet = "t.csv"', "belongs at the top of the file"),
+        ("[role.r]\npoints = 3", "its scoring goes in"),
         ('[tile.D]\nlike = "U"', "the set 'base' has a tile with this id"),
         (f'[marking.m]\n[role.r]\nstands_on = ["m"]\n{END}', "stands on 'm', which is on no tile"),
         ('[role.r]\nend = {where = "field", what = "tiles", points = 1}', "stands on any field"),
@@ -266,6 +270,7 @@ def test_more_than_the_limit_is_refused(tmp_path, table, keys, most, beyond):
         ("a." * 100_000 + "a = 1", "nested too deeply"),
         ("version = " + "9" * 100_000, "far too long"),
         (f'[tile.t]\nlike = "{"D " * 100_000}"', "too long"),
+        ("[tile]\nt0.like = 'U'\n" + "".join(f"t{n + 1}.like = 't{n} with 24 inns'\n" for n in range(500)), "is 24"),
         ("".join(f"k{n} = 1\n" for n in range(5000)), "more than 40 problems"),
         ('name = "a\\u001b[31m"', "control character"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "text"),

@@ -34,6 +34,7 @@ def test_one_tile_can_be_said_in_many_ways(tmp_path, keys):
         ('sides = "city city road city"\nsegments = "city N E W"', "T"),
         ('sides = "field city field city"\nsegments = "city E, city W"', "H"),
         ('like = "J with a farmhouse in the south-east field"', "J-farmhouse"),
+        ('segments = "road S to the monastery"', "A"),
         ('like = "C with a water tower"', "C-water-tower"),
     ],
 )

@@ -1,5 +1,6 @@
 import io
 import zipfile
+from datetime import date
 
 import openpyxl
 import pytest
@@ -83,6 +84,7 @@ def test_a_sheet_as_people_save_it_gives_the_same_tiles(tmp_path, saved):
         ("id,like\n" + "x,U\n" * 6000, "at most 5000 rows"),
         ("id,like\nx," + "U" * 200_000, "far too long"),
         (b"\xd0\xcf\x11\xe0 an old workbook", "save it as .xlsx or .csv"),
+        (workbook(Tiles=[["id", "like"], [date(2020, 1, 2), "U"]]), "into a date"),
         (b"PK\x03\x04 cut short", "is damaged"),
         (workbook(Tiles=[["id", "copies", "like"], ["x1", "=1+1", "U"]]), "not '=1+1'"),
     ],

@@ -1,0 +1,58 @@
+"""The figures that a record gives as checks and results. Writing and verifying work them out alike."""
+
+from collections import Counter
+from typing import Any
+
+from sim.core import calls
+from sim.core.board import fitting_cells
+from sim.core.jit import bits, popcount
+from sim.core.layout import NONE
+from sim.core.moves import NO_SPOT, cell_of, rot_of
+from sim.game import sights
+from sim.game.position import Position, scratch
+from sim.game.table import Table
+
+
+def cells(position: Position) -> int:
+    frontier = position.state.frontier
+    return sum(popcount(fitting_cells(frontier[word])) for word in range(position.state.count.words))
+
+
+def spots(position: Position, step: int) -> int:
+    """The spots on offer to a player who has bought no join and is barred from nothing."""
+    plain = position.copy()
+    plain.now.joins, plain.state.limits[plain.now.seat].barred_claims = NONE, 0
+    offered = calls.spots_on_offer(plain.state, plain.tables, cell_of(step), rot_of(step))
+    names = position.book.spot_names(position.now.tile, rot_of(step))
+    return len({names[spot] for spot in bits(offered) if spot != NO_SPOT})
+
+
+def before_placement(position: Position, step: int) -> dict[str, Any]:
+    found = {"cells": cells(position), "spots": spots(position, step)}
+    if position.book.rules.team:
+        shiftable = calls.count_shiftable(scratch.found, position.state, position.tables, scratch.spare)
+        found["rotatable"], found["movable"] = shiftable
+    return found
+
+
+def after_entry(table: Table, *, placed: bool) -> dict[str, Any]:
+    found: dict[str, Any] = {"scores": table.in_play.scores}
+    if placed and table.book.rules.team:
+        found["done"] = [sorted(tasks) for tasks in sights.done_tasks(table.position)]
+    return found
+
+
+def _points_by_source(position: Position, seat: int) -> dict[str, int]:
+    points: Counter[str] = Counter()
+    for claim, source in enumerate(position.book.sources):
+        points[source] += position.state.accounts[seat][claim].points
+    return {source: points[source] for source in position.book.rules.sources}
+
+
+def results(position: Position) -> dict[str, Any]:
+    by_source = [_points_by_source(position, seat) for seat in range(position.state.players)]
+    found: dict[str, Any] = {"final": position.scores, "final_by_feature": by_source}
+    if position.book.rules.team:
+        winner = position.now.winner
+        found |= {"task_points": sights.task_points(position), "winner": None if winner == NONE else winner}
+    return found

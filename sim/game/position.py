@@ -1,0 +1,114 @@
+"""The compiled state in Python's hands: what one seat may know of a game."""
+
+import ctypes
+import threading
+from typing import Any, TypeVar
+
+import numpy as np
+
+from sim.core import calls, state
+from sim.core.board import cell_at, tile_at
+from sim.core.jit import Record
+from sim.core.layout import NONE
+from sim.core.listing import Moves
+from sim.core.state import OVER, Hand
+from sim.game.rulebook import Rulebook
+
+R = TypeVar("R", bound=Record)
+KEPT_STATES = 8
+
+
+def blank(kind: type[R]) -> R:
+    """A large record of zeros, which takes memory only where it is written to."""
+    layout: Any = kind
+    record: R = layout.from_buffer(np.zeros(ctypes.sizeof(layout), np.uint8))
+    return record
+
+
+def copied(record: R) -> R:
+    layout: Any = type(record)
+    twin: R = layout.from_buffer_copy(record)
+    return twin
+
+
+class _Scratch(threading.local):
+    def __init__(self) -> None:
+        self.found, self.spare = blank(Moves), blank(state.Game)
+
+
+scratch = _Scratch()
+
+
+class Position:
+    """The table and one team's hand. Nothing in it tells the order of the deck or the other team's tasks."""
+
+    _unused: list[state.Game] = []  # a state is large, and reusing one is much quicker than making one
+
+    def __init__(self, book: Rulebook, hand: Hand) -> None:
+        try:
+            self.state = self._unused.pop()
+        except IndexError:
+            self.state = blank(state.Game)
+        self.book, self.tables, self.hand, self.now = book, book.tables, hand, self.state.now
+
+    def __del__(self) -> None:
+        if len(self._unused) < KEPT_STATES:
+            self._unused.append(self.state)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return position_of, (self.book, self.hand, self.state)
+
+    def copy(self) -> "Position":
+        return position_of(self.book, self.hand, self.state)
+
+    @property
+    def over(self) -> bool:
+        return self.now.phase == OVER
+
+    @property
+    def scores(self) -> list[int]:
+        seats = self.state.seats
+        return [seats[seat].score for seat in range(self.state.players)]
+
+    @property
+    def tile_in_hand(self) -> str | None:
+        return None if self.now.tile == NONE else self.book.tiles[self.now.tile]
+
+    def projected(self) -> list[int]:
+        """The scores if the final scoring came now."""
+        if self.over:
+            return self.scores
+        ended = self.copy()
+        calls.finish(ended.state, self.tables)
+        return ended.scores
+
+    def legal(self) -> list[int]:
+        found = scratch.found
+        calls.list_moves(found, self.state, self.tables, self.hand, scratch.spare)
+        return listed(found)
+
+    def refusal(self, step: int) -> int:
+        return calls.refusal(self.state, self.tables, self.hand, scratch.spare, step)
+
+    def tile_at(self, x: int, y: int) -> int | None:
+        index = tile_at(self.state, x, y)
+        return index if index >= 0 and self.cell_of_tile(index) == (x, y) else None
+
+    def slot_at(self, x: int, y: int) -> int | None:
+        slot = cell_at(self.state, x, y)
+        return slot if slot >= 0 and (self.state.cells[slot].x, self.state.cells[slot].y) == (x, y) else None
+
+    def cell_of_tile(self, index: int) -> tuple[int, int]:
+        tile = self.state.tiles[index]
+        return tile.x, tile.y
+
+
+def listed(found: Moves) -> list[int]:
+    row: Any = found.moves
+    return list(row[: found.count])
+
+
+def position_of(book: Rulebook, hand: Hand, source: state.Game) -> Position:
+    position = Position(book, copied(hand))
+    calls.copy_game(position.state, source, book.tables)
+    return position

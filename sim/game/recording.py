@@ -1,0 +1,137 @@
+"""Writes a game as a record, by playing its log again."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sim.core.layout import NONE
+from sim.core.moves import BUY, DISCARD, DRAW, KEEP, PLACE, STAY, verb_of
+from sim.core.roles import asked_post
+from sim.core.state import KEEPING, PLACING, STAYING
+from sim.errors import InputError
+from sim.game import checks
+from sim.game.move import given_parts
+from sim.game.notation import decode
+from sim.game.position import Position
+from sim.game.rulebook import Rulebook, open_rulebook
+from sim.game.table import Logged, Table
+from sim.sets import BUILT_IN
+from sim.version import VERSION
+
+FORMAT = 1
+Entry = dict[str, Any]
+
+
+def entries(table: Table) -> Iterator[tuple[Table, list[Logged]]]:
+    """For each placement, purchase and discard: the table just before it, and its steps for the caller to repeat."""
+    if table.log is None:
+        raise InputError("a sample of a team game has no record, because its past would show the other team's tasks")
+    again, waiting = table.from_the_start(), list(reversed(table.log))
+    while waiting:
+        steps = [waiting.pop()]
+        if steps[0].step == DRAW:
+            again.repeat(steps[0])
+            continue
+        while waiting and verb_of(waiting[-1].step) not in (DRAW, DISCARD, PLACE, BUY):
+            steps.append(waiting.pop())
+        yield again, steps
+
+
+def write(table: Table) -> dict[str, Any]:
+    turns = [entry for again, steps in entries(table) if (entry := _entry(again, steps))]
+    record = _heading(table) | {"turns": turns}
+    if table.position.over:
+        return record | checks.results(table.position)
+    return record | ({"in_hand": table.position.tile_in_hand} if table.now.phase == PLACING else {})
+
+
+def _heading(table: Table) -> dict[str, Any]:
+    rules, seating = table.book.rules, table.seating
+    start_points = [limits.start_points for limits in seating.limits]
+    heading = {"version": FORMAT, "source": f"carcasim {VERSION}", "sets": list(rules.sets), "players": len(start_points)}
+    extras = {
+        "names": list(seating.names),
+        "rules": {key: list(value) if isinstance(value, tuple) else value for key, value in rules.settings},
+        "rule_set": None if _is_built_in(table.book) else rules.model_dump(mode="json", exclude_defaults=True),
+        "start_points": start_points if any(start_points) else None,
+        "team": rules.team and _team(table),
+    }
+    return heading | {key: value for key, value in extras.items() if value}
+
+
+def _team(table: Table) -> dict[str, Any]:
+    rules = table.book.rules
+    return {
+        "hands": [[rules.tasks[task].id for task in hand] for hand in table.dealt],
+        "prices": {action.id: action.price for action in rules.actions if action.enabled},
+    } | ({"play_on": True} if table.seating.play_on else {})
+
+
+def _is_built_in(book: Rulebook) -> bool:
+    """Whether the names of the sets and the settings are enough to make these rules again, on any machine."""
+    rules = book.rules
+    if not all(name in BUILT_IN for name in rules.sets):
+        return False
+    try:
+        named = open_rulebook(rules.sets, bool(rules.team), dict(rules.settings)).rules
+    except InputError:
+        return False
+    return named.model_copy(update={"settings": rules.settings, "notes": rules.notes}) == rules
+
+
+def _entry(table: Table, steps: list[Logged]) -> Entry | None:
+    position, (first, *rest) = table.position, steps
+    verb, stays_before = verb_of(first.step), _stays(position)
+    entry = _opening(table, first)
+    table.repeat(first)
+    choices = []
+    for logged in rest:
+        if verb_of(logged.step) == KEEP:
+            entry["tile"] = decode(position, logged.step).keep
+        else:
+            choices.append((asked_figure(position), logged.step == STAY))
+        table.repeat(logged)
+    if table.now.phase == KEEPING:  # an entry names the tile kept, and there is none yet
+        return None
+    stayed = [seat for seat, count in enumerate(_stays(position)) if count > stays_before[seat]]
+    if stayed:
+        entry["stay"] = _stay_list(stayed, choices)
+    settled = verb != DISCARD and table.now.phase != STAYING
+    return entry | (checks.after_entry(table, placed=verb == PLACE) if settled else {})
+
+
+def _opening(table: Table, logged: Logged) -> Entry:
+    position, book, verb = table.position, table.book, verb_of(logged.step)
+    entry: Entry = {"player": table.now.seat, "tile": position.tile_in_hand}
+    if verb == DISCARD:
+        return entry | {"discard": True}
+    move = decode(position, logged.step)
+    entry |= {name: value for name, value in given_parts(move).items() if name != "origin"}
+    if move.origin:
+        entry["from"] = list(move.origin)
+    if verb == PLACE:
+        return entry | {"spot": move.spot} | checks.before_placement(position, logged.step)
+    if logged.new_task != NONE:
+        entry["new"] = book.rules.tasks[logged.new_task].id
+    if entry["tile"] is None:
+        entry["drawn"] = [book.tiles[kind] for kind in logged.drawn]
+    return {"player": table.now.seat, "action": move.action} | entry
+
+
+def _stays(position: Position) -> list[int]:
+    """How often each seat has stayed, by choice or because a study forces it to."""
+    accounts, roles = position.state.accounts, range(position.tables.terrain_count, position.tables.claim_count)
+    return [sum(accounts[seat][claim].stays for claim in roles) for seat in range(position.state.players)]
+
+
+def asked_figure(position: Position) -> dict[str, Any]:
+    """The figure whose owner must say whether it stays."""
+    post = position.state.posts[asked_post(position.state)]
+    x, y = position.cell_of_tile(post.tile)
+    return {"player": post.seat, "x": x, "y": y, "role": position.book.claims[post.claim]}
+
+
+def _stay_list(stayed: list[int], choices: list[tuple[dict[str, Any], bool]]) -> list[Any]:
+    """A player's number, or else the figures one by one where some of that player's went home."""
+    split = {figure["player"] for figure, stays in choices if not stays}
+    single = [figure for figure, stays in choices if stays and figure["player"] in split]
+    return [*(seat for seat in stayed if seat not in split), *single]

@@ -1,0 +1,187 @@
+"""A game under way, secrets and all, with a log from which it can be played again."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sim.core import calls
+from sim.core.chance import next_task, take_task
+from sim.core.jit import clear
+from sim.core.layout import CHANGE_TASK, DRAW_MORE, NONE, SWAP
+from sim.core.moves import BUY, DRAW, NO_MOVE, action_of, cell_of, subject_of, verb_of
+from sim.core.state import DISCARDING, DRAWING, Hand, Limits, Secrets
+from sim.core.steps import forced_move
+from sim.game.move import IllegalMove
+from sim.game.position import Position, copied
+from sim.game.rulebook import Rulebook
+
+
+@dataclass(frozen=True)
+class Seating:
+    """What is settled before the deal, beside the rules."""
+
+    limits: tuple[Limits, ...]  # one for each seat
+    play_on: bool = False
+    names: tuple[str, ...] = ()
+
+
+class Logged(NamedTuple):
+    """A step, and what chance brought in it."""
+
+    step: int
+    drawn: tuple[int, ...] = ()
+    new_task: int = NONE
+
+
+class Table:
+    def __init__(self, position: Position, secrets: Secrets, seating: Seating, log: list[Logged] | None) -> None:
+        self.position, self.secrets, self.seating = position, secrets, seating
+        self.book, self.now = position.book, position.now
+        self.log = log  # None where the earlier steps are not known
+        self.dealt = self.hands()
+        self.reshuffled = False
+        self._before_final: Position | None = None
+        self._show_hand()
+
+    @classmethod
+    def deal(cls, book: Rulebook, seating: Seating, seed: int = 0, deal: int = 0) -> "Table":
+        book.check_players(len(seating.limits))
+        position, secrets = Position(book, Hand()), Secrets()
+        state = position.state
+        state.players, state.play_on = len(seating.limits), seating.play_on
+        clear(state.teams)
+        for seat, limits in enumerate(seating.limits):
+            state.limits[seat] = limits
+        calls.start(state, book.tables, secrets, seed, deal)
+        return cls(position, secrets, seating, [])
+
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        vars(self).update(attributes)
+        self.now = self.position.now
+        self._show_hand()
+
+    def copy(self) -> "Table":
+        twin = Table(self.position.copy(), copied(self.secrets), self.seating, None)
+        twin.log = None if self.log is None else list(self.log)
+        twin.dealt, twin.reshuffled, twin._before_final = self.dealt, self.reshuffled, self._before_final
+        return twin
+
+    def from_the_start(self) -> "Table":
+        """A table on which `repeat` can take the logged steps again."""
+        table = Table.deal(self.book, self.seating)
+        if self.book.rules.team:
+            table.give_hands(self.dealt)
+        return table
+
+    def hands(self) -> tuple[tuple[int, ...], ...]:
+        hands = (self.secrets.hands[team] for team in range(2 if self.book.rules.team else 0))
+        return tuple(tuple(hand.tasks[place] for place in range(hand.size)) for hand in hands)
+
+    def give_hands(self, hands: Sequence[Sequence[int]]) -> None:
+        for team, tasks in enumerate(hands):
+            clear(self.secrets.hands[team])
+            for task in tasks:
+                take_task(self.secrets.hands[team], self.book.tables, task)
+        self.dealt = self.hands()
+        self._show_hand()
+
+    def _show_hand(self) -> None:
+        self.position.hand = self.secrets.hands[self.now.decider & 1]
+
+    @property
+    def in_play(self) -> Position:
+        """The position without the final scoring."""
+        return self._before_final if self._before_final and self.position.over else self.position
+
+    def take(self, step: int) -> None:
+        """Take a legal step."""
+        logged = self._with_chance(step)
+        if self.now.left == 0 and verb_of(step) != BUY:
+            self._before_final = self._without_final_scoring(step)
+        calls.apply(self.position.state, self.book.tables, self.secrets, step)
+        self.reshuffled |= bool(logged.drawn) and step != DRAW
+        if self.log is not None:
+            self.log.append(logged)
+        if self.dealt:
+            self._show_hand()
+
+    def _without_final_scoring(self, step: int) -> Position:
+        """The step taken on a copy that believes a tile to be left."""
+        twin = self.position.copy()
+        twin.now.left = 1
+        calls.apply(twin.state, self.book.tables, copied(self.secrets), step)
+        twin.now.left = 0
+        return twin
+
+    def take_forced_steps(self) -> None:
+        while self.now.phase in (DRAWING, DISCARDING):
+            step = forced_move(self.position.state, self.book.tables)
+            if step == NO_MOVE:
+                return
+            self.take(step)
+
+    def repeat(self, logged: Logged) -> None:
+        for depth, kind in enumerate(logged.drawn):
+            self._lift(kind, depth)
+        if logged.new_task != NONE:
+            self.put_task_on_top(logged.new_task)
+        self.take(logged.step)
+
+    def tiles_drawn_by(self, step: int) -> int:
+        if verb_of(step) != BUY:
+            return int(step == DRAW)
+        action = self.book.tables.actions[action_of(step)]
+        return min(action.tiles, self.now.left) if action.effect == DRAW_MORE else int(action.effect == SWAP)
+
+    def _with_chance(self, step: int) -> Logged:
+        tables, verb = self.book.tables, verb_of(step)
+        if verb not in (DRAW, BUY):
+            return Logged(step)
+        if verb == BUY and tables.actions[action_of(step)].effect == CHANGE_TASK:
+            points = tables.tasks[subject_of(step)].points
+            drawn = next_task(self.secrets, tables, self.now.seat & 1, points)
+            return Logged(step, new_task=cell_of(step) if tables.change_is_chosen else drawn)
+        deck, top = self.secrets.deck, self.now.left - 1
+        return Logged(step, tuple(deck[top - depth] for depth in range(self.tiles_drawn_by(step))))
+
+    def put_task_on_top(self, task: int) -> None:
+        order = self.secrets.task_order[self.now.seat & 1]
+        place = next(place for place in range(self.book.tables.task_count) if order[place] == task)
+        order[0], order[place] = task, order[0]
+
+    def named_exactly(self, names: Iterable[str]) -> Counter[int]:
+        """How often each kind is named as itself, and not by its shape."""
+        wanted: Counter[int] = Counter()
+        for name in names:
+            with suppress(IllegalMove):  # it is refused in its turn
+                kinds = self.book.kinds_named(name)
+                wanted[kinds[0]] += len(kinds) == 1
+        return wanted
+
+    def stack(self, names: Sequence[str], needed_later: Counter[int]) -> None:
+        """Put these tiles on top of the deck, the first uppermost. A shape is met by a kind that can be spared."""
+        deck, piles = self.secrets.deck, self.book.piles
+        left: dict[int, int] = {}
+        for depth, name in enumerate(names):
+            kinds = self.book.kinds_named(name)
+            left = {kind: self.position.state.unseen[kind] for kind in kinds} | left
+            kind = max(kinds, key=lambda kind: (left[kind] > 0, left[kind] - needed_later[kind]))
+            if left[kind] == 0:
+                raise IllegalMove(f"no tile {name} is left in the deck")
+            due = deck[self.now.left - 1 - depth]
+            if piles[kind] != piles[due] and not self.reshuffled:
+                raise IllegalMove(f"the tile {name} cannot come yet: {self._why_later(due)}")
+            left[kind] -= 1
+            needed_later[kind] -= len(kinds) == 1
+            self._lift(kind, depth)
+
+    def _why_later(self, due: int) -> str:
+        tile = self.book.rules.tiles[due]
+        return "the river is laid first, and its end last" if tile.pile == "river" else "it lies at the deck's bottom"
+
+    def _lift(self, kind: int, depth: int) -> None:
+        deck, target = self.secrets.deck, self.now.left - 1 - depth
+        place = next(place for place in range(target, -1, -1) if deck[place] == kind)
+        deck[target], deck[place] = kind, deck[target]

@@ -1,0 +1,229 @@
+"""Plays a record on the compiled rules, with the deck stacked so that its tiles come next."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sim.core import refusals
+from sim.core.buying import can_replace
+from sim.core.layout import CHANGE_TASK, DRAW_MORE, SWAP
+from sim.core.moves import DISCARD, DRAW, GO_HOME, STAY, action_of, subject_of
+from sim.core.state import DISCARDING, DRAWING, STAYING
+from sim.errors import InputError, RunError
+from sim.game import Game, IllegalMove, Move, checks
+from sim.game.game import game_at
+from sim.game.notation import encode
+from sim.game.recording import Entry, asked_figure
+from sim.game.rulebook import index_of
+from sim.game.table import Table
+from sim.model import RuleSet
+from sim.records.files import read
+from sim.records.form import Record
+from sim.records.opening import hands_in, set_table
+
+RESULTS = ("final", "final_by_feature", "task_points", "winner")
+TEAM_ONLY = ("rotatable", "movable", "done", "task_points", "winner")
+MOVE_KEYS = ("x", "y", "rot", "spot", "figure", "recall_abbot", "action", "old")
+
+
+class Difference(RunError):
+    """A well-formed record that the rules disagree with."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    id: str
+    line: int
+    difference: str  # the first one; empty if the game agrees
+
+
+def verify(path: Path | str) -> Iterator[Verdict]:
+    for record in read(path):
+        try:
+            _played(record, None)
+            yield Verdict(record.id, record.line, "")
+        except Difference as difference:
+            yield Verdict(record.id, record.line, str(difference))
+
+
+def replay(record: Record, rules: RuleSet | None = None) -> Game:
+    """The game at the record's end. `rules` stands in for the sets that it names."""
+    try:
+        table = _played(record, rules)
+    except Difference as difference:
+        raise Difference(f"{record.where}: {difference}") from None
+    return game_at(table, as_it_stands=True)
+
+
+def _played(record: Record, rules: RuleSet | None) -> Table:
+    try:
+        table = set_table(record, rules)
+        hands = hands_in(record, table.book.rules)
+    except InputError as error:
+        raise InputError(f"{record.where}: {error}") from None
+    _give_hands(table, hands)
+    _Referee(table, record.parts).play()
+    return table
+
+
+def _give_hands(table: Table, hands: list[list[int]]) -> None:
+    rules = table.book.rules
+    for team, hand in enumerate(hands):
+        wanted = sorted(rules.team.hand if rules.team else (), reverse=True)
+        if len(set(hand)) < len(hand) or sorted((rules.tasks[task].points for task in hand), reverse=True) != wanted:
+            raise Difference(
+                f"before turn 1: team {team}'s hand cannot be dealt: "
+                f"a hand is different tasks worth {', '.join(map(str, wanted))}"
+            )
+    table.give_hands(hands)
+
+
+class _Referee:
+    def __init__(self, table: Table, parts: Mapping[str, Any]) -> None:
+        self.table, self.position, self.now, self.parts = table, table.position, table.now, parts
+        self.turns: list[Entry] = parts["turns"]
+        self.needed = table.named_exactly(entry["tile"] for entry in self.turns)
+        self.number = 0  # of the entry being played, from 1
+
+    def play(self) -> None:
+        for self.number, entry in enumerate(self.turns, 1):
+            try:
+                self._play_entry(entry)
+            except IllegalMove as reason:
+                entry = self.turns[self.number - 1]
+                what = entry.get("action") or f"tile {entry['tile']}"
+                raise Difference(f"turn {self.number} (player {entry['player']}, {what[:60]}): {reason}") from None
+        try:
+            self._check_end()
+        except IllegalMove as reason:
+            raise Difference(f"after the last turn, {len(self.turns)}: {reason}") from None
+
+    def _play_entry(self, entry: Entry) -> None:
+        if self.position.over:
+            raise IllegalMove(refusals.REASONS[refusals.GAME_OVER])
+        if entry["player"] != self.now.seat:
+            raise IllegalMove(f"it is player {self.now.seat}'s turn")
+        if "discard" in entry:
+            self._discard(entry)
+        elif "action" in entry:
+            self._buy(entry)
+        else:
+            self._place(entry)
+        self._settle_stays(entry.get("stay", []))
+        _compare(entry, checks.after_entry(self.table, placed="action" not in entry))
+
+    def _hold(self, name: str) -> None:
+        if self.now.phase == DRAWING:
+            self.table.stack([name], self.needed)
+            self.table.take(DRAW)
+        elif self.now.tile not in self.table.book.kinds_named(name):
+            raise IllegalMove(f"the tile in hand is {self.position.tile_in_hand}, not {name}")
+
+    def _discard(self, entry: Entry) -> None:
+        self._hold(entry["tile"])
+        if self.now.phase != DISCARDING:
+            raise IllegalMove(f"the tile may not be discarded, because it fits in {checks.cells(self.position)} cells")
+        self.table.take(DISCARD)
+
+    def _place(self, entry: Entry) -> None:
+        self._hold(entry["tile"])
+        if self.now.phase == DISCARDING:
+            raise IllegalMove("the tile fits nowhere, so it must be discarded")
+        step = encode(self.position, _move(entry))
+        self._refuse_team_keys(entry)
+        _compare(entry, checks.before_placement(self.position, step))
+        self.table.take(step)
+
+    def _buy(self, entry: Entry) -> None:
+        tables, actions = self.position.tables, self.table.book.rules.actions
+        if not actions:
+            raise IllegalMove("actions are on sale only in team games")
+        effect = tables.actions[index_of("action", entry["action"], actions)].effect
+        if effect != DRAW_MORE:
+            self._hold(entry["tile"])
+        draws_task = effect == CHANGE_TASK and not tables.change_is_chosen
+        step = encode(self.position, _move(entry, new=None if draws_task else entry.get("new")))
+        if effect == DRAW_MORE:
+            self._draw_more(entry, step)
+            return
+        if "drawn" in entry:
+            raise IllegalMove("this move takes no drawn")
+        if effect == SWAP:
+            self._stack_next_tile()
+        elif draws_task:
+            self._stack_task(entry, step)
+        self.table.take(step)
+
+    def _draw_more(self, entry: Entry, step: int) -> None:
+        drawn, count = entry.get("drawn", []), self.table.tiles_drawn_by(step)
+        if len(drawn) != count:
+            action = self.table.book.rules.actions[action_of(step)].id
+            raise IllegalMove(f"{action} draws {count} tiles here, but drawn names {len(drawn)}")
+        self.table.stack(drawn, self.needed.copy())
+        self.table.take(step)
+        self.table.take(encode(self.position, Move(keep=entry["tile"])))
+
+    def _stack_next_tile(self) -> None:
+        """After a swap it is the next entry that names the new tile, and is at fault if there is none such."""
+        name = self.turns[self.number]["tile"] if self.number < len(self.turns) else self.parts.get("in_hand")
+        number, self.number = self.number, min(self.number + 1, len(self.turns))
+        self.table.stack([name] if name else [], self.needed)
+        self.number = number
+
+    def _stack_task(self, entry: Entry, step: int) -> None:
+        if "new" not in entry:
+            raise IllegalMove("this move needs new")
+        new = index_of("task", entry["new"], self.table.book.rules.tasks)
+        if not can_replace(self.position.tables, self.position.hand, subject_of(step), new):
+            raise IllegalMove(refusals.REASONS[refusals.WRONG_NEW_TASK])
+        self.table.put_task_on_top(new)
+
+    def _settle_stays(self, stayers: list[Any]) -> None:
+        asked: list[Any] = []
+        while self.now.phase == STAYING:
+            figure = asked_figure(self.position)
+            asked += [figure, figure["player"]]
+            self.table.take(STAY if figure in stayers or figure["player"] in stayers else GO_HOME)
+        for place, stayer in enumerate(stayers):
+            player = stayer if isinstance(stayer, int) else stayer["player"]
+            if stayer not in asked:
+                raise IllegalMove(f"stay names player {player}, who has no figure that may stay now")
+            if stayer in stayers[:place]:
+                raise IllegalMove(f"stay names player {player} twice")
+
+    def _refuse_team_keys(self, written: Mapping[str, Any]) -> None:
+        for key in TEAM_ONLY:
+            if key in written and not self.table.book.rules.team:
+                raise IllegalMove(f"{key} belongs to team games only")
+
+    def _check_end(self) -> None:
+        if "in_hand" in self.parts:
+            if self.position.over:
+                raise IllegalMove("in_hand names a tile, but the game is over")
+            self._hold(self.parts["in_hand"])
+        given = [key for key in RESULTS if key in self.parts]
+        if given and not self.position.over:
+            left = self.now.left + (self.position.tile_in_hand is not None)
+            raise IllegalMove(f"the record gives {given[0]}, but the game is not over; tiles left: {left}")
+        self._refuse_team_keys(self.parts)
+        _compare(self.parts, checks.results(self.position))
+
+
+def _move(entry: Entry, new: str | None = None) -> Move:
+    origin = entry.get("from")
+    return Move(**{key: entry[key] for key in MOVE_KEYS if key in entry}, origin=origin and tuple(origin), new=new)
+
+
+def _plain(key: str, value: Any) -> Any:
+    if key == "final_by_feature":
+        return [{source: points for source, points in sorted(seat.items()) if points} for seat in value]
+    return [sorted(tasks) for tasks in value] if key == "done" else value
+
+
+def _compare(written: Mapping[str, Any], found: Mapping[str, Any]) -> None:
+    for key, value in found.items():
+        if key in written and _plain(key, written[key]) != _plain(key, value):
+            theirs, ours = (json.dumps(_plain(key, side), ensure_ascii=False)[:600] for side in (written[key], value))
+            raise IllegalMove(f"the record has {key} {theirs}, but the rules give {ours}")
