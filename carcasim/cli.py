@@ -185,9 +185,10 @@ def replay(
 @app.command()
 def verify(files: Annotated[list[Path], Argument(metavar="FILE...", help="Game records, one a line.")]) -> None:
     """Replay game records; name the first difference in each game."""
-    from carcasim import commands
+    _limit_threads(1)
+    from carcasim import verifying
 
-    raise typer.Exit(DONE if commands.verify(files) else FAILED)
+    raise typer.Exit(DONE if verifying.verify(files) else FAILED)
 
 
 @app.command()

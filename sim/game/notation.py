@@ -232,7 +232,9 @@ def _encode_purchase(position: Position, parts: _Parts) -> int:
 def _encode_change(position: Position, parts: _Parts, action: int) -> int:
     tasks = position.book.rules.tasks
     step = moves.purchase(action, index_of("task", parts.text("old"), tasks))
-    return with_target(step, index_of("task", parts.text("new"), tasks), 0) if position.tables.change_is_chosen else step
+    return (
+        with_target(step, index_of("task", parts.text("new"), tasks), 0) if position.tables.change_is_chosen else step
+    )
 
 
 def _tile_in(position: Position, cell: tuple[int, int]) -> int:

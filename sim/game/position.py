@@ -2,13 +2,15 @@
 
 import ctypes
 import threading
+from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
 
 from sim.core import calls, state
 from sim.core.board import cell_at, tile_at
-from sim.core.jit import Record
+from sim.core.jit import Entry, Record
 from sim.core.layout import NONE
 from sim.core.listing import Moves
 from sim.core.state import OVER, Hand
@@ -29,6 +31,14 @@ def copied(record: R) -> R:
     layout: Any = type(record)
     twin: R = layout.from_buffer_copy(record)
     return twin
+
+
+def prepare(on_compile: Callable[[], None]) -> None:
+    """Load the machine code for single games. `on_compile` is called once if any has to be compiled first."""
+    announce = cache(on_compile)
+    for entry in vars(calls).values():
+        if isinstance(entry, Entry):
+            entry.prepare(announce)
 
 
 class _Scratch(threading.local):

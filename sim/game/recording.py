@@ -47,7 +47,12 @@ def write(table: Table) -> dict[str, Any]:
 def _heading(table: Table) -> dict[str, Any]:
     rules, seating = table.book.rules, table.seating
     start_points = [limits.start_points for limits in seating.limits]
-    heading = {"version": FORMAT, "source": f"carcasim {VERSION}", "sets": list(rules.sets), "players": len(start_points)}
+    heading = {
+        "version": FORMAT,
+        "source": f"carcasim {VERSION}",
+        "sets": list(rules.sets),
+        "players": len(start_points),
+    }
     extras = {
         "names": list(seating.names),
         "rules": {key: list(value) if isinstance(value, tuple) else value for key, value in rules.settings},

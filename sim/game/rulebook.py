@@ -44,7 +44,7 @@ class Rulebook:
             raise InputError(f"two teams need an even number of players, not {players}")
 
     def kinds_named(self, name: str) -> list[int]:
-        """The kinds of tile that a name may mean: one, or all of a shape whose markings make no difference."""
+        """The kinds of tile that a name may mean: its own first, and where no rule reads markings, all of its shape."""
         found = spelt_as(name.strip(), self._kinds)
         if found is None:
             raise IllegalMove(unknown("tile", name[:60], self._kinds))
@@ -59,7 +59,9 @@ class Rulebook:
         read = self.rules.read_markings
         if any(len({_look(tiles[kind], read) for kind in kinds}) > 1 for kinds in shapes.values()):
             shapes = {}
-        return {name: [kind] for kind, name in enumerate(self.tiles)} | shapes
+        alike = {kind: kinds for kinds in shapes.values() for kind in kinds}
+        own = {name: list(dict.fromkeys([kind, *alike.get(kind, ())])) for kind, name in enumerate(self.tiles)}
+        return own | {name: kinds for name, kinds in shapes.items() if name not in own}
 
     def _spot_names(self, kind: int, rot: int) -> dict[int, str]:
         """What we call each segment and role of a tile as it lies."""

@@ -66,7 +66,11 @@ def figure_at(position: Position, seat: int, kind: int, tile: int, spot: int, st
         terrain = rules.terrains[row.segments[spot - SEGMENT_SPOT].terrain]
         stands = spot - SEGMENT_SPOT, "", terrain.form == "field"
         return Figure(seat, rules.figures[kind].id, terrain.role, laid.x, laid.y, name, *stands)
-    role, place, field = rules.roles[spot - ROLE_SPOT], row.role_place[spot - ROLE_SPOT], row.role_field[spot - ROLE_SPOT]
+    role, place, field = (
+        rules.roles[spot - ROLE_SPOT],
+        row.role_place[spot - ROLE_SPOT],
+        row.role_field[spot - ROLE_SPOT],
+    )
     marking = rules.markings[place].id if place >= 0 else ""
     in_field = field >= 0 and (not marking or marking in rules.tiles[laid.kind].segments[field].markings)
     segment, lying = field if in_field else None, role.lying or stage > 0

@@ -152,29 +152,29 @@ class Table:
         order[0], order[place] = task, order[0]
 
     def named_exactly(self, names: Iterable[str]) -> Counter[int]:
-        """How often each kind is named as itself, and not by its shape."""
+        """How often each kind is the first choice for a name."""
         wanted: Counter[int] = Counter()
         for name in names:
             with suppress(IllegalMove):  # it is refused in its turn
-                kinds = self.book.kinds_named(name)
-                wanted[kinds[0]] += len(kinds) == 1
+                wanted[self.book.kinds_named(name)[0]] += 1
         return wanted
 
     def stack(self, names: Sequence[str], needed_later: Counter[int]) -> None:
-        """Put these tiles on top of the deck, the first uppermost. A shape is met by a kind that can be spared."""
+        """Put these tiles on top of the deck, the first uppermost. One that has run out yields to a spare twin."""
         deck, piles = self.secrets.deck, self.book.piles
         left: dict[int, int] = {}
         for depth, name in enumerate(names):
             kinds = self.book.kinds_named(name)
             left = {kind: self.position.state.unseen[kind] for kind in kinds} | left
-            kind = max(kinds, key=lambda kind: (left[kind] > 0, left[kind] - needed_later[kind]))
+            spare = max(kinds, key=lambda kind: (left[kind] > 0, left[kind] - needed_later[kind]))
+            kind = kinds[0] if left[kinds[0]] else spare
             if left[kind] == 0:
                 raise IllegalMove(f"no tile {name} is left in the deck")
             due = deck[self.now.left - 1 - depth]
             if piles[kind] != piles[due] and not self.reshuffled:
                 raise IllegalMove(f"the tile {name} cannot come yet: {self._why_later(due)}")
             left[kind] -= 1
-            needed_later[kind] -= len(kinds) == 1
+            needed_later[kinds[0]] -= 1
             self._lift(kind, depth)
 
     def _why_later(self, due: int) -> str:

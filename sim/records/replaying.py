@@ -1,7 +1,7 @@
 """Plays a record on the compiled rules, with the deck stacked so that its tiles come next."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from sim.errors import InputError, RunError
 from sim.game import Game, IllegalMove, Move, checks
 from sim.game.game import game_at
 from sim.game.notation import encode
+from sim.game.position import prepare
 from sim.game.recording import Entry, asked_figure
 from sim.game.rulebook import index_of
 from sim.game.table import Table
@@ -39,8 +40,9 @@ class Verdict:
     difference: str  # the first one; empty if the game agrees
 
 
-def verify(path: Path | str) -> Iterator[Verdict]:
+def verify(path: Path | str, on_compile: Callable[[], None] = lambda: None) -> Iterator[Verdict]:
     for record in read(path):
+        prepare(on_compile)
         try:
             _played(record, None)
             yield Verdict(record.id, record.line, "")
@@ -88,7 +90,8 @@ class _Referee:
         self.number = 0  # of the entry being played, from 1
 
     def play(self) -> None:
-        for self.number, entry in enumerate(self.turns, 1):
+        for number, entry in enumerate(self.turns, 1):
+            self.number = number
             try:
                 self._play_entry(entry)
             except IllegalMove as reason:
