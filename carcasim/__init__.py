@@ -3,22 +3,25 @@
 >>> import carcasim
 >>> result = carcasim.run("tiles", games=200_000, rules={"role.miller.points": 4})  # doctest: +SKIP
 >>> result.estimates  # doctest: +SKIP
+
+Only the names in `__all__`, `carcasim.compiled` and the command line are public. Any other module may change with any version.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from sim.game import Move
     from strategies.players import strategy
 
-    from carcasim.api import Game, Result, load, run
+    from carcasim.api import Result, load, run
+    from carcasim.game import Game
     from sim.errors import InputError, RunError
+    from sim.game import Move
 
 __all__ = ["Game", "InputError", "Move", "Result", "RunError", "load", "run", "strategy"]
 
 _HOMES = {
-    "Game": "carcasim.api",
+    "Game": "carcasim.game",
     "InputError": "sim.errors",
     "Move": "sim.game",
     "Result": "carcasim.api",

@@ -1,5 +1,6 @@
 """The commands that work on runs."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -12,9 +13,10 @@ from analysis.manifest import Manifest, read_manifest
 from analysis.outcome import Outcome
 from analysis.pool import open_pool
 from analysis.runs import conclude, locked, reopen, resumed
-from carcasim import console
+from carcasim import console, replays
 from carcasim.console import Terminal, say
-from carcasim.running import REPORT, RUNS, carry_out, folder_name, partial_notice, prepare, publish
+from carcasim.running import RUNS, carry_out, folder_name, partial_notice, prepare, publish
+from sim.errors import InputError
 
 
 def run(
@@ -57,7 +59,7 @@ def _tell(lab: StoredLab, outcome: Outcome) -> None:
     say()
     if outcome.recommended:
         say(f"Advised settings: {lab.folder / RECOMMENDED}")
-    say(f"Report: {lab.folder / REPORT}")
+    say(f"Report: {lab.folder / replays.REPORT}")
 
 
 def report(folder: Path) -> None:
@@ -65,5 +67,20 @@ def report(folder: Path) -> None:
     with locked(folder):
         lab = reopen(folder)
         outcome = conclude(lab)
-        publish(lab, outcome)
+        publish(lab, outcome, Terminal())
     _tell(lab, outcome)
+
+
+def replay(source: Path, game: str | None, record: bool, out: Path | None) -> None:
+    if record and out:
+        raise InputError("--record prints the game and writes no page: leave out --out, or redirect with > FILE")
+    if out and out.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"--out {out}: the page's name must end in .html")
+    found = replays.from_file(source, game) if source.is_file() else replays.from_run(reopen(source), game)
+    if record:
+        say(json.dumps(found.record()))
+        return
+    try:
+        say(f"Replay: {found.write(out or found.path)}")
+    except OSError as error:
+        raise InputError(f"cannot write {out or found.path}: {error.strerror or error}. Give another --out") from None

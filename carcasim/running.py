@@ -3,7 +3,6 @@
 import re
 import shlex
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from analysis.drafting import Request, draft
@@ -15,18 +14,28 @@ from analysis.monitor import Monitor
 from analysis.outcome import Outcome
 from analysis.pool import Pool
 from analysis.runs import conclude, open_lab
-from sim.errors import RunError
+from carcasim.replays import write_linked
 
 RUNS = Path("runs")
-REPORT = "report.html"
 MOST_LINKS = 40
+VALUE_FLAGS = ("games", "sets", "strategies", "players", "seed")
+OTHER_FLAGS = ("rules", "team", "refit", "study")
 
 
 def prepare(request: Request, verb: str = "run") -> Manifest:
     manifest = draft(request)
     what = [] if request.what in ("tune", "games") and verb != "run" else [request.what]
-    manifest.command = shlex.join(["carcasim", verb, *what, *_flags(request)])
+    if _can_be_typed(request):
+        manifest.command = shlex.join(["carcasim", verb, *what, *_flags(request)])
     return manifest
+
+
+def _can_be_typed(request: Request) -> bool:
+    """Python can ask for what no flag says, and a report must not then show a command that plays other games."""
+    flagged = all(
+        key in (*VALUE_FLAGS, *OTHER_FLAGS) and value is not False for key, value in request.overrides.items()
+    )
+    return flagged and not request.objects
 
 
 def _flags(request: Request) -> Iterator[str]:
@@ -36,7 +45,7 @@ def _flags(request: Request) -> Iterator[str]:
                 yield from ("--rule", f"{name}={_typed(setting)}")
         elif value is True:
             yield f"--{key}"
-        elif key in ("games", "sets", "strategies", "players", "seed"):
+        elif key in VALUE_FLAGS:
             yield from (f"--{key}", _typed(value))
 
 
@@ -57,7 +66,7 @@ def carry_out(manifest: Manifest, folder: Path, pool: Pool, monitor: Monitor) ->
     with open_lab(folder, manifest, pool, monitor) as lab:
         outcome = conclude(lab)
         lab.manifest.save(folder)
-        publish(lab, outcome)
+        publish(lab, outcome, monitor)
     return lab, outcome
 
 
@@ -72,15 +81,11 @@ def partial_notice(lab: StoredLab) -> str:
     )
 
 
-def publish(lab: StoredLab, outcome: Outcome) -> None:
+def publish(lab: StoredLab, outcome: Outcome, monitor: Monitor) -> None:
     from analysis.export import write_tables
-    from carcasim.replays import keep
     from reports import article
 
     write_tables(lab.folder, lab.experiment, outcome)
     linked = dict.fromkeys(link.game for finding in outcome.findings for link in finding.games)
-    links = {}
-    for game in list(linked)[:MOST_LINKS]:
-        with suppress(RunError):  # a game that cannot be played again is shown without a link
-            links[game] = keep(lab, game).name
+    links = write_linked(lab, list(linked)[:MOST_LINKS], monitor)
     article.write(outcome, lab.folder, command=lab.manifest.command, partial=partial_notice(lab), links=links)

@@ -21,6 +21,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters.update(md=text.markdown, slug=text.slug, sentence=text.sentence_case, address=quote)
     return environment
 

@@ -190,3 +190,6 @@ def _many(count: int, noun: str) -> str:
 
 def _prose(sentences: list[str]) -> str:
     return " ".join(f"{sentence[0].upper()}{sentence[1:]}." for sentence in sentences)
+
+
+counted, name_of, plural = _many, _name, _plural  # for the replay page

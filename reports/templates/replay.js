@@ -24,6 +24,7 @@ function svg(tag, attributes, title) {
 
 const picture = ({ art, x, y, name }) => svg("use", { href: `#${art}`, x: x * TILE, y: y * TILE }, name);
 const square = ([x, y], kind) => svg("rect", { x: x * TILE, y: y * TILE, width: TILE, height: TILE, class: kind });
+const signed = (points) => (points === null ? "" : `${points < 0 ? "−" : "+"}${Math.abs(points)}`);
 const badge = (seat) => html("span", `seat seat-${seat}`, String(seat + 1));
 const row = (tag, first, words, value) => html(tag, "row", first, html("span", "words", words), html("span", "value", value));
 
@@ -50,9 +51,9 @@ function frame(cells, least, margin) {
 function drawBoard(option) {
   const step = game.steps[now];
   const shown = option ? now - 1 : now;
-  const tiles = tilesAt(shown);
+  const tiles = tilesAt(shown).filter(({ x, y }) => String([x, y]) !== String(option?.origin));
   const figures = game.steps[shown].figures.filter((figure) => !(option && figure.gone));
-  const scored = new Map(step.scorings.flatMap(({ cells }) => cells.map((cell) => [String(cell), cell])));
+  const scored = new Map(step.payments.flatMap(({ cells }) => cells.map((cell) => [String(cell), cell])));
   const marks = option
     ? [picture(option), square([option.x, option.y], "option")]
     : [...(step.cell ? [...scored.values()].map((cell) => square(cell, "scored")) : []), ...(step.cell ? [square(step.cell, "moved")] : [])];
@@ -89,7 +90,8 @@ function tellTeams(step) {
   step.hands.forEach((hand, team) => {
     byId(`task-points-${team}`).textContent = hand.points;
     const rows = hand.tasks.map(([task, done]) => {
-      const item = row("li", html("span", "when", done ? "✓" : "○"), game.tasks[task].text + (done ? " (fulfilled)" : ""), game.tasks[task].points);
+      const { name, text, points } = game.tasks[task];
+      const item = row("li", html("span", "when", done ? "✓" : "○"), `${name}${done ? " (fulfilled)" : ""}: ${text}`, points);
       item.classList.toggle("done", done);
       return item;
     });
@@ -103,7 +105,7 @@ function tell(step) {
   byId("hand").replaceChildren(...(step.art ? [picture({ art: step.art, x: 0, y: 0 })] : []));
   byId("hand").toggleAttribute("hidden", !step.art);
   document.querySelectorAll(".score").forEach((score) => (score.textContent = step.scores[score.dataset.seat]));
-  fill("scorings", step.scorings.map((each) => pointable(row("button", badge(each.seat), each.text, each.points), () => outline(each.cells))));
+  fill("payments", step.payments.map((each) => pointable(row("button", badge(each.seat), each.text, signed(each.points)), () => outline(each.cells))));
   fill("options", step.options.map((option) => {
     const button = row("button", "", option.text + (option.chosen ? " (played)" : ""), option.value);
     button.classList.toggle("done", option.chosen);
@@ -140,7 +142,7 @@ byId("zoom").addEventListener("click", (event) => {
   event.target.setAttribute("aria-pressed", event.target.getAttribute("aria-pressed") !== "true");
   drawBoard();
 });
-byId("search").addEventListener("input", (event) => {
+byId("search")?.addEventListener("input", (event) => {
   const wanted = event.target.value.trim().toLowerCase();
   for (const item of byId("log").children) item.hidden = !item.textContent.toLowerCase().includes(wanted);
 });

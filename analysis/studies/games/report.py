@@ -132,7 +132,8 @@ def _source_chart(ledger: Ledger, rules: RuleSet) -> Chart:
 
 
 def _spread_chart(rows: pl.LazyFrame) -> Chart:
-    counts = rows.head(SPREAD_ROWS).group_by("strategy", pl.col("score").cast(pl.Int64)).len().collect().to_pandas()
+    grouped = rows.head(SPREAD_ROWS).group_by("strategy", pl.col("score").cast(pl.Int64)).len().collect()
+    counts = pd.DataFrame(grouped.to_dict(as_series=False))  # to_pandas would need pyarrow
     width = int(counts["score"].max() - counts["score"].min()) // BINS + 1
     counts["x"] = counts["score"] // width * width + (width - 1) / 2
     shares = counts.pivot_table("len", "x", "strategy", aggfunc="sum", fill_value=0).astype(float)
