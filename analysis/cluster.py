@@ -4,6 +4,7 @@ import hashlib
 import logging
 import os
 import pickle
+import socket
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -32,19 +33,21 @@ def stamp() -> str:
     root = Path(__file__).parent.parent
     rooms = [path for room in ("sim", "strategies") for path in (root / room).rglob("*.py")]
     code = hashlib.sha256()
-    for path in sorted([*rooms, root / "analysis" / "jobs.py", root / "analysis" / "store.py"], key=Path.as_posix):
+    for path in sorted([*rooms, *(root / "analysis").glob("*.py")], key=Path.as_posix):
         code.update(path.read_bytes().replace(b"\r\n", b"\n"))
     return f"{VERSION} (engine {batch.ENGINE}, code {code.hexdigest()[:8]})"
 
 
 def work(packed: bytes) -> tuple[str, Any]:
-    """On a worker: play a job. Our own errors come back as text."""
+    """On a worker: play a job. Our own errors come back as results."""
     job: Job = pickle.loads(packed)
     try:
         batch.prepare(job.match, lambda: None)
         return "done", job.run()
-    except (InputError, RunError) as error:
-        return "failed", str(error)
+    except InputError as error:  # such as a plug-in that imports what this machine lacks
+        return "failed", RunError(f"on the worker {socket.gethostname()}, {error}")
+    except RunError as error:
+        return "failed", error
 
 
 def _envoy() -> Callable[[str, bytes], tuple[str, Any]]:
@@ -158,7 +161,7 @@ class ClusterPool:
             refusal = RunError if self._delivered else InputError
             raise refusal(f"{result}, and this is carcasim {stamp()}: install the same version on every machine")
         if kind == "failed":
-            raise RunError(result)
+            raise result
         self._delivered = True
         return result
 

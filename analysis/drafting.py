@@ -163,4 +163,9 @@ def _players(
             named.append(request.objects.get(name) or roster.player(name, rules, folder=experiment.folder))
     if len(named) < len(experiment.strategies):
         return ()
+    clashing = {one.name for one in named for other in named if one.name == other.name and one != other}
+    named = [  # such as old/bot.py:Bot and new/bot.py:Bot
+        player.model_copy(update={"name": written}) if player.name in clashing else player
+        for written, player in zip(experiment.strategies, named, strict=True)
+    ]
     return tuple(named if experiment.study == "tournament" else islice(cycle(named), experiment.seats))

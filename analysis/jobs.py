@@ -1,12 +1,14 @@
 """What a worker is sent, and what it sends back. A job carries all that it needs, so workers share no disk."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import polars as pl
 
 from analysis.store import Schema, encode
 from strategies import batch
 from strategies.lineup import Match
+from strategies.plugins import PluginFailure
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,8 @@ class Job:
     def rows(self) -> pl.DataFrame:
         return batch.play(self.match, self.seed, self.deals.start, len(self.deals))
 
-    def run(self) -> pl.DataFrame | bytes:
+    def run(self) -> Any:
+        """What a pool's worker does. A subclass may return anything that can be pickled."""
         return self.rows()
 
     def __str__(self) -> str:
@@ -39,9 +42,14 @@ class ShardJob(Job):
     schema: Schema
 
     def run(self) -> bytes:
+        try:
+            rows = self.rows()
+        except PluginFailure as failure:
+            failure.game = self.numbers[failure.deal * self.match.seatings + failure.seating]
+            raise
         place = pl.col("deal") * self.match.seatings + pl.col("seating")
         game = self.numbers.start + self.numbers.step * place
-        return encode(self.rows().with_columns(game=game, variant=pl.lit(self.variant)), self.schema)
+        return encode(rows.with_columns(game=game, variant=pl.lit(self.variant)), self.schema)
 
     def __str__(self) -> str:
         return f"the shard of {super().__str__()}" + (f" of {self.variant!r}" if self.variant else "")

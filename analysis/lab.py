@@ -1,11 +1,14 @@
 """The laboratory that studies work in: it plays what their arms lack, and hands back stored rows."""
 
+import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
 import polars as pl
 
+from analysis.files import write_whole
 from analysis.jobs import Job, ShardJob, columns
 from analysis.manifest import Fit, Manifest, digest
 from analysis.monitor import Monitor
@@ -13,10 +16,13 @@ from analysis.plan import Arm
 from analysis.pool import Pool
 from analysis.store import Store, conform, united
 from analysis.training import Trainer, can_be_fitted, training_games
-from sim.errors import InputError
+from sim.errors import InputError, RunError
 from sim.model import RuleSet
 from strategies import batch, roster
 from strategies.lineup import Match, Player
+from strategies.plugins import PluginFailure
+
+FAILED_GAME = "failed-game.jsonl"
 
 
 class StoredLab:
@@ -35,6 +41,7 @@ class StoredLab:
         self.playing = pool is not None
         self.played = 0  # games, since it was opened
         self.partial = False  # the study has asked for something that a lab without a pool could not give
+        self.basis: dict[str, int] = {}  # the deals that the study has asked to read, by arm
         self._pool = pool
         self._monitor = monitor or Monitor()
         self._asked: set[str] = set()
@@ -75,17 +82,28 @@ class StoredLab:
         self._check_engine(self._pool, wanted)
         self.manifest.save(self.folder)
         games = sum(job.games for job in jobs)
-        with self._monitor.playing("Playing", games) as advance, closing(self._pool.run(jobs)) as results:
-            for place, data in results:
-                self.store.add(jobs[place].key, jobs[place].deals, data)
-                self.played += jobs[place].games
-                advance(jobs[place].games)
+        try:
+            with self._monitor.playing("Playing", games) as advance, closing(self._pool.run(jobs)) as results:
+                for place, data in results:
+                    self.store.add(jobs[place].key, jobs[place].deals, data)
+                    self.played += jobs[place].games
+                    advance(jobs[place].games)
+        except PluginFailure as failure:
+            raise self._explained(failure) from failure.__cause__
 
     def _lacks(self, arm: Arm) -> bool:
-        key = self._stored_key(arm)
-        stored = self.manifest.arms.get(key)
-        deals = min(arm.deals, stored.deals if stored else 0) if self.manifest.finished else arm.deals
-        return self.store.held(key, deals) < deals
+        return self.store.held(self.manifest.key(arm), arm.deals) < arm.deals
+
+    def _explained(self, failure: PluginFailure) -> RunError:
+        """Keep the game that a plug-in failed in, so that it can be looked at without running the plug-in again."""
+        game = failure.game
+        path = self.folder / FAILED_GAME
+        write_whole(path, f"{json.dumps({'id': str(game)} | failure.record)}\n".encode())
+        shown = f'"{path}"' if re.search(r"[^\w./:-]", str(path)) else path
+        return RunError(
+            f"the strategy {failure.name} failed in game {game}, {failure.reason}\n"
+            f"To see the game up to there: carcasim replay {shown}"
+        )
 
     def _supersede(self, wanted: Mapping[str, Arm]) -> None:
         """A variant's name means one match. Games stored under it for another are kept, but out of the way."""
@@ -122,16 +140,9 @@ class StoredLab:
             )
 
     def rows(self, arm: Arm) -> pl.LazyFrame:
-        return conform(self.store.scan(self._stored_key(arm), arm.deals), united([columns(arm.match)]))
-
-    def _stored_key(self, arm: Arm) -> str:
-        """A later version's study may word a finished run's matches otherwise. It then gets them by name."""
         key = self.manifest.key(arm)
-        if key in self.manifest.arms or self.playing or not self.manifest.finished:
-            return key
-        name = (arm.variant, arm.stream, False)
-        arms = self.manifest.arms.items()
-        return next((key for key, stored in arms if (stored.variant, stored.stream, stored.superseded) == name), key)
+        self.basis[key] = max(self.basis.get(key, 0), arm.deals)
+        return conform(self.store.scan(key, arm.deals), united([columns(arm.match)]))
 
     def refit(
         self,

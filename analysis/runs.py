@@ -7,18 +7,24 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from analysis import conclusions
+from analysis.conclusions import Conclusions, read_conclusions, write_conclusions
 from analysis.drafting import study_of
 from analysis.identity import differences
-from analysis.lab import StoredLab
+from analysis.lab import FAILED_GAME, StoredLab
 from analysis.manifest import FILE_NAME, Manifest, read_manifest
 from analysis.monitor import Monitor
 from analysis.outcome import Outcome
 from analysis.pool import Pool
 from analysis.store import GAMES, SET_ASIDE
 from sim.errors import InputError, RunError
+from sim.version import VERSION
 
 LOCK = ".lock"
-OUR_NAMES = (GAMES, SET_ASIDE, "estimates.csv", "recommended.toml", "report.html", "report.md", "charts")
+OUR_NAMES = (
+    GAMES, SET_ASIDE, FAILED_GAME, conclusions.FILE_NAME,
+    "estimates.csv", "recommended.toml", "report.html", "report.md", "charts",
+)  # fmt: skip
 
 
 @contextmanager
@@ -34,6 +40,7 @@ def open_lab(folder: Path, wanted: Manifest, pool: Pool, monitor: Monitor | None
         _report_state(lab, monitor)
         lab.store.tidy()
         yield lab
+        (folder / FAILED_GAME).unlink(missing_ok=True)
         manifest.finished_budget = manifest.budget
         manifest.save(folder)
 
@@ -106,4 +113,17 @@ def conclude(lab: StoredLab) -> Outcome:
     if lab.experiment.refit:
         lab.refit_players()
     outcome: Outcome = study_of(lab.experiment).run(lab)
-    return outcome
+    basis = {key: deals for key, deals in lab.basis.items() if deals > 0}
+    if lab.playing:
+        write_conclusions(lab.folder, Conclusions(VERSION, lab.games, basis, outcome))
+        return outcome
+    kept = read_conclusions(lab.folder) if lab.manifest.finished else None
+    if not kept or kept.budget != lab.games or kept.basis == basis:
+        return outcome
+    if any(lab.store.held(key, deals) < deals for key, deals in kept.basis.items()):  # shards were lost since
+        return outcome
+    lab.partial = False
+    kept.outcome.assumptions.append(
+        f"These figures are as carcasim {kept.version} worked them out: this version's study plays other games."
+    )
+    return kept.outcome

@@ -1,6 +1,9 @@
 """Play a range of deals of a match."""
 
+import sys
 from collections.abc import Callable
+from contextlib import nullcontext, redirect_stdout
+from typing import NoReturn
 
 import numpy as np
 import polars as pl
@@ -12,10 +15,12 @@ from sim.limits import MAX_HAND
 from sim.tables import compile_rules
 from strategies import minds, rows
 from strategies.core import journal, loop
+from strategies.core.mind import IN_PYTHON
 from strategies.lineup import Match
+from strategies.plugins import seats
 from strategies.rows import schema
 
-__all__ = ["ENGINE", "cost", "moves", "needs_processes", "play", "prepare", "schema"]
+__all__ = ["ENGINE", "cost", "moves", "needs_processes", "play", "prepare", "retrace", "schema"]
 
 ENGINE = 1  # raise it whenever the same match, seed and deal would give another game
 DETAILS = {"roles": journal.ROLES, "draws": journal.DRAWS, "story": journal.STORY}
@@ -31,17 +36,20 @@ def prepare(match: Match, on_compile: Callable[[], None] = lambda: None) -> None
 
     loop.play_batch.prepare(announce)
     for player in match.players:
-        minds.prepare(player, match.rules, announce)
+        if player.plugin:
+            seats.prepare(player.plugin, announce)
+        else:
+            minds.prepare(player, match.rules, announce)
 
 
 def needs_processes(match: Match) -> bool:
-    return False
+    return any(player.plugin and not player.plugin.compiled for player in match.players)
 
 
 def cost(match: Match) -> float:
     """Nominal CPU seconds per game. It is a fixed formula, so that chunks never depend on the machine."""
-    per_turn = sum(minds.cost(player, match.rules) for player in match.players) / len(match.players)
-    return per_turn * max(sum(tile.copies for tile in match.rules.tiles), 20)
+    per_turn = [seats.cost(p.plugin) if p.plugin else minds.cost(p, match.rules) for p in match.players]
+    return sum(per_turn) / len(per_turn) * max(sum(tile.copies for tile in match.rules.tiles), 20)
 
 
 def play(match: Match, seed: int, first_deal: int, deals: int) -> pl.DataFrame:
@@ -52,10 +60,15 @@ def play(match: Match, seed: int, first_deal: int, deals: int) -> pl.DataFrame:
 
 def moves(match: Match, seed: int, deal: int, seating: int) -> list[int]:
     """Every step of one game, forced ones too."""
-    batch = _new_batch(match, seed, deal, seating + 1)
-    batch.played = seating
-    _run(match, batch)
-    return [batch.steps[index] for index in range(batch.step_count)]
+    return retrace(match, seed, deal, seating)[0]
+
+
+def retrace(match: Match, seed: int, deal: int, seating: int) -> tuple[list[int], int]:
+    """A game's steps, and the `moves_hash` of its rows."""
+    batch = _one_game(match, seed, deal, seating)
+    with redirect_stdout(sys.stderr) if needs_processes(match) else nullcontext():  # a record may be printed next
+        sheet, _ = _run(match, batch)
+    return [batch.steps[index] for index in range(batch.step_count)], int(sheet[journal.MOVES_HASH, -1])
 
 
 def _new_batch(match: Match, seed: int, first_deal: int, games: int) -> loop.Batch:
@@ -64,16 +77,39 @@ def _new_batch(match: Match, seed: int, first_deal: int, games: int) -> loop.Bat
     batch.journal.details = sum(DETAILS[detail] for detail in set(match.details))
     for place, player in enumerate(match.players):
         batch.limits[place] = minds.limits_of(player, match.rules)
-        batch.minds[place] = minds.mind_of(player, match.rules, len(match.players))
+        batch.minds[place] = (
+            seats.mind_of(player) if player.plugin else minds.mind_of(player, match.rules, len(match.players))
+        )
+    return batch
+
+
+def _one_game(match: Match, seed: int, deal: int, seating: int) -> loop.Batch:
+    batch = _new_batch(match, seed, deal, seating + 1)
+    batch.played = seating
     return batch
 
 
 def _run(match: Match, batch: loop.Batch) -> tuple[Sheet, Sheet]:
-    tables, desk, seats = compile_rules(match.rules), minds.desk_for(match.rules), len(match.players)
-    sheet = np.empty((rows.line_count(match), batch.games * seats), np.int32)
-    most_events = 2 * tables.copy_count + 2 * MAX_HAND * seats if tables.teams or "draws" in match.details else 0
+    tables, desk, players = compile_rules(match.rules), minds.desk_for(match.rules), len(match.players)
+    sheet = np.empty((rows.line_count(match), batch.games * players), np.int32)
+    most_events = 2 * tables.copy_count + 2 * MAX_HAND * players if tables.teams or "draws" in match.details else 0
     events = np.empty((rows.EVENT_LINES, batch.games * most_events), np.int32)
-    if loop.play_batch(batch, tables, desk, sheet, events) != loop.FINISHED:
-        player = match.players[batch.entries[batch.game.now.decider]]
-        raise RunError(f"{player.name} failed in deal {batch.first_deal + batch.played // batch.seatings}")
+    game = None
+    with seats.shared_generators() if needs_processes(match) else nullcontext():
+        while (state := loop.play_batch(batch, tables, desk, sheet, events)) == loop.WAITING:
+            if not game or game.number != batch.played:
+                game = seats.Seats(match, batch, desk)
+            batch.answer = game.answer()
+    if state == loop.FAILED:
+        _fail(match, batch)
     return sheet, events[:, : batch.journal.events]
+
+
+def _fail(match: Match, batch: loop.Batch) -> NoReturn:
+    """The loop cannot tell why a compiled player failed. A plug-in tells when it plays that game again from Python."""
+    place, deal = batch.entries[batch.game.now.decider], batch.first_deal + batch.played // batch.seatings
+    if match.players[place].plugin:
+        again = _one_game(match, batch.seed, deal, batch.played % batch.seatings)
+        again.minds[place].decider = IN_PYTHON
+        _run(match, again)
+    raise RunError(f"the strategy {match.players[place].name} failed in deal {deal}")

@@ -14,6 +14,7 @@ class Plugin(Part):
     source: str = ""  # the text of the file
     file_name: str = ""
     pickled: str = ""  # or an object from a program or notebook, in base 64
+    compiled: bool = False
 
 
 class Player(Part):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sim.errors import InputError, unknown
 from sim.model import RuleSet
+from strategies import plugins
 from strategies.lineup import Player
 
 BUILT_IN = {
@@ -25,6 +26,8 @@ def describe() -> dict[str, str]:
 
 def player(name: str, rules: RuleSet, *, folder: Path | None = None) -> Player:
     """A built-in strategy, a weights file `NAME.toml`, or a plug-in `FILE.py:NAME`."""
+    if plugins.names_a_plugin(name):
+        return plugins.player_from_file(name, folder)
     if name not in BUILT_IN:
         raise InputError(unknown("strategy", name, BUILT_IN))
     return Player(name=name, brain="random")

@@ -1,0 +1,67 @@
+"""What a finished run concluded, kept beside its games.
+
+A later version's study may plan other games than the run holds. It cannot then work the outcome out again, and
+this file stands in. Fields that a version does not know are passed over, so the file opens in all of them.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, is_dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analysis import outcome as outcomes
+from analysis.files import write_whole
+from analysis.outcome import Outcome
+from sim.model import RuleSet
+
+FILE_NAME = "conclusions.json"
+KIND = "kind of"  # a key that no field or rule can have
+
+
+@dataclass(frozen=True)
+class Conclusions:
+    version: str
+    budget: int
+    basis: Mapping[str, int]  # how many deals of each arm the study read
+    outcome: Outcome
+
+
+def write_conclusions(folder: Path, kept: Conclusions) -> None:
+    write_whole(folder / FILE_NAME, json.dumps(vars(kept), default=_plain).encode())
+
+
+def read_conclusions(folder: Path) -> Conclusions | None:
+    """None if the file is missing or damaged: the games are then all that there is."""
+    try:
+        return Conclusions(**json.loads((folder / FILE_NAME).read_bytes(), object_hook=_revived))
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return None
+
+
+def _plain(thing: Any) -> Any:
+    if isinstance(thing, pd.DataFrame):
+        cells = thing.astype(object).where(thing.notna(), None)
+        columns = [[name, str(thing[name].dtype), cells[name].tolist()] for name in thing]
+        return {KIND: "DataFrame", "columns": columns}
+    if isinstance(thing, RuleSet):
+        return {KIND: "RuleSet", **thing.model_dump(mode="json", exclude_defaults=True)}
+    if is_dataclass(thing):
+        return {KIND: type(thing).__name__, **vars(thing)}
+    return thing.item() if isinstance(thing, np.generic) else dict(thing)
+
+
+def _revived(table: dict[str, Any]) -> Any:
+    kind = table.pop(KIND, None)
+    if kind is None:
+        return table
+    if kind == "DataFrame":
+        return pd.DataFrame({name: pd.Series(cells, dtype=dtype) for name, dtype, cells in table["columns"]})
+    if kind == "RuleSet":
+        return RuleSet.model_validate(table)
+    made = getattr(outcomes, kind)
+    given = {field.name: table[field.name] for field in fields(made) if field.name in table}
+    return made(**{k: tuple(v) if isinstance(v, list) and made is not Outcome else v for k, v in given.items()})

@@ -1,0 +1,103 @@
+"""A plug-in for numba, and the entry by which the loop calls it."""
+
+import random
+import re
+from collections.abc import Callable
+from functools import cached_property, update_wrapper
+from typing import Any
+
+import numba
+import numpy as np
+
+from sim.core.chance import next_word
+from sim.core.jit import Entry, call_by_address
+from sim.core.layout import Rules
+from sim.core.state import Game
+from sim.errors import InputError
+from strategies.core.desk import Desk
+from strategies.core.mind import Mind
+from strategies.plugins import services
+from strategies.plugins.handle import VIEW, Parts, View, address_of, sealed
+
+SEED_BITS = 2**31 - 1
+SHOWN_LINES = 12
+
+_count_moves = address_of(services.count_moves)
+
+
+class NoSuchMove(IndexError):
+    def __init__(self, move: int, moves: int) -> None:
+        super().__init__(move, moves)
+
+    def __str__(self) -> str:
+        move, moves = self.args
+        return f"there is no move {move}: " + (
+            f"the legal ones are 0 to {moves - 1}" if moves else "a preview has none"
+        )
+
+
+class Compiled:
+    """A function from a view to the number of a legal move, which numba compiles."""
+
+    def __init__(self, function: Callable[[View], int]) -> None:
+        self.function = getattr(function, "py_func", function)
+        update_wrapper(self, self.function, updated=())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Compiled, (self.function,)
+
+    def check(self, name: str) -> None:
+        """Compile the user's own code."""
+        if numba.config.DISABLE_JIT:
+            return
+        try:
+            self._choose.compile((VIEW,))
+        except Exception as error:  # numba has many kinds, and lets some of Python's through
+            raise InputError(f"the strategy {name} cannot be compiled. numba says:\n{_gist(error)}") from None
+        returned = self._choose.nopython_signatures[0].return_type
+        if not isinstance(returned, numba.types.Integer):
+            raise InputError(f"the strategy {name} must always return the number of a move, not {returned}")
+
+    @cached_property
+    def _choose(self) -> Any:
+        return numba.njit(boundscheck=True)(self.function)
+
+    def prepare(self, on_compile: Callable[[], None]) -> None:
+        for service in services.ENTRIES:
+            service.prepare(on_compile)
+        self.entry.prepare()
+
+    @cached_property
+    def entry(self) -> Entry[[Game, Rules, Mind, Desk], int]:
+        choose = self._choose
+
+        def decide(game: Game, rules: Rules, mind: Mind, desk: Desk) -> int:
+            if game.now.turn < game.players:  # the seat's first turn
+                _seed(next_word(mind.stream) & SEED_BITS)
+            moves = call_by_address(_count_moves(), desk.found, game, rules, mind.hand, desk.spare)
+            view = sealed(Parts(game, rules, mind, desk, game.now.decider, moves))
+            return desk.found.moves[legal(choose(view), moves)]
+
+        return Entry(decide, cached=False)
+
+
+@numba.njit
+def legal(move: int, moves: int) -> int:
+    if not 0 <= move < moves:
+        raise NoSuchMove(move, moves)
+    return move
+
+
+@numba.njit
+def _seed(seed: int) -> None:
+    """numba keeps these two generators for each thread, apart from Python's."""
+    np.random.seed(seed)
+    random.seed(seed + 1)
+
+
+def _gist(error: Exception) -> str:
+    lines = re.sub(r"\x1b\[[\d;]*m", "", str(error)).splitlines()
+    telling = [line.rstrip() for line in lines if line.strip() and not line.startswith(("Failed in", "During: Pass"))]
+    if len(telling) > SHOWN_LINES:
+        telling[SHOWN_LINES - 4 : -3] = ["..."]
+    return "\n".join(f"  {line}" for line in telling)

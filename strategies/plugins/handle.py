@@ -1,0 +1,70 @@
+"""The view that a compiled plug-in is handed: to numba a type with no fields, which only our accessors can open."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from numba import types
+from numba.core.typing.templates import signature
+from numba.extending import models, register_model
+
+from sim.core.jit import Entry
+from sim.core.jit.primitives import native
+from sim.core.jit.records import WORD
+from sim.core.layout import Rules
+from sim.core.state import Game
+from strategies.core.desk import Desk
+from strategies.core.mind import Mind
+
+
+class Parts(NamedTuple):
+    game: Game
+    rules: Rules
+    mind: Mind
+    desk: Desk
+    seat: int
+    moves: int  # how many of `desk.found` are legal here: none in a preview
+
+
+class View:
+    """What the deciding seat may know. The functions of `carcasim.compiled` read it."""
+
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+
+
+class _ViewType(types.Type):
+    pass
+
+
+VIEW = _ViewType("View")
+_PARTS = types.NamedTuple([*(kind._numba_type_ for kind in (Game, Rules, Mind, Desk)), types.int64, types.int64], Parts)
+
+
+@register_model(_ViewType)
+class _ViewModel(models.TupleModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, _PARTS)
+
+
+def _unchanged(context: Any, builder: Any, call: Any, args: Any) -> Any:
+    return args[0]
+
+
+@native(lambda parts: signature(VIEW, _PARTS), _unchanged)
+def sealed(parts: Parts) -> View:
+    return View(parts)
+
+
+@native(lambda view: signature(_PARTS, VIEW), _unchanged)
+def opened(view: View) -> Parts:
+    return view._parts
+
+
+def address_of(service: Entry[..., int]) -> Callable[[], int]:
+    """A function for the address of an entry. Code that holds it is good for this process only."""
+
+    @native(lambda: signature(types.int64), lambda context, builder, call, args: WORD(service.address))
+    def address() -> int:
+        return service.address
+
+    return address
