@@ -15,7 +15,8 @@ class RunError(RuntimeError):
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
     """Word a message for a name that is not among the known ones, with the nearest as a hint."""
     names = list(known)
-    nearest = get_close_matches(name.lower(), names, n=1)
+    spellings = {each.lower(): each for each in names}
+    nearest = [spellings[each] for each in get_close_matches(name.lower(), spellings, n=1)]
     if nearest:
         return f"unknown {what} {name!r}: did you mean {nearest[0]!r}?"
     shown = ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")
