@@ -4,7 +4,8 @@
 >>> result = carcasim.run("tiles", games=200_000, rules={"role.miller.points": 4})  # doctest: +SKIP
 >>> result.estimates  # doctest: +SKIP
 
-Only the names in `__all__`, `carcasim.compiled` and the command line are public. Any other module may change with any version.
+Only the names in `__all__`, `carcasim.compiled` and the command line are public. Any other module may change
+with any version.
 """
 
 from importlib import import_module

@@ -71,7 +71,8 @@ class Result:
     def turns(self, games: int | Iterable[int]) -> pd.DataFrame:
         """A row per placement, purchase and discard of these games, which are played again for it."""
         numbers = games if isinstance(games, Iterable) and not isinstance(games, str) else [games]
-        rows = [row for number in numbers for row in replays.turn_rows(self._lab, number)]
+        monitor = Progress()
+        rows = [row for number in numbers for row in replays.turn_rows(self._lab, number, monitor)]
         return pd.DataFrame(rows, columns=list(TURN_COLUMNS)).astype(TURN_COLUMNS)
 
     def __repr__(self) -> str:

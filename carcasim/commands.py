@@ -14,7 +14,7 @@ from analysis.outcome import Outcome
 from analysis.pool import open_pool
 from analysis.runs import conclude, locked, reopen, resumed
 from carcasim import console, replays
-from carcasim.console import Terminal, say
+from carcasim.console import Progress, Terminal, say
 from carcasim.running import RUNS, carry_out, folder_name, partial_notice, prepare, publish
 from sim.errors import InputError
 
@@ -76,7 +76,12 @@ def replay(source: Path, game: str | None, record: bool, out: Path | None) -> No
         raise InputError("--record prints the game and writes no page: leave out --out, or redirect with > FILE")
     if out and out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--out {out}: the page's name must end in .html")
-    found = replays.from_file(source, game) if source.is_file() else replays.from_run(reopen(source), game)
+    if source.is_file():
+        found = replays.from_file(source, game, Progress())
+    elif source.suffix.lower() in (".jsonl", ".json") and not source.exists():
+        raise InputError(f"there is no file {source}: give a file of game records, or a run's folder")
+    else:
+        found = replays.from_run(reopen(source), game, Progress())
     if record:
         say(json.dumps(found.record()))
         return

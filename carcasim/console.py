@@ -68,8 +68,12 @@ def duration(seconds: float) -> str:
 class Progress(Monitor):
     """For programs and notebooks: only the notice of compiling, and a bar where someone is watching."""
 
+    _has_said_compiling = False
+
     def compiling(self) -> None:
-        say("Compiling the game engine. This happens once, and takes about a minute.", error=True)
+        if not self._has_said_compiling:
+            say("Compiling the game engine. This happens once, and takes about a minute.", error=True)
+        self._has_said_compiling = True
 
     @contextmanager
     def playing(self, label: str, games: int) -> Iterator[Callable[[int], None]]:

@@ -12,7 +12,9 @@ from analysis.files import write_whole
 from analysis.lab import StoredLab
 from analysis.manifest import StoredArm
 from analysis.monitor import Monitor
+from reports.text import listed, slug
 from sim import records
+from sim.core import calls
 from sim.core.state import STAY_FREE
 from sim.errors import InputError, RunError
 from sim.game import recording
@@ -57,14 +59,27 @@ class Replay:
         def advise(position: Position, count: int) -> list[tuple[int, float]]:
             return best_moves(position, judges[position.now.decider], count)
 
-        borrowed = not self.players or any(player.brain in ("random", "plugin") for player in self.players)
         back = REPORT if self.players and path.parent.resolve() == self.path.parent.resolve() else ""
         return page.write(
-            self.table, path, title=f"Game {self.id}", lead=self.lead, advise=advise, borrowed=borrowed, back=back
+            self.table,
+            path,
+            title=f"Game {self.id}",
+            lead=self.lead,
+            advise=advise,
+            judge=_judge(self.players),
+            back=back,
         )
 
 
-def from_run(lab: StoredLab, game: object) -> Replay:
+def _judge(players: tuple[Player, ...]) -> str:
+    """Whose values the options on a page have."""
+    borrowing = dict.fromkeys(player.name for player in players if player.brain in ("random", "plugin"))
+    if all(player.name in borrowing for player in players):
+        return f"the {JUDGE} strategy"
+    return f"the mover (for {listed(list(borrowing))}, the {JUDGE} strategy)" if borrowing else "the mover"
+
+
+def from_run(lab: StoredLab, game: object, monitor: Monitor) -> Replay:
     number = _number(lab, game)
     arm, rows = _stored(lab, number)
     match = lab.manifest.unpack(arm.match)
@@ -72,7 +87,11 @@ def from_run(lab: StoredLab, game: object) -> Replay:
     players = match.players[seating:] + match.players[:seating]
     limits = tuple(minds.limits_of(player, match.rules) for player in players)
     seats = Seating(limits, match.play_on, tuple(player.name for player in players))
-    table = _kept(_record_path(lab, rows), match, seats) or _played_again(lab, arm, match, seats, rows)
+    calls.apply.prepare(monitor.compiling)
+    table = _kept(_record_path(lab, rows), match, seats)
+    if not table:
+        batch.prepare(match, monitor.compiling)
+        table = _played_again(lab, arm, match, seats, rows)
     variant = f" of the variant {arm.variant}" if arm.variant else ""
     lead = f"Deal {deal}{variant}, from the run {lab.folder.resolve().name}."
     return Replay(str(number), table, players, lead, lab.folder / f"game-{number}.html")
@@ -157,7 +176,7 @@ def write_linked(lab: StoredLab, games: Iterable[int], monitor: Monitor) -> dict
     links, failures = {}, []
     for number in games:
         try:
-            replay = from_run(lab, number)
+            replay = from_run(lab, number, monitor)
         except RunError as error:
             failures.append(error)
             continue
@@ -170,12 +189,12 @@ def write_linked(lab: StoredLab, games: Iterable[int], monitor: Monitor) -> dict
     return links
 
 
-def from_file(path: Path, game: str | None) -> Replay:
-    from reports.text import slug
-
+def from_file(path: Path, game: str | None, monitor: Monitor) -> Replay:
     place, record = _pick(path, game)
+    calls.apply.prepare(monitor.compiling)
     table = table_of(records.replay(record))
-    page = path.with_name(f"{path.stem}-{slug(record.id).removeprefix(f'{slug(path.stem)}-') or place}.html")
+    name = slug(record.id).removeprefix(f"{slug(path.stem)}-") or place
+    page = path.with_name(f"{path.stem}-{name}.html")
     return Replay(record.id, table, (), f"From {path.name}, line {record.line}.", page)
 
 
@@ -197,9 +216,9 @@ def _pick(path: Path, game: str | None) -> tuple[int, records.Record]:
     raise InputError(f"{path} holds no game {game!r:.60}: name one by {choice}")
 
 
-def turn_rows(lab: StoredLab, game: object) -> Iterator[dict[str, Any]]:
+def turn_rows(lab: StoredLab, game: object, monitor: Monitor) -> Iterator[dict[str, Any]]:
     """A row for each entry of the game's record. `points` and `score` are the mover's."""
-    replay = from_run(lab, game)
+    replay = from_run(lab, game, monitor)
     turn, scores = 1, [limits.start_points for limits in replay.table.seating.limits]
     for entry in replay.record()["turns"]:
         seat, before, scores = entry["player"], scores, entry.get("scores", scores)

@@ -12,9 +12,12 @@ UNAFFILIATED = (
 )
 GLOSSARY = {
     "Deal": "One shuffle of the tiles, and of the tasks in a team game. Whatever is compared plays the same deals.",
+    "Seating": "One order of the players round the table. Playing each deal in every seating evens out its luck.",
     "95% interval": "The range that holds the true figure 19 times in 20. Four times the games make it half as wide.",
     "Band": "The range that counts as fine. A figure is undecided until its whole interval lies inside or outside.",
     "Win share": "The share of games won, with a tie split among those who tied.",
+    "Elo": "A scale of playing strength, on which 100 more means winning 64 games in 100.",
+    "Nash mixture": "The odds with which to pick among the strategies so that none of them beats you on average.",
     "Margin": "A player's final score less that of the others.",
 }
 

@@ -10,10 +10,8 @@ from sim.game.table import Table
 from sim.words import describe_action, describe_task
 
 
-def write(
-    table: Table, path: Path, *, title: str, lead: str, advise: story.Advise, borrowed: bool, back: str = ""
-) -> Path:
-    """`borrowed` says that some movers' options are valued by the expert. `back` is the report beside the page."""
+def write(table: Table, path: Path, *, title: str, lead: str, advise: story.Advise, judge: str, back: str = "") -> Path:
+    """`judge` says in words whose values `advise` gives. `back` is the report beside the page."""
     rules, players = table.book.rules, len(table.seating.limits)
     easel = Easel(rules)
     steps = story.steps(table, easel, advise)
@@ -30,7 +28,7 @@ def write(
         lead=lead,
         result=story.result(table.position),
         back=back,
-        borrowed=borrowed,
+        judge=judge,
         names=table.seating.names or [f"Player {seat + 1}" for seat in range(players)],
         colours=list(zip(SEAT_COLOURS, SEAT_INKS, strict=True))[:players],
         teams=story.TEAMS if rules.team else (),

@@ -56,7 +56,7 @@ def _role(position: Position, scoring: Scoring) -> tuple[str, list[Cell]]:
     role = rules.roles[scoring.claim - position.tables.terrain_count]
     counts = _counts_paid(position, scoring)
     if not counts:
-        return f"{name_of(role)}: nothing while unfinished", [position.cell_of_tile(scoring.tile)]
+        return f"{name_of(role)}: nothing, since it was not completed", [position.cell_of_tile(scoring.tile)]
     rates = [count.points for count in counts]
     rates += [count.unfinished_points for count in counts if count.unfinished_points is not None]
     things = _things(rules, counts, scoring.count)
@@ -65,19 +65,19 @@ def _role(position: Position, scoring: Scoring) -> tuple[str, list[Cell]]:
     else:
         sum_ = f"{things}, at {' or '.join(map(_signed, dict.fromkeys(rates)))} each"
     cells = {cell for count in counts for cell in _region(position, scoring, count)}
-    return f"{name_of(role)}{_occasion(scoring, len(role.stages), len(counts))}: {sum_}", sorted(cells)
+    return f"{name_of(role)}{_occasion(position, scoring, len(role.stages), len(counts))}: {sum_}", sorted(cells)
 
 
-def _occasion(scoring: Scoring, stages: int, paid: int) -> str:
+def _occasion(position: Position, scoring: Scoring, stages: int, paid: int) -> str:
     if scoring.stage == NONE:
-        return ", unfinished"
+        return " at the end" if position.over else ", taken home"
     if paid > 1:
         return f", {paid} scorings at once"
     return f", {ORDINALS[scoring.stage]} scoring" if 1 < stages <= len(ORDINALS) else ""
 
 
 def _counts_paid(position: Position, scoring: Scoring) -> list[Count]:
-    """All the stages that were complete are paid as one scoring, and a figure that is still there waits for the next."""
+    """All the stages that were complete are paid as one scoring. A figure that is still there waits for the next."""
     state = position.state
     role = position.book.rules.roles[scoring.claim - position.tables.terrain_count]
     if scoring.stage == NONE:

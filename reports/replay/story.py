@@ -6,6 +6,7 @@ from typing import Any
 from reports.art.board import Easel, Piece
 from reports.replay import scorings
 from reports.replay.moves import Deed, deed
+from reports.text import listed
 from sim.core import moves
 from sim.core.jit import bits
 from sim.core.layout import NONE
@@ -36,7 +37,7 @@ def result(position: Position) -> str:
         return "The record stops before the end of the game."
     winners, scores = sights.winners(position), position.scores
     if not position.book.rules.team:
-        who = " and ".join(str(seat + 1) for seat in winners)
+        who = listed([str(seat + 1) for seat in winners])
         verb = f"Player {who} wins" if len(winners) == 1 else f"Players {who} share the win"
         return f"{verb} with {scores[winners[0]]} points."
     team = position.now.winner
@@ -155,7 +156,7 @@ class _Story:
         for scoring in (position.state.scorings[index] for index in range(first, self.scored)):
             text, cells = scorings.explain(position, scoring)
             seats = list(bits(scoring.seats))
-            yield from (_payment(seat, text + ", tied" * (len(seats) > 1), scoring.points, cells) for seat in seats)
+            yield from (_payment(seat, text + " (a tie for the majority)" * (len(seats) > 1), scoring.points, cells) for seat in seats)
 
     def _fulfilled(self) -> Iterator[Payment]:
         """A task with a bonus pays every member; one without is told once."""

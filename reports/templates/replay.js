@@ -24,7 +24,7 @@ function svg(tag, attributes, title) {
 
 const picture = ({ art, x, y, name }) => svg("use", { href: `#${art}`, x: x * TILE, y: y * TILE }, name);
 const square = ([x, y], kind) => svg("rect", { x: x * TILE, y: y * TILE, width: TILE, height: TILE, class: kind });
-const signed = (points) => (points === null ? "" : `${points < 0 ? "−" : "+"}${Math.abs(points)}`);
+const signed = (points) => (points === null ? "" : `${["−", "", "+"][Math.sign(points) + 1]}${Math.abs(points)}`);
 const badge = (seat) => html("span", `seat seat-${seat}`, String(seat + 1));
 const row = (tag, first, words, value) => html(tag, "row", first, html("span", "words", words), html("span", "value", value));
 
@@ -42,9 +42,28 @@ function frame(cells, least, margin) {
     const places = cells.map((cell) => cell[axis]);
     const [low, high] = [Math.min(...places), Math.max(...places) + 1];
     const size = Math.max(least, high - low + 2 * margin);
-    return { from: ((low + high - size) / 2) * TILE, size: size * TILE };
+    return { from: (low + high - size) / 2, size };
   });
-  byId("board").setAttribute("viewBox", `${across.from} ${down.from} ${across.size} ${down.size}`);
+  const rim = Math.max(across.size, down.size) / 20; // for the cells' numbers
+  const view = [across.from - rim, down.from - rim, across.size + rim, down.size + rim];
+  byId("board").setAttribute("viewBox", view.map((length) => length * TILE).join(" "));
+  byId("axes").setAttribute("font-size", rim * TILE * 0.5);
+  byId("axes").replaceChildren(
+    ...numbered(across).map((x) => label(x, x + 0.5, down.from - rim / 2)),
+    ...numbered(down).map((y) => label(y, across.from - rim / 2, y + 0.5)),
+  );
+}
+
+// The cells in view along one axis: on a large board, only some.
+function numbered({ from, size }) {
+  const cells = Array.from({ length: Math.floor(size) }, (_, index) => Math.round(from) + index);
+  return cells.filter((cell) => cell % Math.ceil(size / 16) === 0);
+}
+
+function label(number, x, y) {
+  const text = svg("text", { x: x * TILE, y: y * TILE });
+  text.textContent = String(number).replace("-", "−");
+  return text;
 }
 
 // With an option, the board is the one that the mover saw, with the tile where the option would put it.

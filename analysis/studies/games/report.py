@@ -56,7 +56,7 @@ def _winner(ledger: Ledger) -> Iterator[Finding]:
 def _scores(ledger: Ledger, rules: RuleSet, rows: pl.LazyFrame) -> Finding:
     score, names = ledger.row(GAME, "score"), sources(rules)
     parts = [row for row in _ranked(ledger.select("points", kind="source")) if row.value]
-    evidence = f"The mean score is {said(score)}."
+    evidence = f"The mean over all seats is {said(score)}."
     if parts:
         evidence += f" By source: {listed(f'{names[row.id]} {figure(row, unit=False)}' for row in parts)}."
     games = (*typical(rows, pl.col("score"), "a typical game"), *extreme(rows, pl.col("score"), "the highest score"))
@@ -143,7 +143,8 @@ def _spread_chart(rows: pl.LazyFrame) -> Chart:
 
 
 def _results_table(ledger: Ledger, rules: RuleSet) -> Table:
-    names = {row.subject: row.id for row in ledger.select("score", kind="strategy")}
+    strategies = ledger.select("score", kind="strategy")
+    names = {row.subject: row.id for row in strategies if len(strategies) > 1}
     names |= {row.subject: capital(seat_in_words(int(row.id))) for row in ledger.select("score", kind="seat")}
     rows: list[dict[str, Cell]] = [
         {"Who": name, "Score": ledger.row(subject, "score"), "Win share": ledger.row(subject, "win_share")}
@@ -153,10 +154,7 @@ def _results_table(ledger: Ledger, rules: RuleSet) -> Table:
 
 
 def _source_table(ledger: Ledger, rules: RuleSet) -> Table:
-    rows = (
-        {"Source": name, **{f"Points of {who}": row for who, row in _source_rows(ledger, source).items()}}
-        for source, name in sources(rules).items()
-    )
+    rows = ({"Source": name, **_source_rows(ledger, source)} for source, name in sources(rules).items())
     return table("Score by source", "A player's mean points in a game.", rows)
 
 

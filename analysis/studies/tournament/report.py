@@ -157,7 +157,7 @@ def _tables(ledger: Ledger, ranked: Sequence[str]) -> Iterator[Table]:
     headings = {"Elo": "elo", "Win share": "win_share", "Score": "score", "Margin": "margin", "Nash": "nash_weight"}
     yield table(
         "Standings",
-        "Means over an entrant's opponents. The margin is its score less theirs; Nash is its part in the mixture.",
+        "Means over an entrant's opponents. The margin is its score less theirs; Nash is its part in the Nash mixture.",
         ({"Entrant": name, **{h: ledger.row(f"strategy:{name}", m) for h, m in headings.items()}} for name in ranked),
     )
     yield table(

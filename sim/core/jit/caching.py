@@ -13,6 +13,7 @@ from typing import Any
 
 import numba
 from numba.core import caching
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 from sim import limits
@@ -61,7 +62,8 @@ class Cache(caching.FunctionCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
-            return super().load_overload(sig, target_context)
+            rtsys.initialize(target_context)  # numba's own way loads all its typing too, which takes a quarter second
+            return self._load_overload(sig, target_context)
         except Exception:  # unpickling a damaged file can raise anything
             return None
 

@@ -1,0 +1,156 @@
+"""`carcasim replay`: stored games and record files, as pages and as records."""
+
+import json
+import re
+import shutil
+
+import polars as pl
+import pytest
+
+import carcasim
+from carcasim import commands
+from sim import records
+from sim.errors import InputError, RunError
+from strategies import batch
+
+GAMES = 40
+COIN = "import secrets\nclass Coin:\n    def choose(self, view):\n        return secrets.choice(view.legal_moves())\n"
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    options = {"strategies": ["greedy", "random"], "variants": {"rich": {"terrain.city.points": 5}}, "jobs": 1}
+    return carcasim.run("games", games=2 * GAMES, out=tmp_path_factory.mktemp("run"), **options).folder
+
+
+@pytest.fixture
+def folder(played, tmp_path):
+    return shutil.copytree(played, tmp_path / "run")
+
+
+@pytest.fixture
+def record_of(capsys):
+    def record(source, game):
+        capsys.readouterr()
+        commands.replay(source, None if game is None else str(game), True, None)
+        return json.loads(capsys.readouterr().out)
+
+    return record
+
+
+def stored_scores(folder, game):
+    return carcasim.load(folder).games.filter(game=game).collect()["score"].to_list()
+
+
+def linked(folder):
+    return [int(game) for game in re.findall(r'data-game="(\d+)"', (folder / "report.html").read_text("utf-8"))]
+
+
+def unlinked(folder):
+    return next(game for game in range(GAMES) if game not in linked(folder))
+
+
+def play_otherwise(monkeypatch):
+    """As a later version would, whose strategies have changed."""
+    retrace = batch.retrace
+    monkeypatch.setattr(batch, "retrace", lambda match, seed, *game: retrace(match, seed + 1, *game))
+    monkeypatch.setattr("carcasim.replays.VERSION", "99.0")
+
+
+def test_every_seating_and_variant_gives_a_record_that_verifies(folder, record_of, tmp_path):
+    games = carcasim.load(folder).games.group_by("variant", "seating").agg(pl.col("game").max()).collect()["game"]
+    assert len(games) == 4
+    for game in games:
+        record = record_of(folder, game)
+        assert (record["id"], record["version"], record["final"]) == (str(game), 1, stored_scores(folder, game))
+        (tmp_path / "one.jsonl").write_text(json.dumps(record))
+        assert [verdict.difference for verdict in records.verify(tmp_path / "one.jsonl")] == [""]
+
+
+def test_a_game_that_comes_out_otherwise_names_the_version_needed(folder, monkeypatch, record_of):
+    play_otherwise(monkeypatch)
+    with pytest.raises(RunError, match=rf"needs the carcasim that played it, version {carcasim.__version__} .* 99\.0"):
+        record_of(folder, unlinked(folder))
+
+
+def test_other_moves_are_noticed_even_if_the_scores_agree(folder, monkeypatch, record_of):
+    retrace = batch.retrace
+    monkeypatch.setattr(batch, "retrace", lambda *game: (retrace(*game)[0], 0))
+    with pytest.raises(RunError, match="does not come out as it was stored"):
+        record_of(folder, unlinked(folder))
+
+
+def test_linked_games_are_stored_whole_and_outlive_their_strategies(folder, monkeypatch, record_of):
+    games = linked(folder)
+    before = [record_of(folder, game) for game in games]
+    play_otherwise(monkeypatch)
+    for page in folder.glob("*.html"):
+        page.unlink()
+    commands.report(folder)
+    assert linked(folder) == games != []
+    assert all((folder / f"game-{game}.html").exists() for game in games)
+    assert [record_of(folder, game) for game in games] == before
+
+
+def test_a_damaged_record_is_played_again_and_mended(folder):
+    whole = {path: path.read_bytes() for path in (folder / "records").iterdir()}
+    for path, text in whole.items():
+        path.write_bytes(text[:500])
+    commands.report(folder)
+    assert {path: path.read_bytes() for path in (folder / "records").iterdir()} == whole != {}
+
+
+def test_a_plug_in_that_tosses_its_own_coins_gets_a_report_without_links(tmp_path, capsys, record_of):
+    (tmp_path / "coin.py").write_text(COIN)
+    commands.run(["games"], {"strategies": f"{tmp_path / 'coin.py'}:Coin", "games": 2}, 1, None, tmp_path / "run")
+    assert "The report has no link to" in capsys.readouterr().out
+    assert linked(tmp_path / "run") == []
+    with pytest.raises(RunError, match="tosses its own coins"):
+        record_of(tmp_path / "run", 0)
+
+
+def test_a_file_gives_a_game_by_id_or_place_and_its_page_stays_beside_it(folder, record_of, tmp_path):
+    first, second = record_of(folder, 0) | {"id": "../a:b"}, record_of(folder, 1) | {"id": "1"}
+    path = tmp_path / "mine.jsonl"
+    path.write_text(f"{json.dumps(first)}\n{json.dumps(second)}\n")
+    assert [record_of(path, name) for name in ("../a:b", "1", "2")] == [first, second, second]
+    commands.replay(path, "../a:b", False, None)
+    assert [page.name for page in tmp_path.glob("*.html")] == ["mine-a-b.html"]
+    for name, message in ((None, "holds 2 games: name one"), ("3", "holds no game '3'")):
+        with pytest.raises(InputError, match=message):
+            record_of(path, name)
+
+
+def test_a_record_that_stops_early_is_shown_as_far_as_it_goes(tmp_path):
+    game = carcasim.Game(deck=["U"])
+    game.play(carcasim.Move(x=1, y=0, rot=1))
+    (tmp_path / "short.json").write_text(json.dumps(game.record(), indent=1))
+    commands.replay(tmp_path / "short.json", None, False, tmp_path / "page.html")
+    assert "The record stops before the end" in (tmp_path / "page.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("source", "game", "out", "message"),
+    [
+        ("run", "9999", None, "holds no game 9999. Its games are numbered from 0 to"),
+        ("run", "-1", None, "holds no game -1"),
+        ("run", "first", None, "'first' is no game's number"),
+        ("run", None, None, "give the game's number"),
+        ("run/games", "1", None, "is not a run: it holds no manifest.json"),
+        ("gone", "1", None, "is not a run: there is no such folder"),
+        ("gone.jsonl", "1", None, "there is no file"),
+        ("run/report.html", "1", None, "is no file of game records"),
+        ("run", "1", "run/manifest.json", "must end in .html"),
+        ("run", "1", "gone/page.html", "cannot write"),
+    ],
+)
+def test_bad_input_gets_a_plain_message(folder, source, game, out, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        commands.replay(folder.parent / source, game, False, out and folder.parent / out)
+
+
+def test_the_command_prints_one_line_of_json_and_ends_with_2_on_bad_input(folder, command):
+    done = command("replay", folder, 5, "--record", env={"PYTHONIOENCODING": "cp1252"})
+    assert (done.returncode, json.loads(done.stdout)["final"]) == (0, stored_scores(folder, 5))
+    for refused in (command("replay", folder, 9999), command("report", folder / "games")):
+        assert (refused.returncode, refused.stdout, len(refused.stderr.splitlines())) == (2, "", 1)

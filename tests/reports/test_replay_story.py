@@ -1,0 +1,125 @@
+"""What a replay says of each step, held against the game itself."""
+
+import random
+import re
+
+import pytest
+
+from reports.art.board import Easel
+from reports.replay import story
+from sim.game import Game, Move, sights
+from sim.game.game import table_of
+
+TABLES = {
+    "base": {"sets": ["base"]},
+    "millers": {"sets": ["base", "river", "millers-beekeepers"], "players": 3},
+    "inns": {"sets": ["base", "inns-and-cathedrals", "abbot"], "players": 4},
+    "team": {"sets": ["base", "millers-beekeepers"], "team": True, "rules": {"team.allow_debt": True}},
+}
+SUM = re.compile(r": (\d+) × (\d+) [^+]*(?:\+ (\d+) for \d.*)?$")
+
+
+def first_moves(position, count):
+    return [(step, -place / 4) for place, step in enumerate(position.legal()[:count])]
+
+
+def told(game):
+    table = table_of(game)
+    return story.steps(table, Easel(table.book.rules), first_moves)
+
+
+def huddled(options, seed):
+    """A game of random moves that keep close to the middle, so that roles get surrounded."""
+    game, coin = Game(seed=seed, **options), random.Random(seed)
+    while not game.over:
+        moves = game.legal_moves()
+        action = coin.choice(list(dict.fromkeys(move.action for move in moves)))
+        alike = [move for move in moves if move.action == action]
+        game.play(min(coin.choices(alike, k=6), key=lambda move: max(abs(move.x or 0), abs(move.y or 0))))
+    return game
+
+
+@pytest.fixture(scope="module", params=TABLES)
+def games(request):
+    played = [huddled(TABLES[request.param], seed) for seed in range(4)]
+    return [(game, told(game)) for game in played]
+
+
+def test_the_points_told_add_up_to_the_scores_at_every_step(games):
+    for game, steps in games:
+        totals = [0] * len(game.scores)
+        for step in steps:
+            for payment in step["payments"]:
+                totals[payment["seat"]] += payment["points"] or 0
+            assert step["scores"] == totals
+        assert totals == game.scores
+
+
+def test_every_explanation_gives_its_points(games):
+    payments = [payment for _, steps in games for step in steps for payment in step["payments"] if payment["cells"]]
+    assert len(payments) > 20
+    for payment in payments:
+        if found := SUM.search(payment["text"]):
+            assert int(found[1]) * int(found[2]) + int(found[3] or 0) == payment["points"], payment
+        else:
+            count = int(re.search(r": (\d+) .*, at 2 or 1 each", payment["text"])[1])
+            assert count < payment["points"] < 2 * count
+        if tiles := re.search(r"× (\d+) tiles?\b", payment["text"]):
+            assert len(payment["cells"]) == int(tiles[1]), payment
+
+
+def test_the_changes_add_up_to_the_last_board(games):
+    for game, steps in games:
+        shown = {(change["x"], change["y"]): change for step in steps for change in step["changes"]}
+        names = {cell: change["name"].split(" at ")[0] for cell, change in shown.items() if "art" in change}
+        assert names == {cell: laid.tile for cell, laid in sights.board(table_of(game).position).items()}
+
+
+def test_every_purchase_and_fulfilled_task_is_told():
+    bought, fulfilled = set(), 0
+    for seed in range(6):
+        game = huddled(TABLES["team"], seed)
+        record, steps = game.record(), told(game)
+        texts = [payment["text"] for step in steps for payment in step["payments"]]
+        actions = [entry["action"] for entry in record["turns"] if "action" in entry]
+        assert [text.removeprefix("purchase: ") for text in texts if text.startswith("purchase")] == actions
+        done = sights.done_tasks(table_of(game).position)
+        assert len({text for text in texts if "fulfils" in text}) == sum(map(len, done))
+        assert [hand["points"] for hand in steps[-1]["hands"]] == record["task_points"]
+        bought, fulfilled = bought | set(actions), fulfilled + sum(map(len, done))
+    assert len(bought) == 8
+    assert fulfilled
+
+
+def test_a_city_is_explained_with_its_shield_and_its_knight_goes_home():
+    game = Game(deck=["F", "E"])
+    game.play(Move(x=0, y=-1, rot=1, spot="city:S"))
+    game.play(Move(x=0, y=-2, rot=2))
+    _, first, second = told(game)
+    assert first["text"] == "Player 1 chose to lay F at (0, −1), turned right, with a knight (N)."
+    assert second["payments"] == [
+        {"seat": 0, "text": "city: 2 × 3 tiles + 2 for 1 shield", "points": 8, "cells": [(0, -2), (0, -1), (0, 0)]}
+    ]
+    assert [[figure.get("gone") for figure in step["figures"]] for step in (first, second)] == [[None], [True]]
+
+
+def test_a_farmer_lies_and_a_robber_stands():
+    pictures = []
+    for spot in ("road:W", "field:NNW"):
+        game = Game(deck=["U"])
+        game.play(Move(x=1, y=0, rot=1, spot=spot))
+        easel = Easel(table_of(game).book.rules)
+        (figure,) = story.steps(table_of(game), easel, first_moves)[-1]["figures"]
+        pictures.append(re.search(rf'<g id="{figure["art"]}">(.*?)</g>', easel.definitions())[1])
+    assert pictures[0] != pictures[1]
+
+
+def test_the_move_played_is_marked_among_the_options():
+    game = Game(deck=["U"])
+    game.play(game.legal_moves()[1])
+    options = told(game)[-1]["options"]
+    assert [(option["value"], option["chosen"]) for option in options[:3]] == [
+        ("+0.0", False),
+        ("−0.2", True),
+        ("−0.5", False),
+    ]
