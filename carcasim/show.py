@@ -1,6 +1,6 @@
 """`carcasim show`: what there is to choose from."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ import tomlkit
 from carcasim.console import listing, say
 from sim.errors import InputError, unknown
 from sim.model import RuleSet
-from sim.sets import BUILT_IN, load_rules, settings_of
+from sim.sets import BUILT_IN, load_box, load_rules, settings_of
 from sim.sets.values import as_list
 
 TOPICS = ("sets", "tiles", "rules", "strategies", "experiments")
@@ -39,9 +39,11 @@ def show(what: str, given: Mapping[str, Any], out: Path | None) -> None:
             raise InputError(unknown("thing to show", what, TOPICS))
 
 
-def _load(given: Mapping[str, Any], sets: tuple[str, ...], *, team: bool = False) -> RuleSet:
+def _load(
+    given: Mapping[str, Any], sets: tuple[str, ...], load: Callable[..., RuleSet] = load_rules, *, team: bool = False
+) -> RuleSet:
     names = [str(name) for name in as_list(given.get("sets", sets))]
-    rules = load_rules(names, team=team or "team" in given, settings=given.get("rules"))
+    rules = load(names, team=team or "team" in given, settings=given.get("rules"))
     for note in rules.notes:
         say(note, error=True)
     return rules
@@ -63,7 +65,7 @@ def _sets(given: Mapping[str, Any]) -> None:
 
 
 def _tiles(given: Mapping[str, Any], out: Path | None) -> None:
-    rules = _load(given, ("base", "millers-beekeepers"))
+    rules = _load(given, ("base", "millers-beekeepers"), load_box)
     from reports import sheet
 
     path = out or Path("tiles.png")

@@ -33,6 +33,7 @@ class Deck:
     tiles: list[Tile] = field(default_factory=list)
     left_out: list[Tile] = field(default_factory=list)  # river tiles in a game without a river
     start: str = ""
+    start_is_ours: bool = False  # no set names one
     set_aside: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
     complete: bool = True  # every tile of the files could be made
@@ -146,7 +147,7 @@ def make_deck(sources: Sequence[Source], painter: Painter, problems: Problems) -
         deck.start, deck.set_aside = on_river[0], tuple(on_land[:1])
     else:
         _leave_out_river(deck, {source.id for source in sources if not source.built_in})
-        deck.start = on_land[0] if on_land else _any_start(deck)
+        deck.start, deck.start_is_ours = on_land[0] if on_land else _any_start(deck), not on_land
     return deck
 
 

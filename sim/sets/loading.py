@@ -1,7 +1,9 @@
 """Joins the sets that the user names into one checked rule set."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from sim.model import RuleSet
 from sim.sets.checks import Fault, faults
@@ -23,9 +25,39 @@ def load_rules(
     folder: Path | None = None,
 ) -> RuleSet:
     """The rules of a game with these sets: built-in names, or paths relative to `folder`."""
-    names = set_names(sets)
+    rules = _load(set_names(sets), team, folder or Path()).rules
+    return change(rules, settings) if settings else rules
+
+
+def load_box(sets: Sequence[str], *, team: bool = False, settings: Mapping[str, object] | None = None) -> RuleSet:
+    """The sets as they lie in their boxes, to be looked at and not played.
+
+    River tiles are there even without a river, and nothing is said or made up about what a game would lack.
+    """
+    rules, sources, parts, deck = _load(set_names(sets), team, Path())
+    rules = change(rules, settings) if settings else rules
+    whole = _assemble(rules.sets, parts, replace(deck, tiles=[*rules.tiles, *deck.left_out]), with_team=False)
+    return rules.model_copy(
+        update={
+            "tiles": whole.tiles,
+            "terrains": whole.terrains,
+            "markings": whole.markings,
+            "start": "" if deck.start_is_ours else rules.start,
+            "notes": tuple(note for source in sources for note in source.notes),
+        }
+    )
+
+
+class _Loaded(NamedTuple):
+    rules: RuleSet
+    sources: list[Source]
+    parts: Parts
+    deck: Deck
+
+
+def _load(names: tuple[str, ...], team: bool, folder: Path) -> _Loaded:
     problems = Problems()
-    sources = read_sources(names, folder or Path(), problems)
+    sources = read_sources(names, folder, problems)
     own = [source for source in sources if not source.built_in]
     with_team = team or any(source.team or source.of("task") or source.of("action") for source in own)
     parts = Parts(sources, with_team, problems)
@@ -36,7 +68,7 @@ def load_rules(
     rules = rules.model_copy(
         update={"notes": tuple(notes)} | ({} if team else {"team": None, "tasks": (), "actions": ()})
     )
-    return change(rules, settings) if settings else rules
+    return _Loaded(rules, sources, parts, deck)
 
 
 def _assemble(names: tuple[str, ...], parts: Parts, deck: Deck, with_team: bool) -> RuleSet:

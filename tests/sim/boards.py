@@ -1,7 +1,7 @@
 """Boards built by hand from the real tiles, on the compiled rules.
 
 The start tile D lies at 0,0 with its city to the north and a field to the south, so most boards begin at 0,1.
-By rotation 0, 1, 2, 3:    E's city  N E S W      N's city  NW NE SE SW      A's road  S W N E      V's road  SW NW NE SE
+By rotation 0 to 3:    E's city  N E S W      N's city  NW NE SE SW      A's road  S W N E      V's road  SW NW NE SE
 """
 
 from functools import cache

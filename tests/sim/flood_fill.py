@@ -1,4 +1,4 @@
-"""A map worked out from nothing by flood fill: the slow, obvious twin of the compiled board. It shares only the tiles."""
+"""A map worked out from nothing by flood fill: the slow, obvious twin of the compiled board."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -7,7 +7,7 @@ import pytest
 from set_files import by_id, content, picture
 
 from sim.errors import InputError
-from sim.sets import BUILT_IN, describe_sets, load_rules
+from sim.sets import BUILT_IN, describe_sets, load_box, load_rules
 from sim.sets.tile_checks import markings_on
 
 TABLES = Path(__file__).parents[4] / "shared" / "tiles"
@@ -117,3 +117,10 @@ def test_loading_imports_nothing_heavy():
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "sim.sets.loading" in modules
     assert not {"numba", "numpy", "pandas", "polars", "openpyxl"}.intersection(modules)
+
+
+def test_a_box_holds_every_tile_of_its_set_and_no_start_that_the_set_does_not_name():
+    box = load_box(["millers-beekeepers"], settings={"tile.windmill-U.copies": 2})
+    assert (sum(tile.copies for tile in box.tiles), box.tiles[-1].id) == (32, "watermill")
+    assert "river" in [terrain.id for terrain in box.terrains]
+    assert (box.start, box.notes, load_box(["base"]).start) == ("", (), "D")
