@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,13 @@ FEWEST_DEALS = 30  # with fewer, the spread itself is too uncertain for any verd
 FINE = "fine"
 UNDECIDED = "undecided"
 _CLOSEST = 0.03  # in working out the games needed, a value lies at least this share of the band from its edge
+SERIES_FROM = 150  # degrees of freedom
+_SERIES = {  # by the power of 1 / freedom: a polynomial in the square of the normal quantile, and its divisor
+    1: ((1, 1), 4),
+    2: ((5, 16, 3), 96),
+    3: ((3, 19, 17, -15), 384),
+    4: ((79, 776, 1482, -1920, -945), 92160),
+}
 
 Floats = NDArray[np.float64]
 Band = tuple[float, float]
@@ -215,7 +223,10 @@ def overshoot(values: ArrayLike, band: Band) -> Floats:
 
 @lru_cache(maxsize=4096)
 def student(freedom: int, miss: float) -> float:
-    """Student's two-sided critical value."""
+    """Student's two-sided critical value. Most runs get it by Fisher's series, and so need not wait for SciPy."""
+    if freedom >= SERIES_FROM:
+        z = NormalDist().inv_cdf(1 - miss / 2)
+        return z + sum(z * float(np.polyval(top, z * z)) / under / freedom**n for n, (top, under) in _SERIES.items())
     from scipy.special import stdtrit
 
     return float(stdtrit(freedom, 1 - miss / 2))

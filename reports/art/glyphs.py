@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 import numpy as np
+from matplotlib.path import Path
 
 from reports.art.shapes import Shape, box, disc, joined, lettering, outline
 
@@ -180,8 +181,8 @@ def _labels(name: str) -> Iterator[str]:
 
 
 BODIES = {
-    "meeple": "M 0 -14 C 4 -14 6 -11 5 -6 C 10 -4 14 -3 14 0 C 14 3 9 3 7 3 L 12 13 4 13 0 9 -4 13 -12 13 -7 3"
-    " C -9 3 -14 3 -14 0 C -14 -3 -10 -4 -5 -6 C -6 -11 -4 -14 0 -14 Z",
+    "meeple": "M 0 -17 C 6.5 -17 8 -9 3.5 -6 C 9 -5 13 -3 13 0 C 13 3 9 3 7 3 L 11 14 3 14 0 9 -3 14 -11 14 -7 3"
+    " C -9 3 -13 3 -13 0 C -13 -3 -9 -5 -3.5 -6 C -8 -9 -6.5 -17 0 -17 Z",
     "special": "M 0 -17 L 9 -8 4 -7 C 9 -2 10 6 11 13 L -11 13 C -10 6 -9 -2 -4 -7 L -9 -8 Z",
 }
 
@@ -189,6 +190,8 @@ BODIES = {
 def figure_glyph(seat: int, *, meeple: bool, large: bool, lying: bool) -> list[Shape]:
     """A player's figure. Figures that are no meeples wear a hat and a robe."""
     path = outline(BODIES["meeple" if meeple else "special"])
+    if lying:  # flatter and longer too, since a meeple on its side looks much like a standing one
+        path = Path(np.asarray(path.vertices) * (0.7, 1.2), path.codes)
     body = [Shape(path, "none", "#ffffff", 5), Shape(path, SEAT_COLOURS[seat], "#1b1b1b", 1.2)]
     middle = np.array([0.0, 0.5 if meeple else 3.5])
     number = Shape(lettering(str(seat + 1), 9, 10), SEAT_INKS[seat]).placed(middle)

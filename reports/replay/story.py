@@ -63,7 +63,8 @@ class _Story:
         return self._step("Start", "The first tile lies on the table.", self.table.position)
 
     def end(self) -> Step:
-        position, payments = self.table.position, list(self._scorings(self.table.position))
+        position = self.table.position
+        payments = sorted(self._scorings(position), key=lambda payment: (payment["seat"], -payment["points"]))
         step = self._step("Final scoring" if payments else "The end", result(position), self.table.in_play)
         return step | {"scores": position.scores, "payments": payments, "turn": "end"}
 
@@ -156,7 +157,10 @@ class _Story:
         for scoring in (position.state.scorings[index] for index in range(first, self.scored)):
             text, cells = scorings.explain(position, scoring)
             seats = list(bits(scoring.seats))
-            yield from (_payment(seat, text + " (a tie for the majority)" * (len(seats) > 1), scoring.points, cells) for seat in seats)
+            yield from (
+                _payment(seat, text + " (a tie for the majority)" * (len(seats) > 1), scoring.points, cells)
+                for seat in seats
+            )
 
     def _fulfilled(self) -> Iterator[Payment]:
         """A task with a bonus pays every member; one without is told once."""

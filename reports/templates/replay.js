@@ -96,6 +96,7 @@ function outline(cells) {
 // Pointing at a row, or moving the focus to it, shows it on the board.
 function pointable(button, point) {
   for (const event of ["pointerenter", "focus", "click"]) button.addEventListener(event, point);
+  button.addEventListener("click", () => byId("board").scrollIntoView({ block: "nearest" })); // on a phone it is far above
   for (const event of ["mouseleave", "blur"]) button.addEventListener(event, () => drawBoard());
   return html("li", "", button);
 }

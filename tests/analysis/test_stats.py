@@ -5,9 +5,11 @@ import math
 import numpy as np
 import polars as pl
 import pytest
+from scipy.special import stdtrit
 
 from analysis.stats import COUNT, Ledger, Reading, certainty, exact, listed, means, said, summed, whole_games
 from analysis.stats.display import interval_rows, table
+from analysis.stats.reading import SERIES_FROM, student
 
 
 def reading_of(values, seats=1, **naming):
@@ -116,3 +118,9 @@ def test_charts_and_tables_leave_out_what_is_unknown():
 def test_batches_hold_whole_games():
     pieces = list(whole_games(pl.LazyFrame({"seat": [0, 1, 2] * 11}), seats=3, size=10))
     assert [piece["seat"].to_list() for piece in pieces] == [[0, 1, 2] * games for games in (3, 3, 3, 2)]
+
+
+@pytest.mark.parametrize("freedom", [SERIES_FROM, 199, 10**6])
+@pytest.mark.parametrize("miss", [0.5, 0.05, 1e-4])
+def test_the_series_gives_students_critical_value(freedom, miss):
+    assert student(freedom, miss) == pytest.approx(stdtrit(freedom, 1 - miss / 2), rel=1e-8)

@@ -8,7 +8,8 @@ import polars as pl
 import pytest
 
 import carcasim
-from carcasim import commands
+from analysis.monitor import Monitor
+from carcasim import commands, replays
 from sim import records
 from sim.errors import InputError, RunError
 from strategies import batch
@@ -154,3 +155,14 @@ def test_the_command_prints_one_line_of_json_and_ends_with_2_on_bad_input(folder
     assert (done.returncode, json.loads(done.stdout)["final"]) == (0, stored_scores(folder, 5))
     for refused in (command("replay", folder, 9999), command("report", folder / "games")):
         assert (refused.returncode, refused.stdout, len(refused.stderr.splitlines())) == (2, "", 1)
+
+
+def test_a_game_stored_whole_is_the_game_played_under_each_restriction_of_a_study(run_study, monkeypatch):
+    lab, _ = run_study("tiles", strategies="random", games=3000)
+    assert {player.stay for player in lab.manifest.cast.values()} > {"free"}
+    games = lab.store.scan_all().group_by("variant").agg(pl.col("game").min()).collect()["game"].to_list()
+    played = [replays.from_run(lab, game, Monitor()).record() for game in games]
+    monkeypatch.setattr(replays.Replay, "write", lambda replay, path: path)  # the pages take most of the time
+    replays.write_linked(lab, games, Monitor())
+    play_otherwise(monkeypatch)
+    assert [replays.from_run(lab, game, Monitor()).record() for game in games] == played

@@ -3,6 +3,8 @@
 import json
 import re
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import carcasim
@@ -22,7 +24,7 @@ QUICK = ("games", "tournament")
 
 
 @pytest.fixture(scope="module", params=[pytest.param(s, marks=() if s in QUICK else pytest.mark.slow) for s in RUNS])
-def result(request, browser, tmp_path_factory):
+def result(request, tmp_path_factory):
     return carcasim.run(request.param, jobs=1, out=tmp_path_factory.mktemp(request.param), **RUNS[request.param])
 
 
@@ -45,6 +47,16 @@ def scores(page):
 
 def stored(result, game):
     return result.games.filter(game=game).collect()["score"].to_list()
+
+
+def test_every_figure_in_a_finding_is_in_the_estimates_file(result):
+    table = pd.read_csv(result.folder / "estimates.csv", encoding="utf-8-sig")
+    scale = np.where(table["unit"].fillna("").str.startswith("share"), 100, 1)
+    known = table[["value", "low", "high", "band_low", "band_high"]].abs().mul(scale, axis=0).stack().dropna()
+    figures = list(re.finditer(r"\d+\.(\d+)", " ".join(f"{f.headline} {f.evidence}" for f in result.findings)))
+    assert figures
+    for figure in figures:
+        assert (known - float(figure[0])).abs().min() <= 0.5001 / 10 ** len(figure[1]), figure[0]
 
 
 def test_a_report_loads_alone_with_its_findings_and_charts(result, visit):
