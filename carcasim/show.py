@@ -84,7 +84,8 @@ def _rules(given: Mapping[str, Any]) -> None:
             say()
         kind = key.partition(".")[0]
         written = tomlkit.item("none" if value is None else value).as_string()
-        say(f"{tomlkit.key(key.split('.')).as_string()} = {written}")
+        name, _, field = key.partition(".")[2].rpartition(".")  # an id may hold dots
+        say(f"{tomlkit.key(list(filter(None, (kind, name, field)))).as_string()} = {written}")
 
 
 def _strategies() -> None:

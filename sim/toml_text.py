@@ -99,6 +99,8 @@ def _explained(error: ValueError, line: str) -> str:
     key, equals, value = (part.strip() for part in written.partition("#")[0].partition("="))
     if not isinstance(error, tomllib.TOMLDecodeError):
         return "a number is far too long"
+    if written.startswith("```"):
+        return "``` only marks off the file in the page that it was copied from: remove these lines"
     if "overwrite" in reason or "twice" in reason or "Duplicate" in reason:
         return f"{key} is given twice: keep one"
     if re.fullmatch(r"-?\d+,\d+", value):

@@ -30,6 +30,8 @@ FORMULA_SIGNS = ("=", "+", "-", "@")
 Row = tuple[int, list[str]]  # its number in the file, and its cells
 
 _END = "# end of the file"  # read as a row of its own, unless a quote is still open
+_SUM_WORDS = ("total", "totals", "sum", "suma", "sumă", "итого", "всего")
+_SUM = re.compile(r"[\d.,]+|=.*")
 _COLUMNS = ("id", *keys_of(Tile), "notes")
 _OTHER_NAMES = {"tile": "id", "tile_id": "id", "count": "copies", "standin": "stand_in", "marking": "markings"}
 _OTHER_NAMES |= dict.fromkeys(("note", "comment", "comments", "remark", "remarks", "description", "picture"), "notes")
@@ -70,9 +72,10 @@ def _header_at(rows: list[Row]) -> int | None:
 
 
 def _is_tile(row: Row, header: Row) -> bool:
-    """Comments, and a header that a printout repeats, are no tiles."""
-    first = next(cell for cell in row[1] if cell)
-    return row[1] != header[1] and not re.match(r"#(\s|#|$)", first)
+    """Comments, code fences, a sum of the copies, and a header that a printout repeats, are no tiles."""
+    first, *rest = (cell for cell in row[1] if cell)
+    is_sum = first.rstrip(":").lower() in _SUM_WORDS and len(rest) == 1 and bool(_SUM.fullmatch(rest[0]))
+    return row[1] != header[1] and not is_sum and not re.match(r"#(\s|#|$)|```", first)
 
 
 def _read_header(header: Row, path: Path, problems: Problems) -> list[str]:

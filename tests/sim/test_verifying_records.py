@@ -275,3 +275,10 @@ def test_the_command_names_each_game_that_differs_and_sets_its_status(tmp_path, 
     ]
     assert broken.stderr.startswith("error: broken.jsonl, line 1: ")
     assert broken.stderr.count("\n") == 1
+
+
+def test_the_manuals_record_agrees_and_differs_as_the_manual_says():
+    page = (FILE.parents[2] / "docs" / "records.md").read_text("utf-8")
+    written = page.split("```json")[1].split("```")[0]
+    assert replay(parse(json.loads(written))).scores == [0, 4]
+    assert difference(json.loads(written.replace("[0, 4]", "[0, 6]"))) in page

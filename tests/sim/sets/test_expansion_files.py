@@ -300,3 +300,7 @@ def test_the_reference_lists_every_key_word_and_limit():
     assert {*TOP_KEYS, *keys, *(word for word in words if isinstance(word, str))} - quoted == set()
     stated = set(re.findall(r"\d+", page.partition("## Limits")[2].partition("\n## ")[0]))
     assert {str(value) for name, value in vars(limits).items() if name.startswith("MAX_")} - stated == set()
+
+
+def test_a_file_copied_with_its_code_fence_is_told_so(tmp_path):
+    assert "line 1: ``` only marks off" in refusal(tmp_path, '```toml\n[tile.a]\nlike = "U"\n```\n')

@@ -53,6 +53,9 @@ SAVED = {
     "decimals": text(delimiter=";").replace(";2;", ";2,0;").replace(";1;", ";1.0;"),
     "other order, and remarks": text([["Notes" if row is ROWS[0] else "ok?", *reversed(row)] for row in ROWS]),
     "empty columns": text([["", *row, "", ""] for row in ROWS]) + "# the end\n",
+    "a sum below": text([*ROWS, ["Total:", 3]]),
+    "copied from a page": f"```csv\n{text()}```\n",
+    "workbook with a sum": workbook(Tiles=[*ROWS, ["Итого", "=SUM(B2:B3)"]]),
     "Russian truth values": text().replace("yes", "ИСТИНА").replace(",no\n", ",ЛОЖЬ\n"),
     "workbook": workbook(Tiles=ROWS),
     "workbook with a title": workbook(

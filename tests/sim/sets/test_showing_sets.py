@@ -1,0 +1,58 @@
+"""`carcasim show`, on the built-in sets and on a set with hostile names."""
+
+import tomllib
+
+import pytest
+from set_files import content
+
+from analysis.experiment import flatten
+from carcasim.show import show
+from sim.errors import InputError
+from sim.sets import BUILT_IN, load_rules
+
+NAMES = ("<script>", "=1+1", "$x^$", "[red]", "../x")
+
+
+@pytest.fixture
+def hostile(tmp_path):
+    (tmp_path / "odd.toml").write_text("".join(f'[tile."{name}"]\nlike = "U"\n' for name in NAMES))
+    return str(tmp_path / "odd.toml")
+
+
+def test_every_setting_shown_can_be_pasted_into_an_experiment_and_changes_nothing(capsys):
+    show("rules", {}, None)
+    settings = flatten(tomllib.loads(capsys.readouterr().out))
+    assert (settings["role.miller.points"], settings["action.swap-tile.price"]) == (3, 4)
+    assert content(load_rules(BUILT_IN, team=True, settings=settings)) == content(load_rules(BUILT_IN, team=True))
+
+
+def test_names_stay_text_among_the_rules(capsys, hostile):
+    show("rules", {"sets": hostile}, None)
+    assert tuple(tomllib.loads(capsys.readouterr().out)["tile"]) == NAMES
+
+
+def test_names_stay_text_on_the_contact_sheet(tmp_path, hostile):
+    for suffix in ("html", "png"):
+        show("tiles", {"sets": hostile}, tmp_path / f"tiles.{suffix}")
+    page = (tmp_path / "tiles.html").read_text("utf-8")
+    assert all(name.replace("<", "&lt;").replace(">", "&gt;") in page for name in NAMES)
+    assert (tmp_path / "tiles.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_contact_sheet_has_river_tiles_without_a_river(tmp_path, capsys):
+    show("tiles", {"sets": "millers-beekeepers"}, tmp_path / "tiles.html")
+    page = (tmp_path / "tiles.html").read_text("utf-8")
+    assert ("watermill" in page, "start tile" in page, capsys.readouterr().err) == (True, False, "")
+
+
+def test_sets_are_listed_with_their_sizes(capsys):
+    show("sets", {"sets": "base,millers-beekeepers"}, None)
+    assert "millers-beekeepers: 30 tiles of 26 kinds; roles: beekeeper, miller" in capsys.readouterr().out
+
+
+def test_what_cannot_be_shown_gets_a_plain_message(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match="did you mean 'tiles'"):
+        show("tile", {}, None)
+    with pytest.raises(InputError, match="cannot write"):
+        show("tiles", {"sets": "river"}, tmp_path / "file" / "tiles.html")
