@@ -9,10 +9,12 @@ import pytest
 
 import carcasim
 from analysis.monitor import Monitor
+from analysis.plan import Arm
 from carcasim import commands, replays
 from sim import records
 from sim.errors import InputError, RunError
 from strategies import batch
+from strategies.lineup import Match
 
 GAMES = 40
 COIN = "import secrets\nclass Coin:\n    def choose(self, view):\n        return secrets.choice(view.legal_moves())\n"
@@ -157,12 +159,20 @@ def test_the_command_prints_one_line_of_json_and_ends_with_2_on_bad_input(folder
         assert (refused.returncode, refused.stdout, len(refused.stderr.splitlines())) == (2, "", 1)
 
 
-def test_a_game_stored_whole_is_the_game_played_under_each_restriction_of_a_study(run_study, monkeypatch):
-    lab, _ = run_study("tiles", strategies="random", games=3000)
-    assert {player.stay for player in lab.manifest.cast.values()} > {"free"}
-    games = lab.store.scan_all().group_by("variant").agg(pl.col("game").min()).collect()["game"].to_list()
-    played = [replays.from_run(lab, game, Monitor()).record() for game in games]
-    monkeypatch.setattr(replays.Replay, "write", lambda replay, path: path)  # the pages take most of the time
-    replays.write_linked(lab, games, Monitor())
+@pytest.mark.parametrize("stay", ["always", "never", "free"])
+def test_a_game_stored_whole_keeps_a_studys_restrictions(stay, run_study, monkeypatch):
+    lab, _ = run_study("games", sets=["base", "millers-beekeepers"], strategies="random", games=2)
+    bound = lab.players[0].model_copy(update={"stay": stay, "barred_roles": ("farmer",), "start_points": 7})
+    arm = Arm("bound", Match(rules=lab.rules, players=(bound, lab.players[1]), details=("roles",)), 300)
+    lab.play([arm])
+    game = lab.rows(arm).filter(pl.col("choices_beekeeper") > 0, entry=0).collect()["game"][0]
+
+    def stored_and_told():
+        page = lab.folder / replays.write_linked(lab, [game], Monitor())[game]
+        points = re.findall(r'data-step="\d+">(.*)', page.read_text("utf-8"))
+        return replays.from_run(lab, game, Monitor()).record(), points
+
+    record, points = stored_and_told()
+    assert any("beekeeper, first scoring" in line for line in points)
     play_otherwise(monkeypatch)
-    assert [replays.from_run(lab, game, Monitor()).record() for game in games] == played
+    assert stored_and_told() == (record, points)
