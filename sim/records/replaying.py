@@ -8,7 +8,7 @@ from typing import Any
 
 from sim.core import refusals
 from sim.core.buying import can_replace
-from sim.core.layout import CHANGE_TASK, DRAW_MORE, SWAP
+from sim.core.layout import CHANGE_TASK, CLAIM, DRAW_MORE, MOVE, RECALL, ROTATE, SWAP
 from sim.core.moves import DISCARD, DRAW, GO_HOME, STAY, action_of, subject_of
 from sim.core.state import DISCARDING, DRAWING, STAYING
 from sim.errors import InputError, RunError
@@ -27,6 +27,14 @@ from sim.records.opening import hands_in, set_table
 RESULTS = ("final", "final_by_feature", "task_points", "winner")
 TEAM_ONLY = ("rotatable", "movable", "done", "task_points", "winner")
 MOVE_KEYS = ("x", "y", "rot", "spot", "figure", "recall_abbot", "action", "old")
+PURCHASE_KEYS = {
+    DRAW_MORE: ("drawn",),
+    ROTATE: ("x", "y", "rot"),
+    MOVE: ("from", "x", "y", "rot"),
+    RECALL: ("x", "y", "spot"),
+    CLAIM: ("x", "y", "spot"),
+    CHANGE_TASK: ("old", "new"),
+}
 
 
 class Difference(RunError):
@@ -62,11 +70,10 @@ def replay(record: Record, rules: RuleSet | None = None) -> Game:
 def _played(record: Record, rules: RuleSet | None) -> Table:
     try:
         table = set_table(record, rules)
-        hands = hands_in(record, table.book.rules)
+        _give_hands(table, hands_in(record, table.book.rules))
+        _Referee(table, record.parts).play()
     except InputError as error:
         raise InputError(f"{record.where}: {error}") from None
-    _give_hands(table, hands)
-    _Referee(table, record.parts).play()
     return table
 
 
@@ -144,6 +151,8 @@ class _Referee:
         if not actions:
             raise IllegalMove("actions are on sale only in team games")
         effect = tables.actions[index_of("action", entry["action"], actions)].effect
+        if missing := [key for key in PURCHASE_KEYS.get(effect, ()) if key not in entry]:
+            raise InputError(f"turn {self.number}: the key {missing[0]!r} is missing")
         if effect != DRAW_MORE:
             self._hold(entry["tile"])
         draws_task = effect == CHANGE_TASK and not tables.change_is_chosen
@@ -160,7 +169,7 @@ class _Referee:
         self.table.take(step)
 
     def _draw_more(self, entry: Entry, step: int) -> None:
-        drawn, count = entry.get("drawn", []), self.table.tiles_drawn_by(step)
+        drawn, count = entry["drawn"], self.table.tiles_drawn_by(step)
         if len(drawn) != count:
             action = self.table.book.rules.actions[action_of(step)].id
             raise IllegalMove(f"{action} draws {count} tiles here, but drawn names {len(drawn)}")
@@ -176,8 +185,6 @@ class _Referee:
         self.number = number
 
     def _stack_task(self, entry: Entry, step: int) -> None:
-        if "new" not in entry:
-            raise IllegalMove("this move needs new")
         new = index_of("task", entry["new"], self.table.book.rules.tasks)
         if not can_replace(self.position.tables, self.position.hand, subject_of(step), new):
             raise IllegalMove(refusals.REASONS[refusals.WRONG_NEW_TASK])

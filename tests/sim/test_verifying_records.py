@@ -152,6 +152,17 @@ def test_what_chance_brought_in_a_purchase_must_be_possible():
     assert "never held" in changed_purchase("change-task", lambda entry: {"new": entry["old"]})
 
 
+def test_a_purchase_that_lacks_a_key_is_a_broken_record():
+    game, tried = GAMES["team"], set()
+    for number, entry in enumerate(game["turns"]):
+        for key in entry.keys() - {"action", "scores"} if "action" in entry else ():
+            turns = [*game["turns"][:number], {name: part for name, part in entry.items() if name != key}]
+            with pytest.raises(InputError, match=f"game {game['id']}: turn {number + 1}: the key '{key}' is missing"):
+                replay(parse(game | {"turns": turns}))
+            tried.add(key)
+    assert tried == {"player", "tile", "drawn", "from", "x", "y", "rot", "spot", "old", "new"}
+
+
 def tries(view, dice):
     """Purchases that are well formed, and mostly illegal."""
     cell, beside = dice.choice(list(view.board)), dice.choice(list(view.board))
@@ -187,6 +198,8 @@ def test_verifying_refuses_each_illegal_purchase_for_the_reason_that_a_game_does
 def assert_refused_in_a_record(game, move, reason):
     record, parts = game.record(), given_parts(move)
     entry = {"player": game.seat, "tile": record.pop("in_hand"), "from": parts.pop("origin", None), **parts}
+    if move.old:
+        entry["new"] = move.new or "city-18"
     found = difference(record | {"turns": [*record["turns"], entry]})
     assert found.endswith(f"turn {len(record['turns']) + 1} (player {entry['player']}, {move.action}): {reason}")
 
@@ -201,7 +214,7 @@ DISCARD = {"player": 1, "tile": "C", "discard": True}
     [
         (FARM, {"player": 0, "action": "rotate-tile", "x": 1, "y": 0, "rot": 1}, refusals.HARMS_FARMER),
         (FARM, {"player": 0, "action": "swap-tile"}, refusals.NOT_ON_SALE),
-        (FARM, {"player": 0, "action": "change-task", "tile": "C", "old": "heart"}, refusals.NO_TILE_IN_HAND),
+        (FARM, {"player": 0, "action": "change-task", "tile": "C", "old": "a", "new": "b"}, refusals.NO_TILE_IN_HAND),
         (DISCARD, {"player": 1, "action": "draw-three", "drawn": [*"UUU"]}, refusals.ALREADY_DRAWN),
     ],
 )
