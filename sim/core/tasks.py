@@ -98,7 +98,7 @@ def is_about_role(game: Game, rules: Rules, task: Task, role: int, tile: int) ->
 
 
 @kernel
-def _serves(game: Game, rules: Rules, task: Task, scoring: Scoring) -> bool:
+def serves(game: Game, rules: Rules, task: Task, scoring: Scoring) -> bool:
     """Whether a scoring of the team meets a scored task."""
     if not task.scored or game.count.tiles < task.min_tiles:
         return False
@@ -132,7 +132,7 @@ def _served_places(game: Game, rules: Rules, hand: Hand, scoring: Scoring, ring:
     places = 0
     for place in range(hand.size):
         task = hand.tasks[place]
-        if not hand.done[place] and _serves(game, rules, rules.tasks[task], scoring):
+        if not hand.done[place] and serves(game, rules, rules.tasks[task], scoring):
             places |= (not (ring and _kept_for_ring_task(rules, hand, task))) << place
     return places
 

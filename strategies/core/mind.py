@@ -4,33 +4,15 @@ from typing import Annotated
 
 from sim.core.jit import F64, I64, Flag, Record, Row
 from sim.core.state import Hand, Stream
-from sim.limits import MAX_ACTIONS, MAX_TILES
+from sim.limits import MAX_ACTIONS
+from strategies.core.weights import Weights
 
 RANDOM, IN_PYTHON = 0, 1  # as a mind's `decider`; any other value is the address of a compiled one
 
 
-class Weights(Record):
-    """Each multiplies a quantity that is worked out from the rules' data. `strategies.weighting` describes them."""
-
-    foresight: F64
-    figure_price: F64
-    simulations: F64
-    depth: F64
-    breadth: F64
-    slip: F64
-    overlook: F64
-    point_value: F64
-
-
-class Odds(Record):
-    """For a hole that this many of the unseen tiles would fill."""
-
-    missed: F64  # the chance that whoever wants one gets none
-    soon: F64  # the share of the rest of the game that is left when it comes
-
-
 class Mind(Record):
     decider: I64
+    helper: I64  # for `search`: the address of the decider that plays its simulations
     ignores_tasks: Flag
     stream: Stream
     hand: Hand
@@ -38,5 +20,4 @@ class Mind(Record):
     wish_turn: I64
     bought_for: I64  # the task that its last purchase was mainly for
     weights: Weights
-    lean: Annotated[Row[F64], MAX_ACTIONS]
-    odds: Annotated[Row[Odds], MAX_TILES + 1]
+    lean: Annotated[Row[F64], MAX_ACTIONS]  # extra liking for each action, in game points

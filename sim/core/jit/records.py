@@ -63,7 +63,7 @@ class Ref(types.Type):
 def _layout(hint: Any) -> Any:
     if get_origin(hint) is not Annotated:
         return hint
-    inner, detail = get_args(hint)
+    inner, detail, *_ = get_args(hint)
     return _layout(get_args(inner)[0]) * detail if get_origin(inner) is Row else detail
 
 

@@ -1,0 +1,208 @@
+"""The one-ply choice: every placement with every figure, stay or go home, and which tile to keep."""
+
+from typing import Annotated
+
+from sim.core.board import find_fits, fitting_cells
+from sim.core.chance import uniform
+from sim.core.jit import F64, Record, Row, bits, inline, kernel, local, lowest
+from sim.core.layout import NONE, TILES, Rules
+from sim.core.moves import (
+    DRAW,
+    GO_HOME,
+    KEEP,
+    ROLE_SPOT,
+    SEGMENT_SPOT,
+    STAY,
+    TAKE_BACK,
+    placement,
+    with_figure,
+    with_subject,
+)
+from sim.core.placing import allowed_segments, roles_on_offer, segments_for, take_back_refusal
+from sim.core.roles import asked_post
+from sim.core.state import KEEPING, PLACING, STAYING, Game
+from sim.limits import MAX_DRAWN, MAX_SEGMENTS
+from strategies.core.aims import take_aim, task_gain, task_gain_with_figure, task_gain_with_site
+from strategies.core.mind import Mind
+from strategies.core.outlook import WORST, Outlook, Site
+from strategies.core.ranking import propose, start_ranking
+from strategies.core.sites import add_trial_tile, appraise_site, look_around_site
+from strategies.core.stance import figure_price
+from strategies.core.survey import look_at_hole, site_of, survey
+from strategies.core.trial import end_trial, gain_from_figure, go_to_cell, lay_in_thought, take_up, try_site
+
+
+@kernel
+def look(out: Outlook, game: Game, rules: Rules, mind: Mind, foresight: bool) -> None:
+    """Take in the table with a mind's weights and hand."""
+    out.weights, out.ranking.stream = mind.weights, mind.stream
+    out.has_aims = rules.teams and not mind.ignores_tasks
+    survey(out, game, rules, game.now.decider, foresight)
+    if out.has_aims:
+        take_aim(out, game, rules, mind.hand, foresight)
+
+
+@kernel
+def offer_figures(out: Outlook, game: Game, rules: Rules, kind: int, join: int) -> None:
+    """Take up a tile, with all that the mover may put on it. `join` is an action to be weighed beside, or NONE."""
+    offer, now = out.offer, game.now
+    take_up(out, rules, kind)
+    offer.must_join, offer.join_gain = now.joins != NONE, WORST
+    offer.segments = 0 if now.has_claimed else allowed_segments(game, rules, rules.kinds[kind])
+    offer.roles = 0 if now.has_claimed or offer.must_join else roles_on_offer(game, rules, rules.kinds[kind])
+    join = now.joins if offer.must_join else join
+    offer.joinable = 0
+    if join != NONE:
+        claims = rules.actions[join].claims
+        offer.joinable = allowed_segments(game, rules, rules.kinds[kind]) & segments_for(rules.kinds[kind], claims)
+    offer.segments *= not offer.must_join
+
+
+@inline
+def _try_segments(out: Outlook, game: Game, rules: Rules, move: int, gain: float, foresight: bool) -> None:
+    offer = out.offer
+    for offset in bits(out.trial.made & ((1 << MAX_SEGMENTS) - 1)):
+        index = out.first + offset
+        occupied = out.prospects[index].feature.strength != 0
+        segments = out.prospects[index].segments & (offer.joinable if occupied else offer.segments)
+        for figure in bits(game.seats[game.now.seat].figures & rules.meeples if segments else 0):
+            total = gain + gain_from_figure(out, game, rules, index, figure, foresight)
+            total += task_gain_with_figure(out, game, rules, index, foresight) if out.has_aims else 0.0
+            if occupied and not offer.must_join:
+                offer.join_gain = max(offer.join_gain, total)
+            else:
+                propose(out.ranking, with_figure(move, SEGMENT_SPOT + lowest(segments), figure), total)
+
+
+@kernel
+def _look_around_roles(out: Outlook, game: Game, rules: Rules, foresight: bool) -> None:
+    trial = out.trial
+    for role in bits(out.offer.roles):
+        site = trial.offered[role]
+        site.seat, site.role, site.stage, site.kind, site.first = out.stance.me, role, 0, trial.kind, out.first
+        site.x, site.y = trial.x, trial.y
+        look_around_site(site, out, game, rules, foresight)
+
+
+@kernel
+def gain_from_site(out: Outlook, game: Game, rules: Rules, site: Site, figure: int, foresight: bool) -> float:
+    """From a figure of the decider in a new role, tasks included."""
+    price, weights, site.figure = figure_price(out, rules, figure), out.weights, figure
+    appraise_site(site, out, game, rules, price, foresight)
+    gain = site.value - price
+    if foresight and site.waits:
+        counts_tiles = rules.roles[site.role].end.what == TILES
+        gain += (weights.role.claim if counts_tiles else weights.count.claim) * out.stance.time
+    return gain + (task_gain_with_site(out, rules, site, 1.0, foresight) if out.has_aims else 0.0)
+
+
+@kernel
+def _try_roles(out: Outlook, game: Game, rules: Rules, move: int, gain: float, foresight: bool) -> None:
+    trial = out.trial
+    for role in bits(out.offer.roles):
+        trial.site = trial.offered[role]
+        add_trial_tile(trial.site, out, game, rules, foresight)
+        for figure in bits(game.seats[game.now.seat].figures & rules.roles[role].figures):
+            total = gain + gain_from_site(out, game, rules, trial.site, figure, foresight)
+            propose(out.ranking, with_figure(move, ROLE_SPOT + role, figure), total)
+
+
+@kernel
+def _try_taking_back(out: Outlook, game: Game, rules: Rules, move: int, gain: float, foresight: bool) -> None:
+    trial = out.trial
+    for index in range(out.site_count if trial.kind == game.now.tile else 0):
+        if take_back_refusal(game, rules, index, trial.slot, trial.rot) == 0:
+            try_site(out, game, rules, index, foresight)
+            site = trial.site
+            total = gain + site.end_pay + figure_price(out, rules, site.figure) - site.value
+            total += task_gain_with_site(out, rules, site, -1.0, foresight) if out.has_aims else 0.0
+            propose(out.ranking, with_subject(with_figure(move, TAKE_BACK, 0), index), total)
+
+
+@kernel
+def try_cell(out: Outlook, game: Game, rules: Rules, slot: int, rotations: int, foresight: bool) -> None:
+    """Propose each way to lay the tile that was taken up in one cell."""
+    offer = out.offer
+    if not foresight:
+        look_at_hole(out, game, rules, slot, foresight)
+    go_to_cell(out, game, slot, foresight)
+    if offer.roles:
+        _look_around_roles(out, game, rules, foresight)
+    for rot in bits(rotations):
+        gain, move = lay_in_thought(out, game, rules, rot, foresight), placement(slot, rot)
+        if not offer.must_join:
+            propose(out.ranking, move, gain + (task_gain(out, rules) if out.has_aims else 0.0))
+        if offer.segments | offer.joinable:
+            _try_segments(out, game, rules, move, gain, foresight)
+        if offer.roles:
+            _try_roles(out, game, rules, move, gain, foresight)
+        if rules.recallable:
+            _try_taking_back(out, game, rules, move, gain, foresight)
+        end_trial(out)
+
+
+@inline
+def _rotations_in(game: Game, slot: int) -> int:
+    rotations = 0
+    for rot in range(4):
+        rotations |= (game.frontier[slot >> 6].fits[rot] >> (slot & 63) & 1) << rot
+    return rotations
+
+
+@kernel
+def rank_placements(out: Outlook, game: Game, rules: Rules, kind: int, join: int, size: int, foresight: bool) -> float:
+    """Rank the moves with a tile whose fits are found, and return the best one's gain."""
+    ranking, overlook = out.ranking, out.weights.habit.overlook
+    start_ranking(ranking, size, out.weights.habit.slip)
+    offer_figures(out, game, rules, kind, join)
+    for second_look in range(2):
+        for word in range(game.count.words):
+            for bit in bits(fitting_cells(game.frontier[word])):
+                if overlook == 0 or second_look or uniform(ranking.stream) >= overlook:
+                    try_cell(out, game, rules, 64 * word + bit, _rotations_in(game, 64 * word + bit), foresight)
+        if ranking.count or overlook == 0:
+            break
+    return ranking.values[0]
+
+
+@kernel
+def rank_staying(out: Outlook, game: Game, rules: Rules, size: int, foresight: bool) -> None:
+    post, site = game.posts[asked_post(game)], out.trial.site
+    price = out.stance.back[post.seat] if rules.figures[post.kind].meeple else figure_price(out, rules, post.kind)
+    site_of(site, out, game, rules, post, foresight)
+    appraise_site(site, out, game, rules, price, foresight)
+    start_ranking(out.ranking, size, out.weights.habit.slip)
+    propose(out.ranking, GO_HOME, price)
+    propose(out.ranking, STAY, site.value + out.weights.count.stay * out.stance.time)
+
+
+class Gains(Record):
+    of_tile: Annotated[Row[F64], MAX_DRAWN]
+
+
+@kernel
+def rank_keeping(out: Outlook, game: Game, rules: Rules, size: int, foresight: bool) -> None:
+    """A tile that fits nowhere is replaced by any other."""
+    gains = local(Gains)
+    for index in range(game.now.drawn_count):
+        kind = game.now.drawn[index]
+        fits = find_fits(game, rules.kinds[kind])
+        gains.of_tile[index] = rank_placements(out, game, rules, kind, NONE, 1, foresight) if fits else 0.0
+    start_ranking(out.ranking, size, 0.0)
+    for index in range(game.now.drawn_count):
+        propose(out.ranking, with_subject(KEEP, index), gains.of_tile[index])
+
+
+@inline
+def rank_moves(out: Outlook, game: Game, rules: Rules, size: int, foresight: bool) -> None:
+    """The decision at hand, purchases aside."""
+    phase = game.now.phase
+    if phase == PLACING:
+        rank_placements(out, game, rules, game.now.tile, NONE, size, foresight)
+    elif phase == STAYING:
+        rank_staying(out, game, rules, size, foresight)
+    elif phase == KEEPING:
+        rank_keeping(out, game, rules, size, foresight)
+    else:
+        start_ranking(out.ranking, size, 0.0)
+        propose(out.ranking, DRAW, 0.0)

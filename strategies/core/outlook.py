@@ -1,0 +1,288 @@
+"""How a one-ply player sees the table. These are records only; `survey` fills them in and `trial` lays a tile on them.
+
+The value of a position, in points, is a sum over its features, the links between them, the roles, the figures at home
+and the tasks. A trial makes new records for the few that a tile would change, so a move's gain is the difference of a
+few terms, and the board is never touched.
+
+Functions that take `foresight` serve two players. Without it nothing is hoped for: the value is the projected score
+that `greedy` plays for. It is a constant of each entry, so the compiler drops the other branch.
+"""
+
+from typing import Annotated
+
+from sim.core.jit import F64, I8, I16, I64, Flag, Record, Row
+from sim.core.layout import PORTS, Count, Feature
+from sim.core.preview import Surroundings
+from sim.core.state import ALL_FIGURES, ALL_SEGMENTS, MAX_CELLS, Stream
+from sim.limits import (
+    MAX_FIGURE_KINDS,
+    MAX_HAND,
+    MAX_PLAYERS,
+    MAX_ROLES,
+    MAX_SEGMENTS,
+    MAX_STAGES,
+    MAX_TASKS,
+    MAX_TERRAINS,
+)
+from strategies.core.supply import Supply
+from strategies.core.weights import Weights
+
+FREE, OURS, THEIRS, SHARED = range(4)  # who holds a feature's majority
+DEAD = 1000.0  # the effort of a hole that no tile fills
+TRIAL_RECORDS = 40
+PROSPECTS = ALL_SEGMENTS + TRIAL_RECORDS
+TABLE_AREAS = 56  # the areas that get a bit; the remaining bits are for the tile on trial
+LEVELS = 15
+MAX_LINKS = MAX_SITES = 64  # any further ones are not seen
+TRIAL_LINKS = 96
+END = MAX_STAGES  # a role's count at the end of the game, after those of its stages
+MAX_RANKED = 16
+TALLIES = 256
+WORST = -1e30
+
+
+class Prospect(Record):
+    """A road, city or field, and what it should come to. One on the table has its root's number."""
+
+    feature: Feature
+    effort: F64  # the sum over its holes, each about 1 / the tiles that would do
+    ties: F64  # the gain if its figures came home now
+    spare: F64  # of a field: its cities that have no bit
+    areas: I64  # of an area, its own bits; of a field, those that it borders
+    links: I64
+    sites: I64  # the roles that count along it or in it
+    holes: I16
+    live: I16  # the holes that some tile fits
+    mine: I16  # the decider's figures
+    becomes: I16  # the record that stands for it in the trial
+    origin: I16  # the root that it is, or is a copy of; 0 if it takes in the tile on trial
+    leads: I16  # then: a port for each feature that it joins, and the tile's segments
+    segments: I16
+    form: I8
+    side: I8
+    seats: I8  # the majority
+    lead: I8  # and by how much
+    chance: F64  # that it is finished
+    soon: F64  # the share of the rest of the game for which its figures are back
+    points: F64  # for one scorer
+    swing: F64  # finished, against unfinished
+    value: F64
+    stamp: I64
+
+
+class Census(Record):
+    """The areas as bits: each one's chance of being finished, in binary, and whether it is."""
+
+    levels: Annotated[Row[I64], 4]
+    finished: I64
+    unfinished: I64
+
+
+class Hole(Record):
+    """A cell of the frontier."""
+
+    around: Surroundings
+    leads: I64  # a port for each feature
+    counted: I64  # those of roads and cities
+    alive: I64
+    held: I64  # those with a figure
+    links: I64
+    effort: Annotated[Row[F64], PORTS]
+    heat: F64  # how much is at stake here
+
+
+class Link(Record):
+    """Two features of one terrain that a tile in one hole would join."""
+
+    first: I16
+    second: I16
+    slot: I16
+    first_ports: I16
+    second_ports: I16
+    share: F64
+    chance: F64
+    value: F64
+
+
+class Tally(Record):
+    """What a role's count finds: tiles or markings as a number, cities as bits."""
+
+    number: I64
+    areas: I64
+
+
+class KnownTally(Record):
+    stamp: I64
+    key: I64
+    markings: I64
+    tally: Tally
+
+
+class Site(Record):
+    """A figure in a role."""
+
+    seat: I16
+    role: I16
+    stage: I16
+    figure: I16
+    kind: I16
+    first: I16  # its tile's first segment
+    x: I16
+    y: I16
+    inner: I16
+    outer: I16
+    reach: I16  # how far away a new tile matters
+    effort: F64  # of its block
+    around: Annotated[Row[Tally], MAX_STAGES + 1]
+    waits: F64  # the effort of its present stage; 0 if that is complete
+    pay: F64  # for that stage, as things stand
+    end_pay: F64
+    leaves: Flag  # it goes home now
+    points: F64
+    value: F64
+
+
+class Progress(Record):
+    """Towards each of the team's open tasks: steps made, and the odds of more. Features and roles add up to it."""
+
+    sure: Annotated[Row[F64], MAX_HAND]
+    hope: Annotated[Row[F64], MAX_HAND]
+    threat: F64  # the loss from what the other team may be after
+    border_threat: F64  # and from the cities on its fields
+
+
+class Aim(Record):
+    task: I64
+    goal: F64  # in steps
+    odds: F64  # of a step, with nothing on the table to build on
+    prize: F64
+    chance: F64
+    early: Flag  # too few tiles lie on the table for it
+
+
+class Aims(Record):
+    count: I64
+    need: I64  # task points
+    hurry: F64
+    open: Annotated[Row[Aim], MAX_HAND + 1]
+    threats: Annotated[Row[F64], MAX_TASKS]  # what each step of a task is worth to the other team
+    about: Annotated[Row[I64], MAX_TERRAINS + 1]  # the open aims by terrain, and last for roles, as bits
+    bordering: I64  # those that count areas on fields
+    feared: Annotated[Row[I64], MAX_TERRAINS + 1]  # the same for the tasks that the other team may hold
+    feared_borders: I64
+    feared_scored: I64
+    count_of_markings: Count
+    farmed: I64  # the areas on the team's fields
+    progress: Progress
+    tried: Progress
+    option: Progress
+    part: Progress
+    value: F64
+    of_site: Annotated[Row[Progress], MAX_SITES]
+    of_prospect: Annotated[Row[Progress], PROSPECTS]
+
+
+class Stance(Record):
+    """What the decider makes of the stage of the game and of the standings."""
+
+    me: I64
+    friends: I64  # seats, as bits
+    left: F64
+    time: F64  # from 1 at the start of a long game to 0 at its end
+    farm_time: F64
+    per_turn: F64  # the effort of one turn
+    daring: F64
+    crowding: Annotated[Row[F64], 5]  # of a hole, by its neighbours
+    draws: Annotated[Row[I64], 4]  # by side
+    hurry: Annotated[Row[F64], 4]
+    free: Annotated[Row[F64], 2]  # by form: the stake in a feature that nobody holds
+    meeples: I64  # the decider's, at home
+    price: Annotated[Row[F64], 3]  # of the last of them; and if one or two come home first
+    back: Annotated[Row[F64], MAX_PLAYERS]  # the price of each seat's next meeple
+    turns: Annotated[Row[F64], MAX_PLAYERS]
+    coming: Annotated[Row[F64], MAX_PLAYERS]
+    standing: Annotated[Row[F64], MAX_PLAYERS]
+    own_price: Annotated[Row[F64], MAX_FIGURE_KINDS]  # of a figure that is no meeple, however late it comes home
+    own_reuse: Annotated[Row[F64], MAX_FIGURE_KINDS]  # and on top of that, if it does so now
+    stake: Annotated[Row[F64], 1 << MAX_PLAYERS]  # by majority: the value of a point for those seats
+    open_stake: Annotated[Row[F64], 1 << MAX_PLAYERS]  # of one that they only hope for
+
+
+class Trial(Record):
+    """A tile laid in thought. Its records follow the table's: first one per segment, then copies."""
+
+    kind: I64
+    slot: I64  # NONE while no tile is laid
+    rot: I64
+    x: I64
+    y: I64
+    made: I64  # the records in use, as bits
+    copies: I64
+    area_groups: I64  # the records that hold several bits of areas
+    areas: I64  # all that it changes
+    replaced_count: I64
+    returned: I64  # the decider's figures that come home
+    near: I64  # sites
+    link_count: I64
+    census: Census
+    beside: Annotated[Row[I64], 4]  # per side: the frontier's slot there, or a negative number
+    block_change: Annotated[Row[F64], 4]  # per side: in the effort of the empty cell there, for a block
+    replaced: Annotated[Row[I16], TRIAL_RECORDS]
+    fresh: Annotated[Row[Prospect], MAX_SEGMENTS]  # the tile's segments by themselves
+    claimed: Prospect
+    site: Site
+    site_tally: Tally
+    offered: Annotated[Row[Site], MAX_ROLES]
+    links: Annotated[Row[Link], TRIAL_LINKS]
+
+
+class Ranking(Record):
+    """The best moves so far, best first."""
+
+    size: I64
+    count: I64
+    floor: F64  # what a move must beat to get in
+    jitter: F64
+    stream: Stream
+    moves: Annotated[Row[I64], MAX_RANKED]
+    values: Annotated[Row[F64], MAX_RANKED]
+
+
+class Offer(Record):
+    """What the mover may put on the tile."""
+
+    segments: I64
+    roles: I64
+    joinable: I64  # occupied segments that count too
+    must_join: Flag
+    join_gain: F64  # the best move that joins
+
+
+class Outlook(Record):
+    stamp: I64
+    first: I64  # the number of the trial's first record
+    total: F64  # the position's value
+    root_count: I64
+    farm_count: I64
+    area_count: I64
+    link_count: I64
+    site_count: I64
+    area_sites: I64  # the sites that count cities
+    has_aims: Flag
+    weights: Weights
+    stance: Stance
+    census: Census
+    of_terrain: Annotated[Row[I64], MAX_TERRAINS]  # areas
+    ranking: Ranking
+    offer: Offer
+    trial: Trial
+    farms: Annotated[Row[I16], ALL_FIGURES]  # the fields with a figure
+    links: Annotated[Row[Link], MAX_LINKS]
+    sites: Annotated[Row[Site], MAX_SITES]
+    tallies: Annotated[Row[KnownTally], TALLIES]
+    roots: Annotated[Row[I16], ALL_SEGMENTS]
+    cells: Annotated[Row[I16], MAX_CELLS]  # slots of the frontier, for whoever needs a list
+    holes: Annotated[Row[Hole], MAX_CELLS]
+    prospects: Annotated[Row[Prospect], PROSPECTS]
+    supply: Supply
+    aims: Aims

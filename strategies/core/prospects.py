@@ -1,0 +1,231 @@
+"""What a road, city or field should come to, and what that is worth to the decider."""
+
+from sim.core.jit import bits, inline, kernel, lowest, popcount
+from sim.core.layout import AREA, FIELD, Rules
+from sim.core.scoring import majority, worth
+from sim.core.state import Game
+from strategies.core.outlook import DEAD, LEVELS, Census, Link, Outlook, Prospect
+from strategies.core.supply import tiles_that_end, tiles_that_join
+from strategies.core.weights import Form, Joins
+
+
+@inline
+def form_weights(out: Outlook, prospect: Prospect) -> Form:
+    return out.weights.area if prospect.form == AREA else out.weights.line
+
+
+@inline
+def after(out: Outlook, index: int) -> Prospect:
+    """A feature as it is in the trial."""
+    return out.prospects[out.prospects[index].becomes]
+
+
+@kernel
+def _contested_lead(strength: int, seats: int, players: int) -> int:
+    second = 0
+    for seat in bits(~seats & ((1 << players) - 1)):
+        second = max(second, strength >> 8 * seat & 255)
+    return max(1, (strength >> 8 * lowest(seats) & 255) - second)
+
+
+@inline
+def holders(game: Game, rules: Rules, strength: int) -> tuple[int, int]:
+    """The majority's seats, and its lead."""
+    seat = (lowest(strength) & 63) >> 3
+    if strength >> 8 * seat < 256:
+        return (strength != 0) << seat, max(1, strength >> 8 * seat)
+    seats = majority(game, rules, strength)
+    return seats, _contested_lead(strength, seats, game.players)
+
+
+@inline
+def settle_owners(out: Outlook, game: Game, rules: Rules, prospect: Prospect) -> None:
+    seats, lead = holders(game, rules, prospect.feature.strength)
+    prospect.seats, prospect.lead = seats, min(lead, 100)
+    prospect.side = (seats & out.stance.friends != 0) | (seats & ~out.stance.friends != 0) << 1
+
+
+@inline
+def neighbour_count(pattern: int) -> int:
+    return popcount((pattern | pattern >> 1 | pattern >> 2 | pattern >> 3) & 0x1111)
+
+
+@inline
+def add_hole(out: Outlook, rules: Rules, prospect: Prospect, pattern: int, ports: int) -> float:
+    """Count a hole that a road or city reaches at these ports, and return its effort."""
+    fitting, ending = tiles_that_end(out.supply, rules, pattern, ports)
+    useful = ending + form_weights(out, prospect).extender * (fitting - ending)
+    effort = min(DEAD, out.stance.crowding[neighbour_count(pattern)] / (useful + 1e-9) + out.stance.per_turn)
+    prospect.effort += effort
+    prospect.holes += 1
+    prospect.live += fitting > 0
+    return effort
+
+
+@inline
+def chances(out: Outlook, effort: float, side: int) -> tuple[float, float]:
+    """That a side makes an effort before the game ends, and the share of the rest of the game that is then left."""
+    weights, load = out.weights.chance, effort * out.stance.hurry[side]
+    chance = 1.0 / (1.0 + load * (weights.linear + weights.square * load))
+    return chance, chance / (1.0 + weights.delay * load)
+
+
+@inline
+def _openness(prospect: Prospect) -> float:
+    return prospect.live / (prospect.live + 1.0)
+
+
+@inline
+def forecast(out: Outlook, rules: Rules, prospect: Prospect, foresight: bool) -> None:
+    """Of a road or city."""
+    feature = prospect.feature
+    if feature.open == 0 or not foresight:
+        prospect.chance = prospect.soon = 1.0 * (feature.open == 0)
+        prospect.points, prospect.swing = worth(rules, feature, feature.open == 0), 0.0
+        return
+    weights, terrain = form_weights(out, prospect), rules.terrains[feature.terrain]
+    chance, soon = chances(out, prospect.effort, prospect.side)
+    in_time = 1.0 * (prospect.holes <= out.stance.draws[prospect.side])
+    finished = worth(rules, feature, True) + terrain.points * weights.growth * prospect.holes
+    unfinished = worth(rules, feature, False) + terrain.end_points * weights.end_growth * out.stance.time * _openness(
+        prospect
+    )
+    prospect.chance, prospect.soon, prospect.swing = chance * in_time, soon * in_time, finished - unfinished
+    prospect.points = unfinished + prospect.chance * prospect.swing * weights.trust
+
+
+@inline
+def feature_value(out: Outlook, prospect: Prospect, foresight: bool) -> float:
+    """Of a road or city that has its forecast."""
+    stance = out.stance
+    if prospect.feature.open == 0 or not foresight:
+        return stance.stake[prospect.seats] * prospect.points + prospect.ties * prospect.soon
+    weights, stake, chance = form_weights(out, prospect), stance.open_stake[prospect.seats], prospect.chance
+    quick = weights.quick * (prospect.holes == 1) * prospect.soon
+    free = (
+        stance.free[prospect.form]
+        * (prospect.seats == 0)
+        * (prospect.points + quick * (prospect.points + prospect.swing))
+    )
+    kept = 1.0 - weights.exposure * stance.time * _openness(prospect) / prospect.lead
+    risk = stance.daring * chance * (1.0 - chance) * (stake * prospect.swing) * (stake * prospect.swing)
+    return stake * prospect.points * kept + free + risk + prospect.ties * prospect.soon * out.weights.figure.back
+
+
+@inline
+def enter_area(out: Outlook, census: Census, prospect: Prospect, foresight: bool) -> None:
+    """Several bits may have become one area, which then counts by the lowest."""
+    areas, finished = prospect.areas, prospect.feature.open == 0
+    bit = areas & -areas
+    census.finished = census.finished & ~areas | bit * finished
+    census.unfinished = census.unfinished & ~areas | bit * (not finished)
+    if foresight:
+        level = LEVELS if finished else min(LEVELS, int(prospect.chance * out.weights.farm.trust * LEVELS + 0.5))
+        for place in range(4):
+            census.levels[place] = census.levels[place] & ~areas | bit & -(level >> place & 1)
+
+
+@inline
+def widened(out: Outlook, areas: int) -> int:
+    """With the areas that the tile on trial joins to these."""
+    for group in bits(out.trial.area_groups):
+        joined = out.prospects[out.first + group].areas
+        areas |= joined if areas & joined else 0
+    return areas
+
+
+@inline
+def likely_areas(census: Census, areas: int, foresight: bool) -> float:
+    if not foresight:
+        return popcount(areas & census.finished)
+    levels = 0
+    for place in range(4):
+        levels += popcount(areas & census.levels[place]) << place
+    return levels * (1.0 / LEVELS)
+
+
+@inline
+def field_room(out: Outlook, prospect: Prospect) -> float:
+    ports = prospect.feature.open - prospect.feature.length
+    return ports / (ports + out.weights.farm.room)
+
+
+@kernel
+def _marked_field(rules: Rules, prospect: Prospect, cities: float) -> float:
+    feature, length = prospect.feature, prospect.feature.tiles
+    feature.tiles = 0
+    flat = worth(rules, feature, False)
+    feature.tiles = 1
+    rate = worth(rules, feature, False) - flat
+    feature.tiles = length
+    return flat + rate * cities
+
+
+@inline
+def _fed(out: Outlook, rules: Rules, areas: int, foresight: bool) -> float:
+    counted = rules.terrains[rules.field].counts
+    return likely_areas(out.trial.census, areas & out.of_terrain[counted], foresight) if counted >= 0 else 0.0
+
+
+@inline
+def field_points(out: Outlook, rules: Rules, prospect: Prospect, foresight: bool) -> float:
+    feature, cities = prospect.feature, _fed(out, rules, widened(out, prospect.areas), foresight) + prospect.spare
+    if foresight:
+        weights = out.weights.farm
+        cities += (weights.growth + weights.spread * cities) * out.stance.farm_time * field_room(out, prospect)
+    if feature.special:
+        return _marked_field(rules, prospect, cities)
+    return rules.terrains[rules.field].end_points * cities + feature.end_extra + feature.end_scaled
+
+
+@inline
+def field_value(out: Outlook, prospect: Prospect, points: float, foresight: bool) -> float:
+    if not foresight:
+        return out.stance.stake[prospect.seats] * points
+    lost = out.weights.farm.exposure * out.stance.time * field_room(out, prospect) / prospect.lead
+    return out.stance.open_stake[prospect.seats] * points * (1.0 - lost)
+
+
+@inline
+def appraise(out: Outlook, rules: Rules, prospect: Prospect, foresight: bool) -> None:
+    """Work out the points and value of any feature whose owners are settled."""
+    if prospect.form == FIELD:
+        prospect.points = field_points(out, rules, prospect, foresight)
+        prospect.value = field_value(out, prospect, prospect.points, foresight)
+    else:
+        forecast(out, rules, prospect, foresight)
+        prospect.value = feature_value(out, prospect, foresight)
+
+
+@inline
+def _join_weights(out: Outlook, prospect: Prospect) -> Joins:
+    return out.weights.farm_join if prospect.form == FIELD else out.weights.join
+
+
+@kernel
+def link_chance(out: Outlook, rules: Rules, link: Link, pattern: int) -> float:
+    fitting, joining = tiles_that_join(out.supply, rules, pattern, link.first_ports, link.second_ports)
+    weights = _join_weights(out, out.prospects[link.first])
+    return joining / (joining + weights.tiles + weights.spoilers * (fitting - joining))
+
+
+@kernel
+def link_value(out: Outlook, game: Game, rules: Rules, link: Link, first: Prospect, second: Prospect) -> float:
+    """What the joining would bring, by the chance that whoever gains from it gets the tile."""
+    stake, weights = out.stance.stake, _join_weights(out, first)
+    points = first.points + second.points
+    if first.form == FIELD:
+        shared = widened(out, first.areas) & widened(out, second.areas)
+        points -= rules.terrains[rules.field].end_points * _fed(out, rules, shared, True)
+    joined = stake[holders(game, rules, first.feature.strength + second.feature.strength)[0]] * points
+    gain = joined - stake[first.seats] * first.points - stake[second.seats] * second.points
+    if first.seats == 0 or second.seats == 0:
+        weight = weights.annex
+    else:
+        weight = weights.attack * (out.stance.turns[out.stance.me] > 0) if gain > 0 else weights.defence
+    return gain * weight * link.chance * link.share
+
+
+@kernel
+def link_share(out: Outlook, link: Link, repeated: bool) -> float:
+    return _join_weights(out, out.prospects[link.first]).second_way if repeated else 1.0

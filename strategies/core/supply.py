@@ -1,0 +1,183 @@
+"""How many of the unseen tiles would fill a hole, and do so in a wanted way.
+
+Each piece of cardboard has a bit. The tiles that answer a question are found once per rule set and remembered, so
+that asking again is a matter of counting bits.
+"""
+
+from typing import Annotated
+
+from sim.core.board import matches
+from sim.core.jit import I16, I64, Record, Row, bits, clear, inline, kernel, popcount, wrap
+from sim.core.layout import Kind, Rules, Shape
+from sim.core.state import Game
+from sim.limits import MAX_MARKINGS, MAX_ROLES, MAX_TERRAINS, MAX_TILES
+
+DECK_WORDS = MAX_TILES // 64
+SLOT_BITS = 14
+SLOTS = 1 << SLOT_BITS
+MAX_ANSWERS = SLOTS // 2
+SCATTER = -0x61C8864680B583EB
+ENDS, JOINS, PIECE = 1, 2, 3
+
+
+class Word(Record):
+    fitting: I64
+    wanted: I64
+
+
+class Answer(Record):
+    words: Annotated[Row[Word], DECK_WORDS]
+
+
+class Supply(Record):
+    words: I64  # 0 until first used
+    answer_count: I64
+    unseen: Annotated[Row[I64], DECK_WORDS]
+    known: Annotated[Row[I16], MAX_TILES]  # per kind: the copies that `unseen` holds
+    first: Annotated[Row[I16], MAX_TILES]  # per kind: the bit of its first copy
+    markings: Annotated[Row[I16], MAX_MARKINGS]  # in the deck
+    segments: Annotated[Row[I16], MAX_TERRAINS]
+    extenders: Annotated[Row[I16], MAX_TERRAINS]  # segments that reach two sides or more
+    offers: Annotated[Row[I16], MAX_ROLES]  # tiles that a role can stand on
+    slots: Annotated[Row[I64], SLOTS]  # a question, and its answer's number in the lowest bits
+    answers: Annotated[Row[Answer], MAX_ANSWERS]
+
+
+@kernel
+def _restock(supply: Supply, kind: Kind, index: int, copies: int) -> None:
+    change = copies - supply.known[index]
+    for copy in range(min(copies, supply.known[index]), max(copies, supply.known[index])):
+        bit = supply.first[index] + copy
+        supply.unseen[bit >> 6] ^= wrap(1 << (bit & 63))
+    supply.known[index] = copies
+    for item in range(kind.item_count):
+        supply.markings[kind.items[item].marking] += change
+    for segment in range(kind.segment_count):
+        supply.segments[kind.segments[segment].terrain] += change
+        supply.extenders[kind.segments[segment].terrain] += change * (popcount(kind.shapes[0].sides[segment]) > 1)
+    for role in bits(kind.roles):
+        supply.offers[role] += change
+
+
+@kernel
+def take_stock(supply: Supply, game: Game, rules: Rules) -> None:
+    if supply.words == 0:
+        supply.words = (rules.copy_count >> 6) + (rules.copy_count < MAX_TILES)
+        for index in range(1, rules.kind_count):
+            supply.first[index] = supply.first[index - 1] + rules.deck[index - 1]
+    for index in range(rules.kind_count):
+        if supply.known[index] != game.unseen[index]:
+            _restock(supply, rules.kinds[index], index, game.unseen[index])
+
+
+@kernel
+def _segments_at(shape: Shape, ports: int) -> int:
+    segments = 0
+    for port in bits(ports):
+        segments |= 1 << shape.at[port]
+    return segments
+
+
+@kernel
+def _is_wanted(kind: Kind, shape: Shape, question: int) -> bool:
+    pattern, first, second, ask = question & 0xFFFF, question >> 16 & 0x7FFF, question >> 31 & 0x7FFF, question >> 46
+    if ask == JOINS:
+        return _segments_at(shape, first) & _segments_at(shape, second) != 0
+    if ask == PIECE:
+        found = False
+        for segment in range(kind.segment_count):
+            found |= shape.sides[segment] == first and kind.segments[segment].terrain == second
+        return found
+    new_ends = 0
+    for segment in bits(_segments_at(shape, first)):
+        for side in bits(shape.sides[segment]):
+            new_ends += pattern >> 4 * side & 15 == 0
+    return new_ends == 0
+
+
+@kernel
+def _work_out(answer: Answer, supply: Supply, rules: Rules, question: int) -> None:
+    clear(answer)
+    for index in range(rules.kind_count):
+        kind, fits, wanted = rules.kinds[index], False, False
+        for rot in range(kind.rotations):
+            if matches(question & 0xFFFF, kind.shapes[rot]):
+                fits = True
+                wanted |= _is_wanted(kind, kind.shapes[rot], question)
+        for bit in range(supply.first[index], supply.first[index] + rules.deck[index] * fits):
+            answer.words[bit >> 6].fitting |= wrap(1 << (bit & 63))
+            answer.words[bit >> 6].wanted |= wrap(int(wanted) << (bit & 63))
+
+
+@inline
+def _home_slot(question: int) -> int:
+    return wrap(question * SCATTER) >> 40 & (SLOTS - 1)
+
+
+@kernel
+def _look_further(supply: Supply, rules: Rules, question: int) -> int:
+    if supply.answer_count == MAX_ANSWERS:
+        clear(supply.slots)
+        supply.answer_count = 0
+    slot = _home_slot(question)
+    while supply.slots[slot] and supply.slots[slot] >> SLOT_BITS != question:
+        slot = (slot + 1) & (SLOTS - 1)
+    if supply.slots[slot] == 0:
+        supply.slots[slot] = question << SLOT_BITS | supply.answer_count
+        _work_out(supply.answers[supply.answer_count], supply, rules, question)
+        supply.answer_count += 1
+    return supply.slots[slot]
+
+
+@inline
+def _ask(supply: Supply, rules: Rules, question: int) -> tuple[int, int]:
+    found = supply.slots[_home_slot(question)]
+    if found >> SLOT_BITS != question:
+        found = _look_further(supply, rules, question)
+    words, unseen = supply.answers[found & (SLOTS - 1)].words, supply.unseen
+    fitting = popcount(words[0].fitting & unseen[0]) + popcount(words[1].fitting & unseen[1])
+    wanted = popcount(words[0].wanted & unseen[0]) + popcount(words[1].wanted & unseen[1])
+    if supply.words > 2:
+        more = _count_further_words(supply, supply.answers[found & (SLOTS - 1)])
+        return fitting + more[0], wanted + more[1]
+    return fitting, wanted
+
+
+@kernel
+def _count_further_words(supply: Supply, answer: Answer) -> tuple[int, int]:
+    fitting = wanted = 0
+    for word in range(2, DECK_WORDS):
+        fitting += popcount(answer.words[word].fitting & supply.unseen[word])
+        wanted += popcount(answer.words[word].wanted & supply.unseen[word])
+    return fitting, wanted
+
+
+@inline
+def tiles_that_end(supply: Supply, rules: Rules, pattern: int, ports: int) -> tuple[int, int]:
+    """The tiles that fit a hole, and those of them that give the feature at these ports no new open end."""
+    return _ask(supply, rules, pattern | ports << 16 | ENDS << 46)
+
+
+@inline
+def tiles_that_join(supply: Supply, rules: Rules, pattern: int, ports: int, other_ports: int) -> tuple[int, int]:
+    """The tiles that fit a hole, and those of them that join two features."""
+    return _ask(supply, rules, pattern | ports << 16 | other_ports << 31 | JOINS << 46)
+
+
+@kernel
+def tiles_with_piece(supply: Supply, rules: Rules, pattern: int, sides: int, terrain: int) -> int:
+    """The tiles that fit a hole with a segment of this terrain on just these sides."""
+    return _ask(supply, rules, pattern | sides << 16 | terrain << 31 | PIECE << 46)[1]
+
+
+@kernel
+def tiles_that_fit(supply: Supply, rules: Rules, pattern: int) -> int:
+    return tiles_that_end(supply, rules, pattern, 0)[0]
+
+
+@kernel
+def markings_left(supply: Supply, markings: int) -> int:
+    count = 0
+    for marking in bits(markings):
+        count += supply.markings[marking]
+    return count

@@ -1,0 +1,237 @@
+"""Taking in the table: once for each decision, before any move is tried."""
+
+from sim.core.jit import bits, clear, inline, kernel, lowest, matching, popcount
+from sim.core.layout import ALONG_ROADS, AREA, FIELD, FINISHED, IN_FIELD, MIDDLE_PORTS, NONE, ROADS_FINISHED, Rules
+from sim.core.preview import look_around
+from sim.core.roles import role_index
+from sim.core.state import ALL_FIGURES, Game, Standing
+from strategies.core.outlook import DEAD, MAX_LINKS, MAX_SITES, TABLE_AREAS, Outlook, Prospect, Site
+from strategies.core.prospects import (
+    add_hole,
+    enter_area,
+    feature_value,
+    field_points,
+    field_value,
+    forecast,
+    link_chance,
+    link_share,
+    link_value,
+    settle_owners,
+)
+from strategies.core.sites import appraise_site, look_around_site
+from strategies.core.stance import price_meeples, read_clock, take_sides
+from strategies.core.supply import take_stock
+
+POST_COMING = 0.5  # the share of the rest of the game for which a meeple in a role is taken to be back
+
+
+@kernel
+def _first_look(out: Outlook, game: Game, rules: Rules, root: int) -> None:
+    prospect = out.prospects[root]
+    clear(prospect)
+    prospect.feature = game.features[root]
+    prospect.stamp, prospect.becomes, prospect.origin = out.stamp, root, root
+    prospect.form = rules.terrains[game.features[root].terrain].form
+    settle_owners(out, game, rules, prospect)
+    out.roots[out.root_count] = root
+    out.root_count += 1
+    has_bit = (prospect.form == AREA) & (out.area_count < TABLE_AREAS)
+    prospect.areas = has_bit << out.area_count
+    out.of_terrain[prospect.feature.terrain] |= prospect.areas
+    out.area_count += has_bit
+
+
+@inline
+def noted(out: Outlook, game: Game, rules: Rules, root: int) -> Prospect:
+    if out.prospects[root].stamp != out.stamp:
+        _first_look(out, game, rules, root)
+    return out.prospects[root]
+
+
+@inline
+def look_at_hole(out: Outlook, game: Game, rules: Rules, slot: int, foresight: bool) -> None:
+    hole, cell = out.holes[slot], game.cells[slot]
+    look_around(hole.around, game, cell)
+    leads = counted = alive = held = 0
+    waiting = cell.ports
+    while waiting:
+        root = hole.around.roots[lowest(waiting)]
+        ports, prospect = matching(hole.around.roots, root), noted(out, game, rules, root)
+        waiting &= ~ports
+        lead = ports & MIDDLE_PORTS or ports
+        lead &= -lead
+        leads |= lead
+        held |= lead * (prospect.seats != 0)
+        if foresight and prospect.form != FIELD:
+            effort = add_hole(out, rules, prospect, cell.pattern, ports & MIDDLE_PORTS)
+            hole.effort[lowest(lead) & 15] = effort
+            counted |= lead
+            alive |= lead * (effort < DEAD)
+    hole.leads, hole.counted, hole.alive, hole.held, hole.links = leads, counted, alive, held, 0
+
+
+@inline
+def on_one_side(ports: int) -> bool:
+    return ports >> (lowest(ports) & 12) < 16
+
+
+@kernel
+def _find_links(out: Outlook, game: Game, rules: Rules, slot: int) -> None:
+    """Those with a figure at one end at least. Fields that only a road's end parts are not counted."""
+    hole, roots = out.holes[slot], out.holes[slot].around.roots
+    for port in bits(hole.held):
+        first = out.prospects[roots[port]]
+        for other in bits(hole.leads & ~(hole.held & ((2 << port) - 1))):
+            second = out.prospects[roots[other]]
+            if first.feature.terrain != second.feature.terrain or out.link_count == MAX_LINKS:
+                continue
+            link = out.links[out.link_count]
+            link.first, link.second, link.slot = roots[port], roots[other], slot
+            link.first_ports, link.second_ports = matching(roots, roots[port]), matching(roots, roots[other])
+            if on_one_side(link.first_ports | link.second_ports):
+                continue
+            link.chance = link_chance(out, rules, link, game.cells[slot].pattern)
+            if link.chance > 0:
+                link.share = link_share(out, link, first.links & second.links != 0)
+                link.value = link_value(out, game, rules, link, first, second)
+                bit = 1 << (out.link_count & 63)
+                first.links, second.links, hole.links = first.links | bit, second.links | bit, hole.links | bit
+                out.total += link.value
+                out.link_count += 1
+
+
+@kernel
+def _find_borders(out: Outlook, game: Game, rules: Rules) -> None:
+    """The newest areas come first, since on a very large map only some get a bit."""
+    for index in range(game.count.borders - 1, -1, -1):
+        root = game.root[game.borders[index].field]
+        field, area = noted(out, game, rules, root), noted(out, game, rules, game.root[game.borders[index].area])
+        field.areas |= area.areas
+        if area.areas == 0 and area.feature.open == 0 and area.sites >> (root % 61) & 1 == 0:
+            area.sites |= 1 << (root % 61)  # no site counts on a finished area, so this notes its fields
+            field.spare += area.feature.terrain == rules.terrains[rules.field].counts
+
+
+@kernel
+def site_of(site: Site, out: Outlook, game: Game, rules: Rules, post: Standing, foresight: bool) -> None:
+    tile = game.tiles[post.tile]
+    site.seat, site.role, site.stage, site.figure = post.seat, role_index(rules, post), post.stage, post.kind
+    site.kind, site.first, site.x, site.y = tile.kind, tile.first, tile.x, tile.y
+    look_around_site(site, out, game, rules, foresight)
+
+
+@kernel
+def watched_segments(rules: Rules, kind: int, index: int) -> tuple[int, bool]:
+    """The segments of its tile that a role counts on or waits for, and whether it counts cities."""
+    role, segments, counts_areas = rules.roles[index], 0, False
+    field, roads = rules.kinds[kind].role_field[index], rules.kinds[kind].role_roads[index]
+    for stage in range(role.stage_count + 1):
+        count = role.stages[stage] if stage < role.stage_count else role.end
+        segments |= 1 << field if count.where == IN_FIELD and field != NONE else 0
+        segments |= roads if count.where == ALONG_ROADS or count.when == ROADS_FINISHED else 0
+        counts_areas |= count.what >= FINISHED
+    return segments, counts_areas
+
+
+@kernel
+def _find_figures(out: Outlook, game: Game, rules: Rules) -> None:
+    for index in range(game.count.figures):
+        noted(out, game, rules, game.root[game.figures[index].segment])
+    out.site_count = min(game.count.posts, MAX_SITES)
+    for index in range(game.count.posts):
+        post, bit = game.posts[index], (index < MAX_SITES) << (index & 63)
+        tile = game.tiles[post.tile]
+        segments, counts_areas = watched_segments(rules, tile.kind, role_index(rules, post))
+        out.area_sites |= bit * counts_areas
+        for segment in bits(segments):
+            noted(out, game, rules, game.root[tile.first + segment]).sites |= bit
+
+
+@kernel
+def _forecast_all(out: Outlook, rules: Rules, foresight: bool) -> None:
+    clear(out.census)
+    for index in range(out.root_count):
+        prospect = out.prospects[out.roots[index]]
+        if prospect.form != FIELD:
+            forecast(out, rules, prospect, foresight)
+            enter_area(out, out.census, prospect, foresight)
+    out.trial.census = out.census
+    for index in range(out.root_count):
+        prospect = out.prospects[out.roots[index]]
+        if prospect.form == FIELD and (foresight or prospect.seats):
+            prospect.points = field_points(out, rules, prospect, foresight)
+            out.farms[min(out.farm_count, ALL_FIGURES - 1)] = out.roots[index]
+            out.farm_count += prospect.seats != 0
+
+
+@kernel
+def _take_stance(out: Outlook, game: Game, rules: Rules, foresight: bool) -> None:
+    stance = out.stance
+    for index in range(game.count.figures):
+        figure = game.figures[index]
+        prospect = out.prospects[game.root[figure.segment]]
+        share = rules.figures[figure.kind].strength / (prospect.feature.strength >> 8 * figure.seat & 255)
+        stance.standing[figure.seat] += prospect.points * share * (prospect.seats >> figure.seat & 1)
+        stance.coming[figure.seat] += prospect.soon
+    for index in range(out.site_count):
+        site = out.sites[index]
+        if game.players > 2:
+            appraise_site(site, out, game, rules, 0.0, False)
+        stance.standing[site.seat] += site.end_pay if game.players > 2 else site.inner
+        stance.coming[site.seat] += POST_COMING * (
+            foresight and rules.figures[site.figure].meeple and site.effort < DEAD
+        )
+    take_sides(out, game, rules, foresight)
+    price_meeples(out, game, rules, foresight)
+
+
+@kernel
+def _value_all(out: Outlook, game: Game, rules: Rules, foresight: bool) -> None:
+    stance, total = out.stance, 0.0
+    for index in range(game.count.figures):
+        figure = game.figures[index]
+        prospect = out.prospects[game.root[figure.segment]]
+        prospect.ties += stance.stake[1 << figure.seat] * stance.back[figure.seat]
+        prospect.mine += figure.seat == stance.me
+    for index in range(out.root_count):
+        prospect = out.prospects[out.roots[index]]
+        if prospect.form != FIELD:
+            prospect.value = feature_value(out, prospect, foresight)
+        elif prospect.seats:
+            prospect.value = field_value(out, prospect, prospect.points, foresight)
+        total += prospect.value
+    for index in range(out.site_count):
+        site = out.sites[index]
+        appraise_site(site, out, game, rules, stance.back[site.seat], foresight)
+        total += site.value
+    out.total = total
+
+
+@kernel
+def survey(out: Outlook, game: Game, rules: Rules, me: int, foresight: bool) -> None:
+    """Fill in the outlook of seat `me`. With NONE the stance is kept, so that two tables can be compared."""
+    out.stamp += 1
+    out.first, out.trial.slot, out.trial.area_groups, out.trial.returned = game.count.segments, NONE, 0, 0
+    out.root_count = out.farm_count = out.area_count = out.link_count = out.area_sites = 0
+    clear(out.of_terrain)
+    if me != NONE:
+        read_clock(out, game, rules, me)
+    if foresight:
+        take_stock(out.supply, game, rules)
+    _find_borders(out, game, rules)
+    crowded = 0
+    for word in range(game.count.words if foresight else 0):
+        for bit in bits(game.frontier[word].live):
+            slot = 64 * word + bit
+            look_at_hole(out, game, rules, slot, foresight)
+            out.cells[crowded] = slot
+            crowded += (out.holes[slot].held != 0) & (popcount(game.cells[slot].sides) > 1)
+    _find_figures(out, game, rules)
+    _forecast_all(out, rules, foresight)
+    for index in range(out.site_count):
+        site_of(out.sites[index], out, game, rules, game.posts[index], foresight)
+    if me != NONE:
+        _take_stance(out, game, rules, foresight)
+    _value_all(out, game, rules, foresight)
+    for index in range(crowded):
+        _find_links(out, game, rules, out.cells[index])

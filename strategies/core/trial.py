@@ -1,0 +1,377 @@
+"""Laying a tile in thought: the features, links and roles that it would change, and the gain from that."""
+
+from sim.core.board import add_feature, cell_at, distance, step_x, step_y
+from sim.core.jit import bits, clear, inline, kernel, matching, popcount, wrap
+from sim.core.layout import AREA, FIELD, MIDDLE_PORTS, NONE, Rules, Shape
+from sim.core.state import Game
+from sim.limits import MAX_SEGMENTS
+from strategies.core.aims import add_site_progress, begin_progress
+from strategies.core.outlook import TABLE_AREAS, TRIAL_LINKS, Hole, Link, Outlook, Prospect
+from strategies.core.prospects import (
+    add_hole,
+    after,
+    appraise,
+    enter_area,
+    feature_value,
+    field_points,
+    field_value,
+    forecast,
+    form_weights,
+    link_chance,
+    link_share,
+    link_value,
+    settle_owners,
+)
+from strategies.core.sites import add_trial_tile, appraise_site, block_effort
+from strategies.core.stance import figure_price
+
+SIDE_PORTS = 7
+
+
+@kernel
+def take_up(out: Outlook, rules: Rules, index: int) -> None:
+    """Make a kind of tile the one on trial."""
+    trial, kind, areas = out.trial, rules.kinds[index], 0
+    trial.kind = index
+    for terrain in range(rules.terrain_count):
+        out.of_terrain[terrain] &= (1 << TABLE_AREAS) - 1
+    for segment in range(kind.segment_count):
+        fresh = trial.fresh[segment]
+        clear(fresh)
+        fresh.feature = kind.segments[segment]
+        fresh.feature.doubled, fresh.lead, fresh.stamp = 0, 1, out.stamp
+        fresh.form = rules.terrains[fresh.feature.terrain].form
+        fresh.becomes, fresh.segments = out.first + segment, 1 << segment
+        if fresh.form == AREA:
+            fresh.areas = wrap(1 << min(63, TABLE_AREAS + areas))
+            out.of_terrain[fresh.feature.terrain] |= fresh.areas
+            areas += 1
+    for segment in bits(kind.fields):
+        for area in bits(kind.touches[segment]):
+            trial.fresh[segment].areas |= trial.fresh[area].areas
+
+
+@inline
+def go_to_cell(out: Outlook, game: Game, slot: int, foresight: bool) -> None:
+    """All that the rotations in one cell share."""
+    trial, cell = out.trial, game.cells[slot]
+    trial.slot, trial.x, trial.y = slot, cell.x, cell.y
+    near = 0
+    for index in range(out.site_count):
+        site = out.sites[index]
+        near |= (distance(site.x - cell.x, site.y - cell.y) <= site.reach) << index
+    trial.near = near
+    for side in range(4 if foresight else 0):
+        trial.beside[side] = cell_at(game, cell.x + step_x(side), cell.y + step_y(side))
+
+
+@inline
+def begin_trial(out: Outlook, segments: int) -> None:
+    trial = out.trial
+    trial.made, trial.copies = (1 << segments) - 1, MAX_SEGMENTS
+    trial.replaced_count = trial.link_count = trial.returned = trial.area_groups = 0
+
+
+@inline
+def end_trial(out: Outlook) -> None:
+    trial = out.trial
+    for index in range(trial.replaced_count):
+        out.prospects[trial.replaced[index]].becomes = trial.replaced[index]
+    trial.area_groups, trial.census = 0, out.census
+
+
+@inline
+def _replace(out: Outlook, root: int, index: int) -> None:
+    out.prospects[root].becomes = index
+    out.trial.replaced[out.trial.replaced_count] = root
+    out.trial.replaced_count += 1
+
+
+@inline
+def changeable(out: Outlook, root: int) -> int:
+    """The trial's own record for a feature on the table; a copy, if the tile has not joined it."""
+    trial, index = out.trial, out.prospects[root].becomes
+    if index == root:
+        index = out.first + trial.copies
+        trial.made |= 1 << trial.copies
+        trial.copies += 1
+        _replace(out, root, index)
+        out.prospects[index] = out.prospects[root]
+    return index
+
+
+@inline
+def _absorb(total: Prospect, part: Prospect) -> None:
+    twice = popcount(total.feature.doubled & part.feature.doubled)
+    add_feature(total.feature, part.feature)
+    total.feature.tiles -= twice
+    total.effort += part.effort
+    total.ties += part.ties
+    total.spare += part.spare
+    total.areas |= part.areas
+    total.links |= part.links
+    total.sites |= part.sites
+    total.holes += part.holes
+    total.live += part.live
+    total.mine += part.mine
+
+
+@kernel
+def _unite(out: Outlook, kept: int, lost: int) -> None:
+    """Two of the tile's segments, or one and a copy, turn out to be one feature."""
+    total, part, trial = out.prospects[kept], out.prospects[lost], out.trial
+    _absorb(total, part)
+    total.feature.tiles -= part.origin == 0
+    total.leads, total.segments = total.leads | part.leads, total.segments | part.segments
+    trial.made &= ~(1 << (lost - out.first))
+    for segment in bits(part.segments):
+        out.prospects[out.first + segment].becomes = kept
+    for index in range(trial.replaced_count):
+        old = out.prospects[trial.replaced[index]]
+        old.becomes = kept if old.becomes == lost else old.becomes
+
+
+@inline
+def _remove_hole(prospect: Prospect, hole: Hole, port: int) -> None:
+    prospect.effort -= hole.effort[port]
+    prospect.holes -= 1
+    prospect.live -= hole.alive >> port & 1
+
+
+@inline
+def _join_neighbours(out: Outlook, shape: Shape, foresight: bool) -> None:
+    hole = out.holes[out.trial.slot]
+    for port in bits(shape.joining & hole.around.ports):
+        index, root = out.prospects[out.first + shape.at[port]].becomes, hole.around.roots[port]
+        group, old = out.prospects[index], out.prospects[root]
+        if group.feature.terrain != old.feature.terrain:
+            group.feature.open -= 1
+            out.prospects[changeable(out, root)].feature.open -= 1
+            continue
+        if old.becomes == root:
+            _absorb(group, old)
+            group.leads |= 1 << port
+            _replace(out, root, index)
+        elif old.becomes != index:
+            group.leads |= (after(out, root).origin != 0) << port
+            _unite(out, index, old.becomes)
+        group.feature.open -= 2
+    for port in bits(hole.counted if foresight else 0):
+        _remove_hole(after(out, hole.around.roots[port]), hole, port)
+
+
+@inline
+def pattern_beside(out: Outlook, game: Game, shape: Shape, side: int) -> int:
+    """What the empty cell on one side of the tile would need."""
+    slot = out.trial.beside[side]
+    return (game.cells[slot].pattern if slot >= 0 else 0) | shape.edges[side] << 4 * (side ^ 2)
+
+
+@inline
+def _change_hole(out: Outlook, game: Game, rules: Rules, shape: Shape, side: int) -> None:
+    """The tile narrows the choice for the empty cell on one side, for every road and city that waits there."""
+    slot, pattern = out.trial.beside[side], pattern_beside(out, game, shape, side)
+    own = out.prospects[out.first + shape.at[4 * side + 1]].becomes
+    own_ports = 2 << 4 * (side ^ 2)
+    if slot >= 0:
+        hole = out.holes[slot]
+        for port in bits(hole.counted):
+            root = hole.around.roots[port]
+            index, ports = changeable(out, root), matching(hole.around.roots, root) & MIDDLE_PORTS
+            _remove_hole(out.prospects[index], hole, port)
+            if index == own:
+                own_ports |= ports
+            else:
+                add_hole(out, rules, out.prospects[index], pattern, ports)
+    if out.prospects[own].form != FIELD:
+        add_hole(out, rules, out.prospects[own], pattern, own_ports)
+
+
+@kernel
+def _gain_on_features(out: Outlook, game: Game, rules: Rules, foresight: bool) -> float:
+    trial, gain, fields, areas = out.trial, 0.0, 0, 0
+    for index in range(trial.replaced_count):
+        gain -= out.prospects[trial.replaced[index]].value
+    for offset in bits(trial.made):
+        prospect = out.prospects[out.first + offset]
+        settle_owners(out, game, rules, prospect)
+        if prospect.form == FIELD:
+            fields |= 1 << offset
+            continue
+        forecast(out, rules, prospect, foresight)
+        prospect.value = feature_value(out, prospect, foresight)
+        gain += prospect.value
+        trial.returned += prospect.mine * (prospect.feature.open == 0)
+        enter_area(out, trial.census, prospect, foresight)
+        areas |= prospect.areas
+        trial.area_groups |= (prospect.areas & (prospect.areas - 1) != 0) << offset
+    for offset in bits(fields):
+        prospect = out.prospects[out.first + offset]
+        prospect.points = field_points(out, rules, prospect, foresight)
+        prospect.value = field_value(out, prospect, prospect.points, foresight)
+        gain += prospect.value
+    for index in range(out.farm_count if areas & ((1 << TABLE_AREAS) - 1) else 0):
+        farm = out.prospects[out.farms[index]]
+        if farm.areas & areas and farm.becomes == out.farms[index]:
+            gain += field_value(out, farm, field_points(out, rules, farm, foresight), foresight) - farm.value
+    trial.areas = areas
+    return gain
+
+
+@kernel
+def _carry_link(out: Outlook, game: Game, rules: Rules, old: Link, shape: Shape) -> None:
+    trial = out.trial
+    link = trial.links[trial.link_count]
+    link.first, link.second = out.prospects[old.first].becomes, out.prospects[old.second].becomes
+    if old.slot == trial.slot or link.first == link.second:
+        return
+    link.first_ports, link.second_ports, link.slot = old.first_ports, old.second_ports, old.slot
+    link.share, link.chance = old.share, old.chance
+    for side in range(4 if trial.slot != NONE else 0):
+        if trial.beside[side] == old.slot:
+            link.chance = link_chance(out, rules, link, pattern_beside(out, game, shape, side))
+    trial.link_count += 1
+
+
+@kernel
+def _add_link(out: Outlook, rules: Rules, pattern: int) -> None:
+    trial = out.trial
+    link, repeated = trial.links[trial.link_count], False
+    for index in range(trial.link_count):
+        other = trial.links[index]
+        same = other.first + other.second == link.first + link.second and other.first in (link.first, link.second)
+        if same and other.slot == link.slot:
+            return
+        repeated |= same
+    link.chance, link.share = link_chance(out, rules, link, pattern), link_share(out, link, repeated)
+    trial.link_count += link.chance > 0 and trial.link_count < TRIAL_LINKS - 1
+
+
+@inline
+def _find_links(out: Outlook, game: Game, rules: Rules, shape: Shape, side: int) -> None:
+    """Between the tile's segments on one side and the features across the hole there."""
+    trial, hole = out.trial, out.holes[out.trial.beside[side]]
+    for port in bits(shape.joining & SIDE_PORTS << 4 * side):
+        own = out.prospects[out.first + shape.at[port]].becomes
+        mine = out.prospects[own]
+        for lead in bits(hole.leads if mine.seats else hole.held):
+            root = hole.around.roots[lead]
+            other = out.prospects[root].becomes
+            if other != own and out.prospects[root].feature.terrain == mine.feature.terrain:
+                link = trial.links[trial.link_count]
+                link.first, link.second, link.slot = own, other, trial.beside[side]
+                link.first_ports = 1 << (4 * (side ^ 2) + 2 - (port & 3))
+                link.second_ports = matching(hole.around.roots, root)
+                _add_link(out, rules, pattern_beside(out, game, shape, side))
+
+
+@kernel
+def _gain_on_links(out: Outlook, game: Game, rules: Rules) -> float:
+    trial, gain, touched, sides = out.trial, 0.0, 0, 0
+    shape = rules.kinds[trial.kind].shapes[trial.rot]
+    for offset in bits(trial.made):
+        touched |= out.prospects[out.first + offset].links
+    for side in range(4 if trial.slot != NONE else 0):
+        if trial.beside[side] >= 0:
+            touched |= out.holes[trial.beside[side]].links
+            sides |= 1 << side
+    for index in bits(touched):
+        gain -= out.links[index].value
+        _carry_link(out, game, rules, out.links[index], shape)
+    for side in bits(sides):
+        _find_links(out, game, rules, shape, side)
+    for index in range(trial.link_count):
+        link = trial.links[index]
+        link.value = link_value(out, game, rules, link, out.prospects[link.first], out.prospects[link.second])
+        gain += link.value
+    return gain
+
+
+@kernel
+def note_block_changes(out: Outlook, game: Game, rules: Rules) -> None:
+    trial = out.trial
+    shape = rules.kinds[trial.kind].shapes[trial.rot]
+    for side in bits(~game.cells[trial.slot].sides & 15):
+        pattern = pattern_beside(out, game, shape, side)
+        before = pattern & ~(15 << 4 * (side ^ 2))
+        trial.block_change[side] = block_effort(out, rules, pattern) - block_effort(out, rules, before)
+
+
+@kernel
+def try_site(out: Outlook, game: Game, rules: Rules, index: int, foresight: bool) -> None:
+    """Put a site, as the trial leaves it, into `trial.site`."""
+    trial = out.trial
+    trial.site = out.sites[index]
+    if trial.slot != NONE:
+        add_trial_tile(trial.site, out, game, rules, foresight)
+    appraise_site(trial.site, out, game, rules, out.stance.back[trial.site.seat], foresight)
+
+
+@kernel
+def _gain_on_sites(out: Outlook, game: Game, rules: Rules, sites: int, foresight: bool) -> float:
+    trial, gain = out.trial, 0.0
+    for index in bits(sites & (wrap(1 << out.site_count) - 1 if out.site_count < 64 else -1)):
+        try_site(out, game, rules, index, foresight)
+        site = trial.site
+        gain += site.value - out.sites[index].value
+        trial.returned += site.leaves and site.seat == out.stance.me and rules.figures[site.figure].meeple
+        if out.has_aims:
+            add_site_progress(out, rules, site, index, foresight)
+    return gain
+
+
+@inline
+def trial_gain(out: Outlook, game: Game, rules: Rules, foresight: bool) -> float:
+    """The gain from the records that the trial has made, tasks aside. Their progress is left in `aims.tried`."""
+    trial = out.trial
+    gain = _gain_on_features(out, game, rules, foresight)
+    if foresight:
+        gain += _gain_on_links(out, game, rules)
+    if out.has_aims:
+        begin_progress(out, game, rules, foresight)
+    if out.site_count:
+        sites = trial.near | (out.area_sites if trial.areas else 0)
+        for offset in bits(trial.made):
+            sites |= out.prospects[out.first + offset].sites
+        if sites:
+            gain += _gain_on_sites(out, game, rules, sites, foresight)
+    return gain
+
+
+@inline
+def lay_in_thought(out: Outlook, game: Game, rules: Rules, rot: int, foresight: bool) -> float:
+    """Lay the tile that was taken up in the cell that was gone to. `end_trial` takes it away again."""
+    trial, kind = out.trial, rules.kinds[out.trial.kind]
+    shape, trial.rot = kind.shapes[rot], rot
+    begin_trial(out, kind.segment_count)
+    for segment in range(kind.segment_count):
+        out.prospects[out.first + segment] = trial.fresh[segment]
+    _join_neighbours(out, shape, foresight)
+    if foresight:
+        for side in bits(~game.cells[trial.slot].sides & 15):
+            _change_hole(out, game, rules, shape, side)
+        if trial.near or out.offer.roles:
+            note_block_changes(out, game, rules)
+    return trial_gain(out, game, rules, foresight)
+
+
+@kernel
+def gain_from_figure(out: Outlook, game: Game, rules: Rules, index: int, figure: int, foresight: bool) -> float:
+    """From a figure of the decider on one of the trial's records, which is left in `trial.claimed`."""
+    trial, stance, before = out.trial, out.stance, out.prospects[index]
+    trial.claimed = before
+    claimed, price = trial.claimed, figure_price(out, rules, figure)
+    claimed.feature.strength += rules.figures[figure].strength << 8 * stance.me
+    claimed.ties += price
+    settle_owners(out, game, rules, claimed)
+    appraise(out, rules, claimed, foresight)
+    gain = claimed.value - before.value - price
+    if not foresight or claimed.feature.open == 0:
+        return gain
+    for place in range(trial.link_count):
+        link = trial.links[place]
+        if index in (link.first, link.second):
+            other = out.prospects[link.first + link.second - index]
+            gain += link_value(out, game, rules, link, claimed, other) - link.value
+    liking = out.weights.farm.claim if claimed.form == FIELD else form_weights(out, claimed).claim
+    return gain + liking * stance.time

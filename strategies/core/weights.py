@@ -1,0 +1,202 @@
+"""The weights of a strategy. Each multiplies a quantity that is worked out from the rules' data and the table.
+
+A weights file names them by their path here: `area.growth`, `figure.price`. The shipped values are in
+`strategies/weights/`.
+"""
+
+from typing import Annotated, NamedTuple
+
+from sim.core.jit import F64, Record
+
+
+class Dial(NamedTuple):
+    """How far a fit tries a weight at first, and its bounds. One with no step is a choice of style, never fitted."""
+
+    step: float = 0.0
+    low: float = 0.0
+    high: float = 1000.0
+
+
+def signed(step: float) -> Dial:
+    return Dial(step, -1000.0)
+
+
+def above_zero(step: float) -> Dial:
+    return Dial(step, 0.01)
+
+
+def share(step: float) -> Dial:
+    return Dial(step, 0.0, 1.0)
+
+
+class Chances(Record):
+    """From the effort that a feature needs, and the draws that its owners have, to the chance that it is finished."""
+
+    linear: Annotated[F64, above_zero(0.08)]
+    square: Annotated[F64, above_zero(0.04)]
+    delay: Annotated[F64, above_zero(0.25)]  # how much of the game is gone by then
+    turn: Annotated[F64, Dial(0.4)]  # the turns that a hole takes, however many tiles fit it
+    exposed: Annotated[F64, above_zero(0.2)]  # the effort of a hole with one neighbour, which can still be spoilt
+    cornered: Annotated[F64, above_zero(0.2)]  # with two
+    theirs: Annotated[F64, above_zero(0.15)]  # effort for an opponent, who moves first
+    shared: Annotated[F64, above_zero(0.3)]
+    free: Annotated[F64, above_zero(0.3)]  # for a feature that nobody holds
+    help: Annotated[F64, Dial(0.05, 0.01, 1.0)]  # the share of other players' draws that serve it too
+
+
+class Form(Record):
+    """For areas, such as cities, or for lines, such as roads."""
+
+    extender: Annotated[F64, Dial(0.08, 0.01, 1.0)]  # a tile that fills a hole but opens another, against one that ends
+    growth: Annotated[F64, signed(0.2)]  # tiles that each hole adds before it is finished
+    end_growth: Annotated[F64, signed(0.6)]  # tiles that it gains if it never is
+    trust: Annotated[F64, Dial(0.1)]  # in the gain from finishing
+    exposure: Annotated[F64, signed(0.1)]  # the share that an open feature loses to intruders
+    claim: Annotated[F64, signed(0.4)]  # liking for a new figure on it
+    left_to_them: Annotated[F64, signed(0.1)]  # the share of a free feature that the others take
+    left_to_us: Annotated[F64, signed(0.1)]
+    quick: Annotated[F64, signed(0.3)]  # the same again, for one that a single tile finishes
+
+
+class Farms(Record):
+    trust: Annotated[F64, Dial(0.12)]  # in unfinished cities
+    growth: Annotated[F64, signed(0.5)]  # the cities still to come
+    span: Annotated[F64, Dial(12, 1.0)]  # the tiles left at which half of them are
+    room: Annotated[F64, above_zero(2)]  # the open sides that a field needs for half of them
+    spread: Annotated[F64, signed(0.15)]  # more cities come where there are many
+    exposure: Annotated[F64, signed(0.12)]
+    claim: Annotated[F64, signed(0.8)]
+
+
+class Joins(Record):
+    """For two features that one tile would join: the share of the gain or loss that is counted now."""
+
+    attack: Annotated[F64, signed(0.15)]
+    defence: Annotated[F64, signed(0.15)]
+    annex: Annotated[F64, signed(0.12)]  # where one of the two is free
+    tiles: Annotated[F64, above_zero(0.5)]  # the joining tiles that give half the chance
+    spoilers: Annotated[F64, Dial(0.08)]  # a tile that fills the hole without joining, against one that joins
+    second_way: Annotated[F64, share(0.15)]  # a further hole between the same two
+
+
+class Figures(Record):
+    """What the k-th meeple at home is worth."""
+
+    price: Annotated[F64, signed(0.8)]
+    scarcity: Annotated[F64, signed(2.0)]  # divided by k
+    last: Annotated[F64, signed(1.0)]  # for k = 1
+    span: Annotated[F64, above_zero(1.0)]  # turns per meeple at which it has half its price
+    coming: Annotated[F64, Dial(0.25)]  # a meeple that will come back, against one at home
+    back: Annotated[F64, Dial(0.12)]  # one's own coming back
+    trapping: Annotated[F64, Dial(0.15)]  # an opponent's
+    strength: Annotated[F64, signed(0.2)]  # for each further point of it
+
+
+class Roles(Record):
+    effort: Annotated[F64, above_zero(0.15)]  # of a cell in a block, against a hole in a feature
+    turn: Annotated[F64, Dial(0.4)]
+    ring_turn: Annotated[F64, above_zero(1.5)]  # turns for each cell of the outer ring
+    work: Annotated[F64, signed(0.1)]  # the share of each missing tile's points that is not counted yet
+    fill: Annotated[F64, Dial(0.12)]  # the share of empty cells filled by the end, if the block never is
+    span: Annotated[F64, above_zero(0.8)]  # tiles left per empty cell for half of that
+    claim: Annotated[F64, signed(0.5)]
+
+
+class Counts(Record):
+    """What a role that counts markings or cities will have found, as multiples of their density in the deck."""
+
+    block: Annotated[F64, signed(0.25)]  # per empty cell
+    end_block: Annotated[F64, signed(0.2)]
+    field: Annotated[F64, signed(0.3)]  # per tile that it still waits for
+    end_field: Annotated[F64, signed(2.0)]
+    roads: Annotated[F64, signed(0.8)]  # per hole
+    end_roads: Annotated[F64, signed(1.0)]
+    closing: Annotated[F64, signed(0.15)]  # the share of likely cities that are finished before it scores
+    claim: Annotated[F64, signed(0.6)]
+    own_price: Annotated[F64, Dial(0.15)]  # a figure of its own at home, against its usual points at the end
+    own_reuse: Annotated[F64, Dial(0.25)]  # and against its usual points in play
+    stay: Annotated[F64, signed(1.0)]
+
+
+class Rivals(Record):
+    span: Annotated[F64, Dial(6, 1.0)]  # the tiles left at which half of the game's doubt is left
+    rivalry: Annotated[F64, Dial(0.0)]  # the opponents' points against one's own
+    blocking: Annotated[F64, Dial(0.12)]  # what they only hope for, against what they have
+    daring: Annotated[F64, signed(0.6)]  # liking for risk when behind, and dislike when ahead
+    crowd: Annotated[F64, Dial(0.1, 0.1, 2.0)]  # rivalry at a table of many
+    focus: Annotated[F64, Dial(0.5)]  # on the leader
+
+
+class Tasks(Record):
+    prize: Annotated[F64, Dial(30)]  # a sure win, in game points
+    step: Annotated[F64, share(0.1)]  # the worth of task points that do not win
+    patience: Annotated[F64, Dial(0.08, 0.1, 1.0)]  # the most that a task counts before it is fulfilled
+    horizon: Annotated[F64, Dial(2, 1.0)]  # the team's draws before the race is over
+    linear: Annotated[F64, above_zero(0.2)]
+    square: Annotated[F64, above_zero(0.06)]
+    area_step: Annotated[F64, above_zero(0.5)]  # effort of each further tile that a feature needs
+    line_step: Annotated[F64, above_zero(0.5)]
+    marked_step: Annotated[F64, above_zero(0.4)]
+    piece: Annotated[F64, above_zero(0.25)]  # effort of each missing piece of a shape
+    ring_piece: Annotated[F64, above_zero(0.25)]
+    role_effort: Annotated[F64, above_zero(0.25)]
+    unheld: Annotated[F64, share(0.1)]  # a free feature, against the team's own
+    outnumbered: Annotated[F64, share(0.03)]
+    fresh: Annotated[F64, above_zero(0.3)]  # the odds from features not yet begun
+    fresh_shape: Annotated[F64, above_zero(0.08)]
+    fresh_ring: Annotated[F64, above_zero(0.15)]
+    fresh_role: Annotated[F64, above_zero(0.2)]
+    occupy: Annotated[F64, above_zero(0.4)]  # the odds of each further step of a counting task
+    occupy_role: Annotated[F64, above_zero(0.4)]
+    border: Annotated[F64, above_zero(0.4)]
+    close: Annotated[F64, above_zero(0.4)]
+    border_hope: Annotated[F64, Dial(0.4)]  # a city on the team's fields that is likely to be finished
+    close_hope: Annotated[F64, Dial(0.4)]
+    threat: Annotated[F64, Dial(0.2)]  # the other team's likely tasks, against one's own
+    threat_hope: Annotated[F64, Dial(0.2)]
+    threat_count: Annotated[F64, Dial(0.2)]
+
+
+class Buying(Record):
+    reserve: Annotated[F64, signed(1.5)]  # the gain that any purchase must bring beyond its price
+    thrift: Annotated[F64, Dial(0.6)]  # how much dearer the last points are
+    usual_move: Annotated[F64, signed(2)]  # the gain from a tile that serves no pressing need
+    draw: Annotated[F64, signed(1.5)]  # liking for each effect
+    swap: Annotated[F64, signed(1.5)]
+    rotate: Annotated[F64, signed(1.5)]
+    move: Annotated[F64, signed(1.5)]
+    recall: Annotated[F64, signed(1.5)]
+    claim: Annotated[F64, signed(1.5)]
+    join: Annotated[F64, signed(1.5)]
+    change: Annotated[F64, signed(3)]
+
+
+class Habits(Record):
+    slip: Annotated[F64, Dial()]  # the most by which it misjudges a move, in points
+    overlook: Annotated[F64, Dial(0.0, 0.0, 1.0)]  # the share of cells that it does not look at
+    cells: Annotated[F64, Dial(0.0, 1.0, 10_000.0)]  # how many quiet cells it judges, beside all that matter
+
+
+class Search(Record):
+    simulations: Annotated[F64, Dial(0.0, 0.0, 1e6)]  # per decision
+    depth: Annotated[F64, Dial(0.0, 1.0, 1000.0)]  # rounds of the table in each
+    breadth: Annotated[F64, Dial(0.0, 1.0, 16.0)]  # moves compared
+    prior: Annotated[F64, Dial()]  # the simulations that expert's own judgement counts for
+
+
+class Weights(Record):
+    point_value: Annotated[F64, above_zero(0.4)]  # what a game point could buy later, in the evaluation's points
+    chance: Chances
+    area: Form
+    line: Form
+    farm: Farms
+    join: Joins
+    farm_join: Joins
+    figure: Figures
+    role: Roles
+    count: Counts
+    rival: Rivals
+    task: Tasks
+    buy: Buying
+    habit: Habits
+    search: Search

@@ -1,0 +1,128 @@
+"""Weights by name, and the files that hold them."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, get_args, get_type_hints
+
+import tomlkit
+
+from sim.errors import InputError, unknown
+from sim.sets.problems import Problems
+from sim.text import read_toml
+from strategies.core.weights import Dial, Weights
+
+FORMAT = 1
+SHIPPED = Path(__file__).with_name("weights")
+BRAINS = ("greedy", "expert", "search")
+LEAN = "lean."  # followed by an action's id
+LEAN_DIAL = Dial(2.0, -1000.0)
+KEYS = ("version", "description", "brain", "based_on", "weights", "team_weights")
+
+
+def _dials(record: Any, prefix: str = "") -> Iterator[tuple[str, Dial]]:
+    for name, hint in get_type_hints(record, include_extras=True).items():
+        if get_args(hint) and not name.startswith("_"):
+            yield prefix + name, get_args(hint)[-1]
+        elif not name.startswith("_"):
+            yield from _dials(hint, f"{prefix}{name}.")
+
+
+DIALS = dict(_dials(Weights))
+
+
+def dial_of(name: str) -> Dial:
+    if name.startswith(LEAN):
+        return LEAN_DIAL
+    if name not in DIALS:
+        raise InputError(unknown("weight", name, DIALS))
+    return DIALS[name]
+
+
+def fill(record: Weights, weights: Mapping[str, float]) -> None:
+    for name, value in weights.items():
+        if name in DIALS:
+            group, _, field = name.rpartition(".")
+            setattr(getattr(record, group) if group else record, field, value)
+
+
+@dataclass(frozen=True)
+class WeightsFile:
+    """With all that it is based on worked in."""
+
+    brain: Any
+    description: str
+    weights: Mapping[str, float]
+    team_weights: Mapping[str, float]
+
+    def for_game(self, *, team: bool) -> dict[str, float]:
+        return dict(self.team_weights if team else self.weights)
+
+
+@cache
+def shipped_names() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in SHIPPED.glob("*.toml")))
+
+
+@cache
+def shipped(name: str) -> WeightsFile:
+    return read_weights(SHIPPED / f"{name}.toml")
+
+
+def read_weights(path: Path) -> WeightsFile:
+    """All of a file's mistakes are reported at once."""
+    table, problems = {key.strip().lower(): value for key, value in read_toml(path).items()}, Problems()
+    for key in table.keys() - set(KEYS):
+        problems.add(str(path), unknown("key", key, KEYS))
+    if table.get("version", FORMAT) not in (FORMAT, str(FORMAT)):
+        raise InputError(f"{path}: version {table['version']!r} is not known here: it needs a later carcasim")
+    is_root = path == SHIPPED / "expert.toml"
+    based_on = str(table.get("based_on", "expert")).strip().lower()
+    if based_on not in shipped_names():
+        problems.add(f"{path}: based_on", unknown("strategy", based_on, shipped_names()))
+    base = WeightsFile("expert", "", {}, {}) if is_root or problems else shipped(based_on)
+    brain = str(table.get("brain", base.brain)).strip().lower()
+    if brain not in BRAINS:
+        problems.add(f"{path}: brain", unknown("brain", brain, BRAINS))
+    own, team = (_checked(table.get(key, {}), f"{path}: {key}", problems) for key in ("weights", "team_weights"))
+    problems.report()
+    return WeightsFile(
+        brain, str(table.get("description", "")), {**base.weights, **own}, {**base.team_weights, **own, **team}
+    )
+
+
+def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        name = prefix + (key.strip() if prefix == LEAN else key.strip().lower())
+        yield from _flat(value, f"{name}.") if isinstance(value, Mapping) else [(name, value)]
+
+
+def _checked(table: object, where: str, problems: Problems) -> dict[str, float]:
+    if not isinstance(table, Mapping):
+        problems.add(where, "must be a table, with lines such as farm.claim = 2")
+        return {}
+    weights = {}
+    for name, value in _flat(table):
+        with problems.at(where):
+            weights[name] = _number(name, value)
+    return weights
+
+
+def _number(name: str, value: Any) -> float:
+    dial = dial_of(name)
+    try:
+        number = math.nan if isinstance(value, bool) else float(value)
+    except (TypeError, ValueError, OverflowError):
+        number = math.nan
+    if not dial.low <= number <= dial.high:
+        raise InputError(f"{name} must be a number from {dial.low:g} to {dial.high:g}, not {value!r:.60}")
+    return number
+
+
+def weights_text(weights: Mapping[str, float], *, brain: str, comments: list[str]) -> str:
+    """A weights file that holds every weight, so that it plays the same whatever is shipped later."""
+    head = "".join(f"# {' '.join(line.split())}\n" for line in comments)
+    lines = [f"{tomlkit.key(name.split('.', 1)).as_string()} = {value:.4g}" for name, value in weights.items()]
+    return f'{head}version = {FORMAT}\nbrain = "{brain}"\n\n[weights]\n' + "\n".join(lines) + "\n"
