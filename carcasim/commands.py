@@ -76,16 +76,17 @@ def replay(source: Path, game: str | None, record: bool, out: Path | None) -> No
         raise InputError("--record prints the game and writes no page: leave out --out, or redirect with > FILE")
     if out and out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--out {out}: the page's name must end in .html")
+    monitor = Progress()
     if source.is_file():
-        found = replays.from_file(source, game, Progress())
+        found = replays.from_file(source, game, monitor)
     elif source.suffix.lower() in (".jsonl", ".json") and not source.exists():
         raise InputError(f"there is no file {source}: give a file of game records, or a run's folder")
     else:
-        found = replays.from_run(reopen(source), game, Progress())
+        found = replays.from_run(reopen(source), game, monitor)
     if record:
         say(json.dumps(found.record()))
         return
     try:
-        say(f"Replay: {found.write(out or found.path)}")
+        say(f"Replay: {found.write(out or found.path, monitor)}")
     except OSError as error:
         raise InputError(f"cannot write {out or found.path}: {error.strerror or error}. Give another --out") from None

@@ -26,6 +26,7 @@ from sim.sets.values import as_int
 from sim.version import VERSION
 from strategies import batch, minds, roster
 from strategies.lineup import Match, Player
+from strategies.players import best_moves
 
 RECORDS = "records"  # in a run's folder: the games that its report links to
 REPORT = "report.html"
@@ -46,15 +47,13 @@ class Replay:
     def record(self) -> dict[str, Any]:
         return {"id": self.id} | recording.write(self.table)
 
-    def write(self, path: Path) -> Path:
+    def write(self, path: Path, monitor: Monitor) -> Path:
         from reports.replay import page
 
-        try:  # TEMPORARY
-            from strategies.players import best_moves
-        except ImportError:
-            best_moves = lambda position, player, count: [(s, 1.0) for s in position.legal()[:count]]
-
-        judges = self.players or (roster.player(JUDGE, self.table.book.rules),) * len(self.table.seating.limits)
+        rules = self.table.book.rules
+        expert = roster.player(JUDGE, rules)
+        minds.prepare(expert, rules, monitor.compiling)
+        judges = self.players or (expert,) * len(self.table.seating.limits)
 
         def advise(position: Position, count: int) -> list[tuple[int, float]]:
             return best_moves(position, judges[position.now.decider], count)
@@ -73,7 +72,7 @@ class Replay:
 
 def _judge(players: tuple[Player, ...]) -> str:
     """Whose values the options on a page have."""
-    borrowing = dict.fromkeys(player.name for player in players if player.brain in ("random", "plugin"))
+    borrowing = dict.fromkeys(player.name for player in players if player.brain not in ("greedy", "expert"))
     if all(player.name in borrowing for player in players):
         return f"the {JUDGE} strategy"
     return f"the mover (for {listed(list(borrowing))}, the {JUDGE} strategy)" if borrowing else "the mover"
@@ -183,7 +182,7 @@ def write_linked(lab: StoredLab, games: Iterable[int], monitor: Monitor) -> dict
         path = _record_path(lab, _stored(lab, number)[1])
         path.parent.mkdir(exist_ok=True)
         write_whole(path, f"{json.dumps(replay.record())}\n".encode())
-        links[number] = replay.write(replay.path).name
+        links[number] = replay.write(replay.path, monitor).name
     if failures:
         monitor.note(f"The report has no link to {len(failures)} of the games that it names, since {failures[0]}.")
     return links

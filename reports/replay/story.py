@@ -21,6 +21,7 @@ Step = dict[str, Any]
 Payment = dict[str, Any]  # seat, text, points, and the cells that it was paid for
 
 OPTIONS = 4
+RANKED = 16  # the move played is shown below the options if it is among this many
 TEAMS = ("Team A", "Team B")
 
 
@@ -78,7 +79,7 @@ class _Story:
             return None
         seat, turn, tile = table.now.decider, table.now.turn + (not table.now.has_laid), position.tile_in_hand
         done = deed(position, logged.step)
-        options = [] if logged.step == moves.DISCARD else self._options(done)
+        options = [] if logged.step == moves.DISCARD else self._options(logged.step)
         table.repeat(logged)
         payments = [*self._price(logged, seat), *self._scorings(table.in_play), *self._fulfilled()]
         text = f"Player {seat + 1} {'must' if logged.step == moves.DISCARD else 'chose to'} {done.words}."
@@ -123,10 +124,13 @@ class _Story:
             for team, hand in enumerate(self.table.hands())
         ]
 
-    def _options(self, played: Deed) -> list[Piece]:
+    def _options(self, played: int) -> list[Piece]:
         position = self.table.position
-        best = [(deed(position, step), value) for step, value in self.advise(position, OPTIONS)]
-        options = [self._option(option, value) | {"chosen": option == played} for option, value in best]
+        options = [
+            self._option(deed(position, step), value) | {"chosen": step == played}
+            for rank, (step, value) in enumerate(self.advise(position, RANKED))
+            if rank < OPTIONS or step == played
+        ]
         return options if len(options) > 1 else []
 
     def _option(self, option: Deed, value: float) -> Piece:

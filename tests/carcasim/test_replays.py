@@ -176,3 +176,18 @@ def test_a_game_stored_whole_keeps_a_studys_restrictions(stay, run_study, monkey
     assert any("beekeeper, first scoring" in line for line in points)
     play_otherwise(monkeypatch)
     assert stored_and_told() == (record, points)
+
+
+def test_a_page_gives_greedy_its_own_values_by_which_its_move_is_best(folder):
+    commands.replay(folder, "0", False, None)
+    page = (folder / "game-0.html").read_text("utf-8")
+    steps = json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])["steps"]
+
+    def played_the_best(seat):
+        offers = [step["options"] for step in steps if step["seat"] == seat and step["options"]]
+        return [any(each["chosen"] and each["value"] == offer[0]["value"] for each in offer) for offer in offers]
+
+    assert len(played_the_best(0)) > 30
+    assert all(played_the_best(0))
+    assert not all(played_the_best(1))
+    assert "as the mover (for random, the expert strategy) estimates" in page

@@ -7,6 +7,7 @@ import pytest
 NOTEBOOK = Path(__file__).parents[2] / "examples" / "balance.ipynb"
 
 
+@pytest.mark.slow
 def test_the_notebook_shows_a_result_and_a_board(tmp_path):
     nbformat, nbclient = pytest.importorskip("nbformat"), pytest.importorskip("nbclient")
     notebook = nbformat.read(NOTEBOOK, as_version=4)

@@ -20,7 +20,7 @@ SUM = re.compile(r": (\d+) × (\d+) [^+]*(?:\+ (\d+) for \d.*)?$")
 
 
 def first_moves(position, count):
-    return [(step, -place / 4) for place, step in enumerate(position.legal()[:count])]
+    return [(step, -place) for place, step in enumerate(position.legal()[:count])]
 
 
 def told(game):
@@ -114,12 +114,12 @@ def test_a_farmer_lies_and_a_robber_stands():
     assert pictures[0] != pictures[1]
 
 
-def test_the_move_played_is_marked_among_the_options():
+@pytest.mark.parametrize(
+    ("rank", "values"), [(1, ["+0.0", "−1.0", "−2.0", "−3.0"]), (6, ["+0.0", "−1.0", "−2.0", "−3.0", "−6.0"])]
+)
+def test_the_move_played_is_marked_among_or_below_the_options(rank, values):
     game = Game(deck=["U"])
-    game.play(game.legal_moves()[1])
+    game.play(game.legal_moves()[rank])
     options = told(game)[-1]["options"]
-    assert [(option["value"], option["chosen"]) for option in options[:3]] == [
-        ("+0.0", False),
-        ("−0.2", True),
-        ("−0.5", False),
-    ]
+    assert [option["value"] for option in options] == values
+    assert [option["value"] for option in options if option["chosen"]] == [f"−{rank}.0"]

@@ -148,7 +148,6 @@ def test_users_text_stays_text_on_a_phone_too(team_run, visit):
         assert MARKUP in page.locator("main").text_content()
         assert page.locator("img[onerror]").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE
-    for _ in range(int(page.locator("#slider").get_attribute("max"))):
-        page.keyboard.press("ArrowRight")
+    page.get_by_role("button", name="Next").evaluate("next => { while (slider.value !== slider.max) next.click(); }")
     assert scores(page) == stored(team_run, game)
     assert MARKUP in page.locator("header").inner_text()
