@@ -5,12 +5,15 @@ import logging
 import os
 import pickle
 import socket
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from functools import cache
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from analysis.jobs import Job
 from analysis.monitor import Monitor
@@ -19,7 +22,10 @@ from sim.errors import InputError, RunError
 from sim.version import VERSION
 from strategies import batch
 
+T = TypeVar("T")
+
 CONNECT_SECONDS = 10
+ANSWER_SECONDS = 60  # for a scheduler that has answered before, and may just be busy
 PATIENCE_SETTING = "CARCASIM_CLUSTER_WAIT"
 PATIENCE_SECONDS = 600  # without any result; a new worker compiles first, and a queued one may be slow to start
 QUEUED_PER_THREAD = 3
@@ -76,6 +82,20 @@ def _patience() -> float:
     return int(text)
 
 
+def _within(seconds: float, call: Callable[[], T]) -> T:
+    """Dask's own timeouts miss a scheduler that accepts a connection and then says nothing."""
+    future: Future[T] = Future()
+
+    def attempt() -> None:
+        try:
+            future.set_result(call())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=attempt, daemon=True).start()
+    return future.result(seconds)
+
+
 class ClusterPool:
     def __init__(self, address: str, monitor: Monitor) -> None:
         try:
@@ -91,8 +111,9 @@ class ClusterPool:
         try:
             if not address.strip():
                 raise ValueError("no address")
-            self._client = Client(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, TypeError, RuntimeError, ImportError):
+            connect = partial(Client, address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
+            self._client = _within(CONNECT_SECONDS + 1, connect)
+        except Exception:  # whatever else listens there may answer anything
             raise InputError(
                 f"no Dask scheduler answers at {address!r}: start one with `dask scheduler`, "
                 "and give the address that it prints, such as tcp://HOST:8786"
@@ -105,7 +126,7 @@ class ClusterPool:
     def _threads(self) -> int:
         try:
             if self._client.status == "running":
-                return sum(self._client.sync(self._client.scheduler.ncores, callback_timeout=CONNECT_SECONDS).values())
+                return sum(self._client.sync(self._client.scheduler.ncores, callback_timeout=ANSWER_SECONDS).values())
         except (OSError, AttributeError):
             pass
         raise RunError(f"the scheduler at {self._address} has stopped answering. {KEPT}")
@@ -166,4 +187,5 @@ class ClusterPool:
         return result
 
     def close(self) -> None:
-        self._client.close()
+        with suppress(OSError):
+            _within(CONNECT_SECONDS, self._client.close)

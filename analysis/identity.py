@@ -19,7 +19,11 @@ def fingerprint(manifest: Manifest) -> str:
 
 def differences(stored: Manifest, wanted: Manifest) -> str:
     """Word what differs between a folder's run and the one asked for; empty if nothing does."""
-    found = list(_differences(_identity(stored), _identity(wanted), ()))
+    there, here = _identity(stored), _identity(wanted)
+    for name in there["strategy"].keys() ^ here["strategy"].keys():  # the list of strategies says as much
+        there["strategy"].pop(name, None)
+        here["strategy"].pop(name, None)
+    found = list(_differences(there, here, ()))
     more = [f"and {len(found) - SHOWN} more"] if len(found) > SHOWN else []
     return "; ".join(found[:SHOWN] + more)
 

@@ -47,6 +47,8 @@ class StoredLab:
         self._asked: set[str] = set()
         self._engine_checked = False
         self._refitted: dict[str, Player] = {}
+        if not pool and not self.store.schema:  # no shard is there to tell the columns
+            self.store.schema = united([columns(Match(rules=self.rules, players=self.players))])
 
     def player(self, name: str, rules: RuleSet | None = None) -> Player:
         if name in self._refitted:

@@ -7,9 +7,11 @@ damaged is simply still to be played.
 import io
 import re
 import zlib
+from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from pathlib import Path
 from typing import TypeVar
 
@@ -26,6 +28,7 @@ Schema = Mapping[str, pl.DataType]
 Frame = TypeVar("Frame", pl.DataFrame, pl.LazyFrame)
 
 _NAME = re.compile(r"\d+-(?P<key>[0-9a-f]+)-(?P<first>\d+)-(?P<stop>\d+)-(?P<checksum>[0-9a-f]{8})\.parquet")
+_FIRST = attrgetter("first")
 
 
 def united(schemas: Iterable[Schema]) -> dict[str, pl.DataType]:
@@ -38,6 +41,8 @@ def united(schemas: Iterable[Schema]) -> dict[str, pl.DataType]:
 def conform(rows: Frame, schema: Schema) -> Frame:
     """Give rows exactly these columns, with nulls for those that they lack."""
     held = rows.collect_schema()
+    if not held:  # nulls alone would make a row
+        return type(rows)(schema=schema)
     return rows.select(
         (pl.col(name) if name in held else pl.lit(None)).cast(kind).alias(name) for name, kind in schema.items()
     )
@@ -88,14 +93,19 @@ class Store:
         schema = pl.read_parquet_schema(io.BytesIO(data))
         if tuple(schema) != tuple(self.schema):
             self.schema = united([schema, self.schema])
-        self._shards[name["key"]].append(Shard(path, int(name["first"]), int(name["stop"]), tuple(schema)))
+        self._enter(name["key"], Shard(path, int(name["first"]), int(name["stop"]), tuple(schema)))
+
+    def _enter(self, key: str, shard: Shard) -> None:
+        insort(self._shards[key], shard, key=_FIRST)
 
     def _overlaps(self, name: re.Match[str]) -> bool:
-        first, stop = int(name["first"]), int(name["stop"])
-        return any(shard.first < stop and first < shard.stop for shard in self._shards[name["key"]])
+        shards = self._shards[name["key"]]
+        earlier = bisect_left(shards, int(name["stop"]), key=_FIRST)
+        return earlier > 0 and shards[earlier - 1].stop > int(name["first"])
 
     def shards(self, key: str) -> list[Shard]:
-        return sorted(self._shards[key], key=lambda shard: shard.first)
+        """In the order of their deals."""
+        return list(self._shards[key])
 
     def held(self, key: str, deals: int) -> int:
         """How many of the arm's first deals are stored."""
@@ -132,7 +142,7 @@ class Store:
         slot = self.manifest.arms[key].slot
         path = self._room(key) / f"{slot:06}-{key}-{deals.start:09}-{deals.stop:09}-{_checksum(data)}.parquet"
         write_whole(path, data)
-        self._shards[key].append(Shard(path, deals.start, deals.stop, tuple(self.schema)))
+        self._enter(key, Shard(path, deals.start, deals.stop, tuple(self.schema)))
 
     def _room(self, key: str) -> Path:
         room = self.folder / (SET_ASIDE if self.manifest.arms[key].superseded else GAMES)
@@ -154,9 +164,8 @@ class Store:
         """Move an arm's shards out of the run's games, or back."""
         self.manifest.arms[key].superseded = superseded
         for place, shard in enumerate(self._shards[key]):
-            path = self._room(key) / shard.path.name
-            if path != shard.path:
-                self._shards[key][place] = replace(shard, path=shard.path.replace(path))
+            if shard.path.parent.name != (SET_ASIDE if superseded else GAMES):
+                self._shards[key][place] = replace(shard, path=shard.path.replace(self._room(key) / shard.path.name))
 
     def tidy(self) -> None:
         """Remove what a crash or a fault left, and move aside what does not belong."""

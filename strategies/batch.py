@@ -17,7 +17,7 @@ from strategies import minds, rows
 from strategies.core import journal, loop
 from strategies.core.mind import IN_PYTHON
 from strategies.lineup import Match
-from strategies.plugins import seats
+from strategies.plugins import coins, seats
 from strategies.rows import schema
 
 __all__ = ["ENGINE", "cost", "moves", "needs_processes", "play", "prepare", "retrace", "schema"]
@@ -95,7 +95,7 @@ def _run(match: Match, batch: loop.Batch) -> tuple[Sheet, Sheet]:
     most_events = 2 * tables.copy_count + 2 * MAX_HAND * players if tables.teams or "draws" in match.details else 0
     events = np.empty((rows.EVENT_LINES, batch.games * most_events), np.int32)
     game = None
-    with seats.shared_generators() if needs_processes(match) else nullcontext():
+    with coins.borrowed() if needs_processes(match) else nullcontext():
         while (state := loop.play_batch(batch, tables, desk, sheet, events)) == loop.WAITING:
             if not game or game.number != batch.played:
                 game = seats.Seats(match, batch, desk)

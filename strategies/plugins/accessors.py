@@ -6,14 +6,11 @@ from sim.core import moves
 from sim.core.jit import call_by_address
 from sim.core.layout import AREA, LINE, NONE
 from sim.core.state import grid_index
-from strategies.plugins import services
 from strategies.plugins.compiling import legal
-from strategies.plugins.handle import Parts, View, address_of, opened, sealed
+from strategies.plugins.handle import Parts, View, opened, sealed
 
 PLACE, STAY, GO_HOME, DRAW, KEEP, BUY = moves.PLACE, moves.STAY, moves.GO_HOME, moves.DRAW, moves.KEEP, moves.BUY
 NOWHERE, CITY, ROAD, FIELD, ROLE = range(5)
-
-_try_move, _projected_score = address_of(services.try_move), address_of(services.projected_score)
 
 
 @register_jitable
@@ -57,7 +54,7 @@ def score(view: View, seat: int) -> int:
 def projected(view: View, seat: int) -> int:
     """The seat's score if the final scoring came now."""
     parts = opened(view)
-    return call_by_address(_projected_score(), parts.game, parts.rules, _at_the_table(view, seat))
+    return call_by_address(parts.projected_score, parts.game, parts.rules, _at_the_table(view, seat))
 
 
 @register_jitable
@@ -144,6 +141,6 @@ def spot(view: View, move: int) -> int:
 @register_jitable
 def preview(view: View, move: int) -> View:
     """The table just after a move, before anything is drawn. The next preview overwrites it."""
-    game, rules, mind, desk, seat, _ = opened(view)
-    call_by_address(_try_move(), desk.spare, game, rules, mind.hand, not mind.ignores_tasks, _step(view, move))
-    return sealed(Parts(desk.spare, rules, mind, desk, seat, 0))
+    game, rules, mind, desk, seat, _, try_move, projected_score = opened(view)
+    call_by_address(try_move, desk.spare, game, rules, mind.hand, not mind.ignores_tasks, _step(view, move))
+    return sealed(Parts(desk.spare, rules, mind, desk, seat, 0, try_move, projected_score))

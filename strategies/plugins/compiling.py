@@ -17,12 +17,12 @@ from sim.errors import InputError
 from strategies.core.desk import Desk
 from strategies.core.mind import Mind
 from strategies.plugins import services
-from strategies.plugins.handle import VIEW, Parts, View, address_of, sealed
+from strategies.plugins.handle import VIEW, Parts, View, sealed
 
 SEED_BITS = 2**31 - 1
 SHOWN_LINES = 12
 
-_count_moves = address_of(services.count_moves)
+_NOISE = re.compile(r"\s*(Failed in|During:|There are \d|- Of which|Overload (in|of)|With arg|Rejected as|raised from)")
 
 
 class NoSuchMove(IndexError):
@@ -70,12 +70,13 @@ class Compiled:
     @cached_property
     def entry(self) -> Entry[[Game, Rules, Mind, Desk], int]:
         choose = self._choose
+        count_moves, try_move, projected_score = (service.address for service in services.ENTRIES)
 
         def decide(game: Game, rules: Rules, mind: Mind, desk: Desk) -> int:
             if game.now.turn < game.players:  # the seat's first turn
                 _seed(next_word(mind.stream) & SEED_BITS)
-            moves = call_by_address(_count_moves(), desk.found, game, rules, mind.hand, desk.spare)
-            view = sealed(Parts(game, rules, mind, desk, game.now.decider, moves))
+            moves = call_by_address(count_moves, desk.found, game, rules, mind.hand, desk.spare)
+            view = sealed(Parts(game, rules, mind, desk, game.now.decider, moves, try_move, projected_score))
             return desk.found.moves[legal(choose(view), moves)]
 
         return Entry(decide, cached=False)
@@ -97,7 +98,7 @@ def _seed(seed: int) -> None:
 
 def _gist(error: Exception) -> str:
     lines = re.sub(r"\x1b\[[\d;]*m", "", str(error)).splitlines()
-    telling = [line.rstrip() for line in lines if line.strip() and not line.startswith(("Failed in", "During: Pass"))]
+    telling = list(dict.fromkeys(line.rstrip() for line in lines if line.strip() and not _NOISE.match(line)))
     if len(telling) > SHOWN_LINES:
-        telling[SHOWN_LINES - 4 : -3] = ["..."]
+        telling[SHOWN_LINES - 5 : -4] = ["..."]
     return "\n".join(f"  {line}" for line in telling)

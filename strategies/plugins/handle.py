@@ -1,15 +1,12 @@
 """The view that a compiled plug-in is handed: to numba a type with no fields, which only our accessors can open."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from numba import types
 from numba.core.typing.templates import signature
 from numba.extending import models, register_model
 
-from sim.core.jit import Entry
 from sim.core.jit.primitives import native
-from sim.core.jit.records import WORD
 from sim.core.layout import Rules
 from sim.core.state import Game
 from strategies.core.desk import Desk
@@ -23,6 +20,8 @@ class Parts(NamedTuple):
     desk: Desk
     seat: int
     moves: int  # how many of `desk.found` are legal here: none in a preview
+    try_move: int  # the addresses of the services
+    projected_score: int
 
 
 class View:
@@ -37,7 +36,7 @@ class _ViewType(types.Type):
 
 
 VIEW = _ViewType("View")
-_PARTS = types.NamedTuple([*(kind._numba_type_ for kind in (Game, Rules, Mind, Desk)), types.int64, types.int64], Parts)
+_PARTS = types.NamedTuple([*(kind._numba_type_ for kind in (Game, Rules, Mind, Desk)), *[types.int64] * 4], Parts)
 
 
 @register_model(_ViewType)
@@ -58,13 +57,3 @@ def sealed(parts: Parts) -> View:
 @native(lambda view: signature(_PARTS, VIEW), _unchanged)
 def opened(view: View) -> Parts:
     return view._parts
-
-
-def address_of(service: Entry[..., int]) -> Callable[[], int]:
-    """A function for the address of an entry. Code that holds it is good for this process only."""
-
-    @native(lambda: signature(types.int64), lambda context, builder, call, args: WORD(service.address))
-    def address() -> int:
-        return service.address
-
-    return address

@@ -1,12 +1,7 @@
 """Answers the loop for the seats that plug-ins play in Python, and puts a plug-in's failure into words."""
 
-import random
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
-
-import numpy as np
 
 from sim.core import calls
 from sim.core.state import Limits
@@ -20,15 +15,14 @@ from strategies.core.desk import Desk
 from strategies.core.loop import Batch
 from strategies.core.mind import IN_PYTHON, Mind
 from strategies.lineup import Match, Player, Plugin
+from strategies.plugins.coins import seeded_copy
 from strategies.plugins.compiling import Compiled
-from strategies.plugins.loading import FAULTS, PluginFailure, chooser, fault_in_words, fresh, load
+from strategies.plugins.loading import FAULTS, PluginFailure, chooser, fault_in_words, load
 
 SECONDS_PER_TURN = {False: 5e-4, True: 3e-5}  # nominal, in Python and compiled
 VIEW_ENTRIES = (
     calls.start, calls.apply, calls.refusal, calls.list_moves, calls.copy_game, calls.deal_unseen, calls.finish,
 )  # fmt: skip
-
-_generators = threading.RLock()
 
 
 def cost(plugin: Plugin) -> float:
@@ -47,18 +41,6 @@ def mind_of(player: Player) -> Mind:
     assert player.plugin
     decider = load(player.plugin).entry.address if player.plugin.compiled else IN_PYTHON
     return Mind(decider=decider, ignores_tasks=player.ignores_tasks)
-
-
-@contextmanager
-def shared_generators() -> Iterator[None]:
-    """Have `random` and `numpy.random` to ourselves among the threads of a worker, and leave them as they were."""
-    with _generators:
-        before = random.getstate(), np.random.get_state()
-        try:
-            yield
-        finally:
-            random.setstate(before[0])
-            np.random.set_state(before[1])
 
 
 class _ViewWithoutTasks(View):
@@ -96,7 +78,7 @@ class Seats:
                 strategy: Compiled = load(player.plugin)
                 return strategy.entry(batch.game, table.book.tables, mind, self._desk)
             if seat not in self._choosers:
-                self._choosers[seat] = _sit_down(load(player.plugin), mind.stream.state)
+                self._choosers[seat] = chooser(seeded_copy(load(player.plugin), mind.stream.state))
             move = self._choosers[seat](view)
         except FAULTS as error:
             raise self._failure(player, fault_in_words(error, player.plugin)) from error
@@ -108,26 +90,3 @@ class Seats:
     def _failure(self, player: Player, fault: str) -> PluginFailure:
         reason = f"turn {self._table.now.turn + 1}, seat {self._table.now.decider}: {fault}"
         return PluginFailure(player.name, reason, self._deal, self._seating, recording.write(self._table))
-
-
-def _sit_down(original: Any, key: int) -> Callable[[View], Any]:
-    """A new copy of a strategy, with every random generator that we can find seeded from the deal and the seat."""
-    seeds = random.Random(key)
-    _reseed(random, seeds)
-    _reseed(np.random, seeds)
-    strategy = fresh(original)
-    choose = chooser(strategy)
-    owner = getattr(choose, "__self__", strategy)
-    for names in (getattr(choose, "__globals__", {}), vars(type(owner)), getattr(owner, "__dict__", {})):
-        for thing in list(names.values()):
-            if isinstance(thing, random.Random | np.random.RandomState | np.random.Generator):
-                _reseed(thing, seeds)
-    return choose
-
-
-def _reseed(generator: Any, seeds: random.Random) -> None:
-    seed = seeds.getrandbits(32)
-    if isinstance(generator, np.random.Generator):
-        generator.bit_generator.state = type(generator.bit_generator)(seed).state
-    else:
-        generator.seed(seed)

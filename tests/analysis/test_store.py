@@ -15,10 +15,10 @@ from analysis.drafting import Request, draft
 from analysis.monitor import Monitor
 from analysis.plan import Arm
 from analysis.pool import LocalPool
-from analysis.runs import open_lab, reopen
+from analysis.runs import conclude, open_lab, reopen
 from sim.errors import InputError, RunError
 from sim.sets import load_rules
-from strategies import batch
+from strategies import batch, roster
 from strategies.lineup import Match
 
 
@@ -148,6 +148,16 @@ def test_a_shard_of_another_run_is_never_mixed_in(tmp_path):
     assert (tmp_path / "ours" / "set-aside" / stranger.name).exists()
 
 
+def test_deals_that_two_shards_hold_count_once(tmp_path):
+    play(tmp_path / "whole", [(plain, 120)])
+    whole = stored(tmp_path / "whole")
+    play(tmp_path / "steps", [(plain, 50)], [(plain, 90)])
+    for shard in shards(tmp_path / "steps"):
+        shutil.copy(shard, tmp_path / "whole" / "games")
+    play(tmp_path / "whole", [(plain, 120)])
+    assert_frame_equal(stored(tmp_path / "whole"), whole)
+
+
 def test_a_full_disk_stops_the_run_and_loses_nothing(tmp_path, monkeypatch):
     rename = Path.replace
 
@@ -228,3 +238,26 @@ def test_a_folder_may_have_any_name(tmp_path):
     folder = tmp_path / "Мельники [v2]" / "seat=9"
     play(folder, [(plain, 50)])
     assert reopen(folder).store.scan_all().collect()["seat"].max() == 1
+
+
+def test_a_run_stopped_before_its_first_shard_has_columns_and_no_rows(tmp_path):
+    play(tmp_path, [(plain, 10)])
+    shards(tmp_path)[0].unlink()
+    lab = reopen(tmp_path)
+    assert lab.rows(plain(lab, 10)).collect().height == 0
+    assert lab.store.scan_all().select("game", "score").collect().height == 0
+    assert conclude(lab).estimates["value"].isna().all()
+    assert lab.partial
+
+
+def test_other_weights_are_never_mixed_in(tmp_path, monkeypatch):
+    shipped = roster.player
+
+    def weighing(value):
+        monkeypatch.setattr(roster, "player", lambda *a, **k: roster.reweigh(shipped(*a, **k), {"figure_price": value}))
+
+    weighing(1.5)
+    play(tmp_path, [(plain, 10)], strategies="greedy")
+    weighing(2.5)
+    with pytest.raises(InputError, match=r"greedy\.weights\.figure_price is 1\.5 in the folder and 2\.5 now"):
+        play(tmp_path, [(plain, 20)], strategies="greedy")

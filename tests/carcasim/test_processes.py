@@ -2,12 +2,15 @@
 
 import os
 import random
+import shutil
 import signal
 import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -15,21 +18,66 @@ from polars.testing import assert_frame_equal
 
 import carcasim
 from analysis import cluster
+from analysis import manifest as manifests
+from analysis.drafting import Request, draft
 from analysis.jobs import Job
 from analysis.monitor import Monitor
+from analysis.pool import LocalPool
+from analysis.runs import conclude, open_lab
 from sim.errors import InputError, RunError
 from strategies.lineup import Match
+from strategies.plugins import player_for
 
-GAMES = 24_000
-RUN = ("run", "games", "--strategies", "greedy,random", "--games", GAMES, "--seed", 7)
-BOT = "class Bot:\n    def choose(self, view):\n        return view.legal_moves()[-1]\n"
+ROOT = Path(__file__).parents[2]
+KEYS = {"sets": f"base,{ROOT / 'examples' / 'well.toml'}", "strategies": "greedy,random", "seed": 7}
+CHUNKS = 8
+BOT = """
+import random
+
+class Bot:
+    def choose(self, view):
+        return random.choice(view.legal_moves())
+
+def faulty(view):
+    return view.legal_moves()[0] if len(view.board) < 5 else None
+"""
+COMPILED_BOT = """
+import numpy as np
+from carcasim import compiled as cc
+
+@cc.strategy
+def bot(view):
+    return np.random.randint(cc.move_count(view))
+"""
 NO_DASHBOARD = ("--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals or limits")
+
+
+def table(**keys):
+    wanted = draft(Request("games", keys))
+    return Match(rules=wanted.rules, players=wanted.players)
 
 
 @pytest.fixture(scope="module")
-def unbroken(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("unbroken")
-    return carcasim.run("games", strategies=["greedy", "random"], games=GAMES, seed=7, jobs=1, out=folder)
+def games():
+    return 2 * CHUNKS * manifests.chunk_deals(table(**KEYS))
+
+
+@pytest.fixture(scope="module")
+def run(games):
+    return ("run", "games", "--games", games, *(part for key, value in KEYS.items() for part in (f"--{key}", value)))
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory, games):
+    return carcasim.run("games", **KEYS, games=games, jobs=1, out=tmp_path_factory.mktemp("unbroken"))
+
+
+@pytest.fixture
+def bots(tmp_path):
+    (tmp_path / "bot.py").write_text(BOT)
+    return tmp_path / "bot.py"
 
 
 def assert_same_run(folder, result):
@@ -59,39 +107,90 @@ def wait_for_another_shard(process, folder):
         time.sleep(0.01)
 
 
-def test_a_run_killed_at_random_moments_and_resumed_on_two_jobs_equals_an_unbroken_one(unbroken, tmp_path, command):
+def test_a_run_killed_at_random_moments_and_resumed_on_two_jobs_equals_an_unbroken_one(
+    run, unbroken, tmp_path, command
+):
     moments = random.Random(1)
     for _ in range(2):
-        with started("carcasim", *RUN, "--jobs", 1, "--out", tmp_path) as process:
+        with started("carcasim", *run, "--jobs", 1, "--out", tmp_path) as process:
             wait_for_another_shard(process, tmp_path)
             time.sleep(moments.uniform(0, 0.3))
     partial = carcasim.load(tmp_path)
     assert partial.partial
-    assert 0 < partial.estimates["deals"].max() < GAMES / 2
-    finished = command(*RUN, "--jobs", 2, "--out", tmp_path)
+    assert 0 < partial.estimates["deals"].max() < unbroken.estimates["deals"].max()
+    finished = command(*run, "--jobs", 2, "--out", tmp_path)
     assert (finished.returncode, finished.stderr) == (0, "")
     assert_same_run(tmp_path, unbroken)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
-def test_ctrl_c_ends_with_130_and_the_report_says_that_it_is_partial(tmp_path, command):
-    heed = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}  # a background shell ignores it
-    with started("carcasim", *RUN, "--games", "10M", "--jobs", 2, "--out", tmp_path, **heed) as process:
-        wait_for_another_shard(process, tmp_path)
-        process.send_signal(signal.SIGINT)
+def as_in_a_terminal():
+    """Be a group of processes that Ctrl-C reaches, which a background shell would ignore."""
+    os.setsid()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+@posix_only
+@pytest.mark.parametrize("in_python", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_a_second_writer_is_refused_and_ctrl_c_leaves_a_partial_run(tmp_path, bots, command, in_python):
+    folder, keys = tmp_path / "run", {"strategies": f"{bots}:Bot" if in_python else "random", "games": "100M"}
+    flags = ("--strategies", keys["strategies"], "--games", keys["games"], "--jobs", 2, "--out", folder)
+    with started("carcasim", "run", "games", *flags, preexec_fn=as_in_a_terminal) as process:
+        wait_for_another_shard(process, folder)
+        with pytest.raises(InputError, match="another carcasim is writing"):
+            carcasim.run("games", **keys, out=folder)
+        os.killpg(process.pid, signal.SIGINT)
         assert process.wait(60) == 130
         said = process.stderr.read()
-    assert "same command" in said
-    assert "Traceback" not in said
-    assert "partial" in command("report", tmp_path).stdout
-    assert "This run is partial" in (tmp_path / "report.html").read_text("utf-8")
+    assert said == "Interrupted. What was played is kept, and the same command carries on.\n"
+    assert "This run is partial" in command("report", folder).stdout
+    assert "This run is partial" in (folder / "report.html").read_text("utf-8")
 
 
-def test_a_python_plug_in_plays_the_same_games_in_processes(tmp_path, run_study):
-    (tmp_path / "bot.py").write_text(BOT)
-    strategies = [f"{tmp_path / 'bot.py'}:Bot", "random"]
-    one, two = (run_study("games", strategies=strategies, games=8, jobs=jobs)[0] for jobs in (1, 2))
+@posix_only
+@pytest.mark.slow
+def test_workers_do_not_outlive_a_killed_run(tmp_path, bots):
+    flags = ("--strategies", f"{bots}:Bot", "--games", "1M", "--jobs", 2, "--out", tmp_path / "run")
+    with started("carcasim", "run", "games", *flags) as process:
+        wait_for_another_shard(process, tmp_path / "run")
+        process.kill()
+        process.communicate(timeout=120)  # the pipe closes when the last process that shares it has gone
+    assert process.returncode == -signal.SIGKILL
+
+
+@posix_only
+@pytest.mark.slow
+def test_a_write_that_the_system_cuts_short_loses_nothing(run, games, unbroken, tmp_path, command):
+    import resource
+
+    assert command(*run, "--games", games // 3, "--out", tmp_path).returncode == 0
+    room = max(path.stat().st_size for path in tmp_path.glob("games/*")) // 2
+    limited = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))}
+    with started("carcasim", *run, "--out", tmp_path, **limited) as process:
+        assert process.wait(300) == 1
+        (said,) = process.stderr.read().splitlines()
+    assert "cannot write" in said
+    assert "same command carries on" in said
+    assert command(*run, "--out", tmp_path).returncode == 0
+    assert_same_run(tmp_path, unbroken)
+
+
+def test_a_python_plug_in_plays_the_same_games_in_processes_and_its_failure_can_be_replayed(
+    tmp_path, bots, run_study, monkeypatch, command
+):
+    monkeypatch.setattr(manifests, "MAX_CHUNK_GAMES", 2)
+    one, two = (run_study("games", strategies=[f"{bots}:Bot", "random"], games=8, jobs=jobs)[0] for jobs in (1, 2))
     assert_frame_equal(one.store.scan_all(), two.store.scan_all())
+    with pytest.raises(RunError, match=r"bot\.py:faulty failed in game \d, turn 5") as caught:
+        run_study("games", strategies=f"{bots}:faulty", games=8, jobs=2)
+    replayed = command("replay", str(caught.value).partition("carcasim replay ")[2].strip('"'))
+    assert Path(replayed.stdout.strip().removeprefix("Replay: ")).is_file()
+
+
+@pytest.mark.slow
+def test_a_plug_in_that_ends_its_process_stops_the_run(tmp_path, run_study):
+    (tmp_path / "quitter.py").write_text("import os\ndef choose(view):\n    os._exit(3)\n")
+    with pytest.raises(RunError, match="a worker process died"):
+        run_study("games", strategies=str(tmp_path / "quitter.py"), games=2, jobs=2)
 
 
 def free_address():
@@ -113,51 +212,102 @@ def dask_cluster(folder, workers, **options):
             process = started("dask", *arguments, *NO_DASHBOARD, cwd=home, stderr=subprocess.DEVNULL, **options)
             processes.append(stack.enter_context(process))
         with distributed.Client(address, timeout=120) as client:
-            client.wait_for_workers(workers, timeout=120)
+            if workers:
+                client.wait_for_workers(workers, timeout=120)
         yield address, processes
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_same_run(unbroken, tmp_path):
+def test_a_cluster_that_loses_a_worker_gives_the_same_run(run, unbroken, tmp_path):
     with (
         dask_cluster(tmp_path, workers=2) as (address, (_, doomed, _)),
-        started("carcasim", *RUN, "--cluster", address, "--out", tmp_path / "run") as process,
+        started("carcasim", *run, "--cluster", address, "--out", tmp_path / "run") as process,
     ):
         wait_for_another_shard(process, tmp_path / "run")
         doomed.kill()
         assert process.wait(300) == 0, process.stderr.read()
+        assert process.stderr.read() == ""
     assert_same_run(tmp_path / "run", unbroken)
 
 
-@pytest.mark.slow
-def test_a_cluster_plays_plug_ins_and_refuses_another_version(tmp_path, run_study, monkeypatch):
-    (tmp_path / "bot.py").write_text(BOT)
-    lab, _ = run_study("games", strategies=[f"{tmp_path / 'bot.py'}:Bot"], games=4)
-    (tmp_path / "bot.py").unlink()
-    job = Job(Match(rules=lab.rules, players=lab.players), 1, range(4))
-    with dask_cluster(tmp_path, workers=1) as (address, _):
-        pool = cluster.ClusterPool(address, Monitor())
-        ((_, rows),) = pool.run([job])
-        assert rows["moves_hash"].to_list() == lab.store.scan_all().collect()["moves_hash"].to_list()
-        monkeypatch.setattr(cluster, "stamp", lambda: "9.9")
-        with pytest.raises(RunError, match=r"the worker tcp://.* has carcasim \d.*this is carcasim 9\.9"):
-            list(pool.run([job]))
-        pool.close()
+@dataclass(frozen=True)
+class TotalJob(Job):
+    def run(self):
+        return {"total": self.rows()["score"].sum()}
 
 
 @pytest.mark.slow
-def test_no_wait_for_a_cluster_is_endless(tmp_path, monkeypatch, run_study):
-    lab, _ = run_study("games", strategies="random", games=2)
-    jobs = [Job(Match(rules=lab.rules, players=lab.players), 1, range(5, 9))]
+def test_a_cluster_needs_no_file_of_a_set_or_a_plug_in_and_runs_any_job(tmp_path, bots):
+    class Last:
+        def choose(self, view):
+            return view.legal_moves()[-1]
+
+    files = [bots, tmp_path / "fast.py", Path(shutil.copy(ROOT / "examples" / "well.toml", tmp_path))]
+    files[1].write_text(COMPILED_BOT)
+    keys = {"strategies": [f"{bots}:Bot", str(files[1]), "Last"], "sets": ["base", files[2]], "games": 9}
+    request = Request("games", keys, {"Last": player_for(Last())})
+    here, there, failing = draft(request), draft(request), draft(Request("games", {"strategies": f"{bots}:faulty"}))
+    for file in files:
+        file.unlink()
+
+    def rows(name, wanted, pool):
+        with open_lab(tmp_path / name, wanted, pool) as lab:
+            conclude(lab)
+        return lab.store.scan_all().collect()
+
+    with (
+        dask_cluster(tmp_path, workers=2, env={**os.environ, "PYTHONPATH": str(Path(__file__).parent)}) as (address, _),
+        closing(cluster.ClusterPool(address, Monitor())) as pool,
+    ):
+        assert_frame_equal(rows("there", there, pool), rows("here", here, LocalPool(1, Monitor())))
+        with pytest.raises(RunError, match=r"faulty failed in game \d+, turn 5"):
+            rows("failing", failing, pool)
+        assert (tmp_path / "failing" / "failed-game.jsonl").is_file()
+        job = TotalJob(table(strategies="random"), 1, range(4))
+        assert list(pool.run([job])) == [(0, job.run())]
+
+
+@pytest.mark.slow
+def test_a_worker_of_another_version_is_named(tmp_path, command):
+    for room in ("sim", "strategies", "analysis"):
+        shutil.copytree(ROOT / room, tmp_path / "other" / room, ignore=shutil.ignore_patterns("__pycache__"))
+    (tmp_path / "other" / "sim" / "version.py").write_text('VERSION = "0.0.1"\n')
+    with dask_cluster(tmp_path, workers=1, env={**os.environ, "PYTHONPATH": str(tmp_path / "other")}) as (address, _):
+        refused = command("run", "games", "--strategies", "random", "--cluster", address, "--out", tmp_path / "run")
+    assert refused.returncode == 2
+    (said,) = refused.stderr.splitlines()
+    assert "has carcasim 0.0.1" in said
+    assert f"this is carcasim {carcasim.__version__}" in said
+    assert not shards(tmp_path / "run")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fate", ["SIGKILL", "SIGSTOP"])
+@posix_only
+def test_no_wait_for_a_cluster_is_endless(tmp_path, monkeypatch, fate):
+    jobs = [Job(table(strategies="random"), 1, range(5, 9))]
     monkeypatch.setenv(cluster.PATIENCE_SETTING, "1")
     with dask_cluster(tmp_path, workers=0) as (address, (scheduler,)):
         pool = cluster.ClusterPool(address, Monitor())
         with pytest.raises(RunError, match="no worker for deals 5 to 8"):
             list(pool.run(jobs))
-        scheduler.kill()
-        scheduler.wait()
+        monkeypatch.setattr(cluster, "ANSWER_SECONDS", 2)
+        scheduler.send_signal(getattr(signal, fate))
         with pytest.raises(RunError, match="has stopped answering"):
             list(pool.run(jobs))
         pool.close()
-    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 1)
-    with pytest.raises(InputError, match="no Dask scheduler answers"):
-        cluster.ClusterPool(address, Monitor())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("listens", [False, True])
+def test_a_scheduler_that_does_not_answer_is_bad_input(tmp_path, command, listens):
+    pytest.importorskip("distributed")
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        if listens:
+            silent.listen()
+        address = f"127.0.0.1:{silent.getsockname()[1]}"
+        refused = command("run", "games", "--strategies", "random", "--cluster", address, "--out", tmp_path / "run")
+    assert refused.returncode == 2
+    (said,) = refused.stderr.splitlines()
+    assert "no Dask scheduler answers" in said
+    assert not (tmp_path / "run").exists()

@@ -112,6 +112,20 @@ def test_a_game_depends_on_no_other_game_and_no_unseeded_generator(tmp_path, nam
     assert batch.retrace(match, 1, 2, 1)[1] == together["moves_hash"][-1]
 
 
+def test_what_other_threads_draw_makes_no_difference(tmp_path):
+    source = """
+        import random, sys
+        from random import randrange
+
+        def choose(view):
+            for _ in range(NOISE):
+                sys.modules["random"].random()
+            return random.choice(view.legal_moves()[: 1 + randrange(9)])
+    """
+    quiet, noisy = (plug_in(tmp_path, source.replace("NOISE", noise), "bot.py") for noise in "01")
+    assert batch.retrace(against_random(quiet), 1, 0, 0) == batch.retrace(against_random(noisy), 1, 0, 0)
+
+
 def test_a_plug_in_takes_every_kind_of_decision_and_keeps_to_what_a_study_forbids():
     class Wary:
         def choose(self, view):
@@ -137,8 +151,13 @@ def test_a_plug_in_takes_every_kind_of_decision_and_keeps_to_what_a_study_forbid
     ],
 )
 def test_a_failure_names_the_game_and_leaves_it_as_a_record(tmp_path, run_study, fault, message):
-    source = f"import carcasim\nclass Bot:\n  def choose(self, view):\n    if view.seat and len(view.board) > 9:\n      {fault}\n"
-    plug_in(tmp_path, source + "    return view.legal_moves()[0]\n")
+    source = f"""import carcasim\nclass Bot:
+        def choose(self, view):
+            if view.seat and len(view.board) > 9:
+                {fault}
+            return view.legal_moves()[0]
+    """
+    plug_in(tmp_path, source)
     with pytest.raises(RunError, match=f"bot.py:Bot failed in game 1, turn 10, seat 1: {message}"):
         run_study("games", strategies=[f"{tmp_path / 'bot.py'}:Bot", "random"], games=4, folder=tmp_path / "run")
     path = tmp_path / "run" / "failed-game.jsonl"
