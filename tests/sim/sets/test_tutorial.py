@@ -34,7 +34,7 @@ def test_the_tutorials_commands_give_what_it_promises(tmp_path, command):
     save_files(tmp_path)
     for line in "".join(re.findall(r"```console\n(.*?)```", PAGE, re.DOTALL)).splitlines():
         program, *arguments = shlex.split(line)
-        done = command(*arguments, *(["--games", "2000"] if arguments[0] == "run" else []), cwd=tmp_path)
+        done = command(*arguments, *(["--games", "2000", "--jobs", "1"] if arguments[0] == "run" else []), cwd=tmp_path)
         assert (program, done.returncode) == ("carcasim", 0), f"{line}\n{done.stderr}"
     for promised in re.findall(r"`([\w/]+\.(?:png|html|csv))`", PAGE):
         assert (tmp_path / promised).stat().st_size, promised
@@ -59,6 +59,6 @@ def test_the_tutorials_commands_give_what_it_promises(tmp_path, command):
 )
 def test_a_study_measures_each_example(tmp_path, command, example, subject, measure):
     line = re.search(r"#\s+carcasim (run .*)", (EXAMPLES / f"{example}.toml").read_text("utf-8"))[1]
-    done = command(*line.split(), "--games", "2000", "--out", tmp_path / "run", cwd=EXAMPLES.parent)
+    done = command(*line.split(), "--games", "2000", "--jobs", "1", "--out", tmp_path / "run", cwd=EXAMPLES.parent)
     assert done.returncode == 0, done.stderr
     assert measured(tmp_path / "run")[subject, measure, ""] != 0
