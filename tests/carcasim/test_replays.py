@@ -185,9 +185,10 @@ def test_a_page_gives_greedy_its_own_values_by_which_its_move_is_best(folder):
 
     def played_the_best(seat):
         offers = [step["options"] for step in steps if step["seat"] == seat and step["options"]]
+        offers = [offer for offer in offers if offer[0]["value"] != offer[-1]["value"]]  # a wide tie may hide the move
         return [any(each["chosen"] and each["value"] == offer[0]["value"] for each in offer) for offer in offers]
 
-    assert len(played_the_best(0)) > 30
+    assert len(played_the_best(0)) > 10
     assert all(played_the_best(0))
     assert not all(played_the_best(1))
     assert "as the mover (for random, the expert strategy) estimates" in page

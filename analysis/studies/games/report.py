@@ -93,7 +93,7 @@ def _tasks(ledger: Ledger, rules: RuleSet) -> Iterator[Finding]:
             f"Teams that are dealt the first fulfil it in {said(most)} of their games, the second in {said(least)}.",
             certainty(most),
             caveat="A game that ends early cuts the other tasks short, so this is not their difficulty. "
-            "`carcasim run tasks` measures that.",
+            "The study of tasks (carcasim run tasks) measures that.",
         )
 
 
