@@ -154,7 +154,9 @@ def _results_table(ledger: Ledger, rules: RuleSet) -> Table:
 
 
 def _source_table(ledger: Ledger, rules: RuleSet) -> Table:
-    rows = ({"Source": name, **_source_rows(ledger, source)} for source, name in sources(rules).items())
+    rows: Iterator[dict[str, Cell]] = (
+        {"Source": name, **_source_rows(ledger, source)} for source, name in sources(rules).items()
+    )
     return table("Score by source", "A player's mean points in a game.", rows)
 
 
