@@ -23,6 +23,7 @@ from carcasim.running import RUNS, carry_out, folder_name, partial_notice, prepa
 from sim.errors import InputError
 from sim.sets.values import as_int, as_list
 from strategies.lineup import Player
+from strategies.players import Strategy
 
 TURN_COLUMNS = {
     **dict.fromkeys(("game", "turn", "seat"), "int64"),
@@ -149,6 +150,7 @@ def _cast(strategies: object) -> tuple[list[str] | None, dict[str, Player]]:
     if strategies is None:
         return None, {}
     given = as_list(strategies) if isinstance(strategies, str | list | tuple) else [strategies]
+    given = [each.name if isinstance(each, Strategy) else each for each in given]  # compiled, and seeded by the deal
     taken = {fspath(each) for each in given if isinstance(each, str | PathLike)}
     names: dict[Player, str] = {}
     order = []

@@ -3,7 +3,7 @@
 import random
 import re
 from collections.abc import Callable
-from functools import cached_property, update_wrapper
+from functools import cached_property
 from typing import Any
 
 import numba
@@ -41,7 +41,8 @@ class Compiled:
 
     def __init__(self, function: Callable[[View], int]) -> None:
         self.function = getattr(function, "py_func", function)
-        update_wrapper(self, self.function, updated=())
+        self.__name__ = getattr(self.function, "__name__", type(self.function).__name__)
+        self.__module__ = getattr(self.function, "__module__", "")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Compiled, (self.function,)

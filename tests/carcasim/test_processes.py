@@ -193,6 +193,10 @@ def test_a_plug_in_that_ends_its_process_stops_the_run(tmp_path, run_study):
         run_study("games", strategies=str(tmp_path / "quitter.py"), games=2, jobs=2)
 
 
+def importing(*folders):
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, folders))}
+
+
 def free_address():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -255,7 +259,7 @@ def test_a_cluster_needs_no_file_of_a_set_or_a_plug_in_and_runs_any_job(tmp_path
         return lab.store.scan_all().collect()
 
     with (
-        dask_cluster(tmp_path, workers=2, env={**os.environ, "PYTHONPATH": str(Path(__file__).parent)}) as (address, _),
+        dask_cluster(tmp_path, workers=2, env=importing(ROOT, Path(__file__).parent)) as (address, _),
         closing(cluster.ClusterPool(address, Monitor())) as pool,
     ):
         assert_frame_equal(rows("there", there, pool), rows("here", here, LocalPool(1, Monitor())))
@@ -271,7 +275,7 @@ def test_a_worker_of_another_version_is_named(tmp_path, command):
     for room in ("sim", "strategies", "analysis"):
         shutil.copytree(ROOT / room, tmp_path / "other" / room, ignore=shutil.ignore_patterns("__pycache__"))
     (tmp_path / "other" / "sim" / "version.py").write_text('VERSION = "0.0.1"\n')
-    with dask_cluster(tmp_path, workers=1, env={**os.environ, "PYTHONPATH": str(tmp_path / "other")}) as (address, _):
+    with dask_cluster(tmp_path, workers=1, env=importing(tmp_path / "other")) as (address, _):
         refused = command("run", "games", "--strategies", "random", "--cluster", address, "--out", tmp_path / "run")
     assert refused.returncode == 2
     (said,) = refused.stderr.splitlines()

@@ -14,6 +14,8 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
+import carcasim
+from analysis.manifest import read_manifest
 from sim import records
 from sim.errors import InputError, RunError
 from sim.sets import load_rules
@@ -202,6 +204,11 @@ def test_an_object_carries_the_code_of_its_own_module_and_is_left_as_it_was(tmp_
     del sys.modules["my_bots"]
     assert module.Bot.choose is method
     assert batch.retrace(against_random(first), 1, 0, 0) != batch.retrace(against_random(last), 1, 0, 0)
+
+
+def test_a_built_in_strategy_given_as_an_object_is_no_plug_in(tmp_path):
+    carcasim.run("games", strategies=[carcasim.strategy("random")], games=2, jobs=1, out=tmp_path)
+    assert [player.brain for player in read_manifest(tmp_path).players] == ["random", "random"]
 
 
 def test_an_object_that_cannot_play_or_travel_is_bad_input():
