@@ -1,9 +1,10 @@
 """From a `Player` to the records that the compiled code plays it with."""
 
+import threading
 from collections.abc import Callable
-from typing import Any
 
 from sim.core.jit import Entry
+from sim.core.layout import Rules
 from sim.core.state import STAY_ALWAYS, STAY_FREE, STAY_NEVER, Limits
 from sim.game.position import blank
 from sim.model import RuleSet
@@ -16,9 +17,14 @@ from strategies.core.mind import RANDOM, Mind
 from strategies.lineup import Player
 
 STAYS = {"free": STAY_FREE, "always": STAY_ALWAYS, "never": STAY_NEVER}
-SECONDS_PER_TURN = {"random": 2e-7, "greedy": 3e-6, "expert": 8e-6}  # in the base game
-TEAM_FACTOR = 1.5  # such a game's turns are dearer, and it has fewer
+SECONDS_PER_TURN = {  # per tile of the base game: without teams, and with them
+    "random": (2e-7, 6e-7),
+    "greedy": (3e-6, 8e-6),
+    "expert": (8e-6, 2e-5),
+    "search": (8e-6, 4e-5),
+}
 USUAL_TILES = 72
+KEPT_DESKS = 4
 
 
 def limits_of(player: Player, rules: RuleSet) -> Limits:
@@ -30,22 +36,27 @@ def limits_of(player: Player, rules: RuleSet) -> Limits:
     )
 
 
-def decider_of(player: Player, rules: RuleSet) -> Entry[..., int]:
-    entry: Entry[Any, int] = getattr(deciders, player.brain)
-    return entry
+def deciders_of(player: Player, rules: RuleSet) -> list[Entry[..., int]]:
+    """The entry that decides for a player, and then any that it calls."""
+    expert = deciders.buyer if rules.team else deciders.expert
+    simple: dict[str, Entry[..., int]] = {"random": deciders.random, "greedy": deciders.greedy, "expert": expert}
+    return [deciders.search, expert] if player.brain == "search" else [simple[player.brain]]
 
 
 def prepare(player: Player, rules: RuleSet, on_compile: Callable[[], None]) -> None:
-    if player.brain != "random":
-        decider_of(player, rules).prepare(on_compile)
+    for decider in deciders_of(player, rules) if player.brain != "random" else ():
+        decider.prepare(on_compile)
 
 
 def cost(player: Player, rules: RuleSet) -> float:
     """Nominal CPU seconds per turn."""
-    seconds = SECONDS_PER_TURN.get(player.brain, SECONDS_PER_TURN["expert"])
+    seconds = SECONDS_PER_TURN[player.brain][bool(rules.team)]
     if player.brain != "random":
         seconds *= max(1.0, sum(tile.copies for tile in rules.tiles) / USUAL_TILES)
-    return seconds * (TEAM_FACTOR if rules.team else 1.0)
+    if player.brain == "search":
+        weights = dict(player.weights)
+        seconds *= 1 + 2 * weights.get("search.simulations", 0) * weights.get("search.depth", 1)
+    return seconds
 
 
 def mind_of(player: Player, rules: RuleSet, seats: int) -> Mind:
@@ -56,9 +67,26 @@ def mind_of(player: Player, rules: RuleSet, seats: int) -> Mind:
     weighting.fill(mind.weights, weights)
     for index, action in enumerate(rules.actions):
         mind.lean[index] = weights.get(weighting.LEAN + action.id, 0.0)
-    mind.decider = decider_of(player, rules).address
+    found = deciders_of(player, rules)
+    mind.decider, mind.helper = found[0].address, found[-1].address
     return mind
 
 
-def desk_for(rules: RuleSet) -> Desk:
-    return blank(Desk)
+class _Desks(threading.local):
+    def __init__(self) -> None:
+        self.by_tables: dict[int, tuple[Rules, Desk]] = {}
+
+
+_desks = _Desks()
+
+
+def desk_for(tables: Rules) -> Desk:
+    """This thread's desk for a rule set. Keeping it saves working out again which tiles fit which holes."""
+    kept = _desks.by_tables
+    if id(tables) not in kept:
+        if len(kept) == KEPT_DESKS:
+            del kept[next(iter(kept))]
+        kept[id(tables)] = tables, blank(Desk)
+    desk = kept[id(tables)][1]
+    desk.wanted, desk.appraising = 0, False
+    return desk

@@ -1,6 +1,5 @@
 """The compiled players, one decision at a time: for programs that step through a `Game`, and for replays."""
 
-import threading
 from functools import lru_cache
 
 from sim.core.layout import NONE
@@ -19,16 +18,13 @@ from strategies.core.outlook import MAX_RANKED
 from strategies.lineup import Player
 
 
-@lru_cache(maxsize=8)
-def _desk(book: Rulebook, thread: int) -> Desk:
-    return minds.desk_for(book.rules)
-
-
 def _decide(position: Position, player: Player, mind: Mind, wanted: int) -> tuple[int, Desk]:
-    desk = _desk(position.book, threading.get_ident())
+    desk = minds.desk_for(position.tables)
     desk.wanted, mind.hand = wanted, position.hand
     position = position.copy()
-    return minds.decider_of(player, position.book.rules)(position.state, position.tables, mind, desk), desk
+    step = minds.deciders_of(player, position.book.rules)[0](position.state, position.tables, mind, desk)
+    desk.wanted = 0
+    return step, desk
 
 
 class Strategy:
@@ -81,5 +77,5 @@ def best_moves(position: Position, player: Player, count: int) -> list[tuple[int
     """The steps that a player values most, best first, each with its gain in points."""
     player, mind = _judge(position.book, player)
     _, desk = _decide(position, player, copied(mind), min(count, MAX_RANKED) - 1)
-    ranking = desk.outlook.ranking
+    ranking = desk.choice
     return [(ranking.moves[place], ranking.values[place]) for place in range(min(count, ranking.count))]

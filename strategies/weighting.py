@@ -1,7 +1,7 @@
 """Weights by name, and the files that hold them."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -10,9 +10,11 @@ from typing import Any, get_args, get_type_hints
 import tomlkit
 
 from sim.errors import InputError, unknown
+from sim.model import RuleSet
 from sim.sets.problems import Problems
 from sim.text import read_toml
 from strategies.core.weights import Dial, Weights
+from strategies.lineup import Player
 
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("weights")
@@ -41,6 +43,25 @@ def dial_of(name: str) -> Dial:
     return DIALS[name]
 
 
+def fitted_names(player: Player, rules: RuleSet, seats: int) -> list[str]:
+    """The weights that make a difference under these rules. What makes a shipped style is left as it is."""
+    counts = [count for role in rules.roles for count in (*role.stages, *filter(None, [role.end]))]
+    unused = {
+        "task.": not rules.team,
+        "buy.": not (rules.team and any(action.enabled for action in rules.actions)),
+        "point_value": not (rules.team and any(action.enabled for action in rules.actions)),
+        "count.": all(count.what == "tiles" for count in counts) and all(figure.meeple for figure in rules.figures),
+        "role.ring_turn": all(stage.when != "surrounded-twice" for role in rules.roles for stage in role.stages),
+        "figure.strength": all(figure.strength == 1 for figure in rules.figures),
+        "rival.crowd": seats == 2 or bool(rules.team),
+        "rival.focus": seats == 2 or bool(rules.team),
+        "rival.daring": bool(rules.team),
+    }
+    style = shipped(player.name).own if player.name in shipped_names() and player.name != "expert" else ()
+    skipped = tuple(start for start, is_unused in unused.items() if is_unused)
+    return [name for name, dial in DIALS.items() if dial.step and not name.startswith(skipped) and name not in style]
+
+
 def fill(record: Weights, weights: Mapping[str, float]) -> None:
     for name, value in weights.items():
         if name in DIALS:
@@ -56,6 +77,7 @@ class WeightsFile:
     description: str
     weights: Mapping[str, float]
     team_weights: Mapping[str, float]
+    own: Collection[str] = ()  # the weights that the file itself sets
 
     def for_game(self, *, team: bool) -> dict[str, float]:
         return dict(self.team_weights if team else self.weights)
@@ -88,9 +110,8 @@ def read_weights(path: Path) -> WeightsFile:
         problems.add(f"{path}: brain", unknown("brain", brain, BRAINS))
     own, team = (_checked(table.get(key, {}), f"{path}: {key}", problems) for key in ("weights", "team_weights"))
     problems.report()
-    return WeightsFile(
-        brain, str(table.get("description", "")), {**base.weights, **own}, {**base.team_weights, **own, **team}
-    )
+    description = str(table.get("description", ""))
+    return WeightsFile(brain, description, {**base.weights, **own}, {**base.team_weights, **own, **team}, {*own, *team})
 
 
 def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -1,4 +1,4 @@
-"""The tasks' part in the value of a position: each open task's prize by its chance, less the other team's likely ones."""
+"""The tasks' part in a position's value: each open task's prize by its chance, less the other team's likely ones."""
 
 from sim.core.jit import bits, clear, inline, kernel
 from sim.core.layout import BORDERED, CLOSED, FIELD, NONE, OCCUPIED, RINGS, SHAPED, Rules, Task
@@ -227,6 +227,17 @@ def _worth_of(out: Outlook, rules: Rules, points: int, need: int) -> float:
 
 
 @kernel
+def _chance_of_subset(out: Outlook, rules: Rules, subset: int, among: int) -> tuple[float, int]:
+    """That of some open tasks just these are fulfilled, and their task points."""
+    chance, points = 1.0, 0
+    for place in bits(among):
+        aim, done = out.aims.open[place], subset >> place & 1
+        chance *= aim.chance if done else 1.0 - aim.chance
+        points += done * rules.tasks[aim.task].points
+    return chance, points
+
+
+@kernel
 def _set_prizes(out: Outlook, game: Game, rules: Rules) -> None:
     """A task's prize is what it adds to the chance of enough task points, given the chances of the others."""
     aims = out.aims
@@ -234,11 +245,7 @@ def _set_prizes(out: Outlook, game: Game, rules: Rules) -> None:
         task, gain = rules.tasks[aims.open[place].task], 0.0
         for subset in range(1 << aims.count):
             if subset >> place & 1 == 0:
-                chance, points = 1.0, 0
-                for other in bits(((1 << aims.count) - 1) ^ 1 << place):
-                    done = subset >> other & 1
-                    chance *= aims.open[other].chance if done else 1.0 - aims.open[other].chance
-                    points += done * rules.tasks[aims.open[other].task].points
+                chance, points = _chance_of_subset(out, rules, subset, ((1 << aims.count) - 1) ^ 1 << place)
                 with_it = _worth_of(out, rules, points + task.points, aims.need)
                 gain += chance * (with_it - _worth_of(out, rules, points, aims.need))
         aims.open[place].prize = out.weights.task.prize * gain + task.bonus * (game.players >> 1)
@@ -305,3 +312,16 @@ def take_aim(out: Outlook, game: Game, rules: Rules, hand: Hand, foresight: bool
     measure_aims(out, game, rules, foresight)
     _set_prizes(out, game, rules)
     value_aims(out, game, rules)
+
+
+@kernel
+def race_value(out: Outlook, game: Game, rules: Rules) -> float:
+    """What makes `aims.value` comparable between positions in which other tasks are fulfilled."""
+    aims, team, target, value = out.aims, _team(out), rules.points_to_win, 0.0
+    for subset in range(1 << aims.count):
+        chance, points = _chance_of_subset(out, rules, subset, (1 << aims.count) - 1)
+        value += chance * _worth_of(out, rules, game.teams[team].task_points + points, target)
+    value = out.weights.task.prize * (value - _worth_of(out, rules, game.teams[1 - team].task_points, target))
+    for place in range(aims.count):
+        value -= aims.open[place].prize * aims.open[place].chance
+    return value

@@ -1,13 +1,22 @@
 """Working space for whoever is deciding. It holds no secrets, and serves one rule set."""
 
-from sim.core.jit import I64, Record
+from sim.core.jit import F64, I64, Flag, Record
 from sim.core.listing import Moves
-from sim.core.state import Game
-from strategies.core.outlook import Outlook
+from sim.core.state import Game, Secrets
+from strategies.core.mind import Mind
+from strategies.core.outlook import Needs, Outlook, Ranking
 
 
 class Desk(Record):
-    wanted: I64  # how many moves beside the best a decider is to leave in `outlook.ranking`
+    wanted: I64  # how many moves beside the best a decider is to leave in `choice`
+    appraising: Flag  # it is to leave the position's value too, with its best move made
+    value: F64
+    choice: Ranking
+    shortlist: Ranking
+    needs: Needs
     found: Moves
     spare: Game
     outlook: Outlook
+    stand_in: Mind  # for `search`: who plays every seat of a simulation, on this table with these made-up secrets
+    sandbox: Game
+    guess: Secrets

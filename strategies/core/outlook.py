@@ -23,6 +23,7 @@ from sim.limits import (
     MAX_STAGES,
     MAX_TASKS,
     MAX_TERRAINS,
+    MAX_TILES,
 )
 from strategies.core.supply import Supply
 from strategies.core.weights import Weights
@@ -89,6 +90,7 @@ class Hole(Record):
     links: I64
     effort: Annotated[Row[F64], PORTS]
     heat: F64  # how much is at stake here
+    aim: I64  # and for which task, mainly
 
 
 class Link(Record):
@@ -246,6 +248,17 @@ class Ranking(Record):
     stream: Stream
     moves: Annotated[Row[I64], MAX_RANKED]
     values: Annotated[Row[F64], MAX_RANKED]
+
+
+class Needs(Record):
+    """Where the most is at stake, and what each unseen tile would gain there."""
+
+    hottest: Ranking  # slots of the frontier by their heat
+    wanted_for: I64  # the task that the hottest matters to most
+    has_looks: I64
+    looks_like: Annotated[Row[I16], MAX_TILES]  # per kind: the first with the same segments and roles
+    copies: Annotated[Row[I16], MAX_TILES]  # unseen, per such look
+    gains: Annotated[Row[F64], MAX_TILES]  # beyond a usual move's
 
 
 class Offer(Record):

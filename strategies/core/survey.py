@@ -182,7 +182,6 @@ def _take_stance(out: Outlook, game: Game, rules: Rules, foresight: bool) -> Non
             foresight and rules.figures[site.figure].meeple and site.effort < DEAD
         )
     take_sides(out, game, rules, foresight)
-    price_meeples(out, game, rules, foresight)
 
 
 @kernel
@@ -232,6 +231,7 @@ def survey(out: Outlook, game: Game, rules: Rules, me: int, foresight: bool) -> 
         site_of(out.sites[index], out, game, rules, game.posts[index], foresight)
     if me != NONE:
         _take_stance(out, game, rules, foresight)
+    price_meeples(out, game, rules, foresight)
     _value_all(out, game, rules, foresight)
     for index in range(crowded):
         _find_links(out, game, rules, out.cells[index])
