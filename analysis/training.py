@@ -145,7 +145,13 @@ class Trainer:
         return Match(rules=self.rules, players=tuple(islice(cycle((first, second)), self.seats)))
 
     def _slopes(
-        self, space: "_Space", stage: Stage, games: int, seed: int, against: Player | None, advance: Callable[[int], None]
+        self,
+        space: "_Space",
+        stage: Stage,
+        games: int,
+        seed: int,
+        against: Player | None,
+        advance: Callable[[int], None],
     ) -> tuple[Vector, float]:
         """Of each weight, in win share per step, and their common standard error."""
         seatings = self._table(space.player(0, "+"), space.player(0, "-")).seatings * (2 if against else 1)

@@ -90,7 +90,8 @@ def _one_game(match: Match, seed: int, deal: int, seating: int) -> loop.Batch:
 
 
 def _run(match: Match, batch: loop.Batch) -> tuple[Sheet, Sheet]:
-    tables, desk, players = compile_rules(match.rules), minds.desk_for(match.rules), len(match.players)
+    tables, players = compile_rules(match.rules), len(match.players)
+    desk = minds.desk_for(tables)
     sheet = np.empty((rows.line_count(match), batch.games * players), np.int32)
     most_events = 2 * tables.copy_count + 2 * MAX_HAND * players if tables.teams or "draws" in match.details else 0
     events = np.empty((rows.EVENT_LINES, batch.games * most_events), np.int32)

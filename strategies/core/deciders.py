@@ -18,7 +18,9 @@ def _look(game: Game, rules: Rules, mind: Mind, desk: Desk, foresight: bool) -> 
     out = desk.outlook
     look(out, game, rules, mind, foresight)
     if desk.appraising:
-        desk.value = out.total + value_at_home(out, game, rules) + (race_value(out, game, rules) if out.has_aims else 0.0)
+        desk.value = (
+            out.total + value_at_home(out, game, rules) + (race_value(out, game, rules) if out.has_aims else 0.0)
+        )
 
 
 @inline

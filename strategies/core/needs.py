@@ -1,12 +1,10 @@
 """Where on the map the most is at stake, and what the unseen tiles would bring there. Buying starts from these."""
 
-from typing import Annotated
 
 from sim.core.board import cell_at, matches
-from sim.core.jit import F64, I16, I64, Record, Row, bits, kernel, mix, popcount
+from sim.core.jit import bits, kernel, mix, popcount
 from sim.core.layout import AREA, NONE, Kind, Rules
 from sim.core.state import Game
-from sim.limits import MAX_TILES
 from strategies.core.aims import ROLE_TASKS
 from strategies.core.choosing import offer_figures, try_cell
 from strategies.core.outlook import Needs, Outlook, Progress
@@ -158,7 +156,9 @@ def best_of(needs: Needs, game: Game, rules: Rules, drawn: int) -> float:
         if needs.gains[kind] > 0:
             better = 0
             for other in range(rules.kind_count):
-                ahead = needs.gains[other] > needs.gains[kind] or (needs.gains[other] == needs.gains[kind] and other < kind)
+                ahead = needs.gains[other] > needs.gains[kind] or (
+                    needs.gains[other] == needs.gains[kind] and other < kind
+                )
                 better += needs.copies[other] * ahead
             chance = _chance_of_none(better, left, drawn) - _chance_of_none(better + needs.copies[kind], left, drawn)
             total += needs.gains[kind] * chance

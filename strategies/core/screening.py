@@ -101,7 +101,9 @@ def screen_rotations(found: Ranking, out: Outlook, game: Game, rules: Rules, act
         tile, free = game.tiles[index], free_sides(game, index)
         for rot in range(4 if free & (free - 1) else 0):
             old, new, heat = shape_of(game, rules, index), rules.kinds[tile.kind].shapes[rot], 0.0
-            if turn_refusal(game, rules, index, rot) or (rot >= rules.kinds[tile.kind].rotations and not carries_figure(game, index)):
+            if turn_refusal(game, rules, index, rot) or (
+                rot >= rules.kinds[tile.kind].rotations and not carries_figure(game, index)
+            ):
                 continue
             for side in bits(free):
                 slot = cell_at(game, tile.x + step_x(side), tile.y + step_y(side))
@@ -122,7 +124,9 @@ def _loss_from_lifting(out: Outlook, game: Game, rules: Rules, index: int) -> fl
 
 
 @kernel
-def screen_moves(found: Ranking, needs: Needs, out: Outlook, game: Game, rules: Rules, action: int, cost: float) -> None:
+def screen_moves(
+    found: Ranking, needs: Needs, out: Outlook, game: Game, rules: Rules, action: int, cost: float
+) -> None:
     """Each tile that could be lifted, as if a copy of it were laid in the hottest cells."""
     offer, hottest = out.offer, needs.hottest
     if hottest.count == 0 or hottest.values[0] < cost * LEAST_HEAT:

@@ -106,7 +106,10 @@ def _screen_changes(game: Game, rules: Rules, mind: Mind, out: Outlook, action: 
         if old.prize * (USUAL_CHANCE - old.chance) > cost:
             chance, new = _chance_of_another(game, rules, mind, out, old.task)
             if old.prize * (chance - old.chance) - cost > surplus:
-                move, surplus = with_target(purchase(action, old.task), new, 0), old.prize * (chance - old.chance) - cost
+                move, surplus = (
+                    with_target(purchase(action, old.task), new, 0),
+                    old.prize * (chance - old.chance) - cost,
+                )
     aims.count = saved.count
     aims.open[0] = saved.open[0]
     return move, surplus

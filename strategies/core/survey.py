@@ -33,6 +33,8 @@ def _first_look(out: Outlook, game: Game, rules: Rules, root: int) -> None:
     prospect.stamp, prospect.becomes, prospect.origin = out.stamp, root, root
     prospect.form = rules.terrains[game.features[root].terrain].form
     settle_owners(out, game, rules, prospect)
+    if out.has_aims:
+        clear(out.aims.of_prospect[root])
     out.roots[out.root_count] = root
     out.root_count += 1
     has_bit = (prospect.form == AREA) & (out.area_count < TABLE_AREAS)
