@@ -13,6 +13,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from analysis.jobs import Job
@@ -29,6 +30,8 @@ ANSWER_SECONDS = 60  # for a scheduler that has answered before, and may just be
 PATIENCE_SETTING = "CARCASIM_CLUSTER_WAIT"
 PATIENCE_SECONDS = 600  # without any result; a new worker compiles first, and a queued one may be slow to start
 QUEUED_PER_THREAD = 3
+THREADS_PER_BUNDLED_JOB = 8
+LARGEST_BUNDLE = 64
 POLL_SECONDS = 2
 KEPT = "The games played so far are kept, and the same command carries on"
 
@@ -45,11 +48,12 @@ def stamp() -> str:
 
 
 def work(packed: bytes) -> tuple[str, Any]:
-    """On a worker: play a job. Our own errors come back as results."""
-    job: Job = pickle.loads(packed)
+    """On a worker: play some jobs. Our own errors come back as results."""
+    jobs: list[Job] = pickle.loads(packed)
     try:
-        batch.prepare(job.match, lambda: None)
-        return "done", job.run()
+        for job in jobs:
+            batch.prepare(job.match)
+        return "done", [job.run() for job in jobs]
     except InputError as error:  # such as a plug-in that imports what this machine lacks
         return "failed", RunError(f"on the worker {socket.gethostname()}, {error}")
     except RunError as error:
@@ -73,6 +77,11 @@ def _envoy() -> Callable[[str, bytes], tuple[str, Any]]:
         return cluster.work(packed)
 
     return carcasim_job
+
+
+def bundle_size(threads: int, waiting: int) -> int:
+    """The jobs in a task. Dask's cost is per task, so more threads get longer tasks, which shrink towards the end."""
+    return max(1, min(threads // THREADS_PER_BUNDLED_JOB, waiting // (QUEUED_PER_THREAD * threads), LARGEST_BUNDLE))
 
 
 def _patience() -> float:
@@ -132,41 +141,41 @@ class ClusterPool:
         raise RunError(f"the scheduler at {self._address} has stopped answering. {KEPT}")
 
     def run(self, jobs: Sequence[Job]) -> Results:
-        """Keeps a few jobs per thread under way, so that results cannot pile up and new workers find work."""
-        waiting = deque(enumerate(jobs))
-        running: dict[Any, int] = {}
+        """Keeps a few tasks per thread under way, so that results cannot pile up and new workers find work."""
+        waiting = deque(range(len(jobs)))
+        running: dict[Any, list[int]] = {}
+        done: SimpleQueue[Any] = SimpleQueue()
         envoy = _envoy()
         if not self._threads():
             self._monitor.note(f"No worker has joined yet: start one with `dask worker {self._address}`.")
+        waiting_since = time.monotonic()
         try:
             while waiting or running:
-                room = QUEUED_PER_THREAD * self.workers - len(running)
-                for place, job in (waiting.popleft() for _ in range(min(room, len(waiting)))):
-                    running[self._client.submit(envoy, stamp(), pickle.dumps(job), pure=False)] = place
-                for future in self._some_done(running, jobs):
-                    place = running.pop(future)
-                    yield place, self._result(future, jobs[place])
+                threads = self.workers
+                while waiting and len(running) < QUEUED_PER_THREAD * threads:
+                    places = [waiting.popleft() for _ in range(bundle_size(threads, len(waiting)))]
+                    packed = pickle.dumps([jobs[place] for place in places])
+                    future = self._client.submit(envoy, stamp(), packed, pure=False)
+                    future.add_done_callback(done.put)
+                    running[future] = places
+                try:
+                    future = done.get(timeout=POLL_SECONDS)
+                except Empty:
+                    self._check_patience(waiting_since, jobs[min(running.values())[0]])
+                    continue
+                places = running.pop(future)
+                yield from zip(places, self._result(future, jobs[places[0]]), strict=True)
+                waiting_since = time.monotonic()
         finally:
             for future in running:
                 future.release()
 
-    def _some_done(self, running: dict[Any, int], jobs: Sequence[Job]) -> list[Any]:
-        from distributed import wait
-
-        deadline = time.monotonic() + self._patience
-        while not (done := [future for future in running if future.done()]):
-            threads = self._threads()
-            if time.monotonic() > deadline:
-                reason = "the workers have not returned" if threads else "there has been no worker for"
-                raise RunError(
-                    f"{reason} {jobs[min(running.values())]} in {self._patience} seconds. {KEPT}; "
-                    f"{PATIENCE_SETTING} sets a longer wait"
-                )
-            try:
-                wait(list(running), timeout=POLL_SECONDS, return_when="FIRST_COMPLETED")
-            except Exception:  # a timeout, or a failure that `_result` will put into words
-                continue
-        return done
+    def _check_patience(self, waiting_since: float, oldest: Job) -> None:
+        if time.monotonic() - waiting_since > self._patience:
+            reason = "the workers have not returned" if self._threads() else "there has been no worker for"
+            raise RunError(
+                f"{reason} {oldest} in {self._patience} seconds. {KEPT}; {PATIENCE_SETTING} sets a longer wait"
+            )
 
     def _result(self, future: Any, job: Job) -> Any:
         from distributed import KilledWorker

@@ -11,6 +11,7 @@ import time
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import Mock
 
 import polars as pl
 import pytest
@@ -240,7 +241,7 @@ class TotalJob(Job):
 
 
 @pytest.mark.slow
-def test_a_cluster_needs_no_file_of_a_set_or_a_plug_in_and_runs_any_job(tmp_path, bots):
+def test_a_cluster_needs_no_file_of_a_set_or_a_plug_in_and_runs_any_job(tmp_path, bots, monkeypatch):
     class Last:
         def choose(self, view):
             return view.legal_moves()[-1]
@@ -266,8 +267,15 @@ def test_a_cluster_needs_no_file_of_a_set_or_a_plug_in_and_runs_any_job(tmp_path
         with pytest.raises(RunError, match=r"faulty failed in game \d+, turn 5"):
             rows("failing", failing, pool)
         assert (tmp_path / "failing" / "failed-game.jsonl").is_file()
-        job = TotalJob(table(strategies="random"), 1, range(4))
-        assert list(pool.run([job])) == [(0, job.run())]
+        monkeypatch.setattr(cluster, "bundle_size", lambda threads, waiting: min(3, waiting))
+        jobs = [TotalJob(table(strategies="random"), 1, range(deal, deal + 2)) for deal in range(7)]
+        assert dict(pool.run(jobs)) == dict(enumerate(job.run() for job in jobs))
+
+
+def test_a_large_cluster_gets_longer_tasks_that_leave_no_thread_idle_at_the_end():
+    assert cluster.bundle_size(threads=2, waiting=10_000) == 1
+    assert cluster.bundle_size(threads=256, waiting=100_000) == 32
+    assert cluster.bundle_size(threads=256, waiting=300) == 1
 
 
 @pytest.mark.slow
@@ -292,8 +300,11 @@ def test_no_wait_for_a_cluster_is_endless(tmp_path, monkeypatch, fate):
     monkeypatch.setenv(cluster.PATIENCE_SETTING, "1")
     with dask_cluster(tmp_path, workers=0) as (address, (scheduler,)):
         pool = cluster.ClusterPool(address, Monitor())
+        asking = Mock(wraps=pool._threads)
+        monkeypatch.setattr(pool, "_threads", asking)
         with pytest.raises(RunError, match="no worker for deals 5 to 8"):
             list(pool.run(jobs))
+        assert asking.call_count < 5  # it sleeps while it waits, and does not pester the scheduler
         monkeypatch.setattr(cluster, "ANSWER_SECONDS", 2)
         scheduler.send_signal(getattr(signal, fate))
         with pytest.raises(RunError, match="has stopped answering"):

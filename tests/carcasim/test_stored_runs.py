@@ -1,0 +1,118 @@
+"""A run of any version opens in every later one. `store_runs.py` makes the runs in `stored`."""
+
+import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from pandas.testing import assert_frame_equal
+from store_runs import RECIPES
+
+import carcasim
+from analysis import lab as labs
+from analysis.conclusions import read_conclusions
+from analysis.experiment import STUDIES
+from analysis.export import read_estimates
+from analysis.runs import conclude, reopen
+from carcasim import commands
+from strategies import batch, roster
+
+RUNS = sorted(Path(__file__).with_name("stored").glob("*.zip"))
+FIGURE = ["subject", "measure", "variant", "at"]
+
+every_run = pytest.mark.parametrize("folder", RUNS, ids=lambda path: path.stem, indirect=True)
+
+
+@pytest.fixture
+def folder(request, tmp_path):
+    shutil.unpack_archive(request.param, tmp_path)
+    return tmp_path
+
+
+def written(folder):
+    return read_estimates((folder / "estimates.csv").read_bytes())
+
+
+def assert_holds_every_figure(estimates, then):
+    """A later version may add figures, and work out their intervals in a better way."""
+    now = then[FIGURE].merge(estimates, on=FIGURE, how="left")
+    assert_frame_equal(now[[*FIGURE, "value", "deals"]], then[[*FIGURE, "value", "deals"]])
+
+
+@pytest.fixture
+def other_strategies(monkeypatch):
+    """A version whose players have other weights and costs, and play every deal differently."""
+    player, retrace, cost = roster.player, batch.retrace, batch.cost
+    monkeypatch.setattr(roster, "player", lambda *a, **k: roster.reweigh(player(*a, **k), {"figure_price": 0.123}))
+    monkeypatch.setattr(batch, "retrace", lambda match, seed, *game: retrace(match, seed + 1, *game))
+    monkeypatch.setattr(batch, "cost", lambda match: 3 * cost(match))
+    monkeypatch.setattr(batch, "ENGINE", batch.ENGINE + 1)
+
+
+def plan_otherwise(monkeypatch, change):
+    play, rows = labs.StoredLab.play, labs.StoredLab.rows
+    monkeypatch.setattr(labs.StoredLab, "play", lambda lab, arms: play(lab, [change(arm) for arm in arms]))
+    monkeypatch.setattr(labs.StoredLab, "rows", lambda lab, arm: rows(lab, change(arm)))
+
+
+def fewer_deals(arm):
+    return replace(arm, deals=arm.deals // 2)
+
+
+def other_matches(arm):
+    return replace(arm, variant=f"{arm.variant} anew", stream=arm.stream + 1)
+
+
+def test_a_run_of_every_kind_is_kept():
+    assert {path.name.partition("-")[0] for path in RUNS} == set(STUDIES)
+
+
+@every_run
+def test_it_loads_whole(folder, other_strategies):
+    result = carcasim.load(folder)
+    assert not result.partial
+    assert result.findings
+    assert_holds_every_figure(result.estimates, written(folder))
+    games = result.games.select("game", "deal", "variant", "seat", "strategy", "score", "win").collect()
+    arms = json.loads((folder / "manifest.json").read_bytes())["arms"].values()
+    assert games["game"].n_unique() == sum(arm["deals"] * arm["seatings"] for arm in arms if not arm["superseded"])
+
+
+@pytest.mark.slow
+@every_run
+@pytest.mark.parametrize("change", [None, fewer_deals, other_matches])
+def test_its_report_is_whole_whatever_a_later_study_plans(folder, other_strategies, monkeypatch, capsys, change):
+    then, kept = written(folder), read_conclusions(folder).outcome
+    if change:
+        plan_otherwise(monkeypatch, change)
+    commands.report(folder)
+    assert_holds_every_figure(written(folder), then)
+    page = (folder / "report.html").read_text("utf-8")
+    assert "This run is partial" not in page + capsys.readouterr().out
+    assert not change or "study plays other games" in page
+    for link in (link for finding in kept.findings for link in finding.games):
+        assert f"game-{link.game}.html" in page
+        assert (folder / f"game-{link.game}.html").is_file()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", RECIPES)
+def test_this_version_works_its_own_runs_out_again_from_their_games(run_study, kind):
+    lab, outcome = run_study(kind, **RECIPES[kind])
+    again = conclude(reopen(lab.folder))
+    assert again.assumptions == outcome.assumptions
+    assert_frame_equal(again.estimates, outcome.estimates)
+
+
+def test_kept_conclusions_stand_in_only_for_another_plan_on_whole_games(run_study, monkeypatch):
+    lab, outcome = run_study("games", strategies="random", games=20)
+    kept = read_conclusions(lab.folder).outcome
+    assert (kept.findings, kept.rules) == (outcome.findings, outcome.rules)
+    for mine, theirs in zip(kept.charts + kept.tables, outcome.charts + outcome.tables, strict=True):
+        assert_frame_equal(mine.data, theirs.data.reset_index(drop=True), check_names=False, check_column_type=False)
+        assert vars(mine) | {"data": None} == vars(theirs) | {"data": None}
+    plan_otherwise(monkeypatch, fewer_deals)
+    assert set(carcasim.load(lab.folder).estimates["deals"]) == {20}
+    next(lab.folder.glob("games/*")).unlink()
+    assert carcasim.load(lab.folder).partial
