@@ -222,6 +222,7 @@ def dask_cluster(folder, workers, **options):
         yield address, processes
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_same_run(run, unbroken, tmp_path):
     with (
         dask_cluster(tmp_path, workers=2) as (address, (_, doomed, _)),
