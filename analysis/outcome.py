@@ -98,3 +98,8 @@ class Outcome:
     assumptions: list[str] = field(default_factory=list)
     recommended: Mapping[str, Any] | None = None  # advised rule settings by dotted key, for recommended.toml
     recommended_study: str = ""  # the study that recommended.toml names, if not the run's own
+
+    @property
+    def opening(self) -> str:
+        """The title and the lead as one paragraph."""
+        return f"{self.title}{'' if self.title.endswith('?') else '.'} {self.lead}"

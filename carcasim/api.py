@@ -78,7 +78,7 @@ class Result:
 
     def __repr__(self) -> str:
         outcome = self._outcome
-        lines = [f"{outcome.title}. {outcome.lead}", partial_notice(self._lab)]
+        lines = [outcome.opening, partial_notice(self._lab)]
         lines += [f"* {finding.headline}" for finding in outcome.findings]
         place = (
             f"Report: {self.folder / replays.REPORT}"

@@ -51,7 +51,7 @@ def _resumable() -> Iterator[None]:
 
 def _tell(lab: StoredLab, outcome: Outcome) -> None:
     say()
-    console.paragraph(f"{outcome.title}. {outcome.lead}")
+    console.paragraph(outcome.opening)
     if notice := partial_notice(lab):
         console.paragraph(notice)
     say()

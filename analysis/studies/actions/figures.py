@@ -105,8 +105,8 @@ def _effect_table(rules: RuleSet, ledger: Ledger) -> Table:
         for subject, name in _subjects(rules).items()
     ]
     caption = (
-        "Games with the action on sale, less the same deals without it. Fulfilment is the mean task's chance by the "
-        "median game's last turn, with the game played on."
+        "Games with the action on sale, less the same deals without it. Fulfilment is the share of a team's tasks "
+        "that are fulfilled by the median game's last turn, with the game played on."
     )
     return table("What each action does to the game", caption, data)
 
@@ -118,5 +118,5 @@ def _task_effect_table(rules: RuleSet, ledger: Ledger) -> Table:
         for row in ledger.select("fulfilled_effect", at=None)
         if row.at and row.value is not None
     ]
-    caption = "The same for each task. An exchange lowers the figure of a task that teams give away."
+    caption = "The same for each task that was dealt. An exchange lowers the figure of a task that teams give away."
     return table("What each action does to each task", caption, data)

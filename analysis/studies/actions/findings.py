@@ -6,7 +6,7 @@ import polars as pl
 
 from analysis.examples import extreme, typical
 from analysis.outcome import Finding, GameLink
-from analysis.stats import Estimate, Ledger, certainty, figure, listed, said
+from analysis.stats import FEWEST_DEALS, Estimate, Ledger, certainty, figure, listed, said
 from analysis.studies.actions import verdicts, worth
 from analysis.studies.actions.gauge import LIST, SHARE_OF_PURCHASES
 from analysis.studies.actions.targets import on_sale
@@ -19,6 +19,13 @@ from sim.model import RuleSet
 from sim.words import describe_action
 
 TUNE = "Run `carcasim tune` with the same rules to search for a fair list and confirm it."
+
+
+def _mended(share: Estimate, *, lower: bool) -> bool:
+    """Whether the share has come up to its band, at a lower price, or down to it at a higher."""
+    if share.value is None or share.reading.band is None:
+        return False
+    return share.value >= share.reading.band[0] if lower else share.value <= share.reading.band[1]
 
 
 class Teller:
@@ -35,11 +42,10 @@ class Teller:
         ]
 
     def _action(self, edge: Estimate) -> Finding:
-        value = self.ledger.row(edge.subject, "worth")
         evidence = [
             describe_action(self.rules, edge.id),
             verdicts.evidence_on(self.ledger, edge.subject),
-            f"Doing without it is made up for by {worth.in_words(value)} a player at the start." if value.deals else "",
+            worth.as_sentence(self.ledger.row(edge.subject, "worth")),
             self._purpose(edge.subject),
         ]
         return Finding(
@@ -54,7 +60,7 @@ class Teller:
 
     def _purpose(self, subject: str) -> str:
         rows = [row for row in self.ledger.select("bought_for", at=None) if row.subject == subject and row.value]
-        if not rows:
+        if not rows or rows[0].reading.groups < FEWEST_DEALS:
             return ""
         most = max(rows, key=lambda row: row.reading.value)
         aim = NO_TASK if most.at == NO_TASK else quoted(self.tasks[most.at])
@@ -69,7 +75,7 @@ class Teller:
         if not others:
             return "It costs nothing already, so only another rule can make it more useful." if lower else ""
         shares = {other: self.ledger.row(edge.subject, SHARE_OF_PURCHASES, at=other) for other in others}
-        other = next((other for other, share in shares.items() if share.verdict != edge.verdict), others[-1])
+        other = next((other for other, share in shares.items() if _mended(share, lower=lower)), others[-1])
         bought = self.ledger.row(edge.subject, "purchases", at=other)
         if bought.value is None:
             return ""
@@ -97,9 +103,9 @@ class Teller:
         moved = listed(f"{quoted(self.tasks[row.at])} by {said(row, signed=True)}" for row in clear[:3])
         evidence = [
             f"A game lasts {said(length)}. Against games with no actions on sale, that is {said(longer, signed=True)}.",
-            "The mean task's chance of fulfilment changes by "
+            "The share of a team's tasks that are fulfilled in the time of a median game changes by "
             f"{said(self.ledger.row(LIST, 'fulfilled_effect'), signed=True)}.",
-            f"It changes most for {moved}." if moved else "",
+            f"Of the tasks as dealt, it changes most for {moved}." if moved else "",
         ]
         how = {1: "make games longer", -1: "make games shorter", 0: "do not clearly change the length of a game"}
         yield Finding(f"The actions {how[longer.sign]}.", sentences(evidence), certainty(longer))

@@ -57,7 +57,7 @@ def demand(rows: pl.LazyFrame, rules: RuleSet, targets: Targets) -> list[Reading
     whole = everything if everything.value else targets.purchases[0] or 1.0
     shares = [
         (count / whole * len(bought)).named(
-            count.subject, SHARE_OF_PURCHASES, "of an equal share", limits=COUNT, band=targets.share,
+            count.subject, SHARE_OF_PURCHASES, "times an equal share", limits=COUNT, band=targets.share,
             verdicts=("dead", "dominant"), label=f"the share of {names[action]} in the purchases",
         )
         for action, count in bought.items()

@@ -7,11 +7,11 @@ import polars as pl
 from analysis.compare.gauge import Setup
 from analysis.compare.variants import change_of
 from analysis.plan import Arm, Lab
-from analysis.stats import COUNT, GROUP, Ledger, Reading, average, ratio_of
+from analysis.stats import COUNT, GROUP, Ledger, Reading, means, ratio_of
 from analysis.studies.actions.gauge import LIST, demand
 from analysis.studies.actions.targets import Targets, on_sale
 from analysis.studies.tasks.gauge import PLAYED_ON, scale
-from analysis.studies.teams.rows import TaskRecord, count_deals, game_readings, grouped, median_last_turn
+from analysis.studies.teams.rows import TaskRecord, count_deals, game_readings, grouped, median_last_turn, team_rows
 from sim.model import RuleSet
 
 PRICES = (0, 1, 2, 4, 8, 16)
@@ -69,10 +69,10 @@ def measure(lab: Lab, plan: UsePlan, rows: pl.LazyFrame, ledger: Ledger, targets
 
 
 def _course(rows: pl.LazyFrame, rules: RuleSet, turn: int) -> list[Reading]:
-    """The game's length, each task's chance of fulfilment, and their mean."""
-    fulfilled = scale(TaskRecord.of(rows), rules, turn)
-    mean = average([reading for reading in fulfilled if reading.known]).named("tasks:all", "fulfilled", "share")
-    return [game_readings(rows)[0], mean, *fulfilled]
+    """The game's length, the share of a hand that is fulfilled, with tasks got by exchange, and each task's chance."""
+    done = pl.col("done_turn").list.eval(pl.element() <= turn).list.sum() / pl.col("hand").list.len()
+    hand = means(team_rows(rows), done=done)["done"].named("tasks:all", "fulfilled", "share")
+    return [game_readings(rows)[0], hand, *scale(TaskRecord.of(rows), rules, turn)]
 
 
 def _enter_occasions(ledger: Ledger, rows: pl.LazyFrame, rules: RuleSet) -> None:

@@ -20,7 +20,7 @@ from analysis.studies.teams.rows import ENDINGS, GAME, LAST_TURN
 from analysis.studies.teams.words import points, quoted, sentences, task_names
 from sim.words import describe_task
 
-MOST_NAMED = 4
+MOST_NAMED = 8
 
 
 class Teller:
@@ -137,13 +137,23 @@ class Teller:
         evidence = f"The median task's chance of fulfilment by turn {self.study.turn}, played on, is {medians}."
         for verdict, how in ((OUT_OF_ORDER, "are out of order"), (OVERLAP, "overlap")):
             if found := [row for row in gaps if row.verdict == verdict]:
-                pairs = listed((row.id.replace("+", " and ") for row in found), "and of")
-                why = "" if verdict == OUT_OF_ORDER else "Some task is clearly easier than one that pays less."
-                yield Finding(
-                    f"The tiers of {pairs} points {how}.", sentences([why, evidence]), certainty(*found), tone="problem"
-                )
+                pairs = [(int(dear), int(cheap)) for dear, cheap in (row.id.split("+") for row in found)]
+                which = listed(str(tier) for tier in rows if any(tier in pair for pair in pairs))
+                told = sentences([*(self._crossing(*pair) for pair in pairs), evidence])
+                yield Finding(f"The tiers of {which} points {how}.", told, certainty(*found), tone="problem")
         if gaps and all(row.verdict == FINE for row in gaps):
             yield Finding("Every task is harder than those that pay less.", evidence, certainty(*gaps), tone="fine")
+
+    def _crossing(self, dear: int, cheap: int) -> str:
+        """The easiest task of the dearer tier beside the hardest of the cheaper."""
+        rows = [row for row in self.ledger.select("fulfilled", kind="task") if row.value is not None]
+        rows.sort(key=lambda row: row.reading.value)
+        easy = [row for row in rows if self.study.points[row.id] == dear][-1]
+        hard = next(row for row in rows if self.study.points[row.id] == cheap)
+        return (
+            f"The {dear}-point {self.names[easy.id]} is fulfilled by {figure(easy)} of its holders, and the "
+            f"{cheap}-point {self.names[hard.id]} by only {figure(hard)}."
+        )
 
     def _settled(self, wrong: list[Estimate]) -> Iterator[Finding]:
         rest = [row for row in self.shares if row not in wrong]
@@ -159,7 +169,7 @@ class Teller:
         if open_rows := [row for row in rest if row.verdict == UNDECIDED]:
             seen = [f"{self.names[row.id]} wins {said(row)}" for row in open_rows if row.value is not None]
             evidence = listed(seen, most=MOST_NAMED) + "." if seen else ""
-            yield Finding(f"Undecided: {self._named(open_rows, 3)}.", evidence, certainty(*open_rows), tone="undecided")
+            yield Finding(f"Undecided: {self._named(open_rows, 4)}.", evidence, certainty(*open_rows), tone="undecided")
 
     def _hands(self) -> Iterator[Finding]:
         better, share = self.ledger.row(GAME, "better_hand_wins"), self.ledger.row(GAME, "decided_by_hands")
