@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from analysis.experiment import MAX_GAMES, Experiment
 from analysis.files import write_whole
 from analysis.plan import Arm
 from sim.errors import InputError
-from sim.model import RuleSet
+from sim.model import Part, RuleSet
 from sim.version import VERSION
 from strategies import batch
 from strategies.lineup import Detail, Match, Player
@@ -21,6 +22,7 @@ FILE_NAME = "manifest.json"
 CHUNK_SECONDS = 0.5
 MAX_CHUNK_GAMES = 50_000
 SLOTS = 10**6
+PART_LISTS = ("terrains", "markings", "tiles", "figures", "roles", "tasks", "actions")
 
 
 def digest(*parts: object, length: int = 12) -> str:
@@ -37,6 +39,7 @@ def chunk_deals(match: Match) -> int:
 
 class StoredMatch(BaseModel):
     rules: dict[str, Any]  # the fields that differ from the run's rules
+    lists: dict[str, str] = {}  # the same for lists of parts: places in the run's list, or keys of the `parts`
     players: list[str]  # keys of the manifest's `cast`
     play_on: bool
     details: tuple[Detail, ...]
@@ -82,6 +85,7 @@ class Manifest(BaseModel):
     roster: dict[str, Player] = {}  # further strategies that the study asked for
     fits: dict[str, Fit] = {}
     cast: dict[str, Player] = {}
+    parts: dict[str, str] = {}  # as JSON: the tiles, roles and so on that some match has and the run's rules lack
     arms: dict[str, StoredArm] = {}
 
     @property
@@ -127,11 +131,23 @@ class Manifest(BaseModel):
         changed = {name for name, value in match.rules if value != getattr(self.rules, name)}
         keys = [digest(player) for player in match.players]
         self.cast.update(zip(keys, match.players, strict=True))
-        rules = match.rules.model_dump(mode="json", include=changed)
-        return StoredMatch(rules=rules, players=keys, play_on=match.play_on, details=match.details)
+        lists = {name: self._listed(name, getattr(match.rules, name)) for name in PART_LISTS if name in changed}
+        rules = match.rules.model_dump(mode="json", include=changed - lists.keys())
+        return StoredMatch(rules=rules, lists=lists, players=keys, play_on=match.play_on, details=match.details)
+
+    def _listed(self, name: str, parts: Sequence[Part]) -> str:
+        places = {part: str(place) for place, part in enumerate(getattr(self.rules, name))}
+        new = {part: f"{name}-{digest(part)}" for part in parts if part not in places}
+        self.parts.update((key, part.model_dump_json()) for part, key in new.items())
+        return " ".join(places.get(part) or new[part] for part in parts)
+
+    def _unlisted(self, name: str, keys: str) -> list[object]:
+        own = getattr(self.rules, name)
+        return [own[int(key)] if key.isdigit() else json.loads(self.parts[key]) for key in keys.split()]
 
     def unpack(self, stored: StoredMatch) -> Match:
-        rules = RuleSet.model_validate({**dict(self.rules), **stored.rules})
+        lists = {name: self._unlisted(name, keys) for name, keys in stored.lists.items()}
+        rules = RuleSet.model_validate({**dict(self.rules), **stored.rules, **lists})
         players = tuple(self.cast[key] for key in stored.players)
         return Match(rules=rules, players=players, play_on=stored.play_on, details=stored.details)
 
