@@ -33,9 +33,9 @@ PARTS = {
 FEWEST_RUNS = 0.9  # a figure that more than a tenth of the runs lack has no truth to compare with
 
 
-def small_runs(keys: dict[str, object], runs: int, jobs: int) -> Iterator[pd.DataFrame]:
+def small_runs(keys: dict[str, object], runs: int, jobs: int, strategy: str) -> Iterator[pd.DataFrame]:
     for seed in range(1, runs + 1):
-        given = {"strategies": ["greedy"], **keys, "seed": seed}
+        given = {"strategies": [strategy], **keys, "seed": seed}
         manifest = draft(Request(str(given.pop("study")), given))
         with (
             tempfile.TemporaryDirectory() as folder,
@@ -54,23 +54,24 @@ def covered(estimates: pd.DataFrame, runs: int) -> pd.DataFrame:
     return rows.assign(covered=allowed.between(rows["low"], rows["high"]))[count >= FEWEST_RUNS * runs]
 
 
-def coverage(part: str, runs: int, jobs: int) -> Iterator[bool]:
+def coverage(part: str, runs: int, jobs: int, strategy: str) -> Iterator[bool]:
     keys, measures = PARTS[part]
-    rows = covered(pd.concat(small_runs(keys, runs, jobs), ignore_index=True), runs)
+    rows = covered(pd.concat(small_runs(keys, runs, jobs, strategy), ignore_index=True), runs)
     for measure in measures:
         own = rows[rows["measure"] == measure]
         note = f"{own['subject'].nunique()} subjects, {len(own):,} intervals"
         yield judge(f"{part}: coverage of {measure}", own["covered"].mean(), least=0.92, most=0.98, note=note)
 
 
-def twins(runs: int, jobs: int) -> Iterator[bool]:
+def twins(runs: int, jobs: int, strategy: str) -> Iterator[bool]:
     """The added tiles are copies of base tiles, and the added role a copy of the monk."""
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "twins.toml")
         tiles = "".join(f'twin-{tile} = {{ like = "{tile}" }}\n' for tile in TWINNED)
         file.write_text(TWIN_ROLE + tiles, encoding="utf-8")
         keys = {"study": "tiles", "games": 2000, "sets": ["base", str(file)]}
-        found = [run["verdict"].isin(["too strong", "too weak"]).any() for run in small_runs(keys, runs, jobs)]
+        flags = ["too strong", "too weak"]
+        found = [run["verdict"].isin(flags).any() for run in small_runs(keys, runs, jobs, strategy)]
     yield judge("twins: runs that flag one", sum(found) / runs, most=0.08, note=f"{runs} runs")
 
 
@@ -92,10 +93,12 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}, twins; by default all")
     parser.add_argument("--runs", type=int, default=200)
     parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--strategy", default="greedy", help="who plays, but for the tournament; random is quickest")
     asked = parser.parse_args()
+    how = asked.runs, asked.jobs, asked.strategy
     results = []
     for part in asked.parts or [*PARTS, "twins"]:
-        results += twins(asked.runs, asked.jobs) if part == "twins" else coverage(part, asked.runs, asked.jobs)
+        results += twins(*how) if part == "twins" else coverage(part, *how)
     sys.exit(not all(results))
 
 

@@ -37,12 +37,17 @@ class Advice:
             ledger.add(exact(self.settings.get(knob.key, knob.start)).named(knob.subject, ADVISED), at=knob.key)
 
 
-def advise(lab: Lab, knobs: Sequence[Knob], gauge: Gauge, games: int, setup: Setup | None = None) -> Advice:
-    """Spend about `games` on a search and its confirmation. The re-fits are made when the games allow them."""
+def advise(
+    lab: Lab, knobs: Sequence[Knob], gauge: Gauge, games: int, setup: Setup | None = None, screen: Gauge | None = None
+) -> Advice:
+    """Spend about `games` on a search and its confirmation. The re-fits are made when the games allow them.
+
+    `screen` is a cheaper gauge of some of the measures, for the search alone.
+    """
     setup = setup or Setup.of(lab)
     refit_games = refit_budget(setup, games)
     games -= len(REFIT_STREAMS) * refit_games
-    search = Search(lab, knobs, gauge, setup, rounds=3 if len(knobs) < 3 else 4)
+    search = Search(lab, knobs, gauge, setup, screen, rounds=3 if len(knobs) < 3 else 4)
     found = search.run(int(games * SEARCH_SHARE))
     starts = search.settings(tuple(knob.start for knob in knobs))
     advised = replace(setup.changed(ADVISED, found), stream=CONFIRM_STREAM)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from analysis.plan import Arm, Lab
-from analysis.stats import COUNT, Reading, total
+from analysis.stats import COUNT, Reading, total, width
 from sim.model import RuleSet
 from sim.sets import change
 from strategies.lineup import Match, Player
@@ -63,7 +63,7 @@ def miss(readings: Iterable[Reading]) -> Reading:
             low, high = reading.band
             above, below = high - reading.value, reading.value - low
             slope = 0.0 if min(above, below) > 2 * reading.error else 1.0 if above < below else -1.0
-            parts.append(replace(reading * (slope / ((high - low) or 1.0)), value=reading.overshoot))
+            parts.append(replace(reading * (slope / width(reading.band)), value=reading.overshoot))
     return total(parts).named(ALL_RULES, "miss", "band widths", limits=COUNT, label="the distance from the bands")
 
 

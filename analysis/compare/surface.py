@@ -12,7 +12,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analysis.stats import COUNT, Floats, Reading, overshoot
+from analysis.stats import COUNT, SHARE, Floats, Reading, overshoot, width
 
 SIZES = (0.25, 1.0, 4.0)  # of the variation, against that seen; the likeliest is taken
 CROSS_EFFECTS = (0.03, 0.1, 0.3)  # of another subject's setting, against a subject's own
@@ -60,9 +60,10 @@ class Response:
     ) -> None:
         latest = readings[-1]
         assert latest.band is not None
-        self.band, scale = latest.band, (latest.band[1] - latest.band[0]) or 1.0
-        # Counts fall away by ratios, so they are fitted as logarithms.
-        self.offset = self.band[0] / 3 if latest.limits == COUNT and self.band[0] > 0 else 0.0
+        self.band, scale = latest.band, width(latest.band)
+        # Counts, and shares near a floor, fall away by ratios, so they are fitted as logarithms.
+        by_ratios = latest.limits == COUNT or (latest.limits == SHARE and self.band[1] == math.inf)
+        self.offset = self.band[0] / 3 if by_ratios and self.band[0] > 0 else 0.0
         values = np.array([reading.value for reading in readings])
         errors = np.array([max(reading.error, reading.unseen) for reading in readings])
         if self.offset:
@@ -92,15 +93,15 @@ class Response:
 
     def outside(self, candidates: ArrayLike) -> Floats:
         """The overshoot, negative below the band. A count that is too low is measured against the band's lower end."""
-        values, (low, high) = self.outcomes(candidates, 0)[:, 0], self.band
-        below = (values - low) / (low if self.offset else (high - low) or 1.0)
+        values, low = self.outcomes(candidates, 0)[:, 0], self.band[0]
+        below = (values - low) / (low if self.offset else width(self.band))
         return np.where(values < low, below, overshoot(values, self.band))
 
     def cost(self, candidates: ArrayLike, doubt: float) -> Floats:
         """The expected overshoot, and a little for coming close to the band's ends."""
         values = self.outcomes(candidates, doubt)
         low, high = self.band
-        margin = MARGIN * (high - low)
+        margin = MARGIN * width(self.band)
         inner = (low + min(margin, self.offset or math.inf), high - margin)
         return np.asarray((overshoot(values, self.band) + MARGIN_WEIGHT * overshoot(values, inner)).mean(axis=1))
 

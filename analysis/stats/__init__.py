@@ -21,6 +21,7 @@ from analysis.stats.reading import (
     exact,
     overshoot,
     total,
+    width,
 )
 from analysis.stats.sums import GROUP, Sums, by_group, from_influence, means, per_deal, ratio_of, summed, whole_games
 from analysis.stats.wording import certainty, figure, listed, number, said, tone
@@ -29,4 +30,5 @@ __all__ = [
     "ANY", "COUNT", "FEWEST_DEALS", "FINE", "GROUP", "GROUPS", "SHARE", "UNDECIDED", "Band", "Estimate", "Floats",
     "Ledger", "Reading", "Sums", "average", "by_group", "certainty", "exact", "figure", "from_influence", "listed",
     "means", "number", "overshoot", "per_deal", "ratio_of", "said", "summed", "tone", "total", "whole_games",
+    "width",
 ]  # fmt: skip

@@ -122,11 +122,9 @@ class Reading:
         too_few = FEWEST_DEALS / max(self.groups, 1)
         if self.band is None or not math.isfinite(self.error):
             return max(too_few, 2.0)
-        ends = [end for end in self.band if math.isfinite(end)]
-        width = (ends[1] - ends[0] if len(ends) == 2 else max(map(abs, ends), default=1.0)) or 1.0
         reach = max(self._reach(among))
         ratios = [
-            math.hypot(reach, doubt) / max(abs(self.value - end), _CLOSEST * width)
+            math.hypot(reach, doubt) / max(abs(self.value - end), _CLOSEST * width(self.band))
             for end, doubt in zip(self.band, self._band_doubt(among), strict=True)
         ]
         return 1.25 * max(max(ratios) ** 2, too_few, 1.0)
@@ -216,9 +214,15 @@ def average(readings: Sequence[Reading]) -> Reading:
     return replace(total(readings) / len(readings), unseen=max((reading.unseen for reading in readings), default=0.0))
 
 
+def width(band: Band) -> float:
+    """The scale of a band. One that is open on a side has the size of its only end."""
+    ends = [end for end in band if math.isfinite(end)]
+    return (ends[1] - ends[0] if len(ends) == 2 else max(map(abs, ends), default=1.0)) or 1.0
+
+
 def overshoot(values: ArrayLike, band: Band) -> Floats:
     low, high = band
-    return np.maximum(np.maximum(np.subtract(low, values), np.subtract(values, high)), 0.0) / ((high - low) or 1.0)
+    return np.maximum(np.maximum(np.subtract(low, values), np.subtract(values, high)), 0.0) / width(band)
 
 
 @lru_cache(maxsize=4096)

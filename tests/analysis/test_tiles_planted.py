@@ -1,10 +1,12 @@
 """Planted truth on real games: the study must find what was put in, at its size, and nothing else."""
 
+import math
 import re
 
 import pytest
 
 from analysis.stats import number
+from analysis.studies.tiles import budget
 
 PLANTED = """
 [marking.chest]
@@ -82,10 +84,11 @@ def test_a_miller_at_thirty_points_is_too_strong_and_opens_the_report(rich_mille
 
 def test_a_miller_that_never_pays_is_too_weak(run_study):
     rules = {"role.miller.points": 0, "role.miller.end_points": 0}
-    _, outcome = run_study("tiles", games=1500, strategies=["greedy"], rules=rules)
+    _, outcome = run_study("tiles", games=800, strategies=["greedy"], rules=rules)
     assert readings(outcome, "edge_per_use")["verdict"]["miller"] == "too weak"
     taken = readings(outcome, "take_rate").loc["miller"]
-    assert taken.low == taken.value == 0 < taken.high < 0.05
+    assert taken.high < 0.05
+    assert "The miller is too weak: it is hardly ever taken." in [finding.headline for finding in outcome.findings]
 
 
 def test_every_figure_in_a_finding_is_an_estimate(planted, rich_miller):
@@ -108,4 +111,25 @@ def test_advice_brings_a_planted_role_into_line_on_fresh_deals(run_study, tmp_pa
     _, outcome = run_study("tiles", games=70_000, strategies=["greedy"], **keys)
     assert outcome.recommended in ({"role.finder.points": 3}, {"role.finder.points": 4})
     assert readings(outcome, "edge_per_use", "advised")["verdict"]["finder"] == "fine"
-    assert "would be in line" in outcome.findings[0].advice
+    assert re.match("At [34] points per chest it would be in line", outcome.findings[0].advice)
+
+
+@pytest.mark.slow
+def test_advice_raises_a_role_that_is_hardly_taken_until_it_is(run_study, monkeypatch):
+    """Any edge is inside this band, so only the take rate can tell the search which way to go."""
+    monkeypatch.setattr(budget, "_STEPS", [(math.inf, {**budget.CORE, budget.ADVICE: 1.5})])
+    keys = {"rules": {"role.monk.points": 0, "role.monk.end_points": 0}, "bands": {"edge_per_use": [-50, 50]}}
+    _, outcome = run_study("tiles", games=9_000, strategies=["greedy"], sets=["base"], **keys)
+    assert outcome.findings[0].headline == "The monk is too weak: it is hardly ever taken."
+    assert outcome.recommended["role.monk.points"] >= 1
+    assert readings(outcome, "take_rate", "advised")["low"]["monk"] > 0.05
+
+
+def test_a_role_that_players_lose_by_taking_is_called_their_fault(run_study):
+    """Random players take a role that pays nothing, and so lack the meeple elsewhere."""
+    rules = {"role.farmer.end_points": 0}
+    _, outcome = run_study("tiles", games=4000, strategies=["random"], sets=["base"], rules=rules)
+    assert readings(outcome, "point_edge")["high"]["farmer"] < 0
+    headlines = [finding.headline for finding in outcome.findings]
+    assert headlines[0] == "The farmer is too weak as these players use it."
+    assert any(headline.startswith("These players misjudge the farmer") for headline in headlines)

@@ -1,18 +1,30 @@
 """The `tiles` study: its budget, its subjects, and its behaviour on any table and with next to no games."""
 
 import re
+from dataclasses import replace
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
+from analysis.compare.advice import REFIT_GAMES, games_for_refits
+from analysis.compare.gauge import Setup
+from analysis.drafting import Request, draft
+from analysis.manifest import Manifest
 from analysis.runs import conclude, reopen
-from analysis.studies.tiles import budget
-from analysis.studies.tiles.advice import knob
+from analysis.stats import Reading, by_group
+from analysis.studies.tiles import budget, roles
+from analysis.studies.tiles.advice import GAMES_PER_ROLE, knob, rate_in_words
 from analysis.studies.tiles.expansion import removals
+from analysis.studies.tiles.study import MOST_BY_DEFAULT
 from analysis.studies.tiles.subjects import judged_roles, reference_roles, rival_roles, staying_roles
 from sim.errors import InputError
 from sim.sets import load_rules
+from sim.sets.layouts import other_layouts
+from strategies import batch
+from strategies.lineup import Match
 
+EXAMPLES = Path(__file__).parents[2] / "examples"
 MILLERS = ["base", "millers-beekeepers"]
 
 
@@ -26,6 +38,77 @@ def test_the_budget_is_spent_and_no_part_shrinks_as_it_grows():
     assert [sum(share.values()) for share in shares] == pytest.approx(totals)
     assert all(more[part] >= fewer[part] for fewer, more in pairwise(shares) for part in budget.LABELS)
     assert all(shares[-1][part] for part in budget.LABELS)
+
+
+@pytest.mark.parametrize("keys", [{}, {"team": True}, {"sets": ["base"], "players": 4}], ids=str)
+def test_the_default_budget_follows_the_cost_of_a_game(keys):
+    manifest = draft(Request("tiles", keys))
+    seconds = manifest.budget * batch.cost(Match(rules=manifest.rules, players=manifest.players))
+    assert seconds < 200
+    assert seconds > 160 or manifest.budget == MOST_BY_DEFAULT
+
+
+def test_the_default_run_can_advise_on_every_role_and_a_million_games_can_refit():
+    parts = set(budget.LABELS) - {budget.TEAM_READINGS}
+    manifest = draft(Request("tiles", {}))
+    assert budget.allotted(manifest.budget, parts)[budget.ADVICE] >= GAMES_PER_ROLE * len(judged_roles(manifest.rules))
+    published = draft(Request(str(EXAMPLES / "millers-balance.toml"), {}))
+    assert budget.allotted(published.budget, parts)[budget.ADVICE] >= games_for_refits()
+
+
+def test_scarce_games_go_to_the_roles_that_they_can_decide():
+    def used(role, uses, rate):
+        errors = by_group([0, 1], [1e-4, -1e-4])
+        yield Reading(uses, errors, 5000).named(f"role:{role}", "uses")
+        yield Reading(rate, errors, 5000).named(f"role:{role}", "take_rate", "share")
+
+    found = roles.needs([*used("common", 6, 0.3), *used("rare", 0.1, 0.08), *used("dead", 0.03, 0.02)], 0.05)
+    shares = [roles.shared_out(games, list(found), found) for games in (900, 30_000, 300_000)]
+    assert [sum(share.values()) for share in shares] == pytest.approx([900, 30_000, 300_000])
+    assert all(more[role] > fewer[role] for fewer, more in pairwise(shares) for role in found)
+    assert shares[1]["rare"] > 2 * max(shares[1]["dead"], shares[1]["common"])
+    assert shares[2]["rare"] > 8 * shares[2]["common"]
+
+
+def test_advice_names_what_a_role_counts():
+    rules = load_rules(MILLERS)
+    assert [rate_in_words(rules, role) for role in ("miller", "beekeeper", "farmer", "knight", "monk")] == [
+        "per unfinished city", "per meadow or garden", "per finished city", "per tile", "per tile",
+    ]  # fmt: skip
+
+
+def test_a_manifest_keeps_each_changed_tile_and_role_once():
+    manifest = draft(Request("tiles", {}))
+    setup = Setup("", manifest.rules, manifest.players)
+    before = len(manifest.model_dump_json(indent=1))
+    setups = [setup.changed(str(points), {"role.miller.points": points}) for points in range(4, 14)]
+    setups.append(replace(setup, name="layouts", rules=other_layouts(setup.rules, 1)))
+    arms = [roles.barred(changed, role, 10) for changed in setups for role in judged_roles(setup.rules)]
+    keys = [manifest.enter(arm) for arm in arms]
+    text = manifest.model_dump_json(indent=1)
+    assert len(text) - before < 2000 * len(arms)
+    again = Manifest.model_validate_json(text)
+    assert [again.unpack(again.arms[key].match) for key in keys] == [arm.match for arm in arms]
+
+
+@pytest.mark.slow
+def test_a_run_with_every_part_and_refits_keeps_to_its_budget(run_study, monkeypatch):
+    """A million games in miniature: every threshold of the budget is divided by the same number."""
+    scale, played, play = 125, [], batch.play
+
+    def counting(match, seed, first_deal, deals):
+        played.append(deals * match.seatings)
+        return play(match, seed, first_deal, deals)
+
+    monkeypatch.setattr(batch, "play", counting)
+    monkeypatch.setattr(budget, "_STEPS", [(end / scale, weights) for end, weights in budget._STEPS])
+    monkeypatch.setattr("analysis.studies.tiles.advice.GAMES_PER_ROLE", GAMES_PER_ROLE // scale)
+    monkeypatch.setattr("analysis.compare.advice.REFIT_GAMES", REFIT_GAMES // scale)
+    lab, outcome = run_study("tiles", games=10**6 // scale, rules={"role.miller.points": 30})
+    assert {"advised; re-fit 1", "advised; re-fit 2", "further layouts"} <= set(outcome.estimates["variant"])
+    assert lab.stored_games() < sum(played) <= lab.games
+    assert sum(played) > 0.9 * lab.games
+    assert (lab.folder / "manifest.json").stat().st_size < 1_000_000
 
 
 def test_choices_are_found_from_the_roles_data():

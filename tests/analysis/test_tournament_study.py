@@ -13,13 +13,18 @@ def headline(outcome, measure):
 @pytest.mark.parametrize(("players", "team"), [(2, False), (3, False), (6, False), (4, True)])
 def test_equals_get_a_half_at_any_table_and_the_stronger_ranks_first(run_study, players, team):
     entrants = ["random", "greedy", "random"]
-    _, outcome = run_study("tournament", games=300, strategies=entrants, players=players, team=team)
+    _, outcome = run_study("tournament", games=600, strategies=entrants, players=players, team=team)
     assert headline(outcome, "elo")["value"].idxmax() == "greedy"
     assert headline(outcome, "nash_weight")["value"].to_dict() == {"random": 0, "greedy": 1, "random (2)": 0}
     shares = outcome.estimates.query("measure == 'win_share'").set_index(["subject", "variant"])["value"]
     assert shares["strategy:random", "against random (2)"] == pytest.approx(0.5)
     assert shares["strategy:greedy", "against random"] + shares["strategy:random", "against greedy"] == pytest.approx(1)
     assert outcome.findings[0].headline == "The strongest entrant is greedy."
+
+
+def test_a_clean_sweep_of_a_few_deals_names_no_strongest(run_study):
+    _, outcome = run_study("tournament", games=60, strategies=["random", "greedy", "random"])
+    assert outcome.findings[0].headline == "The entrant greedy leads, but on too few deals to call it the strongest."
 
 
 def test_a_gauntlet_plays_only_its_challenger(run_study):

@@ -1,18 +1,19 @@
 """Whole numbers for the roles that are out of line."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from analysis.compare.gauge import Setup
 from analysis.compare.search import Knob
 from analysis.plan import Lab
-from analysis.stats import Ledger
+from analysis.stats import Ledger, listed
 from analysis.studies.tiles import roles
 from analysis.studies.tiles.bands import Range, settings_of
 from analysis.studies.tiles.subjects import definition, playable_roles, reference_roles, rival_roles
 from sim.limits import MAX_POINTS
-from sim.model import RuleSet, Terrain
+from sim.model import Named, RuleSet, Terrain
+from sim.words import name_of
 
-GAMES_PER_ROLE = 7_000  # the fewest with which a search and its confirmation are worth making
+GAMES_PER_ROLE = 5_000  # the fewest with which a search and its confirmation are worth making
 
 
 def out_of_line(rules: RuleSet, ledger: Ledger) -> list[str]:
@@ -38,15 +39,29 @@ def knob(rules: RuleSet, role: str) -> Knob | None:
     return Knob(key, start, 1, min(MAX_POINTS, max(4 * start, 12)), also, effect=1)
 
 
-def gauge(lab: Lab, role_ids: Sequence[str], band: Range, noise: Mapping[str, float]) -> roles.RoleGauge:
-    return roles.RoleGauge(role_ids, band, settings_of(lab.experiment).take_rate, noise)
+def rate_in_words(rules: RuleSet, role: str) -> str:
+    """What the points of its knob are paid for: "per unfinished city"."""
+    found = definition(rules, role)
+    if isinstance(found, Terrain):
+        return f"per finished {_named(rules.terrains, found.counts)}" if found.form == "field" else "per tile"
+    count = found.stages[0] if found.stages else found.end
+    assert count
+    if count.what == "markings":
+        return f"per {listed((_named(rules.markings, marking) for marking in count.markings), 'or')}"
+    return "per tile" if count.what == "tiles" else f"per {count.what} {_named(rules.terrains, count.terrain)}"
+
+
+def _named(things: Sequence[Named], wanted: str) -> str:
+    return next(name_of(thing) for thing in things if thing.id == wanted)
 
 
 def role_gauge(lab: Lab, role_ids: Sequence[str], games: int) -> roles.RoleGauge:
     """The gauge for tuning these roles. Unless [bands] gives their band, it spends `games` on the base roles' range."""
-    given, setup = settings_of(lab.experiment).edge_per_use, Setup.of(lab)
+    settings, setup = settings_of(lab.experiment), Setup.of(lab)
+    given = settings.edge_per_use
     reference = reference_roles(lab.rules)
     reference = others if len(others := [role for role in reference if role not in role_ids]) > 1 else reference
     arms = {} if given else {role: roles.barred(setup, role, games / len(reference)) for role in reference}
     lab.play(list(arms.values()))
-    return gauge(lab, role_ids, Range.of(given, (roles.edge(lab, arm, r).per_use for r, arm in arms.items())), {})
+    band = Range.of(given, (roles.edge(lab, arm, role).per_use for role, arm in arms.items()))
+    return roles.RoleGauge(role_ids, band, settings.take_rate)

@@ -13,18 +13,20 @@ from analysis.studies.tiles.survey import CHOICES, DRAWS, REMOVALS, ROLES, SINGL
 SKILL, LAYOUTS, READINGS, ADVICE = "skill", "layouts", "readings", "advice"
 MORE_LAYOUTS, TEAM_READINGS = "more layouts", "team readings"
 
-CORE = {DRAWS: 0.4, ROLES: 0.6}
+CORE = {DRAWS: 0.45, ROLES: 0.55}
 PILOT_GAMES = 6_000
 FULL_GAMES = 1_000_000  # a budget at which every part has enough
-_EXTRAS = {CHOICES: 4, TWINS: 5, REMOVALS: 8, SKILL: 10}
 _STEPS: tuple[tuple[float, dict[str, float]], ...] = (  # the budget at which a step ends, and the weights of its parts
     (PILOT_GAMES, CORE),
-    (40_000, {DRAWS: 12, ROLES: 18, **_EXTRAS}),
-    (250_000, {DRAWS: 13, ROLES: 20, **_EXTRAS, LAYOUTS: 10, READINGS: 2, ADVICE: 28}),
+    (40_000, {DRAWS: 30, ROLES: 34, CHOICES: 4, TWINS: 8, REMOVALS: 12, SKILL: 12}),
+    (
+        250_000,
+        {DRAWS: 13, ROLES: 14, CHOICES: 3, TWINS: 3, REMOVALS: 6, SKILL: 6, LAYOUTS: 11, READINGS: 2, ADVICE: 42},
+    ),
     (
         math.inf,
-        {DRAWS: 6, ROLES: 12, CHOICES: 2, TWINS: 2, REMOVALS: 5, SKILL: 8, LAYOUTS: 6, READINGS: 2, ADVICE: 42}
-        | {MORE_LAYOUTS: 6, SINGLE_TWINS: 9, TEAM_READINGS: 12},
+        {DRAWS: 7, ROLES: 17, CHOICES: 3, TWINS: 2, REMOVALS: 5, SKILL: 7, LAYOUTS: 6, READINGS: 2, ADVICE: 40}
+        | {MORE_LAYOUTS: 6, SINGLE_TWINS: 5, TEAM_READINGS: 12},
     ),
 )
 

@@ -7,9 +7,11 @@ import polars as pl
 
 from analysis.compare.advice import Advice
 from analysis.plan import Arm, Lab
-from analysis.stats import Estimate, Ledger, number
+from analysis.stats import Estimate, Ledger, listed, number, said
 from analysis.studies.robustness import Robustness
+from analysis.studies.seating import capital
 from analysis.studies.tiles.bands import Ranges
+from analysis.studies.tiles.subjects import has_own_figure, judged_roles, reference_roles, role_name
 from analysis.studies.tiles.survey import Survey
 from sim.model import RuleSet
 
@@ -41,6 +43,25 @@ class Evidence:
 
     def tile(self, tile: str, measure: str = "draw_value", at: str = "") -> Estimate:
         return self.ledger.row(f"tile:{tile}", measure, at=at)
+
+    @property
+    def role_verdicts(self) -> list[Estimate]:
+        return [self.role(role, "edge_per_use") for role in judged_roles(self.rules)]
+
+    def the_role(self, role: str) -> str:
+        return f"the {role_name(self.rules, role)}"
+
+    def how_often(self, taken: Estimate) -> str:
+        own = has_own_figure(self.rules, taken.id)
+        return f"in {said(taken)} of a player's games" if own else f"on {said(taken)} of its offers"
+
+    def role_band(self, row: Estimate) -> str:
+        if row.band_low is None:
+            return ""
+        if self.survey.settings.edge_per_use:
+            return f"The experiment's band is {band_in_words(row)}."
+        names = listed(role_name(self.rules, role) for role in reference_roles(self.rules))
+        return f"{capital(names)} range from {band_in_words(row)} a use."
 
 
 def band_in_words(row: Estimate, *, signed: bool = False) -> str:

@@ -6,7 +6,7 @@ from analysis.outcome import Finding, Outcome
 from analysis.stats import listed
 from analysis.studies.games.measures import GAME
 from analysis.studies.seating import counted, table_in_words
-from analysis.studies.tiles import game_findings, role_findings, tile_findings
+from analysis.studies.tiles import advice_findings, choice_findings, game_findings, role_findings, tile_findings
 from analysis.studies.tiles.charts import charts
 from analysis.studies.tiles.evidence import Evidence
 from analysis.studies.tiles.subjects import base_set, in_deck, shuffled_tiles, tile_name
@@ -15,11 +15,12 @@ from analysis.studies.tiles.tables import tables
 _FINDINGS = (
     role_findings.flagged_roles,
     tile_findings.flagged_tiles,
-    role_findings.advised_numbers,
+    advice_findings.advised_numbers,
+    role_findings.misplayed_roles,
     tile_findings.other_tiles,
     role_findings.other_roles,
     game_findings.expansion_effects,
-    role_findings.real_choices,
+    choice_findings.real_choices,
     tile_findings.marking_or_shape,
     tile_findings.timing,
     game_findings.left_out,

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -17,7 +17,9 @@ from sim.model import RuleSet
 
 TOO_WEAK, TOO_STRONG = "too weak", "too strong"
 SWING = 20.0  # points: about what one different move does to a final margin
-EQUAL_GAMES = 3_600  # are shared equally among the roles, and any more by the noise of each
+EQUAL_GAMES = 2_000  # are shared equally among the roles, and any more by the need of each
+SCARCE_GAMES = 40_000
+LEAST_NEED = 0.3  # against a role that is used once a game
 
 _COUNTED = ("offers", "uses", "finished", "tied", "earned", "earned2")
 
@@ -116,38 +118,58 @@ def edge(lab: Lab, arm: Arm, role: str) -> Edge:
 def judged(per_use: Reading, taken: Reading, band: Range, floor: float, among: int) -> Reading:
     """A role that is hardly ever taken is too weak, whatever its edge; one that may be is not yet fine."""
     reading = band.applied(per_use)
-    often = replace(taken, band=(floor, math.inf)).verdict(among)
+    often = against_floor(taken, floor).verdict(among)
     if often == TOO_WEAK or (often == UNDECIDED and reading.verdict(among) == FINE):
         return replace(reading, ruled=often)
     return reading
 
 
-def noisiness(uses: Reading) -> float:
-    """The games that a role needs, against one that is used once a game, for the same error in its edge per use."""
-    if not uses.known:
-        return 1.0
-    if uses.value < 0.02:  # how rarely it is taken decides its verdict
-        return 0.5
-    return min(max(min(uses.value, 1) / uses.value**2, 0.2), 3.0)
+def against_floor(taken: Reading, floor: float) -> Reading:
+    """A take rate as a target."""
+    return replace(taken, band=(floor, math.inf))
 
 
-def shared_out(games: float, roles: Sequence[str], noise: Mapping[str, float]) -> dict[str, float]:
+class Need(NamedTuple):
+    """A role's weight in sharing out the games of restricted play."""
+
+    at_first: float = 1.0  # while games are scarce, and go to the verdicts that they can decide
+    later: float = 1.0  # for the same error in every role's edge per use
+
+
+def needs(used: Sequence[Reading], floor: float) -> dict[str, Need]:
+    """From how the roles are used. Barring a role changes only the games in which it would have been taken."""
+    found = {reading.key: reading for reading in used}
+    shares = {}
+    for (subject, measure), uses in found.items():
+        if measure == "uses" and uses.known:
+            noise = min(uses.value, 1) / uses.value**2 if uses.value else 0.0
+            decided = against_floor(found[subject, "take_rate"], floor).verdict() == TOO_WEAK
+            first, later = (0.4, 1.0) if decided else (1.0, 4.0)
+            shares[subject.partition(":")[2]] = Need(*(min(max(noise, LEAST_NEED), most) for most in (first, later)))
+    return shares
+
+
+def shared_out(games: float, roles: Sequence[str], weights: Mapping[str, Need]) -> dict[str, float]:
     """No role's games fall as the whole grows, so a longer run only adds to a shorter one."""
-    equal, weights = min(games, EQUAL_GAMES), {role: noise.get(role, 1.0) for role in roles}
-    return {role: equal / len(roles) + (games - equal) * weights[role] / sum(weights.values()) for role in roles}
+    equal, scarce = min(games, EQUAL_GAMES), min(games, SCARCE_GAMES)
+    own = {role: weights.get(role, Need()) for role in roles}
+    at_first, later = sum(need.at_first for need in own.values()), sum(need.later for need in own.values())
+    return {
+        role: equal / len(own) + (scarce - equal) * need.at_first / at_first + (games - scarce) * need.later / later
+        for role, need in own.items()
+    }
 
 
 @dataclass(frozen=True)
 class RoleGauge:
-    """Some roles' edges per use against a fixed band: the measure that advice and tuning aim at."""
+    """What advice and tuning aim at: some roles' edges per use in a fixed band, and their take rates over the floor."""
 
     roles: Sequence[str]
     band: Range
     floor: float
-    noise: Mapping[str, float]
 
     def arms(self, setup: Setup, games: int) -> list[Arm]:
-        return [barred(setup, role, share) for role, share in shared_out(games, self.roles, self.noise).items()]
+        return [barred(setup, role, games / len(self.roles)) for role in self.roles]
 
     def read(self, lab: Lab, setup: Setup, games: int) -> list[Reading]:
         readings = []
@@ -156,5 +178,22 @@ class RoleGauge:
             per_use = found.per_use
             if found.taken.value == 0:  # a search must see that a role nobody takes gains nothing
                 per_use = replace(found.points, measure=per_use.measure, label=per_use.label, unseen=0.1)
-            readings += [judged(per_use, found.taken, self.band, self.floor, len(self.roles)), found.taken]
+            per_use = judged(per_use, found.taken, self.band, self.floor, len(self.roles))
+            readings += [per_use, against_floor(found.taken, self.floor)]
         return readings
+
+
+@dataclass(frozen=True)
+class TakeGauge:
+    """The take rates alone. One free game shows them for every role and seat, so they come cheap."""
+
+    roles: Sequence[str]
+    floor: float
+
+    def arms(self, setup: Setup, games: int) -> list[Arm]:
+        return [setup.arm("", games, details=("roles",))]
+
+    def read(self, lab: Lab, setup: Setup, games: int) -> list[Reading]:
+        columns = {name: column for role in self.roles for name, column in _columns(role).items()}
+        sums = summed(lab.rows(self.arms(setup, games)[0]), **columns)
+        return [against_floor(take_rate(sums, setup.rules, role), self.floor) for role in self.roles]

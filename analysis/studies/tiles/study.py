@@ -11,7 +11,7 @@ from analysis.outcome import Outcome
 from analysis.plan import Lab
 from analysis.stats import Ledger
 from analysis.studies.robustness import Robustness
-from analysis.studies.seating import affordable
+from analysis.studies.seating import game_cost, games_in
 from analysis.studies.tiles import advice, budget, choices, expansion, markings, repeats, report, roles
 from analysis.studies.tiles.bands import Ranges, settings_of
 from analysis.studies.tiles.budget import ADVICE, CORE, PILOT_GAMES
@@ -20,13 +20,13 @@ from analysis.studies.tiles.subjects import judged_roles
 from analysis.studies.tiles.survey import CHOICES, DRAWS, REMOVALS, ROLES, SINGLE_TWINS, TWINS, Survey
 from sim.model import RuleSet
 
-DEFAULT_GAMES = 250_000
-DEFAULT_TEAM_GAMES = 100_000
+DEFAULT_SECONDS = 180  # of CPU time for playing: with the analysis and the report, two minutes on two cores
+MOST_BY_DEFAULT = 250_000
 SURVEYED = (DRAWS, ROLES, CHOICES, TWINS, SINGLE_TWINS, REMOVALS)
 
 
 def default_games(experiment: Experiment) -> int:
-    return affordable(experiment, DEFAULT_TEAM_GAMES if experiment.team else DEFAULT_GAMES)
+    return games_in(DEFAULT_SECONDS, game_cost(experiment.load_rules(), experiment.strategies), MOST_BY_DEFAULT)
 
 
 def check(experiment: Experiment, rules: RuleSet) -> None:
@@ -44,7 +44,7 @@ def run(lab: Lab) -> Outcome:
     plan["variants and sweep"] = variants.budget(lab)
     lab.announce([(label, match, round(count)) for label, count in plan.items() if round(count)])
 
-    survey = replace(survey, noise=_pilot(lab, survey, games[DRAWS]))
+    survey = replace(survey, needs=_pilot(lab, survey, games[DRAWS]))
     out_of_line = _screen(lab, survey, games)
     advising = bool(out_of_line) and games[ADVICE] >= advice.GAMES_PER_ROLE * len(out_of_line)
     if not advising:
@@ -105,12 +105,11 @@ def _to_core(games: Mapping[str, float], spare: float) -> dict[str, float]:
     return {part: games.get(part, 0) + spare * CORE.get(part, 0) for part in budget.LABELS}
 
 
-def _pilot(lab: Lab, survey: Survey, draws: float) -> dict[str, float]:
+def _pilot(lab: Lab, survey: Survey, draws: float) -> dict[str, roles.Need]:
     """How often each role is used says how many games its restricted play needs."""
     pilot = survey.free_play(Setup.of(lab), min(PILOT_GAMES, draws / CORE[DRAWS]))
     lab.play([pilot])
-    uses = [reading for reading in roles.usage(lab, pilot) if reading.measure == "uses"]
-    return {reading.subject.partition(":")[2]: roles.noisiness(reading) for reading in uses}
+    return roles.needs(roles.usage(lab, pilot), survey.settings.take_rate)
 
 
 def _with_games(survey: Survey, games: Mapping[str, float], parts: Sequence[str]) -> tuple[Survey, float]:
@@ -148,6 +147,7 @@ def _advise(lab: Lab, survey: Survey, role_ids: Sequence[str], games: float, led
     if not survey.ranges or not survey.ranges.roles.known:
         return None
     knobs = [knob for role in role_ids if (knob := advice.knob(lab.rules, role))]
-    advised = advise(lab, knobs, advice.gauge(lab, role_ids, survey.ranges.roles, survey.noise), int(games))
+    gauge = roles.RoleGauge(role_ids, survey.ranges.roles, survey.settings.take_rate)
+    advised = advise(lab, knobs, gauge, int(games), screen=roles.TakeGauge(role_ids, gauge.floor))
     advised.enter(ledger, knobs)
     return advised

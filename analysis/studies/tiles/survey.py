@@ -30,7 +30,7 @@ class Survey:
 
     settings: Settings
     shares: Mapping[str, float]  # of its games, by part
-    noise: Mapping[str, float] = field(default_factory=dict)  # by role; see `roles.noisiness`
+    needs: Mapping[str, roles.Need] = field(default_factory=dict)
     ranges: Ranges | None = None  # None to measure them under the set-up
     only_roles: Sequence[str] | None = None
     skills: Sequence[Player] = ()  # a strong and a weak player; only the headline has them, and all its details
@@ -45,13 +45,15 @@ class Survey:
 
     def role_arms(self, setup: Setup, games: float) -> dict[str, Arm]:
         chosen = [role for role in playable_roles(setup.rules) if self.only_roles is None or role in self.only_roles]
-        shares = roles.shared_out(games * self.shares.get(ROLES, 0), chosen, self.noise)
+        shares = roles.shared_out(games * self.shares.get(ROLES, 0), chosen, self.needs)
         return {role: roles.barred(setup, role, share) for role, share in shares.items()}
 
     def read(self, lab: Lab, setup: Setup, games: int) -> list[Reading]:
         values = draw_values(lab, self.free_play(setup, games)).points[WHOLE_GAME]
         tiles, _ = self._tiles(setup.rules, values)
         found, _ = self.roles(lab, setup, games)
+        floored = {(f"role:{role}", "take_rate") for role in judged_roles(setup.rules)}
+        found = [roles.against_floor(r, self.settings.take_rate) if r.key in floored else r for r in found]
         game = expansion.character(lab, self._trials(setup, games)[0], self.settings.huge_scoring)
         return [reading for reading in (*found, *(tile for tile in tiles if tile.band), *game) if reading.label]
 

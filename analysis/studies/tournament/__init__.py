@@ -10,7 +10,7 @@ from analysis.experiment import Experiment
 from analysis.outcome import Outcome
 from analysis.plan import Arm, Lab
 from analysis.stats import UNDECIDED, Ledger, listed
-from analysis.studies.seating import affordable, counted
+from analysis.studies.seating import counted, game_cost, games_in
 from analysis.studies.tournament import report, sequential
 from analysis.studies.tournament.measures import Standings, Tournament, named
 from analysis.studies.tournament.ratings import nash_mixture
@@ -19,12 +19,13 @@ from sim.model import RuleSet
 from strategies.batch import cost
 from strategies.lineup import Match
 
-DEFAULT_GAMES = 84_000
+DEFAULT_SECONDS = 90  # of CPU time
+MOST_BY_DEFAULT = 84_000
 SLOW_GAME = 0.01  # seconds: such tables get their own line of the plan, which keeps its time honest
 
 
 def default_games(experiment: Experiment) -> int:
-    return affordable(experiment, DEFAULT_GAMES)
+    return games_in(DEFAULT_SECONDS, game_cost(experiment.load_rules(), experiment.strategies), MOST_BY_DEFAULT)
 
 
 def check(experiment: Experiment, rules: RuleSet) -> None:

@@ -9,7 +9,7 @@ import polars as pl
 from analysis.examples import extreme, typical
 from analysis.outcome import Chart, Finding, GameLink, HeatMap, Intervals, Outcome, Table
 from analysis.plan import Arm, Lab
-from analysis.stats import UNDECIDED, Estimate, Ledger, certainty, listed, number, said
+from analysis.stats import FEWEST_DEALS, UNDECIDED, Estimate, Ledger, certainty, listed, number, said
 from analysis.stats.display import interval_rows, table
 from analysis.studies.games.report import first_seat
 from analysis.studies.seating import seat_in_words, sides
@@ -104,7 +104,10 @@ def _leader(ledger: Ledger, ranked: Sequence[str], games: tuple[GameLink, ...]) 
     if _clearly_above(ledger, best, second, len(ranked) - 1):
         return Finding(f"The strongest entrant is {best}.", evidence, certainty(*ratings), games=games)
     headline = f"The entrants {best} and {second} lead, and this run cannot tell them apart."
-    return Finding(headline, evidence, certainty(*ratings), tone="undecided", games=games)
+    if ratings[0].reading.groups < FEWEST_DEALS:
+        headline = f"The entrant {best} leads, but on too few deals to call it the strongest."
+    advice = "Run it again with more --games."
+    return Finding(headline, evidence, certainty(*ratings), advice, tone="undecided", games=games)
 
 
 def _order(ledger: Ledger, ranked: Sequence[str]) -> Finding:
