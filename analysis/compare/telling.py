@@ -1,10 +1,10 @@
 """A comparison in words, charts and tables."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import pandas as pd
 
-from analysis.compare.gauge import ALL_RULES
+from analysis.compare.gauge import ALL_RULES, miss
 from analysis.compare.variants import CHANGE, UNCHANGED, Comparison
 from analysis.outcome import Curves, Finding, Intervals, Outcome, Table
 from analysis.stats import FEWEST_DEALS, FINE, UNDECIDED, Estimate, Ledger, Reading, certainty, figure, listed, said
@@ -13,6 +13,7 @@ MOST_TOLD = 3  # changes in one finding
 MOST_DRAWN = 12  # subjects in one chart
 
 Change = tuple[Reading, Estimate]
+Key = tuple[str, str]
 
 
 def tell(outcome: Outcome, comparison: Comparison, ledger: Ledger) -> None:
@@ -57,22 +58,32 @@ def _moved(ledger: Ledger, change: Change, name: str) -> str:
     before, after = ledger.row(*reading.key, UNCHANGED), ledger.row(*reading.key, name)
     verdict = f", and is now {after.verdict}" if after.verdict not in (before.verdict, UNDECIDED) else ""
     label = reading.label[:1].upper() + reading.label[1:]
-    return f"{label} goes from {figure(before)} to {figure(after)}, a change of {said(row, signed=True)}{verdict}."
+    return f"{label} went from {figure(before)} to {figure(after)}, a change of {said(row, signed=True)}{verdict}."
+
+
+def _way(comparison: Comparison, name: str, moved: Collection[Key]) -> int:
+    """-1 if the targets that clearly moved came nearer to their bands, 1 if they went further, else 0.
+
+    The total over all targets can hide this, since one seldom-used subject may be too noisy for any total.
+    """
+    before, after = (miss(found[key] for key in moved) for found in (comparison.baseline, comparison.variants[name]))
+    return (after - before).sign()
 
 
 def _variant_finding(comparison: Comparison, ledger: Ledger, name: str) -> Finding:
     clear = _clear(comparison, ledger, name)
     closer = ledger.row(ALL_RULES, "miss" + CHANGE, name)
     sentences = [_moved(ledger, change, name) for change in clear[:MOST_TOLD]]
-    if closer.value is not None:
+    if closer.sign:
         sentences.append(f"The total distance from the bands changes by {said(closer, signed=True)}.")
-    sure = certainty(*(row for _, row in _changes(comparison, ledger, name)))
+    way = closer.sign or _way(comparison, name, [reading.key for reading, _ in clear if reading.band])
+    sure = certainty(*(row for _, row in clear[:MOST_TOLD] or _changes(comparison, ledger, name)))
     if not clear:
         headline = f"The variant “{name}” makes no difference that this run can show."
         return Finding(headline, " ".join(sentences), sure, "More games would show a smaller one.", tone="undecided")
-    if closer.sign < 0:
+    if way < 0:
         return Finding(f"The variant “{name}” helps.", " ".join(sentences), sure, tone="fine")
-    if closer.sign > 0:
+    if way > 0:
         return Finding(f"The variant “{name}” makes the balance worse.", " ".join(sentences), sure, tone="problem")
     changed = listed((reading.label for reading, _ in clear), most=MOST_TOLD)
     return Finding(f"The variant “{name}” changes {changed}.", " ".join(sentences), sure)
@@ -89,10 +100,18 @@ def _sweep_finding(comparison: Comparison, ledger: Ledger) -> Finding:
         widest = max(clear, key=lambda name: max((_strength(row, 1) for _, row in clear[name]), default=0))
         evidence = " ".join(_moved(ledger, change, widest) for change in clear[widest][:MOST_TOLD])
         return Finding(f"Of the sweep, {widest} changes the game most clearly.", evidence, sure)
-    best = min(clear, key=lambda name: round(ledger.row(ALL_RULES, "miss", name).value or 0.0, 9))
+
+    def distance(name: str) -> float:
+        return round(sum(ledger.row(*key, name).reading.overshoot for key in sorted(targets)), 9)
+
+    best = min(clear, key=distance)
+    if distance(UNCHANGED) < distance(best):
+        evidence = " ".join([f"The nearest is {best}.", *(_moved(ledger, c, best) for c in clear[best][:MOST_TOLD])])
+        return Finding(
+            f"No point of the sweep of {keys} is as near to the bands as the unchanged rules.", evidence, sure
+        )
     fine = [name for name in clear if all(ledger.row(*key, name).verdict == FINE for key in targets)]
-    evidence = f"Its total distance from the bands is {said(ledger.row(ALL_RULES, 'miss', best))}. "
-    evidence += " ".join(_moved(ledger, change, best) for change in clear[best][:MOST_TOLD])
+    evidence = " ".join(_moved(ledger, change, best) for change in clear[best][:MOST_TOLD])
     if fine:
         evidence += f" All that the sweep moves is fine at {listed(fine, 'and at', most=6)}."
     advice = "The best of many looks better than it is: run it as a variant with another --seed, or use carcasim tune."

@@ -54,6 +54,7 @@ class Reading:
     support: int = GROUPS  # the groups that bear on it, where only some deals do
     exact: bool = False  # it has no sampling error, as an advised price has none
     ruled: str = ""  # a verdict that follows from another measure, whatever this one reads
+    proviso: "Reading | None" = None  # that other measure: outside its band it decides alone
 
     def named(self, subject: str, measure: str, unit: str = "", **details: Any) -> "Reading":
         """The unit "share" sets the limits too."""
@@ -119,6 +120,9 @@ class Reading:
 
     def shortfall(self, among: int = 1) -> float:
         """How many times the deals would probably give a verdict, if the value stays where it is."""
+        if self.proviso and self.proviso.known:
+            both = replace(self, proviso=None).shortfall(among), self.proviso.shortfall(among)
+            return min(both) if self.proviso.overshoot else max(both)
         too_few = FEWEST_DEALS / max(self.groups, 1)
         if self.band is None or not math.isfinite(self.error):
             return max(too_few, 2.0)

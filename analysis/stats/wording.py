@@ -30,7 +30,7 @@ def figure(estimate: Estimate, *, signed: bool = False, unit: bool = True) -> st
 
 
 def said(estimate: Estimate, *, signed: bool = False, unit: bool = True) -> str:
-    """The value with its interval: "4.1 points (3.9 to 4.3)", "0.0% (at most 0.3%)"."""
+    """The value with its interval: "4.1 points (3.9 to 4.3)", "0.0% (at most 0.3%)". Equal ends are left out."""
     text = figure(estimate, signed=signed, unit=unit)
     if estimate.value is None or estimate.reading.exact:
         return text
@@ -38,8 +38,12 @@ def said(estimate: Estimate, *, signed: bool = False, unit: bool = True) -> str:
         return f"{text} (too few deals for an interval)"
     percent = "%" if estimate.unit == "share" else ""
     low, high = (number(end, estimate.unit, signed=signed) + percent for end in (estimate.low, estimate.high))
-    one_sided = estimate.value == estimate.reading.limits[0]
-    return f"{text} (at most {high})" if one_sided else f"{text} ({low} to {high})"
+    least, most = estimate.reading.limits
+    if estimate.value == least:
+        return f"{text} (at most {high})"
+    if estimate.value == most:
+        return f"{text} (at least {low})"
+    return text if low == high else f"{text} ({low} to {high})"
 
 
 def certainty(*estimates: Estimate) -> str:

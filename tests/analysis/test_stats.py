@@ -1,6 +1,7 @@
 """Intervals, verdicts and wording."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -103,6 +104,8 @@ def test_no_spread_is_no_certainty():
 def test_figures_are_worded_as_they_are_stored():
     ledger = Ledger()
     assert said(ledger.add(reading_of([1, 2, 3, 4, 5])), signed=True) == "+3.0 points (+1.0 to +5.0)"
+    assert said(ledger.add(reading_of([1] * 1000, unit="share"))) == "100.0% (at least 99.7%)"
+    assert said(ledger.add(reading_of([5, 5.01] * 500))) == "5.0 points"
     assert said(ledger.add(exact(5).named("role:x", "advised"))) == "5"
     assert listed("abcd", most=2) == "a, b and others"
 
@@ -124,3 +127,10 @@ def test_batches_hold_whole_games():
 @pytest.mark.parametrize("miss", [0.5, 0.05, 1e-4])
 def test_the_series_gives_students_critical_value(freedom, miss):
     assert student(freedom, miss) == pytest.approx(stdtrit(freedom, 1 - miss / 2), rel=1e-8)
+
+
+def test_the_games_needed_allow_for_a_measure_that_can_decide_alone():
+    edge = reading_of(noise(400) * 100, band=(1, 4))
+    under, over = (reading_of(noise(400, centre), band=(5, math.inf)) for centre in (4.9, 9))
+    assert replace(edge, proviso=under).shortfall() == under.shortfall() < edge.shortfall()
+    assert replace(edge, proviso=over).shortfall() == edge.shortfall()

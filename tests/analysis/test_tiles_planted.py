@@ -88,7 +88,7 @@ def test_a_miller_that_never_pays_is_too_weak(run_study):
     assert readings(outcome, "edge_per_use")["verdict"]["miller"] == "too weak"
     taken = readings(outcome, "take_rate").loc["miller"]
     assert taken.high < 0.05
-    assert "The miller is too weak: it is hardly ever taken." in [finding.headline for finding in outcome.findings]
+    assert "The miller is too weak: it is seldom taken." in [finding.headline for finding in outcome.findings]
 
 
 def test_every_figure_in_a_finding_is_an_estimate(planted, rich_miller):
@@ -120,7 +120,7 @@ def test_advice_raises_a_role_that_is_hardly_taken_until_it_is(run_study, monkey
     monkeypatch.setattr(budget, "_STEPS", [(math.inf, {**budget.CORE, budget.ADVICE: 1.5})])
     keys = {"rules": {"role.monk.points": 0, "role.monk.end_points": 0}, "bands": {"edge_per_use": [-50, 50]}}
     _, outcome = run_study("tiles", games=9_000, strategies=["greedy"], sets=["base"], **keys)
-    assert outcome.findings[0].headline == "The monk is too weak: it is hardly ever taken."
+    assert outcome.findings[0].headline == "The monk is too weak: it is seldom taken."
     assert outcome.recommended["role.monk.points"] >= 1
     assert readings(outcome, "take_rate", "advised")["low"]["monk"] > 0.05
 

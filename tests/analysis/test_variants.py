@@ -1,14 +1,20 @@
 """Variants and sweeps are played on the same deals and reported as paired differences."""
 
+from dataclasses import replace
+from types import SimpleNamespace
+
+import numpy as np
 import pytest
 from made_up_teams import MadeUpLab, Model
 
-from analysis.compare import variants
+from analysis.compare import telling, variants
 from analysis.compare.gauge import miss
 from analysis.experiment import parse
-from analysis.stats import Reading, by_group
+from analysis.outcome import Outcome
+from analysis.stats import GROUPS, Ledger, Reading, by_group
 from analysis.studies import actions
 from sim.errors import InputError
+from sim.sets import load_rules
 
 
 def row(outcome, subject, measure, variant=""):
@@ -50,6 +56,38 @@ def test_a_sweep_names_the_point_nearest_to_the_bands(compared):
     assert bought == pytest.approx([8, 2.03, 0.5], rel=0.12)
 
 
+def told(before, after, *, sweep=False):
+    """The finding on one variant of two targets: a sharp one with these values, and one that is all noise."""
+
+    def readings(value, seed):
+        chance = np.random.default_rng(seed)
+        for name, centre, spread in (("sharp", value, 0.001), ("noisy", 3, 3)):
+            reading = Reading(centre, chance.normal(0, spread, GROUPS), 1000)
+            yield reading.named(f"role:{name}", "edge", band=(2, 4), label=f"the {name} edge")
+
+    lab = SimpleNamespace(games=1000, variants={}, players=(), play=lambda arms: None)
+    lab.experiment, lab.rules = parse({"sweep": {"role.monk.points": [2]}}), load_rules(["base"])
+    gauge = SimpleNamespace(
+        arms=lambda setup, games: [],
+        read=lambda lab, setup, games: list(readings(after, 1) if setup.name else readings(before, 2)),
+    )
+    ledger, outcome = Ledger(), Outcome("", "", lab.rules, Ledger().frame())
+    comparison = variants.compare(lab, gauge, ledger)
+    telling.tell(outcome, comparison if sweep else replace(comparison, grid={}), ledger)
+    return outcome.findings[0].headline
+
+
+def test_a_noisy_target_does_not_hide_what_a_variant_does_to_another():
+    assert told(9, 3).endswith("helps.")
+    assert told(3, 9).endswith("makes the balance worse.")
+    assert told(2.5, 3.5).endswith("changes the sharp edge.")
+
+
+def test_a_sweep_that_only_makes_things_worse_says_so():
+    assert told(3, 9, sweep=True).startswith("No point of the sweep")
+    assert told(9, 3, sweep=True).endswith("comes nearest to the bands.")
+
+
 def test_a_sweep_is_every_combination():
     experiment = parse({"sweep": {"a.b.c": [1, 2], "d.e": [True, False]}})
     assert list(variants.grid(experiment)) == [
@@ -67,3 +105,4 @@ def test_the_miss_sums_overshoots_in_widths_of_their_bands():
     errors = by_group([0, 1], [0.01, -0.01])
     readings = [Reading(value, errors, 500, band=band) for value, band in ((7, (2, 6)), (0.2, (0.4, 2)), (3, (2, 6)))]
     assert miss(readings).value == pytest.approx(1 / 4 + 0.2 / 1.6)
+    assert miss([Reading(0.02, errors, 500, band=(0.05, np.inf))]).value == pytest.approx(0.6)

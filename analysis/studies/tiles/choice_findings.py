@@ -33,7 +33,7 @@ def _choice_evidence(evidence: Evidence, choice: Choice) -> str:
         chosen, cost = (evidence.ledger.row(option.subject, measure) for measure in ("chosen", "cost_per_choice"))
         if chosen.value is not None and cost.value is not None:
             sentences.append(
-                f"Free players choose {option.words} {said(chosen)} of the time; always doing so costs "
+                f"{capital(option.words)} makes up {said(chosen)} of free players' decisions; always doing so costs "
                 f"{said(cost)} a decision."
             )
     floor = evidence.ledger.row(choice.options[0].subject, "cost_per_choice").band_low

@@ -25,7 +25,7 @@ def flagged_roles(evidence: Evidence) -> Iterator[Finding]:
     for row in sorted((row for row in evidence.role_verdicts if row.flagged), key=points_off, reverse=True):
         name, rare = evidence.the_role(row.id), _rare(evidence, row.id)
         headline = f"{capital(name)} is {row.verdict}"
-        headline += ": it is hardly ever taken" if rare else " as these players use it" * _misplayed(evidence, row.id)
+        headline += ": it is seldom taken" if rare else " as these players use it" * _misplayed(evidence, row.id)
         headline += ", but not in every check" * bool(evidence.robustness.failures(row))
         own_figure = row.verdict == TOO_STRONG and has_own_figure(evidence.rules, row.id)
         yield Finding(
@@ -80,14 +80,16 @@ def _rare(evidence: Evidence, role: str) -> bool:
 
 
 def _misplayed(evidence: Evidence, role: str) -> bool:
-    return evidence.role(role, "point_edge").reading.sign(len(playable_roles(evidence.rules))) < 0
+    """A role that is already called too weak needs less proof: the warning only softens that verdict."""
+    weak = evidence.role(role, "edge_per_use").verdict == TOO_WEAK and not _rare(evidence, role)
+    return evidence.role(role, "point_edge").reading.sign(1 if weak else len(playable_roles(evidence.rules))) < 0
 
 
 def _seldom(evidence: Evidence, roles: Sequence[str]) -> Iterator[str]:
     floor = evidence.survey.settings.take_rate
     for role in roles:
         if (taken := evidence.role(role, "take_rate")).value is not None and taken.value < 2 * floor:
-            yield f"{capital(evidence.the_role(role))} is taken only {evidence.how_often(taken)}."
+            yield f"{capital(evidence.the_role(role))} is seldom taken: {evidence.how_often(taken)}."
 
 
 def _use(evidence: Evidence, role: str) -> str:

@@ -117,8 +117,8 @@ def edge(lab: Lab, arm: Arm, role: str) -> Edge:
 
 def judged(per_use: Reading, taken: Reading, band: Range, floor: float, among: int) -> Reading:
     """A role that is hardly ever taken is too weak, whatever its edge; one that may be is not yet fine."""
-    reading = band.applied(per_use)
-    often = against_floor(taken, floor).verdict(among)
+    rate = against_floor(taken, floor)
+    reading, often = replace(band.applied(per_use), proviso=rate), rate.verdict(among)
     if often == TOO_WEAK or (often == UNDECIDED and reading.verdict(among) == FINE):
         return replace(reading, ruled=often)
     return reading

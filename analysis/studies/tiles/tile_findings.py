@@ -1,5 +1,6 @@
 """What the report says of tiles: their draw values, when in the game they count, and marking against shape."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import polars as pl
@@ -45,7 +46,8 @@ def other_tiles(evidence: Evidence) -> Iterator[Finding]:
             which = _the_tiles_are(_named(evidence, fine))
         yield Finding(
             f"{which} in line.",
-            f"Against an average tile, drawing one changes the final margin by {' down to '.join(_each(ends))}. "
+            f"Against an average tile, drawing one of these changes the final margin by "
+            f"{'anything from ' * (len(ends) > 1)}{' down to '.join(_each(ends))}. "
             f"{_band(evidence, ranked[0])}",
             certainty(*fine),
             caveat=evidence.robustness.caveat(_named(evidence, fine)),
@@ -53,7 +55,7 @@ def other_tiles(evidence: Evidence) -> Iterator[Finding]:
             games=_games(evidence, ranked[0], 1),
         )
     if undecided:
-        nearest = _named(evidence, sorted(undecided, key=lambda row: -(row.games_needed or 0)))
+        nearest = _named(evidence, sorted(undecided, key=_room))
         which = "every added tile" if len(undecided) == len(rows) > 1 else listed(nearest, most=MOST_NAMED)
         text = f"Draw values: {_values(nearest)}. {_band(evidence, undecided[0])}" if by_value(undecided) else ""
         yield Finding(f"This run leaves {which} undecided.", text, certainty(*undecided), tone="undecided")
@@ -66,6 +68,13 @@ def other_tiles(evidence: Evidence) -> Iterator[Finding]:
             "The base tiles set the band and get no verdict. Add an expansion with --sets to have its tiles judged.",
             games=_games(evidence, ranked[0], 1),
         )
+
+
+def _room(row: Estimate) -> float:
+    """How far inside its band a value lies; below zero outside it."""
+    if row.value is None or row.band_low is None or row.band_high is None:
+        return math.inf
+    return min(row.value - row.band_low, row.band_high - row.value)
 
 
 def _verdicts(evidence: Evidence) -> list[Estimate]:
@@ -153,7 +162,7 @@ def timing(evidence: Evidence) -> Iterator[Finding]:
     better = {when: [name for name, sign in shifts.items() if sign == s] for when, s in (("early", -1), ("late", 1))}
     moved = [name for names in better.values() for name in names][:MOST_NAMED]
     if moved:
-        headline = "; ".join(f"{listed(names, most=3)} {when}" for when, names in better.items() if names)
+        headline = ", and ".join(f"{listed(names, most=3)} {when}" for when, names in better.items() if names)
         text = " ".join(
             f"{capital(name)}: {said(early[name], signed=True)} in the first third of the game, and "
             f"{said(late[name], signed=True, unit=False)} in the last."
