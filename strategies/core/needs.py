@@ -1,6 +1,5 @@
 """Where on the map the most is at stake, and what the unseen tiles would bring there. Buying starts from these."""
 
-
 from sim.core.board import cell_at, matches
 from sim.core.jit import bits, kernel, mix, popcount
 from sim.core.layout import AREA, NONE, Kind, Rules

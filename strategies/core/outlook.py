@@ -89,6 +89,10 @@ class Hole(Record):
     held: I64  # those with a figure
     links: I64
     effort: Annotated[Row[F64], PORTS]
+    at_risk: F64  # the value that hangs on its being filled
+    lure: Annotated[Row[F64], 3]  # by form: the points of the best feature here that is not safely ours
+    farm: I16  # that field
+    stirring: Flag  # any of these is there
     heat: F64  # how much is at stake here
     aim: I64  # and for which task, mainly
 
@@ -134,6 +138,7 @@ class Site(Record):
     inner: I16
     outer: I16
     reach: I16  # how far away a new tile matters
+    wide: Flag  # it counts or waits for the outer ring
     effort: F64  # of its block
     around: Annotated[Row[Tally], MAX_STAGES + 1]
     waits: F64  # the effort of its present stage; 0 if that is complete
@@ -244,7 +249,8 @@ class Ranking(Record):
     size: I64
     count: I64
     floor: F64  # what a move must beat to get in
-    jitter: F64
+    slip: F64
+    tie: F64  # added to each value, to decide between equal placements
     stream: Stream
     moves: Annotated[Row[I64], MAX_RANKED]
     values: Annotated[Row[F64], MAX_RANKED]
@@ -259,6 +265,24 @@ class Needs(Record):
     looks_like: Annotated[Row[I16], MAX_TILES]  # per kind: the first with the same segments and roles
     copies: Annotated[Row[I16], MAX_TILES]  # unseen, per such look
     gains: Annotated[Row[F64], MAX_TILES]  # beyond a usual move's
+
+
+class Glance(Record):
+    """What `glancing` keeps of the tile and of the cell that it is at."""
+
+    unsure: Flag  # the tile or the rules are such that every placement gets a trial
+    price: F64
+    fresh_hole: F64
+    points: Annotated[Row[F64], MAX_SEGMENTS]  # what each segment adds to an unfinished feature
+    swing: Annotated[Row[F64], MAX_SEGMENTS]
+    alone: Annotated[Row[F64], MAX_SEGMENTS]  # the gain from a figure on it
+    cell: F64
+    farm: F64
+    hot_sides: I64
+    around: Surroundings
+    count: I64
+    from_site: Annotated[Row[Annotated[Row[F64], 3]], MAX_SITES]
+    placements: Annotated[Row[I64], 4 * MAX_CELLS]  # each with its glance in the high bits
 
 
 class Offer(Record):
@@ -288,6 +312,7 @@ class Outlook(Record):
     of_terrain: Annotated[Row[I64], MAX_TERRAINS]  # areas
     ranking: Ranking
     offer: Offer
+    glance: Glance
     trial: Trial
     farms: Annotated[Row[I16], ALL_FIGURES]  # the fields with a figure
     links: Annotated[Row[Link], MAX_LINKS]

@@ -1,21 +1,19 @@
-"""Keeping the best moves. Ties, and a careless player's slips, are decided by the seat's own random stream."""
+"""Keeping the best moves. A careless player's slips come from the seat's own random stream."""
 
 from sim.core.chance import uniform
 from sim.core.jit import inline, kernel
 from strategies.core.outlook import WORST, Ranking
 
-TIE = 1e-6
-
 
 @kernel
 def start_ranking(ranking: Ranking, size: int, slip: float) -> None:
-    ranking.size, ranking.count, ranking.floor, ranking.jitter = size, 0, WORST, slip + TIE
+    ranking.size, ranking.count, ranking.floor, ranking.slip, ranking.tie = size, 0, WORST, slip, 0.0
     ranking.values[0] = WORST
 
 
 @kernel
 def _insert(ranking: Ranking, move: int, value: float) -> None:
-    value += ranking.jitter * uniform(ranking.stream)
+    value += ranking.tie + (ranking.slip * uniform(ranking.stream) if ranking.slip else 0.0)
     if value <= ranking.floor:
         return
     ranking.count = min(ranking.count + 1, ranking.size)
@@ -30,5 +28,5 @@ def _insert(ranking: Ranking, move: int, value: float) -> None:
 
 @inline
 def propose(ranking: Ranking, move: int, value: float) -> None:
-    if value + ranking.jitter > ranking.floor:
+    if value + ranking.tie + ranking.slip > ranking.floor:
         _insert(ranking, move, value)

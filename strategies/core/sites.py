@@ -38,7 +38,7 @@ def _tally_tile(tally: Tally, out: Outlook, game: Game, kind: Kind, first: int, 
         tally.number += 1
     elif count.what == MARKINGS:
         tally.number += count_markings(kind, segments, count.markings)
-    else:
+    elif first != NONE:
         areas = segments & ((1 << kind.segment_count) - 1)
         for segment in bits(areas & kind.fields):
             areas |= kind.touches[segment]
@@ -110,7 +110,7 @@ def block_effort(out: Outlook, rules: Rules, pattern: int) -> float:
 
 
 @kernel
-def _add_tile(site: Site, out: Outlook, game: Game, role: Role, kind: Kind, first: int, away: int) -> None:
+def add_tile(site: Site, out: Outlook, game: Game, role: Role, kind: Kind, first: int, away: int) -> None:
     site.inner += away <= 1
     site.outer += away == 2
     for stage in bits(_counts_ahead(role, site)):
@@ -125,14 +125,14 @@ def look_around_site(site: Site, out: Outlook, game: Game, rules: Rules, foresig
     for stage in bits(_counts_ahead(role, site)):
         wide = _region_of(role, site, stage) in (RING, SQUARE)
         reach = 2 if wide or (stage != END and SURROUNDED < role.stages[stage].when < ROADS_FINISHED) else reach
-    site.inner, site.outer, site.effort, site.reach = 0, 0, 0.0, 2 if foresight else reach
+    site.inner, site.outer, site.effort, site.reach, site.wide = 0, 0, 0.0, 2 if foresight else reach, reach == 2
     clear(site.around)
     for dy in range(-reach, reach + 1):
         for dx in range(-reach, reach + 1):
             index, away = tile_at(game, site.x + dx, site.y + dy), distance(dx, dy)
             if index >= 0:
                 tile = game.tiles[index]
-                _add_tile(site, out, game, role, rules.kinds[tile.kind], tile.first, away)
+                add_tile(site, out, game, role, rules.kinds[tile.kind], tile.first, away)
             elif foresight and away == 1:
                 slot = cell_at(game, site.x + dx, site.y + dy)
                 site.effort += block_effort(out, rules, game.cells[slot].pattern if slot >= 0 else 0)
@@ -145,7 +145,7 @@ def add_trial_tile(site: Site, out: Outlook, game: Game, rules: Rules, foresight
     away = distance(dx, dy)
     if away > 2:
         return
-    _add_tile(site, out, game, rules.roles[site.role], rules.kinds[trial.kind], out.first, away)
+    add_tile(site, out, game, rules.roles[site.role], rules.kinds[trial.kind], out.first, away)
     if foresight:
         cell = game.cells[trial.slot]
         site.effort -= block_effort(out, rules, cell.pattern) if away == 1 else 0.0

@@ -4,6 +4,7 @@ from sim.core.jit import bits, clear, inline, kernel, lowest, matching, popcount
 from sim.core.layout import ALONG_ROADS, AREA, FIELD, FINISHED, IN_FIELD, MIDDLE_PORTS, NONE, ROADS_FINISHED, Rules
 from sim.core.preview import look_around
 from sim.core.roles import role_index
+from sim.core.scoring import worth
 from sim.core.state import ALL_FIGURES, Game, Standing
 from strategies.core.outlook import DEAD, MAX_LINKS, MAX_SITES, TABLE_AREAS, Outlook, Prospect, Site
 from strategies.core.prospects import (
@@ -39,6 +40,7 @@ def _first_look(out: Outlook, game: Game, rules: Rules, root: int) -> None:
     out.root_count += 1
     has_bit = (prospect.form == AREA) & (out.area_count < TABLE_AREAS)
     prospect.areas = has_bit << out.area_count
+    prospect.points = worth(rules, prospect.feature, False) * (prospect.form != FIELD)
     out.of_terrain[prospect.feature.terrain] |= prospect.areas
     out.area_count += has_bit
 
@@ -64,10 +66,10 @@ def look_at_hole(out: Outlook, game: Game, rules: Rules, slot: int, foresight: b
         lead &= -lead
         leads |= lead
         held |= lead * (prospect.seats != 0)
+        counted |= lead * (prospect.form != FIELD)
         if foresight and prospect.form != FIELD:
             effort = add_hole(out, rules, prospect, cell.pattern, ports & MIDDLE_PORTS)
             hole.effort[lowest(lead) & 15] = effort
-            counted |= lead
             alive |= lead * (effort < DEAD)
     hole.leads, hole.counted, hole.alive, hole.held, hole.links = leads, counted, alive, held, 0
 
@@ -160,7 +162,7 @@ def _forecast_all(out: Outlook, rules: Rules, foresight: bool) -> None:
     out.trial.census = out.census
     for index in range(out.root_count):
         prospect = out.prospects[out.roots[index]]
-        if prospect.form == FIELD and (foresight or prospect.seats):
+        if prospect.form == FIELD:
             prospect.points = field_points(out, rules, prospect, foresight)
             out.farms[min(out.farm_count, ALL_FIGURES - 1)] = out.roots[index]
             out.farm_count += prospect.seats != 0

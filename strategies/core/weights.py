@@ -171,10 +171,24 @@ class Buying(Record):
     change: Annotated[F64, signed(3)]
 
 
+class Glances(Record):
+    """For the guess that picks the placements to be judged in full."""
+
+    growth: Annotated[F64, signed(0.6)]  # of a feature that the tile begins
+    new_city: Annotated[F64, signed(1.0)]  # to a field that the tile begins
+    finish: Annotated[F64, signed(0.5)]
+    link: Annotated[F64, Dial(0.3)]
+    narrow: Annotated[F64, above_zero(0.7)]  # the fitting tiles at which half of a hole's value is lost
+    block: Annotated[F64, Dial(0.25)]
+    lure: Annotated[F64, Dial(0.15)]
+    farm_lure: Annotated[F64, Dial(0.15)]
+
+
 class Habits(Record):
     slip: Annotated[F64, Dial()]  # the most by which it misjudges a move, in points
     overlook: Annotated[F64, Dial(0.0, 0.0, 1.0)]  # the share of cells that it does not look at
-    cells: Annotated[F64, Dial(0.0, 1.0, 10_000.0)]  # how many quiet cells it judges, beside all that matter
+    trials: Annotated[F64, Dial(0.0, 1.0, 10_000.0)]  # the most placements that it judges in full, without teams
+    doubt: Annotated[F64, Dial()]  # and it stops at one whose glance falls short of the best move by this much
 
 
 class Search(Record):
@@ -198,5 +212,6 @@ class Weights(Record):
     rival: Rivals
     task: Tasks
     buy: Buying
+    glance: Glances
     habit: Habits
     search: Search

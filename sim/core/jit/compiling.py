@@ -26,6 +26,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Sheet = NDArray[np.int32]  # two-dimensional and contiguous: output whose size is not known in advance
 RAISED = -2
+LONG_LOOPS = "deal_tiles"  # only an entry with this kernel has loops that are long enough to gain from vectors
 _BY_ADDRESS: dict[int, Callable[..., int]] = {}  # with the JIT off
 SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, type(None): types.none}
 
@@ -67,7 +68,9 @@ class _EntryLibrary(codegen.JITCodeLibrary):
         for function in self._final_module.functions:
             if function.linkage == llvm.Linkage.weak_odr:
                 function.linkage = llvm.Linkage.internal
-        passes, builder = self._codegen._module_pass_manager(slp_vectorize=True)
+        defined = (function.name for function in self._final_module.functions if not function.is_declaration)
+        vectorise = any(LONG_LOOPS in name for name in defined)
+        passes, builder = self._codegen._module_pass_manager(slp_vectorize=True, loop_vectorize=vectorise)
         passes.run(self._final_module, builder)
 
 
