@@ -119,9 +119,10 @@ def _sweep_finding(comparison: Comparison, ledger: Ledger) -> Finding:
 
 
 def _most_moved(comparison: Comparison, ledger: Ledger, names: list[str]) -> dict[str, list[Reading]]:
-    """For up to three measures, the subjects that the variants move most. Targets and clear changes come first."""
-    changes = [change for name in names for change in _changes(comparison, ledger, name)]
-    changes.sort(key=lambda pair: -_strength(pair[1], 1) * (2 if pair[0].band else 1))
+    """For up to three measures, targets first, the subjects that the variants clearly move; or else the likeliest."""
+    changes = [change for name in names for change in _clear(comparison, ledger, name)]
+    changes = changes or [change for name in names for change in _changes(comparison, ledger, name)]
+    changes.sort(key=lambda pair: (pair[0].band is None, -_strength(pair[1], 1)))
     by_measure: dict[str, dict[str, Reading]] = {}
     for reading, _ in changes:
         by_measure.setdefault(reading.measure, {}).setdefault(reading.subject, reading)
@@ -162,7 +163,7 @@ def _sweep_charts(comparison: Comparison, ledger: Ledger) -> Iterator[Curves | I
         ]
         unit = subjects[0].unit
         yield Curves(
-            f"How does {measure.replace('_', ' ')} follow {key}?",
+            f"What does {key} do to {measure.replace('_', ' ')}?",
             "Each line follows one measure through the sweep, with its 95% interval. All points share their deals.",
             pd.DataFrame(data).sort_values("x", kind="stable"),
             axis=unit,

@@ -15,7 +15,7 @@ def number(value: float | None, unit: str = "", *, signed: bool = False, places:
         return "unknown"
     value *= 100 if unit.startswith("share") else 1
     if places is None:
-        places = 0 if abs(value) >= 200 else 2 if 0 < abs(value) < 0.995 else 1
+        places = 0 if abs(value) >= 200 or unit == "Elo" else 2 if 0 < abs(value) < 0.995 else 1
     value = round(value, places) + 0.0  # no negative zero
     return f"{value:{'+' if signed and value else ''},.{places}f}"
 
@@ -39,11 +39,13 @@ def said(estimate: Estimate, *, signed: bool = False, unit: bool = True) -> str:
     percent = "%" if estimate.unit == "share" else ""
     low, high = (number(end, estimate.unit, signed=signed) + percent for end in (estimate.low, estimate.high))
     least, most = estimate.reading.limits
+    if low == high:
+        return text
     if estimate.value == least:
         return f"{text} (at most {high})"
     if estimate.value == most:
         return f"{text} (at least {low})"
-    return text if low == high else f"{text} ({low} to {high})"
+    return f"{text} ({low} to {high})"
 
 
 def certainty(*estimates: Estimate) -> str:

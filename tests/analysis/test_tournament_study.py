@@ -29,8 +29,9 @@ def test_a_clean_sweep_of_a_few_deals_names_no_strongest(run_study):
 
 def test_a_gauntlet_plays_only_its_challenger(run_study):
     settings = {"Format": "Gauntlet", "challenger": "greedy"}
-    lab, _ = run_study("tournament", games=40, strategies=["random", "greedy", "casual"], tournament=settings)
+    lab, outcome = run_study("tournament", games=40, strategies=["random", "greedy", "casual"], tournament=settings)
     assert set(lab.store.scan_all().collect()["variant"]) == {"greedy v random", "greedy v casual"}
+    assert "did not meet" in outcome.findings[1].caveat
 
 
 @pytest.mark.parametrize(("sequential", "games", "verdict"), [(True, 80, "weaker"), (False, 400, "")])

@@ -32,11 +32,11 @@ def advice_for(evidence: Evidence, role: str) -> str:
 
 def _measured(evidence: Evidence, after: Estimate) -> str:
     """The edge per use, and the take rate too where it was or is in doubt."""
-    rates = [evidence.role(after.id, "take_rate", variant) for variant in ("", ADVISED)]
+    taken = evidence.role(after.id, "take_rate", ADVISED)
     edge = f"its edge per use is {said(after)}"
-    if all((rate.low or 0) > 1.5 * evidence.survey.settings.take_rate for rate in rates):
+    if taken.verdict == FINE and not evidence.seldom_taken(after.id):
         return edge
-    return f"it is taken {evidence.how_often(rates[1])}, and {edge}"
+    return f"it is taken {evidence.how_often(taken)}, and {edge}"
 
 
 def _would_be(evidence: Evidence, after: Estimate) -> str:

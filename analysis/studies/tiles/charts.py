@@ -1,12 +1,12 @@
 """One chart for each question of the study."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
 from analysis.compare.advice import ADVISED
 from analysis.outcome import Chart, Intervals, Stacked
-from analysis.stats import Estimate
+from analysis.stats import Estimate, listed
 from analysis.stats.display import interval_rows
 from analysis.studies.games.measures import sources
 from analysis.studies.tiles.bands import Range
@@ -14,9 +14,12 @@ from analysis.studies.tiles.choices import choices
 from analysis.studies.tiles.draws import STAGES
 from analysis.studies.tiles.evidence import Evidence, by_value
 from analysis.studies.tiles.expansion import removals
+from analysis.studies.tiles.roles import TOO_WEAK
 from analysis.studies.tiles.subjects import judged_roles, judged_tiles, role_name, tile_groups, tile_name
 
 DRAW_AXIS = "points of final margin, against an average tile"
+MOST_CHECKS = 4
+WIDEST = 6  # an interval, against the span of the sharper half of a chart
 
 
 def charts(evidence: Evidence) -> Iterator[Chart]:
@@ -55,31 +58,62 @@ def _role_chart(evidence: Evidence, title: str, caption: str, data: pd.DataFrame
     return Intervals(title, caption, data, "edge per use, in points", band=band, band_label=label, reference=0.0)
 
 
+def _legible(rows: Sequence[Estimate]) -> list[Estimate]:
+    """Without the few intervals that are so wide that the rest would shrink to dots."""
+    known = [row for row in rows if row.low is not None and row.high is not None]
+    if not known:
+        return list(rows)
+    known.sort(key=lambda row: row.reading.error)
+    sharper = known[: (len(known) + 1) // 2]
+    span = max(row.high or 0 for row in sharper) - min(row.low or 0 for row in sharper)
+    return [row for row in rows if row in known and (row.high or 0) - (row.low or 0) <= WIDEST * span]
+
+
 def _roles(evidence: Evidence) -> Iterator[Chart]:
-    data = interval_rows((role_name(evidence.rules, r.id), r) for r in by_value(evidence.ledger.select("edge_per_use")))
+    rows = by_value(evidence.ledger.select("edge_per_use"))
+    shown = _legible(rows)
     caption = (
         "A role's edge is the final margin that a player loses who may not take it, and is shown for each time that a "
         "free player does. Lines are 95% intervals."
     )
+    if any(row.reading.ruled == TOO_WEAK for row in shown):
+        caption += " A role that is taken too seldom is too weak wherever it lies."
+    if hidden := [evidence.the_role(row.id) for row in rows if row not in shown]:
+        caption += f" Too uncertain to draw: {listed(hidden)}."
+    data = interval_rows((role_name(evidence.rules, row.id), row) for row in shown)
     yield _role_chart(evidence, "Is each role worth playing?", caption, data)
 
 
 def _checks(evidence: Evidence) -> Iterator[Chart]:
-    series = {check.setup.name: check.setup.name for check in evidence.robustness.checks[:5]}
+    series = {check.name: check.when for check in evidence.robustness.checks[:MOST_CHECKS]}
     if evidence.advice and evidence.advice.settings:
-        series[ADVISED] = "advised numbers"
-    rows = [
-        (role_name(evidence.rules, role), evidence.role(role, "edge_per_use", variant), {"series": words})
-        for role in judged_roles(evidence.rules)
-        for variant, words in {"": "as asked", **series}.items()
-    ]
-    if series:
-        caption = (
-            "The edge per use again, with one thing changed at a time. Players of another skill are judged against "
-            "their own band, which is not drawn."
-        )
-        data = interval_rows(rows).drop(columns="verdict", errors="ignore")
-        yield _role_chart(evidence, "What do the roles' edges depend on?", caption, data)
+        series[ADVISED] = "with the advised numbers"
+    if not series:
+        return
+
+    def data(measure: str, *, seldom: bool) -> pd.DataFrame:
+        rows = [
+            (role_name(evidence.rules, role), evidence.role(role, measure, variant), {"series": words})
+            for role in judged_roles(evidence.rules)
+            if evidence.seldom_taken(role) == seldom
+            for variant, words in {"": "as asked", **series}.items()
+        ]
+        return interval_rows(rows).drop(columns="verdict", errors="ignore")
+
+    caption = (
+        "The edge per use again, with one thing changed at a time. Players of another skill are judged against "
+        "their own band, which is not drawn."
+    )
+    yield _role_chart(evidence, "What do the roles' edges depend on?", caption, data("edge_per_use", seldom=False))
+    caption = "How often these roles are taken, with one thing changed at a time. Left of the line a role is too weak."
+    yield Intervals(
+        "What would get the seldom-taken roles played?",
+        caption,
+        data("take_rate", seldom=True),
+        "how often it is taken",
+        percent=True,
+        reference=evidence.survey.settings.take_rate,
+    )
 
 
 def _markings(evidence: Evidence) -> Iterator[Chart]:

@@ -51,6 +51,11 @@ class Evidence:
     def the_role(self, role: str) -> str:
         return f"the {role_name(self.rules, role)}"
 
+    def seldom_taken(self, role: str) -> bool:
+        """Under twice the floor: its take rate then says more than its edge, which rests on few uses."""
+        rate = self.role(role, "take_rate").value
+        return rate is not None and rate < 2 * self.survey.settings.take_rate
+
     def how_often(self, taken: Estimate) -> str:
         own = has_own_figure(self.rules, taken.id)
         return f"in {said(taken)} of a player's games" if own else f"on {said(taken)} of its offers"

@@ -19,11 +19,12 @@ _FINDINGS = (
     role_findings.misplayed_roles,
     tile_findings.other_tiles,
     role_findings.other_roles,
+)
+_LESSER_FINDINGS = (  # among these, what is undecided comes last
     game_findings.expansion_effects,
     choice_findings.real_choices,
     tile_findings.marking_or_shape,
     tile_findings.timing,
-    game_findings.left_out,
 )
 
 
@@ -33,7 +34,7 @@ def outcome(evidence: Evidence) -> Outcome:
         f"Games of {listed(rules.sets)} between {table_in_words(rules, evidence.lab.players)}: "
         f"{counted(deals, 'deal')} played freely, and more with one thing changed at a time."
     )
-    findings = [finding for find in _FINDINGS for finding in find(evidence)] if deals else []
+    findings = list(_findings(evidence)) if deals else []
     return Outcome(
         "Tile and role balance",
         lead,
@@ -45,6 +46,13 @@ def outcome(evidence: Evidence) -> Outcome:
         list(_assumptions(evidence)),
         dict(evidence.advice.settings) if evidence.advice and evidence.advice.settings else None,
     )
+
+
+def _findings(evidence: Evidence) -> Iterator[Finding]:
+    yield from (finding for find in _FINDINGS for finding in find(evidence))
+    lesser = (finding for find in _LESSER_FINDINGS for finding in find(evidence))
+    yield from sorted(lesser, key=lambda finding: (finding.tone != "problem", finding.tone == "undecided"))
+    yield from game_findings.left_out(evidence)
 
 
 def _assumptions(evidence: Evidence) -> Iterator[str]:

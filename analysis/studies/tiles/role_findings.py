@@ -86,10 +86,9 @@ def _misplayed(evidence: Evidence, role: str) -> bool:
 
 
 def _seldom(evidence: Evidence, roles: Sequence[str]) -> Iterator[str]:
-    floor = evidence.survey.settings.take_rate
-    for role in roles:
-        if (taken := evidence.role(role, "take_rate")).value is not None and taken.value < 2 * floor:
-            yield f"{capital(evidence.the_role(role))} is seldom taken: {evidence.how_often(taken)}."
+    for role in filter(evidence.seldom_taken, roles):
+        taken = evidence.how_often(evidence.role(role, "take_rate"))
+        yield f"{capital(evidence.the_role(role))} is seldom taken: {taken}."
 
 
 def _use(evidence: Evidence, role: str) -> str:

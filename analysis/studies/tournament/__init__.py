@@ -38,7 +38,7 @@ def run(lab: Lab) -> Outcome:
     setup, gauge, ledger = Setup.of(lab), Tournament(lab.experiment, settings), Ledger(lab.games)
     for_variants = variants.budget(lab)
     games = lab.games - for_variants
-    lab.announce(_plan(gauge.arms(setup, games), for_variants))
+    lab.announce(_plan(list(gauge.tables(setup, games).values()), for_variants))
 
     stops_early = settings.format == "head-to-head" and settings.sequential
     if stops_early:
@@ -63,16 +63,17 @@ def run(lab: Lab) -> Outcome:
     return outcome
 
 
-def _plan(arms: Sequence[Arm], for_variants: int) -> list[tuple[str, Match, int]]:
-    """A line for each entrant, with the games in which it is named first."""
+def _plan(pairs: Sequence[Sequence[Arm]], for_variants: int) -> list[tuple[str, Match, int]]:
+    """A line for each entrant, with the games of the pairs in which it is named first."""
     parts = []
-    for name in dict.fromkeys(arm.match.players[0].name for arm in arms):
-        own = sorted((arm for arm in arms if arm.match.players[0].name == name), key=lambda arm: cost(arm.match))
-        for _, alike in groupby(own, key=lambda arm: cost(arm.match) > SLOW_GAME):
-            tables = list(alike)
-            label = f"{name} against {listed(arm.match.players[1].name for arm in tables)}"
-            parts.append((label, tables[len(tables) // 2].match, sum(arm.games for arm in tables)))
-    return parts + [("variants and sweep", arms[0].match, for_variants)] * bool(for_variants)
+    meetings = [(arms[0].match, sum(arm.games for arm in arms)) for arms in pairs]
+    for name in dict.fromkeys(match.players[0].name for match, _ in meetings):
+        own = sorted((met for met in meetings if met[0].players[0].name == name), key=lambda met: cost(met[0]))
+        for _, alike in groupby(own, key=lambda met: cost(met[0]) > SLOW_GAME):
+            matches, games = zip(*alike, strict=True)
+            label = f"{name} against {listed(match.players[1].name for match in matches)}"
+            parts.append((label, matches[len(matches) // 2], sum(games)))
+    return parts + [("variants and sweep", meetings[0][0], for_variants)] * bool(for_variants)
 
 
 def _play_until_decided(lab: Lab, gauge: Tournament, setup: Setup, budget: int) -> int:

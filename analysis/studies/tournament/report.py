@@ -113,11 +113,14 @@ def _leader(ledger: Ledger, ranked: Sequence[str], games: tuple[GameLink, ...]) 
 def _order(ledger: Ledger, ranked: Sequence[str]) -> Finding:
     ratings = [ledger.row(f"strategy:{name}", "elo") for name in ranked]
     close = [f"{a} and {b}" for a, b in pairwise(ranked) if not _clearly_above(ledger, a, b, len(ranked) - 1)]
+    caveats = [f"Too close to order: {'; '.join(close)}."] * bool(close)
+    if any(_met(ledger, a, b).value is None for a, b in combinations(ranked, 2)):
+        caveats.append("Entrants that did not meet are compared only through the challenger.")
     return Finding(
         f"By rating the order is {', '.join(ranked)}.",
         f"In Elo: {listed(f'{row.id} {said(row, unit=False)}' for row in ratings)}.",
         certainty(*ratings),
-        caveat=f"Too close to order: {'; '.join(close)}." if close else "",
+        caveat=" ".join(caveats),
     )
 
 
@@ -125,7 +128,8 @@ def _cycles(ledger: Ledger, standings: Standings) -> Iterator[Finding]:
     names, weights = standings.names, ledger.select("nash_weight")
     if not any(row.value for row in weights):
         return
-    chosen = listed(f"{row.id} {said(row)}" for row in weights if row.value)
+    chosen = listed(f"{row.id} for {said(row)}" for row in weights if row.value)
+    chosen = next((f"{row.id} alone" for row in weights if row.value == row.low == 1), chosen)
     mixture = f"The Nash mixture, the choice of strategy that no entrant beats on average, is {chosen}."
     found = [[names[place] for place in cycle] for cycle in cycles(len(names), standings.meetings)]
     if not found:
