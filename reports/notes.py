@@ -18,6 +18,11 @@ GLOSSARY = {
     "Win share": "The share of games won, with a tie split among those who tied.",
     "Elo": "A scale of playing strength, on which 100 more means winning 64 games in 100.",
     "Nash mixture": "The odds with which to pick among the strategies so that none of them beats you on average.",
+    "Tier": "All the tasks that pay the same number of task points.",
+    "Threshold": "The number that a task asks for, such as the worth of its road.",
+    "Dead": "Said of an action with too small a share of all purchases.",
+    "Dominant": "Said of an action with too large a share of all purchases.",
+    "Band width": "The unit of a miss: how far each figure lies outside its band, over that band's width, added up.",
     "Margin": "A player's final score less that of the others.",
 }
 

@@ -1,11 +1,12 @@
 """What a study supplies so that its measures can be compared and tuned."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from analysis.plan import Arm, Lab
-from analysis.stats import COUNT, Reading, total, width
+from analysis.stats import Reading, total, width
 from sim.model import RuleSet
 from sim.sets import change
 from strategies.lineup import Match, Player
@@ -56,15 +57,22 @@ def take(lab: Lab, gauge: Gauge, setups: Sequence[Setup], games: int) -> list[Re
 
 
 def miss(readings: Iterable[Reading]) -> Reading:
-    """The sum of the overshoots. Its error counts every target that may lie outside its band."""
-    parts = []
-    for reading in readings:
-        if reading.band and reading.known:
-            low, high = reading.band
-            above, below = high - reading.value, reading.value - low
-            slope = 0.0 if min(above, below) > 2 * reading.error else 1.0 if above < below else -1.0
-            parts.append(replace(reading * (slope / width(reading.band)), value=reading.overshoot))
-    return total(parts).named(ALL_RULES, "miss", "band widths", limits=COUNT, label="the distance from the bands")
+    """The sum of the overshoots. Its error counts every target that may lie outside its band.
+
+    Its interval never goes beyond what the targets' own simultaneous intervals allow.
+    """
+    targets = [(reading, reading.band) for reading in readings if reading.band and reading.known]
+    judged = Counter(reading.measure for reading, _ in targets)
+    parts, least, most = [], 0.0, 0.0
+    for reading, (low, high) in targets:
+        (first, last), unit = reading.interval(judged[reading.measure]), width((low, high))
+        below, above = (low - first if first < low else 0.0), (last - high if last > high else 0.0)
+        least += max(low - last, first - high, 0.0) / unit
+        most += max(below, above) / unit
+        slope = 1.0 if above > below else -1.0 if below else 0.0
+        parts.append(replace(reading * (slope / unit), value=reading.overshoot))
+    label = "the distance from the bands"
+    return total(parts).named(ALL_RULES, "miss", "band widths", limits=(least, most), label=label)
 
 
 def joined(*parts: str) -> str:

@@ -47,6 +47,7 @@ def test_the_budget_is_spent_and_kept(lab, estimates):
     assert 0.99 * lab.games < lab.played <= lab.games
 
 
+@pytest.mark.slow
 def test_a_fair_list_is_called_fair():
     assert actions.run(MadeUpLab(Model(), "actions", games=150_000)).findings[0].headline == "This price list is fair."
 

@@ -8,7 +8,7 @@ import pytest
 from made_up_teams import MadeUpLab, Model
 
 from analysis.compare import advice
-from analysis.compare.gauge import Setup
+from analysis.compare.gauge import Setup, miss
 from analysis.compare.search import Knob, Search
 from analysis.stats import GROUPS, Reading
 from sim.sets import settings_of
@@ -46,6 +46,13 @@ def searched(knob, band, games=30_000):
 @pytest.mark.parametrize("start", [1, 10, 40])
 def test_the_one_value_in_the_band_is_found_even_across_a_plateau(start):
     assert searched(Knob(KEY, start, 1, 120, effect=-1), (0.4, 0.6))[1] == {KEY: 8}
+
+
+def test_a_slight_overshoot_does_not_make_the_miss_less_certain_than_its_target():
+    errors = np.resize([1.0, -1.0], GROUPS) * 0.1 / np.sqrt(GROUPS)
+    inside, outside = (miss([Reading(value, errors, 1000, band=(0, 1))]).interval() for value in (0.95, 1.001))
+    assert inside == pytest.approx((0, 0.15), abs=0.01)
+    assert outside == pytest.approx((0, 0.2), abs=0.01)
 
 
 def test_bounds_hold_although_the_best_value_lies_beyond_them():

@@ -1,10 +1,14 @@
 """The tuner, on a made-up market whose best list is known, and what it refuses before any game."""
 
+from dataclasses import replace
+
 import pytest
 from made_up_teams import MadeUpLab, Model
 
 from analysis.experiment import parse
+from analysis.stats import Ledger, exact
 from analysis.studies import tune
+from analysis.studies.tune.ranges import cut_back
 from analysis.studies.tune.space import Space
 from sim.errors import InputError
 
@@ -22,7 +26,7 @@ def tuned(model, games=40_000, **keys):
     return lab, outcome, {key.split(".")[1]: price for key, price in (outcome.recommended or {}).items()}
 
 
-@pytest.mark.parametrize(("start", "seed"), [(1, 1), (12, 2)])
+@pytest.mark.parametrize(("start", "seed"), [(1, 1), pytest.param(12, 2, marks=pytest.mark.slow)])
 def test_the_one_fair_list_is_found_within_the_budget(start, seed):
     lab, outcome, prices = tuned(STEEP, seed=seed, targets=NARROW, tune={"start": start})
     assert prices == FAIR
@@ -32,6 +36,7 @@ def test_the_one_fair_list_is_found_within_the_budget(start, seed):
     assert dict(zip(card["Action"], card["Price"], strict=True)) == FAIR
 
 
+@pytest.mark.slow
 def test_the_action_that_prevents_a_fair_list_is_named_and_limits_are_respected():
     model = Model(fair_price={**FAIR, "rotate-tile": -3}, edge_per_purchase=0.02)
     _, outcome, prices = tuned(model, tune={"fixed": {"swap-tile": 4}, "bounds": {"move-tile": [10, 12]}})
@@ -40,8 +45,17 @@ def test_the_action_that_prevents_a_fair_list_is_named_and_limits_are_respected(
     assert "no price can mend it" in outcome.findings[1].advice
 
 
+@pytest.mark.parametrize(
+    ("end", "gap", "gap_at_end", "kept"),
+    [(4, 0.0, 0.02, (4, 12)), (4, 0.01, 0.06, (7, 12)), (4, 0.04, 0.05, (8, 12)), (12, 0.0, -0.05, (4, 10))],
+)
+def test_a_range_ends_where_the_edge_leaves_its_band(end, gap, gap_at_end, kept):
+    row = cut_back(replace(Ledger().add(exact(8)), low=4, high=12), end, gap, gap_at_end, 0.03)
+    assert (row.low, row.high) == kept
+
+
 def test_a_run_too_short_for_advice_gives_the_command_that_would():
-    lab, outcome, prices = tuned(STEEP, games=200)
+    lab, outcome, prices = tuned(STEEP, games=200, tune={"what": "swap-tile"})
     assert not prices and lab.played <= 200
     assert f"--games {tune.DEFAULT_GAMES}" in outcome.findings[0].advice
 

@@ -18,7 +18,7 @@ from analysis.studies.teams.words import action_names, points, quoted, sentences
 from sim.model import RuleSet
 from sim.words import describe_action
 
-TUNE = "Run `carcasim tune` with the same rules to search for a fair list and confirm it."
+TUNE = "Run carcasim tune with the same rules to search for a fair list and confirm it."
 
 
 def _mended(share: Estimate, *, lower: bool) -> bool:

@@ -131,7 +131,8 @@ def judge_actions(ledger: Ledger, variant: str) -> None:
         edge = ledger.row(share.subject, "win_edge", variant)
         if gap.band_low is not None and gap.band_high is not None:
             edge = replace(edge, band_low=mean + gap.band_low, band_high=mean + gap.band_high)
-        ledger.put(replace(edge, verdict=verdict, games_needed=_games_needed(parts, verdict)))
+        deals = edge.deals or share.deals  # demand alone may have been measured
+        ledger.put(replace(edge, deals=deals, verdict=verdict, games_needed=_games_needed(parts, verdict)))
 
 
 def _all_fine(rows: Sequence[Estimate]) -> bool:

@@ -34,12 +34,7 @@ def list_finding(
     missed, bought = ledger.row(ALL_RULES, "miss", variant), ledger.row(LIST, "purchases", variant)
     if bought.value is None:
         return Finding(f"{what} has not been played yet.", tone="undecided")
-    by_verdict: dict[str, list[str]] = {}
-    for edge in ledger.select("win_edge", kind="action", variant=variant):
-        by_verdict.setdefault(edge.verdict, []).append(names[edge.id])
-    wrong = [f"{listed(found)} {_are(found)} {v}" for v, found in by_verdict.items() if v not in (FINE, UNDECIDED)]
-    if bought.flagged:
-        wrong.insert(0, f"teams buy too {'few' if bought.verdict == 'too dear' else 'many'} actions")
+    by_verdict = _by_verdict(ledger, names, variant)
     evidence = [
         f"A team buys {said(bought, unit=False)} actions a game.",
         f"The list's miss, its total distance from the targets, is {said(missed)}.",
@@ -50,13 +45,33 @@ def list_finding(
         ),
     ]
     return Finding(
-        f"{what} {HEADLINES[missed.verdict]}" + (f": {'; '.join(wrong)}." if wrong else "."),
+        f"{what} {HEADLINES[missed.verdict]}{faults(ledger, names, variant)}.",
         sentences(evidence),
-        certainty(missed),
+        certainty_of_miss(missed),
         "" if missed.verdict == "fair" else advice,
         caveat(ledger, missed, checks),
         TONES[missed.verdict],
     )
+
+
+def certainty_of_miss(missed: Estimate) -> str:
+    return f"{certainty(missed)} Each target has its own games, and this count of deals is the smallest."
+
+
+def faults(ledger: Ledger, names: Mapping[str, str], variant: str = "") -> str:
+    """What is wrong with a list, as the end of a sentence that begins with a colon; or nothing."""
+    by_verdict, bought = _by_verdict(ledger, names, variant), ledger.row(LIST, "purchases", variant)
+    wrong = [f"{listed(found)} {_are(found)} {v}" for v, found in by_verdict.items() if v not in (FINE, UNDECIDED)]
+    if bought.flagged:
+        wrong.insert(0, f"teams buy too {'few' if bought.verdict == 'too dear' else 'many'} actions")
+    return f": {'; '.join(wrong)}" if wrong else ""
+
+
+def _by_verdict(ledger: Ledger, names: Mapping[str, str], variant: str) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for edge in ledger.select("win_edge", kind="action", variant=variant):
+        found.setdefault(edge.verdict, []).append(names[edge.id])
+    return found
 
 
 def _are(names: Sequence[str]) -> str:
@@ -81,10 +96,10 @@ def evidence_on(ledger: Ledger, subject: str) -> str:
     return sentences(
         [
             f"A team buys it {said(bought, unit=False)} times a game, which is {said(share)}.",
-            f"A team that may buy it has an edge of {said(edge, signed=True)} over an even chance against one that may "
-            f"not; the mean edge is {figure(ledger.row(LIST, 'mean_edge'), signed=True)}.",
+            f"Its edge, the win share that it adds against a team that may not buy it, is {said(edge, signed=True)}; "
+            f"the mean edge is {figure(ledger.row(LIST, 'mean_edge'), signed=True, unit=False)}.",
             f"A team that leans on it wins {said(abuse)} against the all-round buyer."
-            if abuse.value is not None
+            if abuse.value is not None and (abuse.flagged or edge.verdict not in ("dead", "too dear"))
             else "",
         ]
     )

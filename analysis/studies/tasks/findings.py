@@ -21,6 +21,7 @@ from analysis.studies.teams.words import points, quoted, sentences, task_names
 from sim.words import describe_task
 
 MOST_NAMED = 8
+REFILLED = "Such medians are no scale, so tasks are fitted to the tiers as they would be if filled by difficulty."
 
 
 class Teller:
@@ -51,11 +52,12 @@ class Teller:
             describe_task(self.study.rules, row.id),
             f"Teams that are dealt it win {said(row)} of their games;",
             f"its tier's median is {figure(self.ledger.row(f'tier:{own}', 'win_share'))}.",
+            "That median is no yardstick, since the tiers are out of order." if row.reading.ruled else "",
             f"When tasks can be exchanged they win {said(exchanging)}." if exchanging.value is not None else "",
             self._fulfilment(row, own),
         ]
         doubt = caveat(self.ledger, row, self.study.plan.checks) if row.flagged else ""
-        advice = sentences([self._threshold(row), self._other_tier(row, tier, own)])
+        advice = sentences([self._threshold(row), self._other_tier(tier, own)])
         return Finding(headline, sentences(evidence), certainty(row), advice, doubt, "problem", self._games(row.id))
 
     def _fulfilment(self, row: Estimate, own: int) -> str:
@@ -86,11 +88,11 @@ class Teller:
             f"{edge.verdict}."
         )
 
-    def _other_tier(self, row: Estimate, tier: Estimate, own: int) -> str:
+    def _other_tier(self, tier: Estimate, own: int) -> str:
         if tier.value is None or tier.value == own:
             return ""
         sure = "" if tier.flagged else "probably "
-        return f"Left as it is, it {sure}fits the tier of {points(tier.value)}."
+        return f"As it is worded now, it {sure}belongs among the {tier.value:.0f}-point tasks."
 
     def _games(self, task: str) -> tuple[GameLink, ...]:
         place = pl.col("done_task").list.eval(pl.element() == task)
@@ -127,8 +129,8 @@ class Teller:
             "" if refits else doubt,
         )
 
-    def _named(self, rows: list[Estimate], most: int = MOST_NAMED) -> str:
-        return listed((self.names[row.id] for row in rows), most=most)
+    def _named(self, rows: list[Estimate]) -> str:
+        return listed((self.names[row.id] for row in rows), most=MOST_NAMED)
 
     def _tiers(self) -> Iterator[Finding]:
         gaps = self.ledger.select("tier_gap")
@@ -139,20 +141,22 @@ class Teller:
             if found := [row for row in gaps if row.verdict == verdict]:
                 pairs = [(int(dear), int(cheap)) for dear, cheap in (row.id.split("+") for row in found)]
                 which = listed(str(tier) for tier in rows if any(tier in pair for pair in pairs))
-                told = sentences([*(self._crossing(*pair) for pair in pairs), evidence])
+                told = sentences([self._widest_crossing(pairs), evidence, REFILLED * (verdict == OUT_OF_ORDER)])
                 yield Finding(f"The tiers of {which} points {how}.", told, certainty(*found), tone="problem")
         if gaps and all(row.verdict == FINE for row in gaps):
             yield Finding("Every task is harder than those that pay less.", evidence, certainty(*gaps), tone="fine")
 
-    def _crossing(self, dear: int, cheap: int) -> str:
-        """The easiest task of the dearer tier beside the hardest of the cheaper."""
+    def _widest_crossing(self, pairs: list[tuple[int, int]]) -> str:
+        """The task that is easier by the most than one that pays less. `pairs` are a dearer tier and a cheaper."""
         rows = [row for row in self.ledger.select("fulfilled", kind="task") if row.value is not None]
-        rows.sort(key=lambda row: row.reading.value)
-        easy = [row for row in rows if self.study.points[row.id] == dear][-1]
-        hard = next(row for row in rows if self.study.points[row.id] == cheap)
+        tier = self.study.points
+        easy, hard = max(
+            ((one, other) for one in rows for other in rows if (tier[one.id], tier[other.id]) in pairs),
+            key=lambda both: both[0].reading.value - both[1].reading.value,
+        )
         return (
-            f"The {dear}-point {self.names[easy.id]} is fulfilled by {figure(easy)} of its holders, and the "
-            f"{cheap}-point {self.names[hard.id]} by only {figure(hard)}."
+            f"The {tier[easy.id]}-point task {self.names[easy.id]} is fulfilled by {figure(easy)} of its holders, and "
+            f"the {tier[hard.id]}-point task {self.names[hard.id]} by only {figure(hard)}."
         )
 
     def _settled(self, wrong: list[Estimate]) -> Iterator[Finding]:
@@ -163,13 +167,15 @@ class Teller:
                 if len(fine) == len(self.shares)
                 else f"In line with their tiers: {self._named(fine)}."
             )
-            evidence = listed((f"{self.names[row.id]} wins {said(row)}" for row in fine), most=MOST_NAMED) + "."
+            wins = listed((f"{said(row)} with {self.names[row.id]}" for row in fine), most=MOST_NAMED)
             doubt = Robustness(self.ledger, self.study.plan.checks).caveat({self.names[row.id]: row for row in fine})
-            yield Finding(headline, evidence, certainty(*fine), caveat=doubt, tone="fine")
+            yield Finding(headline, f"Teams win {wins}.", certainty(*fine), caveat=doubt, tone="fine")
         if open_rows := [row for row in rest if row.verdict == UNDECIDED]:
-            seen = [f"{self.names[row.id]} wins {said(row)}" for row in open_rows if row.value is not None]
-            evidence = listed(seen, most=MOST_NAMED) + "." if seen else ""
-            yield Finding(f"Undecided: {self._named(open_rows, 4)}.", evidence, certainty(*open_rows), tone="undecided")
+            seen = [f"{said(row)} with {self.names[row.id]}" for row in open_rows if row.value is not None]
+            evidence = f"Teams win {listed(seen, most=MOST_NAMED)}." if seen else ""
+            which = self._named(open_rows) if len(open_rows) <= 3 else "the other tasks"
+            headline = f"More games are needed to judge {'the tasks' if open_rows == self.shares else which}."
+            yield Finding(headline, evidence, certainty(*open_rows), tone="undecided")
 
     def _hands(self) -> Iterator[Finding]:
         better, share = self.ledger.row(GAME, "better_hand_wins"), self.ledger.row(GAME, "decided_by_hands")
@@ -194,7 +200,7 @@ class Teller:
         flagged = [row for row in self.ledger.select("interplay") if row.flagged]
         flagged.sort(key=lambda row: -row.reading.overshoot)
         told = [
-            f"{listed(self.names[task] for task in self.study.hands.pairs[row.subject])} {row.verdict}, by "
+            f"The tasks {listed(self.names[task] for task in self.study.hands.pairs[row.subject])} {row.verdict}: "
             f"{said(row, signed=True)}."
             for row in flagged[:3]
         ]

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations, islice
 from math import sqrt
 
 from analysis.compare.gauge import Setup
 from analysis.experiment import Experiment
 from analysis.plan import Arm, Lab
 from analysis.settings import read_table
-from analysis.stats import Reading, average
+from analysis.stats import FEWEST_DEALS, Reading, average
 from analysis.studies.teams.rows import TaskRecord, game_readings
 from analysis.studies.teams.settings import Share
 from analysis.studies.teams.words import quoted, task_names
@@ -86,6 +87,38 @@ def tier_medians(fulfilled: Sequence[Reading], rules: RuleSet) -> dict[int, Read
     }
 
 
+def tier_marks(fulfilled: Sequence[Reading], rules: RuleSet) -> dict[int, Reading]:
+    """Where each tier lies on the one scale: at its median.
+
+    Medians that are out of order are no scale. The tiers are then filled anew, the dearest with the hardest tasks.
+    """
+    medians = tier_medians(fulfilled, rules)
+    if not _inverted(medians):
+        return medians
+    ranked = iter(sorted(fulfilled, key=lambda reading: reading.value if reading.known else 0.0))
+    return {points: median(list(islice(ranked, len(tier)))) for points, tier in tiers(rules).items()}
+
+
+def _inverted(medians: Mapping[int, Reading]) -> list[set[int]]:
+    """The pairs of tiers of which the dearer is fulfilled more often."""
+    return [{dear, cheap} for dear, cheap in combinations(medians, 2) if medians[dear].value > medians[cheap].value]
+
+
+def overruled(shares: Sequence[Reading], fulfilled: Sequence[Reading], rules: RuleSet) -> list[Reading]:
+    """Of two tiers that are out of order, a task in one that clearly belongs in the other is too easy or too hard.
+
+    Its win share may not show it, since a misplaced task can be its tier's median.
+    """
+    inverted, marks = _inverted(tier_medians(fulfilled, rules)), tier_marks(fulfilled, rules)
+    points, ruled = {f"task:{task.id}": task.points for task in rules.tasks}, {}
+    for reading in (reading for reading in fulfilled if reading.groups >= FEWEST_DEALS):
+        own = points[reading.subject]
+        fitting = int(fitting_tier(reading, marks, own).value) if marks[own].known else own
+        if {own, fitting} in inverted and own not in possible_tiers(reading, marks, own, len(fulfilled)):
+            ruled[reading.subject] = VERDICTS[fitting < own]
+    return [replace(share, ruled=ruled.get(share.subject, "")) for share in shares]
+
+
 def fitting_tier(fulfilled: Reading, medians: Mapping[int, Reading], own: int) -> Reading:
     """The tier whose median is nearest; its own where several are as near. It is chosen, so it has no error."""
     known = {points: reading.value for points, reading in medians.items() if reading.known}
@@ -125,11 +158,8 @@ class TaskGauge:
     def read(self, lab: Lab, setup: Setup, games: int) -> list[Reading]:
         arms = self.arms(setup, games)
         records = [TaskRecord.of(lab.rows(arm)) for arm in arms]
-        return [
-            *win_shares(records[0], setup.rules, self.width),
-            *scale(records[-1], setup.rules, self.turn),
-            *game_readings(lab.rows(arms[0])),
-        ]
+        shares, fulfilled = win_shares(records[0], setup.rules, self.width), scale(records[-1], setup.rules, self.turn)
+        return [*overruled(shares, fulfilled, setup.rules), *fulfilled, *game_readings(lab.rows(arms[0]))]
 
 
 def two_arms(setup: Setup, games: float, played_on: float) -> list[Arm]:

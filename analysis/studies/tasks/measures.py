@@ -53,10 +53,11 @@ def measure(lab: Lab, plan: Plan, bands: TaskBands) -> Study:
     real, played_on = TaskRecord.of(rows), TaskRecord.of(lab.rows(plan.played_on))
     accident = TaskRecord.of(lab.rows(plan.accident))
     turn = int(ledger.add(median_last_turn(rows)).value or 0)
-    ledger.add_all(gauge.win_shares(real, rules, bands.win_share))
+    fulfilled = gauge.scale(played_on, rules, turn)
+    ledger.add_all(gauge.overruled(gauge.win_shares(real, rules, bands.win_share), fulfilled, rules))
     for points, tier in tiers(rules).items():
         ledger.add(gauge.median([real.win_share(task) for task in tier]).named(f"tier:{points}", "win_share", "share"))
-    _enter_scale(ledger, gauge.scale(played_on, rules, turn), rules)
+    _enter_scale(ledger, fulfilled, rules)
     ledger.add_all(gauge.scale(accident, rules, turn), variant=BY_ACCIDENT)
     ledger.add_all(game_readings(rows))
     turns = _curve_turns(lab.rows(plan.played_on))
@@ -78,14 +79,14 @@ def measure(lab: Lab, plan: Plan, bands: TaskBands) -> Study:
 
 
 def _enter_scale(ledger: Ledger, fulfilled: list[Reading], rules: RuleSet) -> None:
-    medians = gauge.tier_medians(fulfilled, rules)
+    medians, marks = gauge.tier_medians(fulfilled, rules), gauge.tier_marks(fulfilled, rules)
     ledger.add_all([*fulfilled, *medians.values()])
     points = {f"task:{task.id}": task.points for task in rules.tasks}
     for reading in fulfilled:
         own = points[reading.subject]
-        row = ledger.add(gauge.fitting_tier(reading, medians, own))
+        row = ledger.add(gauge.fitting_tier(reading, marks, own))
         sure = reading.groups >= FEWEST_DEALS
-        possible = gauge.possible_tiers(reading, medians, own, len(fulfilled)) if sure else list(medians)
+        possible = gauge.possible_tiers(reading, marks, own, len(fulfilled)) if sure else list(medians)
         verdict = (
             "undecided"
             if not sure
@@ -144,9 +145,9 @@ def advise_thresholds(lab: Lab, study: Study, bands: TaskBands) -> None:
     ledger, tasks = study.ledger, thresholds.adjustable(study.rules)
     knobs = study.knobs()
     if knobs and study.plan.advice_games:
-        medians = {points: ledger.row(f"tier:{points}", "fulfilled").reading for points in tiers(study.rules)}
+        marks = gauge.tier_marks([row.reading for row in ledger.select("fulfilled", kind="task")], study.rules)
         thrifty = TaskGauge(study.turn, bands.win_share, thrifty=True)
-        targets = thresholds.ThresholdGauge(thrifty, list(knobs), thresholds.tier_bands(medians))
+        targets = thresholds.ThresholdGauge(thrifty, list(knobs), thresholds.tier_bands(marks))
         study.advice = advise(lab, list(knobs.values()), targets, study.plan.advice_games)
         study.advice.enter(ledger, list(knobs.values()))
     for task in tasks:

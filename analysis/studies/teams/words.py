@@ -35,7 +35,9 @@ def _tag(rules: RuleSet, task: Task) -> str:
         "finished": (thing, f"{size} scored" if task.own or task.lead else size or " finished"),
         "rings": (f"ring {thing}", ""),
     }[task.measure]
-    return f"{'lead of ' * task.lead}{counted(count, noun)}{rest}"
+    if task.lead:
+        return f"lead of {counted(count, noun)}{rest}"
+    return f"{noun if count == 1 else counted(count, noun)}{rest}"
 
 
 def action_names(rules: RuleSet) -> dict[str, str]:

@@ -48,7 +48,7 @@ def _ranges(tuning: Tuning) -> Intervals:
     return Intervals(
         "How far can each number move?",
         "The advised number, and the range over which it can move alone and stay as fair. The range is read from the "
-        "surface fitted to the search's games; only the advised numbers were confirmed on fresh deals.",
+        "search's games, and is rough: only the advised numbers were confirmed on fresh deals.",
         pd.DataFrame({"label": _name(tuning, row.at), **ends(row)} for row in rows),
         axis="price" if all(row.at.endswith(".price") for row in rows) else "value",
     )
@@ -134,7 +134,7 @@ def _target_tables(tuning: Tuning) -> Iterator[Table]:
                 "Target": capital(row.reading.label),
                 "Before": tuning.ledger.row(row.subject, row.measure, tuning.before),
                 "After": row,
-                "Band": f"{number(row.band_low, row.unit)} to {number(row.band_high, row.unit)}",
+                "Band": " to ".join(number(end, row.unit) + "%" * shares for end in (row.band_low, row.band_high)),
                 "Verdict": row.verdict,
             }
             for row in targets(tuning)

@@ -8,6 +8,7 @@ from analysis.stats import UNDECIDED, Estimate, certainty, listed, said
 from analysis.studies.actions import verdicts
 from analysis.studies.actions.gauge import EDGE_GAP, SHARE_OF_PURCHASES
 from analysis.studies.seating import capital
+from analysis.studies.tasks.gauge import VERDICTS
 from analysis.studies.teams.checks import caveat
 from analysis.studies.teams.words import action_names, points, quoted, sentences, task_names
 from analysis.studies.tune.tuning import PLACEHOLDER, REFITS_FROM, Tuning
@@ -58,14 +59,19 @@ def _advice(tuning: Tuning) -> Finding:
     evidence = [
         f"On fresh deals its miss, the total distance from the targets, is {said(missed)}, against {said(old)} for "
         f"{old_name(tuning)}.",
-        *(f"{capital(check.when)} it is {said(ledger.row(ALL_RULES, 'miss', check.name))}." for check in tuning.checks),
+        *(
+            f"{capital(check.when)} it is {said(ledger.row(ALL_RULES, 'miss', check.name))}"
+            f"{verdicts.faults(ledger, action_names(tuning.lab.rules), check.name)}."
+            for check in tuning.checks
+        ),
     ]
-    advice = "The numbers are in recommended.toml; `carcasim run` on that file studies them in full."
+    advice = "The numbers are in recommended.toml. Give that file to carcasim run to study them in full."
     if gain.value is not None and gain.value > 0:
         advice = f"It is no better than {old_name(tuning)}: search longer with a larger --games, or with wider bounds."
     unfitted = f"With --games {REFITS_FROM} or more it is also confirmed under two re-fits of the players."
     doubt = sentences([caveat(ledger, missed, tuning.checks), unfitted * (tuning.lab.games < REFITS_FROM)])
-    return Finding(headline, sentences(evidence), certainty(missed), advice, doubt, verdicts.TONES[missed.verdict])
+    sure = verdicts.certainty_of_miss(missed)
+    return Finding(headline, sentences(evidence), sure, advice, doubt, verdicts.TONES[missed.verdict])
 
 
 def _why_not(tuning: Tuning, subject: str, wanted: int) -> str:
@@ -129,13 +135,19 @@ def _task_verdicts(tuning: Tuning) -> Iterator[Finding]:
     ledger, names = tuning.ledger, task_names(tuning.lab.rules)
     rows = [row for row in ledger.select("win_share", kind="task") if row.verdict and row.value is not None]
     pairs = [(ledger.row(row.subject, row.measure, tuning.before), row) for row in rows]
-    changed = [(old, new) for old, new in pairs if old.verdict != new.verdict]
-    decided = [(old, new) for old, new in changed if UNDECIDED not in (old.verdict, new.verdict)]
+    decided = [(old, new) for old, new in pairs if len({old.verdict, new.verdict} - {UNDECIDED}) == 2]
     told = [
-        f"{quoted(names[new.id])} goes from {old.verdict}, with a win share of {said(old)}, to {new.verdict}, with "
-        f"{said(new)}."
-        for old, new in [*decided, *(pair for pair in changed if pair not in decided)][:MOST_TOLD]
+        f"The task {quoted(names[new.id])} goes from {old.verdict}, with a win share of {said(old)}, to {new.verdict}, "
+        f"with {said(new)}."
+        for old, new in decided[:MOST_TOLD]
     ]
+    changes = ledger.select("win_share_change", kind="task")
+    moved = sorted((row for row in changes if row.reading.sign(len(changes))), key=lambda row: -abs(row.reading.value))
+    how = listed(f"{said(row, signed=True)} with {quoted(names[row.id])}" for row in moved[:MOST_TOLD])
+    told.append(f"A team's win share changes by {how}." if moved else "No task's win share clearly changes.")
+    for verdict in VERDICTS:
+        if wrong := [quoted(names[row.id]) for row in rows if row.verdict == verdict]:
+            told.append(f"{capital(verdict)} at the new prices: {listed(wrong)}.")
     if rows:
         which = listed(quoted(names[new.id]) for _, new in decided)
         headline = (
@@ -143,4 +155,4 @@ def _task_verdicts(tuning: Tuning) -> Iterator[Finding]:
             if decided
             else "The new prices overturn no task's verdict."
         )
-        yield Finding(headline, sentences(told), certainty(*rows))
+        yield Finding(headline, sentences(told), certainty(*changes))

@@ -18,6 +18,7 @@ from analysis.studies.tasks.thresholds import ThresholdGauge, tier_bands
 from analysis.studies.teams import checks
 from analysis.studies.teams.rows import TaskRecord, median_last_turn
 from analysis.studies.tiles.advice import role_gauge
+from analysis.studies.tune import ranges
 from analysis.studies.tune.space import Space
 from sim.sets import settings_of
 
@@ -27,16 +28,18 @@ ROUNDS = 5
 BANDS, SEARCH, BUYERS, RANGES = "finding the bands", "search", "fitting the buyers", "the range of each setting"
 AFTER, BEFORE, ABUSE = "confirmation on fresh deals", "the present numbers on those deals", "abusers"
 SKILL, TASK_STUDY, REFITS = "second skill level", "the task study at both lists", "two re-fits of the players"
+EDGES = "the edges at the ends of the ranges"
 SHARES = {
     BANDS: 10,
     SEARCH: 40,
     BUYERS: 8,
     RANGES: 4,
     AFTER: 16,
-    BEFORE: 6,
-    ABUSE: 9,
+    BEFORE: 5,
+    EDGES: 4,
+    ABUSE: 8,
     SKILL: 5,
-    TASK_STUDY: 12,
+    TASK_STUDY: 10,
     REFITS: 25,
 }
 REFITS_FROM = 1_000_000
@@ -99,6 +102,7 @@ class Tuning:
         before, after = (replace(setup, players=buyer.adapted(lab, setup, 2 * fitting)) for setup in (before, after))
         self._confirm(gauge, before, after, games)
         if self.prices:
+            ranges.trim(lab, after, self.ledger, Targets.of(lab.experiment).edge, games[EDGES])
             self._repeat_task_study(before, after, games[TASK_STUDY] // 2)
 
     def _budget(self) -> dict[str, int]:
@@ -108,6 +112,7 @@ class Tuning:
             BANDS: bool(self.space.ids("task") or self.space.ids("role")),
             BUYERS: buying,
             ABUSE: buying,
+            EDGES: self.prices,
             TASK_STUDY: self.prices,
             REFITS: self.lab.games >= REFITS_FROM and first.brain == "expert",
         }
@@ -134,8 +139,8 @@ class Tuning:
         self.lab.play([arm])
         rows, rules = self.lab.rows(arm), self.lab.rules
         turn = int(self.ledger.add(median_last_turn(rows), variant=self.before).value or 0)
-        medians = tasks.tier_medians(tasks.scale(TaskRecord.of(rows), rules, turn), rules)
-        return ThresholdGauge(self._task_gauge(turn), task_ids, tier_bands(medians))
+        marks = tasks.tier_marks(tasks.scale(TaskRecord.of(rows), rules, turn), rules)
+        return ThresholdGauge(self._task_gauge(turn), task_ids, tier_bands(marks))
 
     def _search(self, gauge: Together, games: Mapping[str, int], fitting: int) -> None:
         lab, knobs = self.lab, self.space.knobs
@@ -147,11 +152,11 @@ class Tuning:
         found = search.run(games[SEARCH])
         search.probe(found, games[RANGES])
         self.settings, self.steps, present = {**self.space.fixed, **found}, search.steps, settings_of(lab.rules)
-        ranges = {key: search.fair_range(found, knob) for knob in knobs for key in knob.keys}
+        spans = {key: search.fair_range(found, knob) for knob in knobs for key in knob.keys}
         for key, value in self.settings.items():
             subject = subject_of(key)
             row = self.ledger.add(exact(value).named(subject, advice.ADVISED), at=key)
-            self.ledger.put(replace(row, low=ranges.get(key, (value,))[0], high=ranges.get(key, (value,))[-1]))
+            self.ledger.put(replace(row, low=spans.get(key, (value,))[0], high=spans.get(key, (value,))[-1]))
             if isinstance(own := present.get(key), int):
                 self.ledger.add(exact(own).named(subject, "setting"), variant=self.before, at=key)
 
@@ -175,7 +180,9 @@ class Tuning:
         arms = [arm for setup in setups for arm in self._task_gauge(0).arms(setup, games)]
         self.lab.play(arms)
         gauge = self._task_gauge(int(self.ledger.add(median_last_turn(self.lab.rows(arms[-1]))).value or 0))
-        for variant, readings in zip((before.name, ""), take(self.lab, gauge, setups, games), strict=True):
+        old, new = take(self.lab, gauge, setups, games)
+        for variant, readings in ((before.name, old), ("", new)):
             self.ledger.add_all(
                 (r for r in readings.values() if r.band or not self.ledger.get(*r.key, variant)), variant=variant
             )
+        self.ledger.add_all(change_of(old[key], share) for key, share in new.items() if share.band)

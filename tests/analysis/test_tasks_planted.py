@@ -1,0 +1,63 @@
+"""Planted truth on real team games: the task study must find what was put in."""
+
+import pytest
+from team_runs import figures_told, known_figures, rows_of
+
+from analysis.studies.tasks.plan import ADVICE_FROM
+from analysis.studies.teams.words import task_names
+from sim.sets import load_rules
+
+PLANTED = """
+[task]
+road-40 = { points = 1, kind = "scored", measure = "points", of = "road", threshold = 40 }
+twin = { points = 2, kind = "scored", measure = "points", of = "monastery", threshold = 0 }
+"""
+SWAPPED = {"task.road-5.points": 3, "task.road-10.points": 1}
+
+
+@pytest.fixture(scope="module")
+def planted(run_study, tmp_path_factory):
+    file = tmp_path_factory.mktemp("set") / "planted.toml"
+    file.write_text(PLANTED, encoding="utf-8")
+    return run_study("tasks", games=7000, sets=["base", str(file)])
+
+
+def test_a_road_of_40_is_too_hard_and_never_built(planted):
+    assert rows_of(planted[1], "win_share")["verdict"]["road-40"] == "too hard"
+    never = rows_of(planted[1], "fulfilled").loc["road-40"]
+    assert never["value"] == never["low"] == 0 < never["high"] < 0.05
+
+
+def test_swapping_the_tiers_of_the_roads_flags_both(run_study):
+    _, outcome = run_study("tasks", games=2500, rules=SWAPPED)
+    verdicts, tiers = rows_of(outcome, "win_share")["verdict"], rows_of(outcome, "fitting_tier")["value"]
+    assert (tiers["road-5"], tiers["road-10"]) == (1, 3)
+    assert (verdicts["road-5"], verdicts["road-10"]) == ("too easy", "too hard")
+
+
+@pytest.mark.parametrize("measure", ["win_share", "fulfilled"])
+def test_identical_tasks_agree(planted, measure):
+    one, other = (rows_of(planted[1], measure).loc[task] for task in ("monastery", "twin"))
+    reach = ((one.high - one.low) ** 2 + (other.high - other.low) ** 2) ** 0.5 / 2
+    assert abs(one.value - other.value) < 1.5 * reach < 0.25
+
+
+def test_every_figure_told_is_an_estimate(planted):
+    assert figures_told(planted[1]) <= known_figures(planted[1])
+
+
+def test_tasks_are_named_from_their_data_and_twins_told_apart():
+    rules = load_rules(["base"], team=True, settings={"task.road-10.threshold": 5, "task.city-18.threshold": 11})
+    names = task_names(rules)
+    assert names["city-18"] == "city worth 11"
+    assert (names["road-10"], names["road-5"]) == ("road worth 5 (road-10)", "road worth 5 (road-5)")
+    assert max(map(len, names.values())) < 30
+
+
+@pytest.mark.slow
+def test_an_impossible_threshold_is_lowered_until_the_task_is_fulfilled(run_study):
+    lab, outcome = run_study("tasks", games=ADVICE_FROM, rules={"task.road-5.threshold": 14})
+    assert outcome.recommended["task.road-5.threshold"] <= 7
+    before, after = (rows_of(outcome, "fulfilled", variant).loc["road-5"] for variant in ("", "advised"))
+    assert after["low"] > before["high"] + 0.1
+    assert lab.played <= lab.games

@@ -1,0 +1,50 @@
+"""Tuning on real games: its budget, its repeatability, and what it finds."""
+
+import pytest
+from team_runs import figures_told, known_figures, rows_of
+
+from analysis.drafting import Request, draft, shipped
+from analysis.export import estimates_csv
+from analysis.store import Store
+
+TWO_PRICES = {"games": 1500, "tune": {"what": ["draw-three", "swap-tile"]}}
+
+
+@pytest.mark.slow
+def test_an_interrupted_tuning_resumes_to_the_same_answer_within_its_budget(run_study, tmp_path, monkeypatch):
+    whole, expected = run_study("tune", **TWO_PRICES)
+    add, stored = Store.add, []
+
+    def add_until_interrupted(store, *shard):
+        if len(stored) == 40:
+            raise KeyboardInterrupt
+        stored.append(add(store, *shard))
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Store, "add", add_until_interrupted)
+        run_study("tune", folder=tmp_path, **TWO_PRICES)
+    resumed, outcome = run_study("tune", folder=tmp_path, **TWO_PRICES)
+    assert 0 < resumed.played < whole.played <= whole.games
+    assert outcome.recommended == expected.recommended
+    assert estimates_csv(outcome.estimates) == estimates_csv(expected.estimates)
+
+
+@pytest.mark.slow
+def test_tuned_prices_miss_by_less_than_prices_that_nobody_can_pay(run_study):
+    dear = {f"action.{action.id}.price": 12 for action in draft(Request("tune")).rules.actions}
+    _, outcome = run_study("tune", games=12_000, rules=dear)
+    assert rows_of(outcome, "miss")["high"]["all"] < rows_of(outcome, "miss", "unchanged rules")["low"]["all"]
+    assert figures_told(outcome) <= known_figures(outcome)
+
+
+@pytest.mark.parametrize("name", shipped())
+def test_a_shipped_experiment_prices_every_action(name):
+    manifest = draft(Request(name))
+    assert {f"action.{action.id}.price" for action in manifest.rules.actions} <= manifest.experiment.rules.keys()
+
+
+def test_a_hopeless_tuning_is_refused_before_any_game(command, tmp_path):
+    (tmp_path / "hopeless.toml").write_text("[tune]\nbounds = [3, 3]", encoding="utf-8")
+    done = command("tune", "hopeless.toml", cwd=tmp_path)
+    assert done.returncode == 2 and "nothing to search" in done.stderr
+    assert not (tmp_path / "runs").exists()
