@@ -15,7 +15,7 @@ from analysis.monitor import Monitor
 from analysis.plan import Arm
 from analysis.pool import Pool
 from analysis.store import Store, conform, united
-from analysis.training import Trainer, can_be_fitted, training_games
+from analysis.training import Trainer, can_be_fitted, fit_seed, training_games
 from sim.errors import InputError, RunError
 from sim.model import RuleSet
 from strategies import batch, roster
@@ -157,7 +157,9 @@ class StoredLab:
         only: Sequence[str] = (),
         against: Player | None = None,
         held: Mapping[str, float] | None = None,
+        aloud: bool = False,
     ) -> Player:
+        """`aloud` tells the user the fit's plan and how its result fared."""
         key = digest(name, rules, start, games, stream, list(only), against, dict(held or {}))
         fit = self.manifest.fits.get(key, Fit(name=name))
         if fit.result or not self._pool:
@@ -170,10 +172,15 @@ class StoredLab:
             self.manifest.save(self.folder)
 
         trainer = Trainer(self._pool, self._monitor, rules, self.seats)
-        seed = int(digest(self.manifest.seed, "fit", stream, length=15), 16)
+        if aloud:
+            trainer.announce(start, games, fit.state)
+        seed = fit_seed(self.manifest.seed, stream)
         fit.result = trainer.fit(
             start, games=games, seed=seed, only=only, against=against, held=held, state=fit.state, remember=remember
         )
+        if aloud and trainer.confirmation:
+            fit.verdict = trainer.confirmation.verdict(name)
+            self._monitor.note(fit.verdict)
         remember(None)
         return fit.result
 
@@ -182,7 +189,7 @@ class StoredLab:
         seated = [*self.players, *(player for match in self.variants.values() for player in match.players)]
         for player in dict.fromkeys(filter(can_be_fitted, seated)):
             games = training_games(self.rules, player, self.seats)
-            self._refitted[player.name] = self.refit(player.name, self.rules, player, games=games, stream=0)
+            self._refitted[player.name] = self.refit(player.name, self.rules, player, games=games, stream=0, aloud=True)
         if not self._refitted:
             self._monitor.note("None of these strategies has weights to fit, so they play as they are.")
 

@@ -68,6 +68,7 @@ class Fit(BaseModel):
     name: str
     state: Any = None  # the optimiser's, after its last whole generation
     result: Player | None = None
+    verdict: str = ""  # how the result fared on fresh deals
 
 
 class Manifest(BaseModel):

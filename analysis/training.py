@@ -16,7 +16,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from analysis.jobs import Job
-from analysis.manifest import chunk_deals
+from analysis.manifest import chunk_deals, digest
 from analysis.monitor import Monitor
 from analysis.pool import Pool
 from sim.model import RuleSet
@@ -44,6 +44,22 @@ def can_be_fitted(player: Player) -> bool:
 def training_games(rules: RuleSet, player: Player, seats: int) -> int:
     games = CPU_SECONDS / batch.cost(Match(rules=rules, players=(_one_ply(player),) * seats))
     return max(1000, int(round(games, -3)))
+
+
+def fit_seed(seed: int, stream: int) -> int:
+    """A fit's deals are none of those that a run with the same seed plays."""
+    return int(digest(seed, "fit", stream, length=15), 16)
+
+
+def _rounds(games: int) -> tuple[int, int]:
+    """How many rounds a budget makes, and the games of each. What is left confirms the result."""
+    fitting = int(games * (1 - CONFIRMING_SHARE))
+    rounds = min(MOST_ROUNDS, max(FEWEST_ROUNDS, fitting // ROUND_GAMES))
+    return rounds, fitting // rounds
+
+
+def _confirming_games(games: int) -> int:
+    return games - int(games * (1 - CONFIRMING_SHARE))
 
 
 def _one_ply(player: Player) -> Player:
@@ -91,6 +107,14 @@ class Confirmation:
             f"where {self.even:.1%} is even"
         )
 
+    def verdict(self, start: str) -> str:
+        result = f"Against {start} the fitted weights win {self}."
+        if self.low > self.even:
+            return f"{result} The gain is confirmed."
+        if self.high < self.even:
+            return f"{result} They are worse, so the weights of {start} are kept."
+        return f"{result} No gain is confirmed: {start} suits these rules already, or the fit needs more games."
+
 
 @dataclass
 class Stage:
@@ -106,6 +130,19 @@ class Trainer:
     def __init__(self, pool: Pool, monitor: Monitor, rules: RuleSet, seats: int) -> None:
         self.pool, self.monitor, self.rules, self.seats = pool, monitor, rules, seats
         self.confirmation: Confirmation | None = None
+
+    def announce(self, start: Player, games: int, state: Any = None) -> None:
+        """Tell the plan of a fit, and the time that what is left of it should take."""
+        (rounds, each), confirming = _rounds(games), _confirming_games(games)
+        done = Stage(**state).rounds if state else 0
+        if done:
+            self.monitor.note(f"Resuming the fit of {start.name} after round {done} of {rounds}.")
+        cost = batch.cost(self._table(_one_ply(start), _one_ply(start)))
+        parts = [
+            (f"fitting {start.name}, in {rounds} rounds", games - confirming),
+            ("confirming on fresh deals", confirming),
+        ]
+        self.monitor.plan(parts, cost * (games - done * each) / self.pool.workers, self.pool.workers)
 
     def fit(
         self,
@@ -126,17 +163,16 @@ class Trainer:
         start = reweigh(start, held or {})
         names = [n for n in only or weighting.fitted_names(start, self.rules, self.seats) if n not in (held or {})]
         space = _Space(_one_ply(start), names)
-        fitting = int(games * (1 - CONFIRMING_SHARE))
-        rounds = min(MOST_ROUNDS, max(FEWEST_ROUNDS, fitting // ROUND_GAMES))
+        rounds, each = _rounds(games)
         stage = Stage(**state) if state else Stage(0, DOUBT, [0.0] * len(names), [0.0] * len(names))
-        left = games - stage.rounds * (fitting // rounds)
+        left = games - stage.rounds * each
         with self.monitor.playing(f"Fitting {start.name}", left) as advance:
             while names and stage.rounds < rounds:
-                slopes, error = self._slopes(space, stage, fitting // rounds, seed, against, advance)
+                slopes, error = self._slopes(space, stage, each, seed, against, advance)
                 _move(stage, space, slopes, error, counts=stage.rounds >= rounds // 2)
                 remember(asdict(stage))
             fitted = space.player(np.array(stage.later_places) / (rounds - rounds // 2), "fitted")
-            self.confirmation = self._confirm(fitted, against or space.start, games - fitting, seed, advance)
+            self.confirmation = self._confirm(fitted, against or space.start, _confirming_games(games), seed, advance)
         if not against and self.confirmation.high < self.confirmation.even:
             return start
         return reweigh(start, dict(fitted.weights))

@@ -145,7 +145,10 @@ def train(
     seed: Seed = None,
     jobs: Jobs = None,
     cluster: Cluster = None,
-    out: Out = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="The fit's folder, or a .toml file for the weights. [default: runs/train-HASH]"),
+    ] = None,
 ) -> None:
     """Fit a strategy to a rule set.
 

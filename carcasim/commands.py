@@ -13,7 +13,7 @@ from analysis.manifest import Manifest, read_manifest
 from analysis.outcome import Outcome
 from analysis.pool import open_pool
 from analysis.runs import conclude, locked, reopen, resumed
-from carcasim import console, replays
+from carcasim import console, replays, training
 from carcasim.console import Progress, Terminal, say
 from carcasim.running import RUNS, carry_out, folder_name, partial_notice, prepare, publish
 from sim.errors import InputError
@@ -38,6 +38,11 @@ def run(
             for note in manifest.rules.notes:
                 say(note)
             _tell(*carry_out(manifest, folder, pool, monitor))
+
+
+def train(what: str, given: Mapping[str, Any], jobs: int | None, cluster: str | None, out: Path | None) -> None:
+    with _resumable():
+        training.train(Request(what, given), jobs, cluster, out)
 
 
 @contextmanager

@@ -18,16 +18,21 @@ from carcasim.replays import write_linked
 
 RUNS = Path("runs")
 MOST_LINKS = 40
+DEFAULT_EXPERIMENTS = {"tune": "tune", "train": "games"}
 VALUE_FLAGS = ("games", "sets", "strategies", "players", "seed")
 OTHER_FLAGS = ("rules", "team", "refit", "study")
 
 
 def prepare(request: Request, verb: str = "run") -> Manifest:
     manifest = draft(request)
-    what = [] if request.what in ("tune", "games") and verb != "run" else [request.what]
     if _can_be_typed(request):
-        manifest.command = shlex.join(["carcasim", verb, *what, *_flags(request)])
+        manifest.command = command_of(request, verb)
     return manifest
+
+
+def command_of(request: Request, verb: str) -> str:
+    what = [] if request.what == DEFAULT_EXPERIMENTS.get(verb) else [request.what]
+    return shlex.join(["carcasim", verb, *what, *_flags(request)])
 
 
 def _can_be_typed(request: Request) -> bool:

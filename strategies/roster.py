@@ -21,7 +21,9 @@ def player(name: str, rules: RuleSet, *, folder: Path | None = None) -> Player:
     if plugins.names_a_plugin(name):
         return plugins.player_from_file(name, folder)
     if name.lower().endswith(".toml"):
-        name, found = Path(name).name, weighting.read_weights((folder or Path()) / name)
+        path = (folder or Path()) / name
+        name, found = path.name, weighting.read_weights(path)
+        _check_leanings(path, found, rules)
     elif (name := name.strip().lower()) == "random":
         return Player(name=name, brain="random")
     elif name in BUILT_IN:
@@ -29,6 +31,14 @@ def player(name: str, rules: RuleSet, *, folder: Path | None = None) -> Player:
     else:
         raise InputError(unknown("strategy", name, BUILT_IN))
     return reweigh(Player(name=name, brain=found.brain), found.for_game(team=bool(rules.team)))
+
+
+def _check_leanings(path: Path, found: weighting.WeightsFile, rules: RuleSet) -> None:
+    """A liking for an action that the game lacks would do nothing, and is most likely misspelt."""
+    actions = [action.id for action in rules.actions]
+    for name in found.team_weights if rules.team else ():
+        if name.startswith(weighting.LEAN) and (action := name.removeprefix(weighting.LEAN)) not in actions:
+            raise InputError(f"{path}: {name}: {unknown('action', action, actions)}")
 
 
 def reweigh(player: Player, weights: Mapping[str, float]) -> Player:

@@ -12,6 +12,7 @@ import tomlkit
 from sim.errors import InputError, unknown
 from sim.model import RuleSet
 from sim.sets.problems import Problems
+from sim.sets.values import as_int
 from sim.text import read_toml
 from strategies.core.weights import Dial, Weights
 from strategies.lineup import Player
@@ -95,13 +96,12 @@ def shipped(name: str) -> WeightsFile:
 
 def read_weights(path: Path) -> WeightsFile:
     """All of a file's mistakes are reported at once."""
-    table, problems = {key.strip().lower(): value for key, value in read_toml(path).items()}, Problems()
-    for key in table.keys() - set(KEYS):
-        problems.add(str(path), unknown("key", key, KEYS))
-    if table.get("version", FORMAT) not in (FORMAT, str(FORMAT)):
-        raise InputError(f"{path}: version {table['version']!r} is not known here: it needs a later carcasim")
+    problems = Problems()
+    table = _top_keys(path, problems)
     is_root = path == SHIPPED / "expert.toml"
-    based_on = str(table.get("based_on", "expert")).strip().lower()
+    named = str(table.get("brain", "")).strip().lower()
+    usual = named if named in BRAINS and path.parent != SHIPPED else "expert"  # search needs its budget
+    based_on = str(table.get("based_on", usual)).strip().lower()
     if based_on not in shipped_names():
         problems.add(f"{path}: based_on", unknown("strategy", based_on, shipped_names()))
     base = WeightsFile("expert", "", {}, {}) if is_root or problems else shipped(based_on)
@@ -114,6 +114,34 @@ def read_weights(path: Path) -> WeightsFile:
     return WeightsFile(brain, description, {**base.weights, **own}, {**base.team_weights, **own, **team}, {*own, *team})
 
 
+def _top_keys(path: Path, problems: Problems) -> dict[str, Any]:
+    written = read_toml(path)
+    table = {key.strip().lower(): value for key, value in written.items()}
+    if not table:
+        raise InputError(f"{path} is empty: a weights file has a heading [weights], then lines such as farm.claim = 2")
+    if table.keys() & {"study", "sets", "tile", "role"} and not table.keys() & {"weights", "team_weights", "brain"}:
+        raise InputError(f"{path} has no heading [weights]: is it an experiment or a set, and not a strategy?")
+    _check_version(path, table.get("version", FORMAT))
+    if len(table) < len(written):
+        problems.add(str(path), "a key or heading is given twice, in two spellings")
+    groups = {name.partition(".")[0] for name in (*DIALS, LEAN)}
+    for key in (key for key in table if key not in KEYS):
+        misplaced = key.partition(".")[0] in groups
+        problems.add(
+            str(path), f"{key}: weights go under the heading [weights]" if misplaced else unknown("key", key, KEYS)
+        )
+    return table
+
+
+def _check_version(path: Path, written: object) -> None:
+    try:
+        version = as_int(written)
+    except InputError as error:
+        raise InputError(f"{path}: version: {error}; this is the file format's version, {FORMAT}") from None
+    if version > FORMAT:
+        raise InputError(f"{path} is in format version {version}, and this carcasim reads {FORMAT}: upgrade it")
+
+
 def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in table.items():
         name = prefix + (key.strip() if prefix == LEAN else key.strip().lower())
@@ -124,8 +152,10 @@ def _checked(table: object, where: str, problems: Problems) -> dict[str, float]:
     if not isinstance(table, Mapping):
         problems.add(where, "must be a table, with lines such as farm.claim = 2")
         return {}
-    weights = {}
+    weights: dict[str, float] = {}
     for name, value in _flat(table):
+        if name in weights:
+            problems.add(where, f"{name} is given twice")
         with problems.at(where):
             weights[name] = _number(name, value)
     return weights
@@ -144,6 +174,6 @@ def _number(name: str, value: Any) -> float:
 
 def weights_text(weights: Mapping[str, float], *, brain: str, comments: list[str]) -> str:
     """A weights file that holds every weight, so that it plays the same whatever is shipped later."""
-    head = "".join(f"# {' '.join(line.split())}\n" for line in comments)
-    lines = [f"{tomlkit.key(name.split('.', 1)).as_string()} = {value:.4g}" for name, value in weights.items()]
+    head = "".join(f"# {''.join(c if c.isprintable() else ' ' for c in line)}\n" for line in comments)
+    lines = [f"{tomlkit.key(name.split('.', 1)).as_string()} = {value:.15g}" for name, value in weights.items()]
     return f'{head}version = {FORMAT}\nbrain = "{brain}"\n\n[weights]\n' + "\n".join(lines) + "\n"
