@@ -41,8 +41,6 @@ def _measure(match: Match, seed: int, games: int) -> tuple[float, float, str]:
         began = time.process_time()
         rows = batch.play(match, seed, first, min(chunk, games - first))
         seconds += time.process_time() - began
-        points += rows["score"].sum()
-        signature.update(
-            rows.select("moves_hash", "score").cast(int, strict=False).to_numpy().astype("<i8").tobytes("C")
-        )
+        points += float(rows["score"].sum())
+        signature.update(rows.select("moves_hash", "score").to_numpy().astype("<i8").tobytes("C"))
     return games / max(seconds, 1e-6), points / games / len(match.players), signature.hexdigest()[:12]

@@ -1,0 +1,69 @@
+"""The batch loop trusts the built-in strategies, so here each step that they take is put to the rules."""
+
+import pytest
+from lineups import BASE, EVERYTHING, MILLERS, for_actions, match_of, player, rules_of
+
+from sim.core.moves import BUY, NO_MOVE, verb_of
+from sim.core.steps import forced_move
+from sim.game.rulebook import rulebook_of
+from sim.game.table import Seating, Table
+from sim.sets import BUILT_IN
+from sim.tables import RULINGS
+from strategies import batch, minds, roster
+
+SETS = [BASE, *(("base", name) for name in BUILT_IN if name != "base"), EVERYTHING]
+OTHER_READINGS = [*(f"team.{ruling}" for ruling in RULINGS), "role.beekeeper.inner_pays_once"]
+CHEAP = for_actions("price", 1)
+
+
+def refereed(match, deal, seed=1):
+    """Check every step of a game, and return how many were purchases."""
+    steps, seating = batch.moves(match, seed, deal, 0), tuple(minds.limits_of(p, match.rules) for p in match.players)
+    table = Table.deal(rulebook_of(match.rules), Seating(seating, match.play_on), seed, deal)
+    for number, step in enumerate(steps):
+        forced = forced_move(table.position.state, table.book.tables)
+        allowed = table.position.refusal(step) == 0 if forced == NO_MOVE else step == forced
+        assert allowed, f"step {number} of deal {deal}, by {match.players[table.now.decider].name}"
+        table.take(step)
+    assert table.position.over
+    return sum(verb_of(step) == BUY for step in steps)
+
+
+@pytest.mark.parametrize("name", roster.BUILT_IN)
+def test_every_move_is_legal_on_every_set_at_every_table(name):
+    for deal, sets in enumerate(SETS):
+        refereed(match_of(rules_of(sets), name, seats=2 + deal % 5), deal)
+
+
+@pytest.mark.parametrize("name", roster.BUILT_IN)
+def test_every_move_is_legal_in_teams(name):
+    tables = [(BASE, 2), (MILLERS, 6), (EVERYTHING, 4)]
+    matches = [match_of(rules_of(sets, True, CHEAP), name, seats=seats, play_on=True) for sets, seats in tables]
+    purchases = sum(refereed(match, deal) for deal, match in enumerate(matches))
+    assert (purchases > 0) == (name != "greedy")
+
+
+@pytest.mark.parametrize("ruling", OTHER_READINGS)
+def test_every_move_is_legal_under_the_other_reading_of(ruling):
+    rules = rules_of(MILLERS, True, {**CHEAP, ruling: True})
+    match = match_of(rules, "random", "greedy", "expert", "search", "casual", "blocker", seats=6, play_on=True)
+    assert refereed(match, 0) + refereed(match, 1) > 0
+
+
+@pytest.mark.parametrize("name", ["random", "greedy", "expert", "search"])
+def test_every_move_is_legal_under_restrictions(name):
+    rules = rules_of(MILLERS, True, CHEAP)
+    barred = player(name, rules, barred_roles=("knight", "miller"), barred_actions=("swap-tile",), stay="never")
+    refereed(match_of(rules, barred, player(name, rules, stay="always", ignores_tasks=True), play_on=True), 0)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seats", range(2, 7))
+@pytest.mark.parametrize("sets", SETS, ids="+".join)
+def test_every_move_is_legal_at_mixed_tables_of_every_kind(sets, seats):
+    all_other = {**for_actions("price", 0), **{f"team.{ruling}": True for ruling in RULINGS}}
+    teams = [] if seats % 2 else [rules_of(sets, True), rules_of(sets, True, all_other)]
+    for rules in [rules_of(sets), *teams]:
+        for deal in range(len(roster.BUILT_IN)):
+            names = roster.BUILT_IN[deal:] + roster.BUILT_IN[:deal]
+            refereed(match_of(rules, *names, seats=seats, play_on=bool(rules.team)), deal, seed=seats)
