@@ -54,10 +54,11 @@ def format_for(values: Iterable[object], *, percent: bool = False, widths: Itera
     sizes = np.abs(finite(values)) * (100 if percent else 1)
     spreads = finite(widths) * (100 if percent else 1)
     spreads = spreads[spreads > 1e-9]
-    if len(spreads):
-        decimals = min(math.ceil(0.8 - math.log10(np.quantile(spreads, 0.25))), 1 if percent else 3)
-    elif np.allclose(sizes, sizes.round(), rtol=0, atol=1e-9):
+    both = np.concatenate([sizes, spreads])
+    if np.allclose(both, both.round(), rtol=0, atol=1e-9) and not (percent and len(spreads)):
         decimals = 0
+    elif len(spreads):
+        decimals = min(math.ceil(0.8 - math.log10(np.quantile(spreads, 0.25))), 1 if percent else 3)
     else:
         decimals = min(2 - math.floor(math.log10(np.quantile(sizes[sizes > 0], 0.75))), 1 if percent else MAX_DECIMALS)
     return Format(max(decimals, 0), percent)

@@ -5,6 +5,8 @@ from itertools import pairwise
 import pytest
 from team_runs import figures_told, known_figures, rows_of
 
+from analysis.studies import actions
+from analysis.studies.actions import abuse
 from analysis.studies.actions.use import PRICES
 
 DEAR = ("swap-tile", "rotate-tile", "move-tile", "recall-meeple", "claim-free", "change-task")
@@ -49,6 +51,17 @@ def test_every_figure_told_is_an_estimate(planted):
 
 def test_the_budget_is_kept(planted):
     assert 0.8 * planted[0].games < planted[0].played <= planted[0].games
+
+
+@pytest.mark.slow
+def test_a_long_run_refits_the_abusers_and_the_players(run_study, monkeypatch):
+    monkeypatch.setattr(actions, "THOROUGH_FROM", 3000)
+    monkeypatch.setattr(abuse, "REFIT_FROM", 200)
+    lab, outcome = run_study("actions", games=3000, rules={f"action.{action}.enabled": False for action in DEAR})
+    assert len(lab.manifest.fits) == 4
+    assert rows_of(outcome, "abuse")["value"].notna().sum() == 2
+    for variant in ("re-fit 1", "re-fit 2", "team.allow_debt=true"):
+        assert rows_of(outcome, "win_edge", variant)["value"].notna().sum() == 2
 
 
 @pytest.mark.parametrize(("study", "games"), [("actions", 1), ("tasks", 1), ("tasks", 20)])

@@ -6,6 +6,7 @@ from team_runs import figures_told, known_figures, rows_of
 from analysis.drafting import Request, draft, shipped
 from analysis.export import estimates_csv
 from analysis.store import Store
+from analysis.studies.tune import tuning
 
 TWO_PRICES = {"games": 1500, "tune": {"what": ["draw-three", "swap-tile"]}}
 
@@ -35,6 +36,29 @@ def test_tuned_prices_miss_by_less_than_prices_that_nobody_can_pay(run_study):
     _, outcome = run_study("tune", games=12_000, rules=dear)
     assert rows_of(outcome, "miss")["high"]["all"] < rows_of(outcome, "miss", "unchanged rules")["low"]["all"]
     assert figures_told(outcome) <= known_figures(outcome)
+
+
+@pytest.mark.slow
+def test_a_long_tuning_is_confirmed_under_two_refits(run_study, monkeypatch):
+    monkeypatch.setattr(tuning, "REFITS_FROM", 2000)
+    lab, outcome = run_study("tune", games=2000, tune={"what": "draw-three"})
+    for refit in ("re-fit 1", "re-fit 2"):
+        assert rows_of(outcome, "purchases", refit)["value"]["all"] > 0
+    first, second = (fit.result for fit in lab.manifest.fits.values())
+    assert first != second and lab.played <= lab.games
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("key", "start", "keys", "study"),
+    [
+        ("task.road-5.threshold", 15, {}, "tasks"),
+        ("role.miller.points", 30, {"team": False, "sets": ["base", "millers-beekeepers"]}, "tiles"),
+    ],
+)
+def test_a_threshold_or_a_rate_that_is_far_too_high_is_tuned_down(run_study, key, start, keys, study):
+    _, outcome = run_study("tune", games=5000, rules={key: start}, tune={"what": key}, **keys)
+    assert outcome.recommended[key] <= 0.6 * start and outcome.recommended_study == study
 
 
 @pytest.mark.parametrize("name", shipped())

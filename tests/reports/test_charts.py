@@ -86,5 +86,6 @@ def test_wrapping_keeps_every_letter_within_the_width():
 def test_decimals_follow_the_intervals():
     assert format_for([97.123], widths=[0.08])(97.123) == "97.12"
     assert format_for([1234.5], widths=[60])(1234.4) == "1,234"
+    assert format_for([8, 0], widths=[6, 1])(8) == "8"
     assert format_for([0.5123], percent=True, widths=[0.02])(0.5123) == "51.2%"
     assert Format(1)(-0.01) == "0.0"
