@@ -38,16 +38,23 @@ class Advice:
 
 
 def advise(
-    lab: Lab, knobs: Sequence[Knob], gauge: Gauge, games: int, setup: Setup | None = None, screen: Gauge | None = None
+    lab: Lab,
+    knobs: Sequence[Knob],
+    gauge: Gauge,
+    games: int,
+    setup: Setup | None = None,
+    *,
+    guide: Gauge | None = None,
+    screen: Gauge | None = None,
 ) -> Advice:
     """Spend about `games` on a search and its confirmation. The re-fits are made when the games allow them.
 
-    `screen` is a cheaper gauge of some of the measures, for the search alone.
+    The search steers by `guide` in place of the gauge, and by `screen`, a cheaper gauge of some of its measures.
     """
     setup = setup or Setup.of(lab)
     refit_games = refit_budget(setup, games)
     games -= len(REFIT_STREAMS) * refit_games
-    search = Search(lab, knobs, gauge, setup, screen, rounds=3 if len(knobs) < 3 else 4)
+    search = Search(lab, knobs, guide or gauge, setup, screen, rounds=3 if len(knobs) < 3 else 4)
     found = search.run(int(games * SEARCH_SHARE))
     starts = search.settings(tuple(knob.start for knob in knobs))
     advised = replace(setup.changed(ADVISED, found), stream=CONFIRM_STREAM)

@@ -12,10 +12,11 @@ from analysis.compare.gauge import Setup
 from analysis.drafting import Request, draft
 from analysis.manifest import Manifest
 from analysis.runs import conclude, reopen
-from analysis.stats import Reading, by_group
+from analysis.stats import Ledger, Reading, by_group
 from analysis.studies.tiles import budget, roles
 from analysis.studies.tiles.advice import GAMES_PER_ROLE, knob, rate_in_words
 from analysis.studies.tiles.expansion import removals
+from analysis.studies.tiles.guide import meeple_price
 from analysis.studies.tiles.study import MOST_BY_DEFAULT
 from analysis.studies.tiles.subjects import judged_roles, reference_roles, rival_roles, staying_roles
 from sim.errors import InputError
@@ -68,6 +69,14 @@ def test_scarce_games_go_to_the_roles_that_they_can_decide():
     assert all(more[role] > fewer[role] for fewer, more in pairwise(shares) for role in found)
     assert shares[1]["rare"] > 2 * max(shares[1]["dead"], shares[1]["common"])
     assert shares[2]["rare"] > 8 * shares[2]["common"]
+
+
+def test_a_meeples_price_is_the_middle_one_of_what_the_base_roles_forgo():
+    ledger, measures = Ledger(), ("points_per_use", "edge_per_use", "turns_tied_up")
+    for role, figures in {"robber": (4, 2, 10), "knight": (7, 1, 20), "farmer": (9, 9, 45)}.items():
+        for measure, value in zip(measures, figures, strict=True):
+            ledger.add(Reading(value, deals=100).named(f"role:{role}", measure))
+    assert meeple_price(load_rules(["base"]), ledger) == pytest.approx(0.2)
 
 
 def test_advice_names_what_a_role_counts():

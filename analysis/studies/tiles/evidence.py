@@ -11,6 +11,7 @@ from analysis.stats import Estimate, Ledger, listed, number, said
 from analysis.studies.robustness import Robustness
 from analysis.studies.seating import capital
 from analysis.studies.tiles.bands import Ranges
+from analysis.studies.tiles.roles import seldom
 from analysis.studies.tiles.subjects import has_own_figure, judged_roles, reference_roles, role_name
 from analysis.studies.tiles.survey import Survey
 from sim.model import RuleSet
@@ -52,9 +53,7 @@ class Evidence:
         return f"the {role_name(self.rules, role)}"
 
     def seldom_taken(self, role: str) -> bool:
-        """Under twice the floor: its take rate then says more than its edge, which rests on few uses."""
-        rate = self.role(role, "take_rate").value
-        return rate is not None and rate < 2 * self.survey.settings.take_rate
+        return seldom(self.role(role, "take_rate"), self.survey.settings.take_rate)
 
     def how_often(self, taken: Estimate) -> str:
         own = has_own_figure(self.rules, taken.id)

@@ -9,7 +9,7 @@ import polars as pl
 
 from analysis.compare.gauge import Setup
 from analysis.plan import Arm, Lab
-from analysis.stats import COUNT, FINE, UNDECIDED, Reading, Sums, exact, summed
+from analysis.stats import COUNT, FINE, UNDECIDED, Estimate, Reading, Sums, exact, summed
 from analysis.studies.seating import sides
 from analysis.studies.tiles.bands import Range
 from analysis.studies.tiles.subjects import has_own_figure, playable_roles, role_name
@@ -61,10 +61,10 @@ def handicap(lab: Lab, arm: Arm, **columns: pl.Expr) -> Handicap:
     return Handicap(replace(points, unseen=SWING / max(sums.deals, 1)), wins, free, seats // parties)
 
 
-def usage(lab: Lab, arm: Arm) -> list[Reading]:
-    """How each role is used in an arm's games."""
+def usage(lab: Lab, arm: Arm, roles: Sequence[str] = ()) -> list[Reading]:
+    """How these roles, or all, are used in an arm's games."""
     rules = arm.match.rules
-    roles = playable_roles(rules)
+    roles = roles or playable_roles(rules)
     sums = summed(lab.rows(arm), **{name: column for role in roles for name, column in _columns(role).items()})
     return [reading for role in roles for reading in _usage(sums, rules, role)]
 
@@ -103,6 +103,13 @@ class Edge:
     per_use: Reading
     taken: Reading  # by the free sides
 
+    @property
+    def aimed_at(self) -> Reading:
+        """The edge per use; but a search must see that a role nobody takes gains nothing."""
+        if self.taken.value != 0:
+            return self.per_use
+        return replace(self.points, measure=self.per_use.measure, label=self.per_use.label, unseen=0.1)
+
 
 def edge(lab: Lab, arm: Arm, role: str) -> Edge:
     rules, subject = arm.match.rules, f"role:{role}"
@@ -127,6 +134,11 @@ def judged(per_use: Reading, taken: Reading, band: Range, floor: float, among: i
 def against_floor(taken: Reading, floor: float) -> Reading:
     """A take rate as a target."""
     return replace(taken, band=(floor, math.inf))
+
+
+def seldom(taken: Estimate, floor: float) -> bool:
+    """Under twice the floor: a role's take rate then says more than its edge, which rests on few uses."""
+    return taken.value is not None and taken.value < 2 * floor
 
 
 class Need(NamedTuple):
@@ -175,25 +187,6 @@ class RoleGauge:
         readings = []
         for role, arm in zip(self.roles, self.arms(setup, games), strict=True):
             found = edge(lab, arm, role)
-            per_use = found.per_use
-            if found.taken.value == 0:  # a search must see that a role nobody takes gains nothing
-                per_use = replace(found.points, measure=per_use.measure, label=per_use.label, unseen=0.1)
-            per_use = judged(per_use, found.taken, self.band, self.floor, len(self.roles))
+            per_use = judged(found.aimed_at, found.taken, self.band, self.floor, len(self.roles))
             readings += [per_use, against_floor(found.taken, self.floor)]
         return readings
-
-
-@dataclass(frozen=True)
-class TakeGauge:
-    """The take rates alone. One free game shows them for every role and seat, so they come cheap."""
-
-    roles: Sequence[str]
-    floor: float
-
-    def arms(self, setup: Setup, games: int) -> list[Arm]:
-        return [setup.arm("", games, details=("roles",))]
-
-    def read(self, lab: Lab, setup: Setup, games: int) -> list[Reading]:
-        columns = {name: column for role in self.roles for name, column in _columns(role).items()}
-        sums = summed(lab.rows(self.arms(setup, games)[0]), **columns)
-        return [against_floor(take_rate(sums, setup.rules, role), self.floor) for role in self.roles]

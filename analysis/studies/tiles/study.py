@@ -16,6 +16,7 @@ from analysis.studies.tiles import advice, budget, choices, expansion, markings,
 from analysis.studies.tiles.bands import Ranges, settings_of
 from analysis.studies.tiles.budget import ADVICE, CORE, PILOT_GAMES
 from analysis.studies.tiles.evidence import Evidence
+from analysis.studies.tiles.guide import Guide
 from analysis.studies.tiles.subjects import judged_roles
 from analysis.studies.tiles.survey import CHOICES, DRAWS, REMOVALS, ROLES, SINGLE_TWINS, TWINS, Survey
 from sim.model import RuleSet
@@ -148,6 +149,7 @@ def _advise(lab: Lab, survey: Survey, role_ids: Sequence[str], games: float, led
         return None
     knobs = [knob for role in role_ids if (knob := advice.knob(lab.rules, role))]
     gauge = roles.RoleGauge(role_ids, survey.ranges.roles, survey.settings.take_rate)
-    advised = advise(lab, knobs, gauge, int(games), screen=roles.TakeGauge(role_ids, gauge.floor))
+    guide = Guide.of(gauge, lab.rules, ledger)
+    advised = advise(lab, knobs, gauge, int(games), guide=guide, screen=guide.screen if guide.guessed else None)
     advised.enter(ledger, knobs)
     return advised

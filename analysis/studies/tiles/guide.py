@@ -1,0 +1,71 @@
+"""What the search for better points steers by. None of it is a result: the advice is confirmed by restricted play.
+
+Restricted play of a seldom-taken role is too noisy to search with, and would draw the search to high rates, where it
+is sharper. Its edge per use is guessed instead: what a use earns, less what the meeple would have earned meanwhile.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from statistics import median
+
+from analysis.compare.gauge import Setup
+from analysis.plan import Arm, Lab
+from analysis.stats import Ledger, Reading
+from analysis.studies.tiles import roles
+from analysis.studies.tiles.subjects import has_own_figure, reference_roles
+from sim.model import RuleSet
+
+FREE_SHARE = 0.25  # of the games, where some roles are measured by restricted play
+HEADROOM = 1.3  # the take rate aimed at, against the floor
+
+
+def meeple_price(rules: RuleSet, ledger: Ledger) -> float:
+    """What a meeple forgoes in a turn that it is tied up: the part of a base role's points that is no edge."""
+    prices = []
+    for role in reference_roles(rules):
+        earned, edge, turns = (
+            ledger.row(f"role:{role}", measure).value for measure in ("points_per_use", "edge_per_use", "turns_tied_up")
+        )
+        if earned is not None and edge is not None and turns:
+            prices.append((earned - edge) / turns)
+    return max(median(prices), 0.0) if prices else 0.0
+
+
+@dataclass(frozen=True)
+class Guide:
+    """A gauge of every take rate from free play, of the `guessed` roles' edges too, and of the `measured` ones'."""
+
+    target: roles.RoleGauge
+    guessed: Sequence[str]
+    measured: Sequence[str]
+    price: float
+
+    @classmethod
+    def of(cls, target: roles.RoleGauge, rules: RuleSet, ledger: Ledger) -> "Guide":
+        rare = [role for role in target.roles if roles.seldom(ledger.row(f"role:{role}", "take_rate"), target.floor)]
+        return cls(target, rare, [role for role in target.roles if role not in rare], meeple_price(rules, ledger))
+
+    @property
+    def screen(self) -> "Guide":
+        """The part that free play alone shows, which comes cheap: one game tells of every role and seat."""
+        return replace(self, measured=())
+
+    def arms(self, setup: Setup, games: int) -> list[Arm]:
+        free = int(games * FREE_SHARE) if self.measured else games
+        restricted = [roles.barred(setup, role, (games - free) / len(self.measured)) for role in self.measured]
+        return [setup.arm("", free, details=("roles",)), *restricted]
+
+    def read(self, lab: Lab, setup: Setup, games: int) -> list[Reading]:
+        free, *restricted = self.arms(setup, games)
+        edges = [roles.edge(lab, arm, role).aimed_at for role, arm in zip(self.measured, restricted, strict=True)]
+        return [*self._from_free_play(lab, free), *map(self.target.band.applied, edges)]
+
+    def _from_free_play(self, lab: Lab, arm: Arm) -> Iterator[Reading]:
+        used = {reading.key: reading for reading in roles.usage(lab, arm, self.target.roles)}
+        for role in self.target.roles:
+            subject = f"role:{role}"
+            yield roles.against_floor(used[subject, "take_rate"], HEADROOM * self.target.floor)
+            if role in self.guessed:
+                price = 0.0 if has_own_figure(arm.match.rules, role) else self.price
+                guess = used[subject, "points_per_use"] - used[subject, "turns_tied_up"] * price
+                yield self.target.band.applied(guess.named(subject, "edge_per_use", "points"))
