@@ -186,8 +186,8 @@ def measure_aims(out: Outlook, game: Game, rules: Rules, foresight: bool) -> Non
         task = rules.tasks[aims.open[place].task]
         aims.about[ROLE_TASKS if task.terrain == NONE else task.terrain] |= (task.measure != BORDERED) << place
         aims.bordering |= (task.measure == BORDERED) << place
-    for index in range(out.root_count):
-        root = out.roots[index]
+    for index in range(out.root_count + out.farm_count):
+        root = out.roots[index] if index < out.root_count else out.farms[index - out.root_count]
         _feature_progress(aims.of_prospect[root], out, game, rules, out.prospects[root], foresight)
         if out.prospects[root].feature.open == 0:
             clear(aims.of_prospect[root])

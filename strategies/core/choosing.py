@@ -2,8 +2,7 @@
 
 from typing import Annotated
 
-from sim.core.board import find_fits, fitting_cells
-from sim.core.chance import next_word, uniform
+from sim.core.board import find_fits
 from sim.core.jit import F64, Record, Row, bits, inline, kernel, local, lowest
 from sim.core.layout import NONE, TILES, Rules
 from sim.core.moves import (
@@ -23,21 +22,14 @@ from sim.core.roles import asked_post
 from sim.core.state import KEEPING, PLACING, STAYING, Game
 from sim.limits import MAX_DRAWN, MAX_SEGMENTS
 from strategies.core.aims import take_aim, task_gain, task_gain_with_figure, task_gain_with_site
-from strategies.core.glancing import SURE, glance_at, glance_at_cell, note_stakes, prepare_glance
 from strategies.core.mind import Mind
-from strategies.core.outlook import WORST, Glance, Outlook, Site
+from strategies.core.outlook import WORST, Outlook, Site
+from strategies.core.picking import CERTAIN, list_placements, pick
 from strategies.core.ranking import propose, start_ranking
 from strategies.core.sites import add_trial_tile, appraise_site, look_around_site
 from strategies.core.stance import figure_price
 from strategies.core.survey import look_at_hole, site_of, survey
 from strategies.core.trial import end_trial, gain_from_figure, go_to_cell, lay_in_thought, take_up, try_site
-
-# A placement is listed as one number: from the highest bits, its glance in grains, its tie, its cell and its rotation.
-PLACEMENT_BITS, TIE_BITS = 14, 12
-TIES = (1 << TIE_BITS) - 1
-GRAIN = 2.0**20
-TIE = 1e-6  # far more than a grain's rounding, and all together far less than a point
-ALWAYS = 1 << 61
 
 
 @kernel
@@ -131,6 +123,8 @@ def _try_taking_back(out: Outlook, game: Game, rules: Rules, move: int, gain: fl
 def try_cell(out: Outlook, game: Game, rules: Rules, slot: int, rotations: int, foresight: bool) -> None:
     """Propose each way to lay the tile that was taken up in one cell."""
     offer = out.offer
+    if not foresight:
+        look_at_hole(out, game, rules, slot, foresight)
     go_to_cell(out, game, slot, foresight)
     if offer.roles:
         _look_around_roles(out, game, rules, foresight)
@@ -147,85 +141,23 @@ def try_cell(out: Outlook, game: Game, rules: Rules, slot: int, rotations: int, 
         end_trial(out)
 
 
-@inline
-def _rotations_in(game: Game, slot: int) -> int:
-    rotations = 0
-    for rot in range(4):
-        rotations |= (game.frontier[slot >> 6].fits[rot] >> (slot & 63) & 1) << rot
-    return rotations
-
-
-@inline
-def _glance_at_all(out: Outlook, game: Game, rules: Rules, overlook: float, foresight: bool) -> None:
-    """List the placements, each with its glance and a random number that decides ties."""
-    glance, kind, stream, count = out.glance, rules.kinds[out.trial.kind], out.ranking.stream, 0
-    for word in range(game.count.words):
-        for bit in bits(fitting_cells(game.frontier[word])):
-            slot, first = 64 * word + bit, count
-            if overlook and uniform(stream) < overlook:
-                continue
-            if not foresight:
-                look_at_hole(out, game, rules, slot, foresight)
-            glance_at_cell(out, game, rules, slot, foresight)
-            ties = next_word(stream)
-            for rot in bits(_rotations_in(game, slot)):
-                guess = SURE if glance.unsure else glance_at(out, game, rules, kind, slot, rot, foresight)
-                rank = (
-                    int((min(max(guess, -SURE), SURE) + SURE) * GRAIN + 1.5) << TIE_BITS | ties >> TIE_BITS * rot & TIES
-                )
-                glance.placements[count] = rank << PLACEMENT_BITS | slot << 2 | rot
-                count += 1
-            if out.offer.roles:  # a glance does not see a new role, so each cell gets one trial
-                glance.placements[_highest(glance, first, count)] |= ALWAYS
-    glance.count = count
-
-
-@inline
-def _highest(glance: Glance, first: int, count: int) -> int:
-    best = first
-    for index in range(first + 1, count):
-        best = index if glance.placements[index] > glance.placements[best] else best
-    return best
-
-
-@inline
-def _next_below(glance: Glance, last: int) -> int:
-    found = 0
-    for index in range(glance.count):
-        entry = glance.placements[index]
-        found = max(found, entry if entry < last else 0)
-    return found
-
-
 @kernel
 def rank_placements(out: Outlook, game: Game, rules: Rules, kind: int, join: int, size: int, foresight: bool) -> float:
     """Rank the moves with a tile whose fits are found, and return the best one's gain."""
     ranking, habit, glance = out.ranking, out.weights.habit, out.glance
     start_ranking(ranking, size, habit.slip)
     offer_figures(out, game, rules, kind, join)
-    prepare_glance(out, game, rules, foresight)
-    if foresight and not glance.unsure:
-        note_stakes(out, game)
-    overlook = habit.overlook * (not out.offer.must_join)
-    for _ in range(2):
-        _glance_at_all(out, game, rules, overlook, foresight)
-        if glance.count:
+    for attempt in range(2):
+        list_placements(out, game, rules, habit.overlook * (attempt == 0 and not out.offer.must_join), foresight)
+        if glance.count + glance.certain_count:
             break
-        overlook = 0.0
-    entry, trials, doubt = (
-        ALWAYS << 1,
-        int(habit.trials) + size - 1 if foresight else glance.count,
-        habit.doubt * foresight,
-    )
-    for index in range(glance.count):
-        entry = glance.placements[index] if glance.unsure else _next_below(glance, entry)
-        ranking.tie = (entry >> PLACEMENT_BITS & TIES) * TIE
-        if entry < ALWAYS and not glance.unsure:
-            guess = ((entry >> PLACEMENT_BITS + TIE_BITS) - 1) / GRAIN - SURE
-            trials -= 1
-            if trials < 0 or guess + doubt + ranking.tie + ranking.slip <= ranking.floor:
-                break
-        try_cell(out, game, rules, entry >> 2 & 4095, 1 << (entry & 3), foresight)
+    trials = int(habit.trials) + size - 1
+    while glance.count + glance.certain_count:
+        promise, ranking.tie, slot, rot = pick(glance)
+        trials -= promise < CERTAIN
+        if trials < 0 or promise + habit.doubt + ranking.tie + ranking.slip <= ranking.floor:
+            break
+        try_cell(out, game, rules, slot, 1 << rot, foresight)
     return ranking.values[0]
 
 

@@ -62,7 +62,7 @@ def find_needs(needs: Needs, out: Outlook, game: Game) -> None:
                 heat += abs(out.stance.stake[prospect.seats] * prospect.swing) + abs(prospect.ties)
                 _warm(out, slot, heat / prospect.holes, task)
             for link in bits(hole.links):
-                _warm(out, slot, abs(out.links[link].value) / out.links[link].chance, NONE)
+                _warm(out, slot, abs(out.links[link].value / out.links[link].chance), NONE)
     _warm_blocks(out, game)
     start_ranking(needs.hottest, HOT_CELLS, 0.0)
     for word in range(game.count.words):

@@ -10,7 +10,7 @@ that `greedy` plays for. It is a constant of each entry, so the compiler drops t
 
 from typing import Annotated
 
-from sim.core.jit import F64, I8, I16, I64, Flag, Record, Row
+from sim.core.jit import F64, I8, I16, I32, I64, Flag, Record, Row
 from sim.core.layout import PORTS, Count, Feature
 from sim.core.preview import Surroundings
 from sim.core.state import ALL_FIGURES, ALL_SEGMENTS, MAX_CELLS, Stream
@@ -40,6 +40,7 @@ END = MAX_STAGES  # a role's count at the end of the game, after those of its st
 MAX_RANKED = 16
 TALLIES = 256
 WORST = -1e30
+SURE = 1e4  # a glance that always earns a trial
 
 
 class Prospect(Record):
@@ -71,6 +72,14 @@ class Prospect(Record):
     stamp: I64
 
 
+class Bits(Record):
+    """Of an area on the table, its bit; of a field, those of the areas that it borders."""
+
+    stamp: I64
+    areas: I64
+    spare: I64  # of a field: its finished cities that have no bit; of such a city: the fields that have counted it
+
+
 class Census(Record):
     """The areas as bits: each one's chance of being finished, in binary, and whether it is."""
 
@@ -90,6 +99,7 @@ class Hole(Record):
     links: I64
     effort: Annotated[Row[F64], PORTS]
     at_risk: F64  # the value that hangs on its being filled
+    feared: F64  # the loss from its links
     lure: Annotated[Row[F64], 3]  # by form: the points of the best feature here that is not safely ours
     farm: I16  # that field
     stirring: Flag  # any of these is there
@@ -105,8 +115,9 @@ class Link(Record):
     slot: I16
     first_ports: I16
     second_ports: I16
+    pattern: I32  # that the hole needs
     share: F64
-    chance: F64
+    chance: F64  # negative until it is needed
     value: F64
 
 
@@ -138,6 +149,8 @@ class Site(Record):
     inner: I16
     outer: I16
     reach: I16  # how far away a new tile matters
+    counts_areas: Flag  # in the cells around it
+    markings: I64  # that it counts there
     wide: Flag  # it counts or waits for the outer ring
     effort: F64  # of its block
     around: Annotated[Row[Tally], MAX_STAGES + 1]
@@ -268,7 +281,7 @@ class Needs(Record):
 
 
 class Glance(Record):
-    """What `glancing` keeps of the tile and of the cell that it is at."""
+    """What a glance at placements keeps of the tile, and of the cell that it is at."""
 
     unsure: Flag  # the tile or the rules are such that every placement gets a trial
     price: F64
@@ -277,12 +290,19 @@ class Glance(Record):
     swing: Annotated[Row[F64], MAX_SEGMENTS]
     alone: Annotated[Row[F64], MAX_SEGMENTS]  # the gain from a figure on it
     cell: F64
+    role: F64
     farm: F64
+    farming: Flag
     hot_sides: I64
-    around: Surroundings
+    quick_roles: I64
+    block_roles: I64
+    fed: I64  # the areas that pay a farmer
+    joined: Annotated[Row[I16], MAX_SEGMENTS]
     count: I64
+    certain_count: I64
     from_site: Annotated[Row[Annotated[Row[F64], 3]], MAX_SITES]
     placements: Annotated[Row[I64], 4 * MAX_CELLS]  # each with its glance in the high bits
+    certain: Annotated[Row[I64], 4 * MAX_CELLS]  # those that get a trial whatever the others show
 
 
 class Offer(Record):
@@ -300,6 +320,7 @@ class Outlook(Record):
     first: I64  # the number of the trial's first record
     total: F64  # the position's value
     root_count: I64
+    field_count: I64
     farm_count: I64
     area_count: I64
     link_count: I64
@@ -314,11 +335,13 @@ class Outlook(Record):
     offer: Offer
     glance: Glance
     trial: Trial
-    farms: Annotated[Row[I16], ALL_FIGURES]  # the fields with a figure
+    farms: Annotated[Row[I16], ALL_FIGURES + 1]  # the fields with a figure
     links: Annotated[Row[Link], MAX_LINKS]
     sites: Annotated[Row[Site], MAX_SITES]
     tallies: Annotated[Row[KnownTally], TALLIES]
-    roots: Annotated[Row[I16], ALL_SEGMENTS]
+    roots: Annotated[Row[I16], ALL_SEGMENTS]  # of the roads and cities that have a prospect
+    fields: Annotated[Row[I16], ALL_SEGMENTS]
+    bits: Annotated[Row[Bits], ALL_SEGMENTS]
     cells: Annotated[Row[I16], MAX_CELLS]  # slots of the frontier, for whoever needs a list
     holes: Annotated[Row[Hole], MAX_CELLS]
     prospects: Annotated[Row[Prospect], PROSPECTS]

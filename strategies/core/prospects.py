@@ -8,6 +8,9 @@ from strategies.core.outlook import DEAD, LEVELS, Census, Link, Outlook, Prospec
 from strategies.core.supply import tiles_that_end, tiles_that_join
 from strategies.core.weights import Form, Joins
 
+SCRAP = 1.5  # points
+UNKNOWN = -1.0
+
 
 @inline
 def form_weights(out: Outlook, prospect: Prospect) -> Form:
@@ -203,15 +206,25 @@ def _join_weights(out: Outlook, prospect: Prospect) -> Joins:
 
 
 @kernel
-def link_chance(out: Outlook, rules: Rules, link: Link, pattern: int) -> float:
-    fitting, joining = tiles_that_join(out.supply, rules, pattern, link.first_ports, link.second_ports)
+def _link_chance(out: Outlook, rules: Rules, link: Link) -> float:
+    fitting, joining = tiles_that_join(out.supply, rules, link.pattern, link.first_ports, link.second_ports)
     weights = _join_weights(out, out.prospects[link.first])
     return joining / (joining + weights.tiles + weights.spoilers * (fitting - joining))
 
 
-@kernel
+@inline
 def link_value(out: Outlook, game: Game, rules: Rules, link: Link, first: Prospect, second: Prospect) -> float:
+    """Most links lead to a free scrap of field, and are worth nothing until a figure is put on that."""
+    if (first.seats == 0) & (first.points < SCRAP) | (second.seats == 0) & (second.points < SCRAP):
+        return 0.0
+    return _joining_value(out, game, rules, link, first, second)
+
+
+@kernel
+def _joining_value(out: Outlook, game: Game, rules: Rules, link: Link, first: Prospect, second: Prospect) -> float:
     """What the joining would bring, by the chance that whoever gains from it gets the tile."""
+    if link.chance < 0:
+        link.chance = _link_chance(out, rules, link)
     stake, weights = out.stance.stake, _join_weights(out, first)
     points = first.points + second.points
     if first.form == FIELD:

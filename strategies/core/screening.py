@@ -78,8 +78,8 @@ def screen_claims(found: Ranking, out: Outlook, game: Game, rules: Rules, action
     figures = game.seats[game.now.seat].figures & rules.meeples
     if figures == 0:
         return
-    for place in range(out.root_count):
-        root = out.roots[place]
+    for place in range(out.root_count + out.field_count * (rules.actions[action].claims >> rules.field & 1)):
+        root = out.roots[place] if place < out.root_count else out.fields[place - out.root_count]
         feature, tile = out.prospects[root].feature, game.links[root].tile
         if feature.strength or feature.open == 0 or rules.actions[action].claims >> feature.terrain & 1 == 0:
             continue

@@ -14,6 +14,7 @@ from sim.core.layout import (
     ROADS_FINISHED,
     SQUARE,
     SURROUNDED,
+    SURROUNDED_TWICE,
     TILES,
     Count,
     Kind,
@@ -25,6 +26,8 @@ from sim.core.state import STAY_ALWAYS, STAY_NEVER, Game
 from strategies.core.outlook import DEAD, END, OURS, TALLIES, THEIRS, Outlook, Prospect, Site, Tally
 from strategies.core.prospects import after, chances, field_room, likely_areas, widened
 from strategies.core.supply import markings_left, tiles_that_fit
+
+CENTRE, BLOCK_CELLS = 18, 0x0E0E0E00  # the 25 cells around a site as bits, eight to a row
 
 
 @inline
@@ -43,8 +46,11 @@ def _tally_tile(tally: Tally, out: Outlook, game: Game, kind: Kind, first: int, 
         for segment in bits(areas & kind.fields):
             areas |= kind.touches[segment]
         for segment in bits(areas & ~kind.fields):
-            area = out.prospects[record_of(out, game, first + segment)]
-            tally.areas |= area.areas if area.stamp == out.stamp else 0
+            if first == out.first:
+                tally.areas |= out.trial.fresh[segment].areas
+            else:
+                known = out.bits[game.root[first + segment]]
+                tally.areas |= known.areas * (known.stamp == out.stamp)
 
 
 @kernel
@@ -110,32 +116,47 @@ def block_effort(out: Outlook, rules: Rules, pattern: int) -> float:
 
 
 @kernel
+def _tally_around(site: Site, out: Outlook, game: Game, role: Role, kind: Kind, first: int, away: int) -> None:
+    for stage in bits(_counts_ahead(role, site)):
+        count = _count_of(role, stage)
+        if count.what != TILES and _is_in(_region_of(role, site, stage), away):
+            _tally_tile(site.around[stage], out, game, kind, first, WHOLE_TILE, count)
+
+
+@inline
 def add_tile(site: Site, out: Outlook, game: Game, role: Role, kind: Kind, first: int, away: int) -> None:
+    """With `first` NONE, the tile's areas are left out."""
     site.inner += away <= 1
     site.outer += away == 2
-    for stage in bits(_counts_ahead(role, site)):
-        if _is_in(_region_of(role, site, stage), away):
-            _tally_tile(site.around[stage], out, game, kind, first, WHOLE_TILE, _count_of(role, stage))
+    if kind.marks & site.markings or site.counts_areas:
+        _tally_around(site, out, game, role, kind, first, away)
 
 
 @kernel
 def look_around_site(site: Site, out: Outlook, game: Game, rules: Rules, foresight: bool) -> None:
     """Fill in the surroundings of a site that has its role, stage and place."""
-    role, reach = rules.roles[site.role], 1
+    role, wide, markings, counts_areas = rules.roles[site.role], False, 0, False
     for stage in bits(_counts_ahead(role, site)):
-        wide = _region_of(role, site, stage) in (RING, SQUARE)
-        reach = 2 if wide or (stage != END and SURROUNDED < role.stages[stage].when < ROADS_FINISHED) else reach
-    site.inner, site.outer, site.effort, site.reach, site.wide = 0, 0, 0.0, 2 if foresight else reach, reach == 2
+        count, where = _count_of(role, stage), _region_of(role, site, stage)
+        wide |= where in (RING, SQUARE) or (stage != END and count.when == SURROUNDED_TWICE)
+        markings |= count.markings * (where <= SQUARE and count.what == MARKINGS)
+        counts_areas |= where <= SQUARE and count.what >= FINISHED
+    site.wide, site.markings, site.counts_areas = wide, markings, counts_areas
+    site.inner, site.outer, site.effort, site.reach = 0, 0, 0.0, 2 if foresight or wide else 1
     clear(site.around)
+    reach, filled = 1 + wide, 0
     for dy in range(-reach, reach + 1):
         for dx in range(-reach, reach + 1):
-            index, away = tile_at(game, site.x + dx, site.y + dy), distance(dx, dy)
-            if index >= 0:
-                tile = game.tiles[index]
-                add_tile(site, out, game, role, rules.kinds[tile.kind], tile.first, away)
-            elif foresight and away == 1:
-                slot = cell_at(game, site.x + dx, site.y + dy)
-                site.effort += block_effort(out, rules, game.cells[slot].pattern if slot >= 0 else 0)
+            filled |= (tile_at(game, site.x + dx, site.y + dy) >= 0) << 8 * dy + dx + CENTRE
+    site.inner, site.outer = popcount(filled & BLOCK_CELLS), popcount(filled & ~BLOCK_CELLS)
+    for place in bits(filled if markings or counts_areas else 0):
+        dx, dy = (place & 7) - 2, (place >> 3) - 2
+        tile = game.tiles[tile_at(game, site.x + dx, site.y + dy)]
+        if rules.kinds[tile.kind].marks & markings or counts_areas:
+            _tally_around(site, out, game, role, rules.kinds[tile.kind], tile.first, distance(dx, dy))
+    for place in bits(BLOCK_CELLS & ~filled & ~(1 << CENTRE) if foresight else 0):
+        slot = cell_at(game, site.x + (place & 7) - 2, site.y + (place >> 3) - 2)
+        site.effort += block_effort(out, rules, game.cells[max(slot, 0)].pattern * (slot >= 0))
 
 
 @kernel
@@ -228,8 +249,10 @@ def _pay(out: Outlook, game: Game, rules: Rules, site: Site, stage: int, foresig
             tally_feature(tally, out, game, rules, field, count)
             room = weights.end_field * out.stance.farm_time if at_end else weights.field * (9 - site.inner)
             room *= field_room(out, field) if foresight else 0.0
-    elif foresight:
-        room = _room(out, site, count, where, at_end)
+    else:
+        if count.what == TILES:
+            tally.number = site.inner * (where != RING) + site.outer * (where != BLOCK)
+        room = _room(out, site, count, where, at_end) if foresight else 0.0
     things, drift = _things(out, tally, count, foresight)
     later = max(0.0, things + drift + room * density(out, count)) if foresight else things
     return things * count.points, later * count.points

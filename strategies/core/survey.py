@@ -4,17 +4,16 @@ from sim.core.jit import bits, clear, inline, kernel, lowest, matching, popcount
 from sim.core.layout import ALONG_ROADS, AREA, FIELD, FINISHED, IN_FIELD, MIDDLE_PORTS, NONE, ROADS_FINISHED, Rules
 from sim.core.preview import look_around
 from sim.core.roles import role_index
-from sim.core.scoring import worth
-from sim.core.state import ALL_FIGURES, Game, Standing
+from sim.core.state import Game, Standing
 from strategies.core.outlook import DEAD, MAX_LINKS, MAX_SITES, TABLE_AREAS, Outlook, Prospect, Site
 from strategies.core.prospects import (
+    UNKNOWN,
     add_hole,
     enter_area,
     feature_value,
     field_points,
     field_value,
     forecast,
-    link_chance,
     link_share,
     link_value,
     settle_owners,
@@ -26,23 +25,39 @@ from strategies.core.supply import take_stock
 POST_COMING = 0.5  # the share of the rest of the game for which a meeple in a role is taken to be back
 
 
+@inline
+def _bit_of(out: Outlook, game: Game, root: int) -> int:
+    """An area's bit, given out at first sight."""
+    known, feature = out.bits[root], game.features[root]
+    new = known.stamp != out.stamp
+    known.areas = ((out.area_count < TABLE_AREAS) << (out.area_count & 63)) if new else known.areas
+    known.stamp, known.spare = out.stamp, known.spare * (not new)
+    out.area_count += new
+    out.of_terrain[feature.terrain] |= known.areas
+    out.census.finished |= known.areas * (feature.open == 0)
+    out.census.unfinished |= known.areas * (feature.open != 0)
+    return known.areas
+
+
 @kernel
 def _first_look(out: Outlook, game: Game, rules: Rules, root: int) -> None:
-    prospect = out.prospects[root]
+    prospect, feature, known = out.prospects[root], game.features[root], out.bits[root]
     clear(prospect)
-    prospect.feature = game.features[root]
+    form = rules.terrains[feature.terrain].form
+    prospect.feature, prospect.form, prospect.lead = feature, form, 1
     prospect.stamp, prospect.becomes, prospect.origin = out.stamp, root, root
-    prospect.form = rules.terrains[game.features[root].terrain].form
-    settle_owners(out, game, rules, prospect)
+    if feature.strength:
+        settle_owners(out, game, rules, prospect)
     if out.has_aims:
         clear(out.aims.of_prospect[root])
-    out.roots[out.root_count] = root
-    out.root_count += 1
-    has_bit = (prospect.form == AREA) & (out.area_count < TABLE_AREAS)
-    prospect.areas = has_bit << out.area_count
-    prospect.points = worth(rules, prospect.feature, False) * (prospect.form != FIELD)
-    out.of_terrain[prospect.feature.terrain] |= prospect.areas
-    out.area_count += has_bit
+    if known.stamp != out.stamp and form == AREA:
+        _bit_of(out, game, root)
+        out.trial.census = out.census
+    prospect.areas = known.areas * (known.stamp == out.stamp)
+    prospect.spare = known.spare * ((known.stamp == out.stamp) & (form == FIELD))
+    out.roots[out.root_count] = out.fields[out.field_count] = root
+    out.root_count += form != FIELD
+    out.field_count += form == FIELD
 
 
 @inline
@@ -94,26 +109,26 @@ def _find_links(out: Outlook, game: Game, rules: Rules, slot: int) -> None:
             link.first_ports, link.second_ports = matching(roots, roots[port]), matching(roots, roots[other])
             if on_one_side(link.first_ports | link.second_ports):
                 continue
-            link.chance = link_chance(out, rules, link, game.cells[slot].pattern)
-            if link.chance > 0:
-                link.share = link_share(out, link, first.links & second.links != 0)
-                link.value = link_value(out, game, rules, link, first, second)
-                bit = 1 << (out.link_count & 63)
-                first.links, second.links, hole.links = first.links | bit, second.links | bit, hole.links | bit
-                out.total += link.value
-                out.link_count += 1
+            link.pattern, link.chance = game.cells[slot].pattern, UNKNOWN
+            link.share = link_share(out, link, first.links & second.links != 0)
+            link.value = link_value(out, game, rules, link, first, second)
+            bit = (link.chance != 0) << (out.link_count & 63)
+            first.links, second.links, hole.links = first.links | bit, second.links | bit, hole.links | bit
+            out.total += link.value
+            out.link_count += link.chance != 0
 
 
 @kernel
 def _find_borders(out: Outlook, game: Game, rules: Rules) -> None:
     """The newest areas come first, since on a very large map only some get a bit."""
     for index in range(game.count.borders - 1, -1, -1):
-        root = game.root[game.borders[index].field]
-        field, area = noted(out, game, rules, root), noted(out, game, rules, game.root[game.borders[index].area])
-        field.areas |= area.areas
-        if area.areas == 0 and area.feature.open == 0 and area.sites >> (root % 61) & 1 == 0:
-            area.sites |= 1 << (root % 61)  # no site counts on a finished area, so this notes its fields
-            field.spare += area.feature.terrain == rules.terrains[rules.field].counts
+        root, area = game.root[game.borders[index].field], game.root[game.borders[index].area]
+        field, bit = out.bits[root], _bit_of(out, game, area)
+        seen = field.stamp == out.stamp
+        field.stamp, field.areas, field.spare = out.stamp, field.areas * seen | bit, field.spare * seen
+        if bit == 0 and game.features[area].open == 0 and out.bits[area].spare >> (root % 61) & 1 == 0:
+            out.bits[area].spare |= 1 << (root % 61)
+            field.spare += game.features[area].terrain == rules.terrains[rules.field].counts
 
 
 @kernel
@@ -153,19 +168,18 @@ def _find_figures(out: Outlook, game: Game, rules: Rules) -> None:
 
 @kernel
 def _forecast_all(out: Outlook, rules: Rules, foresight: bool) -> None:
-    clear(out.census)
+    for place in range(4):
+        out.census.levels[place] = out.census.finished
     for index in range(out.root_count):
         prospect = out.prospects[out.roots[index]]
-        if prospect.form != FIELD:
-            forecast(out, rules, prospect, foresight)
-            enter_area(out, out.census, prospect, foresight)
+        forecast(out, rules, prospect, foresight)
+        enter_area(out, out.census, prospect, foresight)
     out.trial.census = out.census
-    for index in range(out.root_count):
-        prospect = out.prospects[out.roots[index]]
-        if prospect.form == FIELD:
-            prospect.points = field_points(out, rules, prospect, foresight)
-            out.farms[min(out.farm_count, ALL_FIGURES - 1)] = out.roots[index]
-            out.farm_count += prospect.seats != 0
+    for index in range(out.field_count):
+        prospect = out.prospects[out.fields[index]]
+        prospect.points = field_points(out, rules, prospect, foresight)
+        out.farms[out.farm_count] = out.fields[index]
+        out.farm_count += prospect.seats != 0
 
 
 @kernel
@@ -198,10 +212,11 @@ def _value_all(out: Outlook, game: Game, rules: Rules, foresight: bool) -> None:
         prospect.mine += figure.seat == stance.me
     for index in range(out.root_count):
         prospect = out.prospects[out.roots[index]]
-        if prospect.form != FIELD:
-            prospect.value = feature_value(out, prospect, foresight)
-        elif prospect.seats:
-            prospect.value = field_value(out, prospect, prospect.points, foresight)
+        prospect.value = feature_value(out, prospect, foresight)
+        total += prospect.value
+    for index in range(out.farm_count):
+        prospect = out.prospects[out.farms[index]]
+        prospect.value = field_value(out, prospect, prospect.points, foresight)
         total += prospect.value
     for index in range(out.site_count):
         site = out.sites[index]
@@ -215,8 +230,9 @@ def survey(out: Outlook, game: Game, rules: Rules, me: int, foresight: bool) -> 
     """Fill in the outlook of seat `me`. With NONE the stance is kept, so that two tables can be compared."""
     out.stamp += 1
     out.first, out.trial.slot, out.trial.area_groups, out.trial.returned = game.count.segments, NONE, 0, 0
-    out.root_count = out.farm_count = out.area_count = out.link_count = out.area_sites = 0
+    out.root_count = out.field_count = out.farm_count = out.area_count = out.link_count = out.area_sites = 0
     clear(out.of_terrain)
+    clear(out.census)
     if me != NONE:
         read_clock(out, game, rules, me)
     if foresight:

@@ -8,6 +8,7 @@ from sim.limits import MAX_SEGMENTS
 from strategies.core.aims import add_site_progress, begin_progress
 from strategies.core.outlook import TABLE_AREAS, TRIAL_LINKS, Hole, Link, Outlook, Prospect
 from strategies.core.prospects import (
+    UNKNOWN,
     add_hole,
     after,
     appraise,
@@ -17,7 +18,6 @@ from strategies.core.prospects import (
     field_value,
     forecast,
     form_weights,
-    link_chance,
     link_share,
     link_value,
     settle_owners,
@@ -219,22 +219,22 @@ def _gain_on_features(out: Outlook, game: Game, rules: Rules, foresight: bool) -
 
 
 @kernel
-def _carry_link(out: Outlook, game: Game, rules: Rules, old: Link, shape: Shape) -> None:
+def _carry_link(out: Outlook, game: Game, old: Link, shape: Shape) -> None:
     trial = out.trial
     link = trial.links[trial.link_count]
     link.first, link.second = out.prospects[old.first].becomes, out.prospects[old.second].becomes
     if old.slot == trial.slot or link.first == link.second:
         return
     link.first_ports, link.second_ports, link.slot = old.first_ports, old.second_ports, old.slot
-    link.share, link.chance = old.share, old.chance
+    link.pattern, link.share, link.chance = old.pattern, old.share, old.chance
     for side in range(4 if trial.slot != NONE else 0):
         if trial.beside[side] == old.slot:
-            link.chance = link_chance(out, rules, link, pattern_beside(out, game, shape, side))
+            link.pattern, link.chance = pattern_beside(out, game, shape, side), UNKNOWN
     trial.link_count += 1
 
 
 @kernel
-def _add_link(out: Outlook, rules: Rules, pattern: int) -> None:
+def _add_link(out: Outlook, pattern: int) -> None:
     trial = out.trial
     link, repeated = trial.links[trial.link_count], False
     for index in range(trial.link_count):
@@ -243,12 +243,12 @@ def _add_link(out: Outlook, rules: Rules, pattern: int) -> None:
         if same and other.slot == link.slot:
             return
         repeated |= same
-    link.chance, link.share = link_chance(out, rules, link, pattern), link_share(out, link, repeated)
-    trial.link_count += link.chance > 0 and trial.link_count < TRIAL_LINKS - 1
+    link.pattern, link.chance, link.share = pattern, UNKNOWN, link_share(out, link, repeated)
+    trial.link_count += trial.link_count < TRIAL_LINKS - 1
 
 
 @inline
-def _find_links(out: Outlook, game: Game, rules: Rules, shape: Shape, side: int) -> None:
+def _find_links(out: Outlook, game: Game, shape: Shape, side: int) -> None:
     """Between the tile's segments on one side and the features across the hole there."""
     trial, hole = out.trial, out.holes[out.trial.beside[side]]
     for port in bits(shape.joining & SIDE_PORTS << 4 * side):
@@ -262,7 +262,7 @@ def _find_links(out: Outlook, game: Game, rules: Rules, shape: Shape, side: int)
                 link.first, link.second, link.slot = own, other, trial.beside[side]
                 link.first_ports = 1 << (4 * (side ^ 2) + 2 - (port & 3))
                 link.second_ports = matching(hole.around.roots, root)
-                _add_link(out, rules, pattern_beside(out, game, shape, side))
+                _add_link(out, pattern_beside(out, game, shape, side))
 
 
 @kernel
@@ -277,9 +277,9 @@ def _gain_on_links(out: Outlook, game: Game, rules: Rules) -> float:
             sides |= 1 << side
     for index in bits(touched):
         gain -= out.links[index].value
-        _carry_link(out, game, rules, out.links[index], shape)
+        _carry_link(out, game, out.links[index], shape)
     for side in bits(sides):
-        _find_links(out, game, rules, shape, side)
+        _find_links(out, game, shape, side)
     for index in range(trial.link_count):
         link = trial.links[index]
         link.value = link_value(out, game, rules, link, out.prospects[link.first], out.prospects[link.second])

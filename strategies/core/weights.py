@@ -177,7 +177,9 @@ class Glances(Record):
     growth: Annotated[F64, signed(0.6)]  # of a feature that the tile begins
     new_city: Annotated[F64, signed(1.0)]  # to a field that the tile begins
     finish: Annotated[F64, signed(0.5)]
-    link: Annotated[F64, Dial(0.3)]
+    monk: Annotated[F64, signed(1.0)]  # for a role that counts the tiles of its block
+    link: Annotated[F64, Dial(0.3)]  # filling a hole through which a loss is feared
+    spoil: Annotated[F64, Dial(0.3)]  # and narrowing it
     narrow: Annotated[F64, above_zero(0.7)]  # the fitting tiles at which half of a hole's value is lost
     block: Annotated[F64, Dial(0.25)]
     lure: Annotated[F64, Dial(0.15)]
