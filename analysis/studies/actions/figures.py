@@ -7,7 +7,7 @@ import pandas as pd
 from analysis.compare.gauge import ALL_RULES
 from analysis.outcome import Chart, Curves, HeatMap, Stacked, Table
 from analysis.stats import Ledger
-from analysis.stats.display import table
+from analysis.stats.display import Cell, table
 from analysis.studies.actions import verdicts, worth
 from analysis.studies.actions.gauge import LIST, SHARE_OF_PURCHASES
 from analysis.studies.actions.targets import Targets, on_sale
@@ -66,7 +66,8 @@ def _purposes(rules: RuleSet, ledger: Ledger) -> HeatMap:
 
 
 def _action_table(rules: RuleSet, ledger: Ledger) -> Table:
-    names, data = action_names(rules), []
+    names = action_names(rules)
+    data: list[dict[str, Cell]] = []
     for action in on_sale(rules):
         subject = f"action:{action.id}"
         data.append(
@@ -95,7 +96,7 @@ def _subjects(rules: RuleSet) -> dict[str, str]:
 
 
 def _effect_table(rules: RuleSet, ledger: Ledger) -> Table:
-    data = [
+    data: list[dict[str, Cell]] = [
         {
             "Action": name,
             "Mean turn bought": ledger.row(subject, "purchase_turn"),
@@ -113,7 +114,7 @@ def _effect_table(rules: RuleSet, ledger: Ledger) -> Table:
 
 def _task_effect_table(rules: RuleSet, ledger: Ledger) -> Table:
     subjects, tasks = _subjects(rules), task_names(rules)
-    data = [
+    data: list[dict[str, Cell]] = [
         {"Action": subjects[row.subject], "Task": tasks[row.at], "Fulfilment added": row}
         for row in ledger.select("fulfilled_effect", at=None)
         if row.at and row.value is not None

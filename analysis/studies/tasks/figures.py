@@ -4,7 +4,7 @@ import pandas as pd
 
 from analysis.outcome import Chart, Curves, HeatMap, Intervals, Stacked, Table
 from analysis.stats import Estimate, said
-from analysis.stats.display import table
+from analysis.stats.display import Cell, table
 from analysis.studies.seating import capital
 from analysis.studies.tasks.hands import Hand, subject_of
 from analysis.studies.tasks.measures import Study
@@ -192,14 +192,14 @@ def _task_table(study: Study) -> Table:
 def _hand_table(study: Study) -> Table:
     rows = {hand: study.ledger.row(subject_of("hand", hand), "win_share") for hand in study.hands.shares}
     ranked = sorted(rows, key=lambda hand: -rows[hand].reading.value)
-    data = [{"Hand": _held(study, hand), "Win share": rows[hand]} for hand in ranked]
+    data: list[dict[str, Cell]] = [{"Hand": _held(study, hand), "Win share": rows[hand]} for hand in ranked]
     spread = study.ledger.row(GAME, "hand_spread")
     caption = f"Every hand that was dealt. Without the part that is chance, their standard deviation is {said(spread)}."
     return table("Hands", caption, data)
 
 
 def _pair_table(study: Study) -> Table:
-    data = [
+    data: list[dict[str, Cell]] = [
         {"Pair": _held(study, study.hands.pairs[row.subject]), "Extra win share": row, "Verdict": row.verdict}
         for row in _interplays(study)
     ]

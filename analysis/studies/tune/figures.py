@@ -144,7 +144,8 @@ def _target_tables(tuning: Tuning) -> Iterator[Table]:
 
 
 def _task_table(tuning: Tuning) -> Table:
-    names, data = task_names(tuning.lab.rules), []
+    names = task_names(tuning.lab.rules)
+    data: list[dict[str, Cell]] = []
     for row in tuning.ledger.select("win_share", kind="task") if tuning.prices else ():
         old = tuning.ledger.row(row.subject, row.measure, tuning.before)
         data.append(
