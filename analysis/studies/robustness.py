@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from analysis.compare.gauge import Setup, joined
-from analysis.stats import UNDECIDED, Estimate, Ledger, listed, said
+from analysis.stats import FINE, UNDECIDED, Estimate, Ledger, listed, said
 
 
 @dataclass(frozen=True)
@@ -45,12 +45,16 @@ class Robustness:
         """The checks that clearly say otherwise."""
         if outlook(row) is None:
             return []
-        return [(check, again) for check, again in self.repeats(row) if outlook(again) not in (None, outlook(row))]
+        return [
+            (check, again)
+            for check, again in self.repeats(row)
+            if outlook(again) not in (None, outlook(row)) or _ground_gone(row, again)
+        ]
 
     def caveat(self, rows: Mapping[str, Estimate], outlook: Outlook = by_verdict) -> str:
         """Where a finding on these named rows fails, is left open, and holds."""
         failed = [
-            f"Does not hold {check.when}: there {name} is {_as_found(again)}."
+            f"Does not hold {check.when}: there {name} is {_as_found(row, again)}."
             for name, row in rows.items()
             for check, again in self.failures(row, outlook)
         ]
@@ -67,7 +71,16 @@ class Robustness:
         return " ".join(sentences)
 
 
-def _as_found(row: Estimate) -> str:
+def _ground_gone(row: Estimate, again: Estimate) -> bool:
+    """A role was flagged for its take rate, which the check finds fine, though it leaves the edge undecided."""
+    rate = again.reading.proviso
+    ruled = row.flagged and row.reading.ruled == row.verdict
+    return ruled and again.verdict == UNDECIDED and rate is not None and rate.verdict() == FINE
+
+
+def _as_found(first: Estimate, row: Estimate) -> str:
+    if _ground_gone(first, row):
+        return "taken often enough"
     if row.verdict and row.value is None:
         return row.verdict
     return f"{row.verdict}, at {said(row)}" if row.verdict else said(row, signed=True)

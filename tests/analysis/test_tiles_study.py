@@ -13,8 +13,10 @@ from analysis.drafting import Request, draft
 from analysis.manifest import Manifest
 from analysis.runs import conclude, reopen
 from analysis.stats import Ledger, Reading, by_group
+from analysis.studies.robustness import Check, Robustness
 from analysis.studies.tiles import budget, roles
 from analysis.studies.tiles.advice import GAMES_PER_ROLE, knob, rate_in_words
+from analysis.studies.tiles.bands import Range
 from analysis.studies.tiles.expansion import removals
 from analysis.studies.tiles.guide import meeple_price
 from analysis.studies.tiles.study import MOST_BY_DEFAULT
@@ -77,6 +79,18 @@ def test_a_meeples_price_is_the_middle_one_of_what_the_base_roles_forgo():
         for measure, value in zip(measures, figures, strict=True):
             ledger.add(Reading(value, deals=100).named(f"role:{role}", measure))
     assert meeple_price(load_rules(["base"]), ledger) == pytest.approx(0.2)
+
+
+def test_a_seldom_taken_role_is_not_too_weak_in_a_check_that_has_it_taken():
+    ledger, errors = Ledger(), by_group([0, 1], [1e-3, -1e-3])
+    for variant, rate in (("", 0.02), ("furnished", 0.17), ("other", 0.05)):
+        edge = Reading(3, errors * 5000, 500).named("role:x", "edge_per_use", "points")
+        taken = Reading(rate, errors, 500).named("role:x", "take_rate", "share")
+        ledger.add(roles.judged(edge, taken, Range((1, 4)), 0.05, 1), variant=variant)
+    checks = [Check(Setup(name, load_rules(["base"]), ()), f"on {name} tiles") for name in ("furnished", "other")]
+    assert Robustness(ledger, checks).caveat({"it": ledger.row("role:x", "edge_per_use")}) == (
+        "Does not hold on furnished tiles: there it is taken often enough. Too few games to confirm it on other tiles."
+    )
 
 
 def test_advice_names_what_a_role_counts():
