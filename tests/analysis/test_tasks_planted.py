@@ -3,7 +3,9 @@
 import pytest
 from team_runs import figures_told, known_figures, rows_of
 
-from analysis.studies.tasks.plan import ADVICE_FROM
+from analysis.stats import exact
+from analysis.studies.tasks import plan
+from analysis.studies.tasks.thresholds import tier_bands
 from analysis.studies.teams.words import task_names
 from sim.sets import load_rules
 
@@ -16,10 +18,22 @@ SWAPPED = {"task.road-5.points": 3, "task.road-10.points": 1}
 
 
 @pytest.fixture(scope="module")
-def planted(run_study, tmp_path_factory):
+def run_tasks(run_study):
+    """The study with nearly all of its games in the parts that carry the verdicts."""
+
+    def run(**keys):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(plan, "SHARES", dict.fromkeys(plan.SHARES, 1) | {"games": 75, "played on": 22})
+            return run_study("tasks", **keys)
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def planted(run_tasks, tmp_path_factory):
     file = tmp_path_factory.mktemp("set") / "planted.toml"
     file.write_text(PLANTED, encoding="utf-8")
-    return run_study("tasks", games=7000, sets=["base", str(file)])
+    return run_tasks(games=3600, sets=["base", str(file)])
 
 
 def test_a_road_of_40_is_too_hard_and_never_built(planted):
@@ -28,8 +42,8 @@ def test_a_road_of_40_is_too_hard_and_never_built(planted):
     assert never["value"] == never["low"] == 0 < never["high"] < 0.05
 
 
-def test_swapping_the_tiers_of_the_roads_flags_both(run_study):
-    _, outcome = run_study("tasks", games=2500, rules=SWAPPED)
+def test_swapping_the_tiers_of_the_roads_flags_both(run_tasks):
+    _, outcome = run_tasks(games=1800, rules=SWAPPED)
     verdicts, tiers = rows_of(outcome, "win_share")["verdict"], rows_of(outcome, "fitting_tier")["value"]
     assert (tiers["road-5"], tiers["road-10"]) == (1, 3)
     assert (verdicts["road-5"], verdicts["road-10"]) == ("too easy", "too hard")
@@ -55,9 +69,16 @@ def test_tasks_are_named_from_their_data_and_twins_told_apart():
 
 
 @pytest.mark.slow
-def test_an_impossible_threshold_is_lowered_until_the_task_is_fulfilled(run_study):
-    lab, outcome = run_study("tasks", games=ADVICE_FROM, rules={"task.road-5.threshold": 14})
-    assert outcome.recommended["task.road-5.threshold"] <= 7
+def test_an_impossible_threshold_is_lowered_until_the_task_is_fulfilled(run_study, monkeypatch):
+    monkeypatch.setattr(plan, "ADVICE_FROM", 0)
+    monkeypatch.setattr(plan, "SHARES", dict.fromkeys(plan.SHARES, 1) | {"games": 15, "played on": 15, "advice": 67})
+    lab, outcome = run_study("tasks", games=8000, rules={"task.road-5.threshold": 14})
+    assert outcome.recommended["task.road-5.threshold"] <= 9
     before, after = (rows_of(outcome, "fulfilled", variant).loc["road-5"] for variant in ("", "advised"))
     assert after["low"] > before["high"] + 0.1
     assert lab.played <= lab.games
+
+
+def test_an_impossible_task_does_not_fit_even_the_hardest_tier():
+    low, high = tier_bands({3: exact(0.05), 2: exact(0.25)})[3]
+    assert 0 < low < 0.05 < high

@@ -27,13 +27,13 @@ def knob(task: Task) -> Knob:
 
 
 def tier_bands(medians: Mapping[int, Reading]) -> dict[int, Band]:
-    """Round each tier's median, half way to the nearest other's."""
+    """Round each tier's median, half way to the nearest other's. None takes in a task that is never fulfilled."""
     known = {points: reading.value for points, reading in medians.items() if reading.known}
     bands = {}
     for points, centre in known.items():
         gaps = [abs(centre - other) / 2 for tier, other in known.items() if tier != points]
         reach = max(min(gaps, default=0.0), NARROWEST_TIER)
-        bands[points] = (centre - reach, centre + reach)
+        bands[points] = (max(centre - reach, centre / 2), centre + reach)
     return bands
 
 
