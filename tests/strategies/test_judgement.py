@@ -56,13 +56,19 @@ def test_expert_takes_the_miller_for_what_it_pays():
     assert taken(points=0, end_points=0) < 0.01 < usual
 
 
-def test_at_a_price_of_one_expert_buys_every_action_and_at_a_ruinous_price_none():
-    def bought(price):
-        rows = rows_of(match_of(rules_of(BASE, True, for_actions("price", price)), "expert"), 100)
-        return {action for own in rows["buy_action"] for action in own}
+def bought_at(price, deals, **options):
+    rows = rows_of(match_of(rules_of(BASE, True, for_actions("price", price)), "expert", **options), deals)
+    return {action for own in rows["buy_action"] for action in own}
 
-    assert bought(1) == set(ACTIONS)
-    assert bought(500) == set()
+
+def test_at_a_price_of_one_expert_buys_every_action_and_at_a_ruinous_price_none():
+    assert bought_at(1, 150, play_on=True) == set(ACTIONS)
+    assert bought_at(500, 20, play_on=True) == set()
+
+
+@pytest.mark.slow
+def test_at_a_price_of_one_every_action_is_bought_before_the_race_is_decided():
+    assert bought_at(1, 2000) == set(ACTIONS)
 
 
 @pytest.fixture(scope="module")
