@@ -92,7 +92,8 @@ def gain_from_site(out: Outlook, game: Game, rules: Rules, site: Site, figure: i
     gain = site.value - price
     if foresight and site.waits:
         counts_tiles = rules.roles[site.role].end.what == TILES
-        gain += (weights.role.claim if counts_tiles else weights.count.claim) * out.stance.time
+        liking = weights.role.claim if counts_tiles else weights.count.claim
+        gain += liking * out.stance.time * min(1.0, max(0.0, site.points))
     return gain + (task_gain_with_site(out, rules, site, 1.0, foresight) if out.has_aims else 0.0)
 
 

@@ -97,4 +97,5 @@ def search_move(game: Game, rules: Rules, mind: Mind, desk: Desk) -> int:
             kept |= 1 << _best(contest, alive & ~kept, samples, weights.prior)
         alive = kept
     desk.appraising = False
+    mind.bought_for = mind.bought_for if alive == 1 else NONE
     return contest.moves[lowest(alive)]

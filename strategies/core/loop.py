@@ -7,7 +7,7 @@ from sim.core.jit import I64, Flag, Record, Row, Sheet, call_by_address, entry, 
 from sim.core.layout import NONE, Rules
 from sim.core.moves import NO_MOVE
 from sim.core.state import OVER, Game, Limits, Secrets
-from sim.core.steps import apply, forced_move, refusal, start
+from sim.core.steps import apply, forced_move, start
 from sim.limits import MAX_PLAYERS
 from strategies.core.aimless import choose_at_random
 from strategies.core.desk import Desk
@@ -27,7 +27,6 @@ class Batch(Record):
     played: I64
     under_way: Flag
     answer: I64  # from a player in Python to the loop; or the move that a compiled player failed with
-    checked: I64  # the entries whose moves must be checked, as bits
     entries: Annotated[Row[I64], MAX_PLAYERS]  # who sits in each seat
     limits: Annotated[Row[Limits], MAX_PLAYERS]  # by entry
     minds: Annotated[Row[Mind], MAX_PLAYERS]
@@ -64,7 +63,7 @@ def _decide(batch: Batch, rules: Rules, desk: Desk) -> int:
         move, batch.answer = batch.answer, NO_MOVE
         return move
     move = call_by_address(mind.decider, game, rules, mind, desk)
-    if move < 0 or (batch.checked >> place & 1 and refusal(game, rules, mind.hand, desk.spare, move)):
+    if move < 0:
         batch.answer = move
         return NO_MOVE
     return move

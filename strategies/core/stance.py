@@ -102,7 +102,7 @@ def price_meeples(out: Outlook, game: Game, rules: Rules, foresight: bool) -> No
     stance, weights = out.stance, out.weights
     we_can = they_can = False
     for seat in range(game.players):
-        home, friend = meeples_at_home(game, rules, seat), stance.friends >> seat & 1
+        home, friend = meeples_at_home(game, rules, seat), stance.friends >> seat & 1 != 0
         stance.back[seat] = meeple_price(out, seat, home + 1) * (1.0 if friend else weights.figure.trapping)
         we_can |= friend and home > 0 and stance.turns[seat] > 0
         they_can |= not friend and home > 0 and stance.turns[seat] > 0
