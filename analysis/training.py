@@ -79,7 +79,8 @@ class Duel(Job):
             best, second = score.max().over(game), score.top_k(2).min().over(game)
             margin = score - pl.when(score == best).then(second).otherwise(best)
             result = 0.5 + 0.5 * margin / (margin.abs() + CLOSE_MARGIN)
-        rows = self.rows().select("deal", "strategy", result=result)
+        rows = batch.play(self.match, self.seed, self.deals.start, len(self.deals), lists=False)
+        rows = rows.select("deal", "strategy", result=result)
         own = rows.filter(pl.col("strategy") == self.match.players[0].name)
         return own.group_by("deal", maintain_order=True).agg(pl.col("result").mean())
 

@@ -52,10 +52,10 @@ def cost(match: Match) -> float:
     return sum(per_turn) / len(per_turn) * max(sum(tile.copies for tile in match.rules.tiles), 20)
 
 
-def play(match: Match, seed: int, first_deal: int, deals: int) -> pl.DataFrame:
-    """A row per seat per game, ordered by deal, seating and seat."""
+def play(match: Match, seed: int, first_deal: int, deals: int, *, lists: bool = True) -> pl.DataFrame:
+    """A row per seat per game, ordered by deal, seating and seat. Without `lists`, a small batch is much quicker."""
     batch = _new_batch(match, seed, first_deal, deals * match.seatings)
-    return rows.frame(match, first_deal, deals, *_run(match, batch))
+    return rows.frame(match, first_deal, deals, *_run(match, batch), lists=lists)
 
 
 def moves(match: Match, seed: int, deal: int, seating: int) -> list[int]:

@@ -35,7 +35,9 @@ def schema(match: Match) -> dict[str, pl.DataType]:
     return dict(frame(match, 0, 0, *empty).schema)
 
 
-def frame(match: Match, first_deal: int, deals: int, sheet: Sheet, events: Sheet) -> pl.DataFrame:
+def frame(
+    match: Match, first_deal: int, deals: int, sheet: Sheet, events: Sheet, *, lists: bool = True
+) -> pl.DataFrame:
     columns = _seating(match, first_deal, deals) | _results(match, sheet)
     line = BASIC_LINES + len(claim_names(match.rules))
     if "roles" in match.details:
@@ -49,7 +51,7 @@ def frame(match: Match, first_deal: int, deals: int, sheet: Sheet, events: Sheet
         columns |= {name: pl.Series(sheet[line + offset]) for offset, name in enumerate(TEAM_LINES)}
         columns["ending"] = _words(ENDINGS, columns["ending"])
     rows = pl.DataFrame(columns)
-    return _with_lists(rows, match, events) if match.rules.team or "draws" in match.details else rows
+    return _with_lists(rows, match, events) if lists and (match.rules.team or "draws" in match.details) else rows
 
 
 def _words(words: Sequence[str], numbers: pl.Series) -> pl.Series:
