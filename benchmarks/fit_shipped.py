@@ -24,19 +24,23 @@ class Stage(NamedTuple):
     games: int
     only: tuple[str, ...] = ("",)  # the beginnings of the weights' names
     team: bool = False
+    settings: tuple[tuple[str, object], ...] = ()
 
 
+CHEAP = tuple((f"action.{action.id}.price", 2) for action in load_rules(["base"], team=True).actions)  # all get bought
 STAGES = {
     "base": Stage(("base",), 2, 400_000),
     "roles": Stage(("base", "millers-beekeepers"), 2, 80_000, ("count.", "role.ring_turn")),
     "crowd": Stage(("base", "inns-and-cathedrals"), 4, 30_000, ("rival.crowd", "rival.focus", "figure.strength")),
     "team": Stage(("base",), 4, 240_000, team=True),
+    "tasks": Stage(("base",), 4, 140_000, ("task.", "farm.claim"), True, (("action.change-task.enabled", False),)),
+    "buying": Stage(("base",), 4, 100_000, ("buy.", "point_value"), True, CHEAP),
 }
 
 
 def fit(stage: Stage, seed: int, jobs: int | None) -> dict[str, float]:
     weighting.shipped.cache_clear()
-    rules, monitor = load_rules(stage.sets, team=stage.team), Terminal()
+    rules, monitor = load_rules(stage.sets, team=stage.team, settings=dict(stage.settings)), Terminal()
     start = roster.player("expert", rules)
     names = [name for name in weighting.fitted_names(start, rules, stage.seats) if name.startswith(stage.only)]
     trainer = Trainer(LocalPool(jobs, monitor), monitor, rules, stage.seats)

@@ -49,6 +49,7 @@ def fitted_names(player: Player, rules: RuleSet, seats: int) -> list[str]:
     counts = [count for role in rules.roles for count in (*role.stages, *filter(None, [role.end]))]
     unused = {
         "task.": not rules.team,
+        "glance.": bool(rules.team),
         "buy.": not (rules.team and any(action.enabled for action in rules.actions)),
         "point_value": not (rules.team and any(action.enabled for action in rules.actions)),
         "count.": all(count.what == "tiles" for count in counts) and all(figure.meeple for figure in rules.figures),

@@ -69,15 +69,15 @@ def _site_progress(part: Progress, out: Outlook, rules: Rules, site: Site, fores
 
 
 @kernel
-def _set_borders(progress: Progress, out: Outlook, rules: Rules, areas: int, foresight: bool) -> None:
+def _set_borders(progress: Progress, out: Outlook, rules: Rules, areas: int) -> None:
     """Two fields may share a city, so this progress is no sum."""
     for place in bits(out.aims.bordering):
         task = rules.tasks[out.aims.open[place].task]
-        progress.sure[place], progress.hope[place] = border_step(out, rules, task, areas, foresight)
+        progress.sure[place], progress.hope[place] = border_step(out, rules, task, areas)
 
 
 @kernel
-def _count_borders(progress: Progress, out: Outlook, rules: Rules, made: int, foresight: bool) -> None:
+def _count_borders(progress: Progress, out: Outlook, rules: Rules, made: int) -> None:
     aims, team, ours, theirs = out.aims, _team(out), 0, 0
     for index in range(out.farm_count):
         farm = after(out, out.farms[index])
@@ -87,9 +87,9 @@ def _count_borders(progress: Progress, out: Outlook, rules: Rules, made: int, fo
         field = out.prospects[out.first + offset]
         ours |= field.areas * (field.form == FIELD and team_strength(field.feature.strength, team) > 0)
     aims.farmed, progress.border_threat = ours, 0.0
-    _set_borders(progress, out, rules, ours, foresight)
+    _set_borders(progress, out, rules, ours)
     for index in bits(aims.feared_borders if theirs else 0):
-        progress.border_threat += aims.threats[index] * border_step(out, rules, rules.tasks[index], theirs, False)[0]
+        progress.border_threat += aims.threats[index] * border_step(out, rules, rules.tasks[index], theirs)[0]
 
 
 @kernel
@@ -125,7 +125,7 @@ def begin_progress(out: Outlook, game: Game, rules: Rules, foresight: bool) -> N
         part = aims.of_prospect[out.first + offset]
         _feature_progress(part, out, game, rules, out.prospects[out.first + offset], foresight)
         _add(aims.tried, part, 1.0)
-    _count_borders(aims.tried, out, rules, trial.made, foresight)
+    _count_borders(aims.tried, out, rules, trial.made)
 
 
 @kernel
@@ -151,7 +151,7 @@ def task_gain_with_figure(out: Outlook, game: Game, rules: Rules, index: int, fo
     _add(aims.option, aims.of_prospect[index], -1.0)
     aims.option.border_threat = aims.tried.border_threat
     if claimed.form == FIELD:
-        _set_borders(aims.option, out, rules, aims.farmed | claimed.areas, foresight)
+        _set_borders(aims.option, out, rules, aims.farmed | claimed.areas)
     return progress_value(out, rules, aims.option) - aims.value
 
 
@@ -195,7 +195,7 @@ def measure_aims(out: Outlook, game: Game, rules: Rules, foresight: bool) -> Non
     for index in range(out.site_count):
         _site_progress(aims.of_site[index], out, rules, out.sites[index], foresight)
         _add(aims.progress, aims.of_site[index], 1.0)
-    _count_borders(aims.progress, out, rules, 0, foresight)
+    _count_borders(aims.progress, out, rules, 0)
     for place in range(aims.count):
         aim, sure = aims.open[place], aims.progress.sure[place]
         task = rules.tasks[aim.task]

@@ -148,12 +148,12 @@ def site_step(out: Outlook, rules: Rules, task: Task, site: Site, team: int, for
 
 
 @kernel
-def border_step(out: Outlook, rules: Rules, task: Task, areas: int, foresight: bool) -> tuple[float, float]:
+def border_step(out: Outlook, rules: Rules, task: Task, areas: int) -> tuple[float, float]:
     """For the areas on a team's fields."""
     census, areas = out.trial.census, widened(out, areas) & out.of_terrain[task.terrain]
     if rules.farm_counts_unfinished:
         return 1.0 * popcount(areas & (census.finished | census.unfinished)), 0.0
-    hope = out.weights.task.border_hope * likely_areas(census, areas & census.unfinished, foresight)
+    hope = out.weights.task.border_hope * likely_areas(census, areas & census.unfinished)
     return 1.0 * popcount(areas & census.finished), hope
 
 

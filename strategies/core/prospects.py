@@ -116,14 +116,14 @@ def feature_value(out: Outlook, prospect: Prospect, foresight: bool) -> float:
 
 
 @inline
-def enter_area(out: Outlook, census: Census, prospect: Prospect, foresight: bool) -> None:
+def enter_area(census: Census, prospect: Prospect, foresight: bool) -> None:
     """Several bits may have become one area, which then counts by the lowest."""
     areas, finished = prospect.areas, prospect.feature.open == 0
     bit = areas & -areas
     census.finished = census.finished & ~areas | bit * finished
     census.unfinished = census.unfinished & ~areas | bit * (not finished)
     if foresight:
-        level = LEVELS if finished else min(LEVELS, int(prospect.chance * out.weights.farm.trust * LEVELS + 0.5))
+        level = int(prospect.chance * LEVELS + 0.5)
         for place in range(4):
             census.levels[place] = census.levels[place] & ~areas | bit & -(level >> place & 1)
 
@@ -138,9 +138,8 @@ def widened(out: Outlook, areas: int) -> int:
 
 
 @inline
-def likely_areas(census: Census, areas: int, foresight: bool) -> float:
-    if not foresight:
-        return popcount(areas & census.finished)
+def likely_areas(census: Census, areas: int) -> float:
+    """How many of some unfinished areas should get finished. Without foresight none has a chance."""
     levels = 0
     for place in range(4):
         levels += popcount(areas & census.levels[place]) << place
@@ -167,7 +166,9 @@ def _marked_field(rules: Rules, prospect: Prospect, cities: float) -> float:
 @inline
 def _fed(out: Outlook, rules: Rules, areas: int, foresight: bool) -> float:
     counted = rules.terrains[rules.field].counts
-    return likely_areas(out.trial.census, areas & out.of_terrain[counted], foresight) if counted >= 0 else 0.0
+    census, areas = out.trial.census, areas & out.of_terrain[counted] if counted >= 0 else 0
+    hope = out.weights.farm.trust * likely_areas(census, areas & census.unfinished) if foresight else 0.0
+    return popcount(areas & census.finished) + hope
 
 
 @inline

@@ -185,15 +185,16 @@ def density(out: Outlook, count: Count) -> float:
 
 
 @kernel
-def _things(out: Outlook, tally: Tally, count: Count, foresight: bool) -> tuple[float, float]:
+def _things(out: Outlook, tally: Tally, count: Count) -> tuple[float, float]:
     """What a tally comes to now, and how the finishing of cities should change that."""
     if count.what < FINISHED or count.terrain < 0:
         return tally.number, 0.0
     census, areas = out.trial.census, widened(out, tally.areas) & out.of_terrain[count.terrain]
-    closing = out.weights.count.closing * likely_areas(census, areas & census.unfinished, foresight)
+    closing = out.weights.count.closing * likely_areas(census, areas & census.unfinished)
     if count.what == FINISHED:
         return popcount(areas & census.finished), closing
-    return popcount(areas & census.unfinished), -closing
+    unfinished = popcount(areas & census.unfinished)
+    return unfinished, (unfinished - closing) * out.weights.count.trust - unfinished
 
 
 @kernel
@@ -208,7 +209,7 @@ def _along_roads(
             seen, road = seen << 14 | index, out.prospects[index]
             clear(tally)
             tally_feature(tally, out, game, rules, road, count)
-            things, drift = _things(out, tally, count, foresight)
+            things, drift = _things(out, tally, count)
             now += things * (count.points if road.feature.open == 0 else count.unfinished_points)
             weights, chance = out.weights.count, road.chance if at_end or count.when != ROADS_FINISHED else 1.0
             room = road.live * (weights.end_roads * out.stance.time if at_end else weights.roads)
@@ -253,7 +254,7 @@ def _pay(out: Outlook, game: Game, rules: Rules, site: Site, stage: int, foresig
         if count.what == TILES:
             tally.number = site.inner * (where != RING) + site.outer * (where != BLOCK)
         room = _room(out, site, count, where, at_end) if foresight else 0.0
-    things, drift = _things(out, tally, count, foresight)
+    things, drift = _things(out, tally, count)
     later = max(0.0, things + drift + room * density(out, count)) if foresight else things
     return things * count.points, later * count.points
 
@@ -287,7 +288,8 @@ def appraise_site(site: Site, out: Outlook, game: Game, rules: Rules, back: floa
         if missing and not (foresight and effort < DEAD and missing <= stance.left):
             points, homecoming, site.waits, site.leaves = end, 0.0, DEAD, False
             continue
-        chance, soon = chances(out, effort, side) if missing else (1.0, 1.0)
+        load = effort * (1.0 if role.stages[stage].what == TILES else out.weights.count.effort)
+        chance, soon = chances(out, load, side) if missing else (1.0, 1.0)
         site.pay, later = _pay(out, game, rules, site, stage, foresight)
         soon *= out.weights.figure.back if missing else 1.0
         home = chance * fixed + soon * timely

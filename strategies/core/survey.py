@@ -168,12 +168,10 @@ def _find_figures(out: Outlook, game: Game, rules: Rules) -> None:
 
 @kernel
 def _forecast_all(out: Outlook, rules: Rules, foresight: bool) -> None:
-    for place in range(4):
-        out.census.levels[place] = out.census.finished
     for index in range(out.root_count):
         prospect = out.prospects[out.roots[index]]
         forecast(out, rules, prospect, foresight)
-        enter_area(out, out.census, prospect, foresight)
+        enter_area(out.census, prospect, foresight)
     out.trial.census = out.census
     for index in range(out.field_count):
         prospect = out.prospects[out.fields[index]]

@@ -202,7 +202,7 @@ def _gain_on_features(out: Outlook, game: Game, rules: Rules, foresight: bool) -
         prospect.value = feature_value(out, prospect, foresight)
         gain += prospect.value
         trial.returned += prospect.mine * (prospect.feature.open == 0)
-        enter_area(out, trial.census, prospect, foresight)
+        enter_area(trial.census, prospect, foresight)
         areas |= prospect.areas
         trial.area_groups |= (prospect.areas & (prospect.areas - 1) != 0) << offset
     for offset in bits(fields):

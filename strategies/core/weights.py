@@ -105,6 +105,8 @@ class Roles(Record):
 class Counts(Record):
     """What a role that counts markings or cities will have found, as multiples of their density in the deck."""
 
+    effort: Annotated[F64, above_zero(0.3)]  # of its stages, against those of a role that counts tiles
+    trust: Annotated[F64, Dial(0.12)]  # in the cities that it has found so far
     block: Annotated[F64, signed(0.25)]  # per empty cell
     end_block: Annotated[F64, signed(0.2)]
     field: Annotated[F64, signed(0.3)]  # per tile that it still waits for
@@ -122,7 +124,7 @@ class Rivals(Record):
     span: Annotated[F64, Dial(6, 1.0)]  # the tiles left at which half of the game's doubt is left
     rivalry: Annotated[F64, Dial(0.0)]  # the opponents' points against one's own
     blocking: Annotated[F64, Dial(0.12)]  # what they only hope for, against what they have
-    daring: Annotated[F64, signed(0.6)]  # liking for risk when behind, and dislike when ahead
+    daring: Annotated[F64, Dial(0.3)]  # liking for risk when behind, and dislike when ahead
     crowd: Annotated[F64, Dial(0.1, 0.1, 2.0)]  # rivalry at a table of many
     focus: Annotated[F64, Dial(0.5)]  # on the leader
 
