@@ -30,7 +30,7 @@ class Stage(NamedTuple):
 CHEAP = tuple((f"action.{action.id}.price", 2) for action in load_rules(["base"], team=True).actions)  # all get bought
 STAGES = {
     "base": Stage(("base",), 2, 400_000),
-    "roles": Stage(("base", "millers-beekeepers"), 2, 80_000, ("count.", "role.ring_turn")),
+    "roles": Stage(("base", "millers-beekeepers"), 2, 120_000, ("count.", "role.ring_turn")),
     "crowd": Stage(("base", "inns-and-cathedrals"), 4, 30_000, ("rival.crowd", "rival.focus", "figure.strength")),
     "team": Stage(("base",), 4, 240_000, team=True),
     "tasks": Stage(("base",), 4, 140_000, ("task.", "farm.claim"), True, (("action.change-task.enabled", False),)),

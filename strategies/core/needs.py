@@ -115,10 +115,20 @@ def _try_anywhere(out: Outlook, game: Game, rules: Rules, kind: Kind) -> None:
 
 
 @kernel
+def usual_gain(out: Outlook) -> float:
+    """From the best move with a tile that is nothing special."""
+    doubtful = 0.0
+    for place in range(out.aims.count * out.has_aims):
+        aim = out.aims.open[place]
+        doubtful += aim.prize * aim.chance * (1.0 - aim.chance)
+    return out.weights.buy.usual_move * out.stance.time + out.weights.buy.usual_share * doubtful
+
+
+@kernel
 def judge_unseen(needs: Needs, out: Outlook, game: Game, rules: Rules, least_heat: float) -> None:
     """What each unseen tile would gain in the hottest cells, or in a role that a task needs."""
     _count_looks(needs, game, rules)
-    hot = wanted_roles = 0
+    hot, wanted_roles, usual = 0, 0, usual_gain(out)
     for place in range(needs.hottest.count):
         hot += needs.hottest.values[place] > least_heat
     for place in bits(out.aims.about[ROLE_TASKS] if out.has_aims else 0):
@@ -136,7 +146,7 @@ def judge_unseen(needs: Needs, out: Outlook, game: Game, rules: Rules, least_hea
                 try_cell(out, game, rules, slot, rotations_for(kind, game.cells[slot].pattern), True)
         if out.offer.roles:
             _try_anywhere(out, game, rules, kind)
-        needs.gains[index] = max(0.0, out.ranking.values[0] - out.weights.buy.usual_move)
+        needs.gains[index] = max(0.0, out.ranking.values[0] - usual)
 
 
 @kernel

@@ -14,7 +14,7 @@ from strategies.core.aims import measure_aims, value_aims
 from strategies.core.choosing import look, rank_moves, rank_placements
 from strategies.core.desk import Desk
 from strategies.core.mind import Mind
-from strategies.core.needs import best_of, find_needs, judge_unseen
+from strategies.core.needs import best_of, find_needs, judge_unseen, usual_gain
 from strategies.core.outlook import WORST, Aim, Outlook
 from strategies.core.ranking import propose, start_ranking
 from strategies.core.screening import screen_claims, screen_moves, screen_recalls, screen_rotations
@@ -74,7 +74,7 @@ def _weigh_draws(game: Game, rules: Rules, mind: Mind, desk: Desk, actions: int)
 def _weigh_swap(game: Game, rules: Rules, mind: Mind, desk: Desk, actions: int, best: float) -> None:
     out, needs = desk.outlook, desk.needs
     action, cost = _cheapest(out, game, rules, mind, actions, SWAP)
-    short = best + cost - out.weights.buy.usual_move
+    short = best + cost - usual_gain(out)
     if action != NONE and needs.hottest.values[0] > HEAT_TO_DRAW * short:
         judge_unseen(needs, out, game, rules, HEAT_TO_DRAW * max(short, 1.0))
         propose(desk.choice, purchase(action, 0), best + best_of(needs, game, rules, 1) - short)
@@ -151,7 +151,7 @@ def _best_on_spare(rules: Rules, desk: Desk) -> float:
     out, spare = desk.outlook, desk.spare
     out.ranking.count = 0
     if not find_fits(spare, rules.kinds[spare.now.tile]):
-        return out.weights.buy.usual_move
+        return usual_gain(out)
     return rank_placements(out, spare, rules, spare.now.tile, NONE, 1, True)
 
 

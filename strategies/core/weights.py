@@ -162,7 +162,8 @@ class Tasks(Record):
 class Buying(Record):
     reserve: Annotated[F64, signed(1.5)]  # the gain that any purchase must bring beyond its price
     thrift: Annotated[F64, Dial(0.6)]  # how much dearer the last points are
-    usual_move: Annotated[F64, signed(2)]  # the gain from a tile that serves no pressing need
+    usual_move: Annotated[F64, Dial(0.5, 0.0, 4.0)]  # the gain in points from a tile that serves no pressing need
+    usual_share: Annotated[F64, Dial(0.06)]  # and its share of the prizes that are in doubt
     draw: Annotated[F64, signed(1.5)]  # liking for each effect
     swap: Annotated[F64, signed(1.5)]
     rotate: Annotated[F64, signed(1.5)]
