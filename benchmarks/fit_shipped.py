@@ -16,6 +16,7 @@ from sim.sets import load_rules
 from strategies import roster, weighting
 
 FILE = weighting.SHIPPED / "expert.toml"
+CHOSEN = ("task.close", "task.close_hope", "task.threat_gather")  # the file says why
 
 
 class Stage(NamedTuple):
@@ -43,6 +44,7 @@ def fit(stage: Stage, seed: int, jobs: int | None) -> dict[str, float]:
     rules, monitor = load_rules(stage.sets, team=stage.team, settings=dict(stage.settings)), Terminal()
     start = roster.player("expert", rules)
     names = [name for name in weighting.fitted_names(start, rules, stage.seats) if name.startswith(stage.only)]
+    names = [name for name in names if name not in CHOSEN]
     trainer = Trainer(LocalPool(jobs, monitor), monitor, rules, stage.seats)
     fitted = dict(trainer.fit(start, games=stage.games, seed=seed, only=names).weights)
     print(f"against the weights before, it wins {trainer.confirmation}", flush=True)

@@ -20,7 +20,7 @@ STAYS = {"free": STAY_FREE, "always": STAY_ALWAYS, "never": STAY_NEVER}
 SECONDS_PER_TURN = {  # per tile of the base game: without teams, and with them
     "random": (2e-7, 6e-7),
     "greedy": (3e-6, 8e-6),
-    "expert": (8.5e-6, 1.7e-5),
+    "expert": (1e-5, 2e-5),
     "search": (8e-6, 4e-5),
 }
 USUAL_TILES = 72

@@ -286,9 +286,8 @@ def _guess_their_tasks(out: Outlook, game: Game, rules: Rules) -> None:
         aims.threats[index] = weights.threat * weights.prize * held * worth
         if not task.scored and task.measure != RINGS:
             gap = task.threshold - standing_measure(game, rules, task, team)
-            aims.threats[index] *= (
-                weights.threat_count / (gap * gap) if gap > 0 else weights.threat_count * (task.measure == OCCUPIED)
-            )
+            weight = weights.threat_count if task.measure == OCCUPIED else weights.threat_gather * (gap > 0)
+            aims.threats[index] *= weight / max(1, gap) ** 2
         if task.measure == BORDERED:
             aims.feared_borders |= 1 << index
         else:

@@ -9,7 +9,8 @@ from strategies.core.choosing import offer_figures, try_cell
 from strategies.core.outlook import Needs, Outlook, Progress
 from strategies.core.ranking import propose, start_ranking
 
-HOT_CELLS = 3
+HOT_CELLS = 10
+DRAW_CELLS = 2  # of them, for judging the unseen tiles
 HALF_HOPE = 0.5  # the odds at which half of a task's open prize hangs on one feature
 ROLE_CELLS = 2  # tried for a tile that offers a role which a task needs
 
@@ -129,7 +130,7 @@ def judge_unseen(needs: Needs, out: Outlook, game: Game, rules: Rules, least_hea
     """What each unseen tile would gain in the hottest cells, or in a role that a task needs."""
     _count_looks(needs, game, rules)
     hot, wanted_roles, usual = 0, 0, usual_gain(out)
-    for place in range(needs.hottest.count):
+    for place in range(min(needs.hottest.count, DRAW_CELLS)):
         hot += needs.hottest.values[place] > least_heat
     for place in bits(out.aims.about[ROLE_TASKS] if out.has_aims else 0):
         wanted_roles |= rules.tasks[out.aims.open[place].task].roles

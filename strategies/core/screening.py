@@ -3,8 +3,8 @@
 from sim.core.board import cell_at, free_sides, pattern_without, shape_of, step_x, step_y
 from sim.core.buying import claim_refusal, recall_refusal
 from sim.core.jit import bits, kernel, lowest
-from sim.core.layout import FIELD, NONE, Rules
-from sim.core.moves import ROLE_SPOT, SEGMENT_SPOT, purchase, rot_of, with_figure, with_target
+from sim.core.layout import NONE, Rules
+from sim.core.moves import ROLE_SPOT, SEGMENT_SPOT, cell_of, purchase, rot_of, with_figure, with_target
 from sim.core.placing import figures_for
 from sim.core.shifting import carries_figure, lift_refusal, lock_refusal, turn_refusal
 from sim.core.state import ALL_FIGURES, Game
@@ -19,7 +19,7 @@ from strategies.core.trial import begin_trial, changeable, end_trial, gain_from_
 
 TURNING_SHARE = 0.4  # of the heat beside a tile: what turning it might gain
 EMPTY_HAND = 4.0  # what a meeple might gain at once for a player who has none
-LEAST_HEAT = 0.7  # of an action's cost: a cooler cell is not worth moving a tile to
+FOLLOW_UP = 2.0  # a moved tile's gain, for what the tile in hand may add to it
 
 
 @kernel
@@ -113,39 +113,27 @@ def screen_rotations(found: Ranking, out: Outlook, game: Game, rules: Rules, act
 
 
 @kernel
-def _loss_from_lifting(out: Outlook, game: Game, rules: Rules, index: int) -> float:
-    """A share of the team's own roads and cities that run over a tile."""
-    tile, loss = game.tiles[index], 0.0
-    for segment in range(rules.kinds[tile.kind].segment_count):
-        prospect = out.prospects[game.root[tile.first + segment]]
-        if prospect.stamp == out.stamp and prospect.form != FIELD and prospect.seats:
-            loss += max(0.0, prospect.value + out.has_aims * out.weights.task.prize) / (4.0 * prospect.feature.tiles)
-    return loss
-
-
-@kernel
 def screen_moves(
     found: Ranking, needs: Needs, out: Outlook, game: Game, rules: Rules, action: int, cost: float
 ) -> None:
-    """Each tile that could be lifted, as if a copy of it were laid in the hottest cells."""
+    """Each tile that can be lifted, as if a copy of it were laid in the hottest cells.
+
+    What lifting it does is not seen here, and can be a gain too, so each tile's best landing is put forward.
+    """
     offer, hottest = out.offer, needs.hottest
-    if hottest.count == 0 or hottest.values[0] < cost * LEAST_HEAT:
-        return
     offer.segments = offer.roles = offer.joinable = 0
     offer.must_join = False
     for index in range(game.count.tiles):
-        tile, free = game.tiles[index], free_sides(game, index)
-        if free & (free - 1) == 0 or carries_figure(game, index) or lock_refusal(game, rules, index):
+        tile = game.tiles[index]
+        if lift_refusal(game, rules, index):
             continue
         take_up(out, rules, tile.kind)
+        start_ranking(out.ranking, 1, 0.0)
         for place in range(hottest.count):
             slot, cell = hottest.moves[place], game.cells[hottest.moves[place]]
             rotations = rotations_for(rules.kinds[tile.kind], cell.pattern)
-            if hottest.values[place] < cost * LEAST_HEAT or pattern_without(cell, tile.x, tile.y) != cell.pattern:
-                continue
-            if rotations:
-                start_ranking(out.ranking, 1, 0.0)
+            if rotations and pattern_without(cell, tile.x, tile.y) == cell.pattern:
                 try_cell(out, game, rules, slot, rotations, True)
-                gain = out.ranking.values[0] - _loss_from_lifting(out, game, rules, index) - cost
-                if gain > found.floor and lift_refusal(game, rules, index) == 0:
-                    propose(found, with_target(purchase(action, index), slot, rot_of(out.ranking.moves[0])), gain)
+        if out.ranking.count:
+            move, gain = out.ranking.moves[0], out.ranking.values[0]
+            propose(found, with_target(purchase(action, index), cell_of(move), rot_of(move)), FOLLOW_UP * gain - cost)

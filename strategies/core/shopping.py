@@ -17,14 +17,14 @@ from strategies.core.mind import Mind
 from strategies.core.needs import best_of, find_needs, judge_unseen, usual_gain
 from strategies.core.outlook import WORST, Aim, Outlook
 from strategies.core.ranking import propose, start_ranking
-from strategies.core.screening import screen_claims, screen_moves, screen_recalls, screen_rotations
+from strategies.core.screening import FOLLOW_UP, screen_claims, screen_moves, screen_recalls, screen_rotations
 from strategies.core.stance import value_at_home
 from strategies.core.survey import survey
 
-SHORTLIST = 3
+SHORTLIST = 4
 LEAST_COST = 0.25  # per point of the price and one: no liking makes it buy what gains nothing
 SLACK = 2.0  # a guess or a first look that falls short by less is still followed up
-HEAT_TO_DRAW = 1.5  # times the cost: cooler cells cannot repay a draw
+HEAT_TO_DRAW = 2.0  # times what a draw must gain, since the wanted tile may not come
 USUAL_CHANCE = 0.6  # that no new task is expected to beat
 MAIN_SHARE = 0.3  # of its cost that a purchase must gain for a task, to count as bought for it
 
@@ -59,10 +59,17 @@ def _cheapest(out: Outlook, game: Game, rules: Rules, mind: Mind, actions: int, 
 
 
 @kernel
+def _least_heat(out: Outlook, short: float) -> float:
+    """A cooler cell cannot repay a draw that must gain this much."""
+    return HEAT_TO_DRAW * max(short, 1.0) + usual_gain(out) / 2
+
+
+@kernel
 def _weigh_draws(game: Game, rules: Rules, mind: Mind, desk: Desk, actions: int) -> None:
     out, needs = desk.outlook, desk.needs
     find_needs(needs, out, game)
-    judge_unseen(needs, out, game, rules, HEAT_TO_DRAW * _cheapest(out, game, rules, mind, actions, DRAW_MORE)[1])
+    short = _cheapest(out, game, rules, mind, actions, DRAW_MORE)[1] - out.weights.buy.draw
+    judge_unseen(needs, out, game, rules, _least_heat(out, short))
     for action in bits(actions):
         drawn = min(rules.actions[action].tiles, game.now.left)
         gain = best_of(needs, game, rules, drawn) - best_of(needs, game, rules, 1)
@@ -75,8 +82,8 @@ def _weigh_swap(game: Game, rules: Rules, mind: Mind, desk: Desk, actions: int, 
     out, needs = desk.outlook, desk.needs
     action, cost = _cheapest(out, game, rules, mind, actions, SWAP)
     short = best + cost - usual_gain(out)
-    if action != NONE and needs.hottest.values[0] > HEAT_TO_DRAW * short:
-        judge_unseen(needs, out, game, rules, HEAT_TO_DRAW * max(short, 1.0))
+    if action != NONE and (short < 0 or needs.hottest.values[0] > _least_heat(out, short)):
+        judge_unseen(needs, out, game, rules, _least_heat(out, short))
         propose(desk.choice, purchase(action, 0), best + best_of(needs, game, rules, 1) - short)
 
 
@@ -161,9 +168,9 @@ def _weigh_shortlist(game: Game, rules: Rules, mind: Mind, desk: Desk, before: f
     for index in range(shortlist.count):
         move = shortlist.moves[index]
         if purchase_refusal(game, rules, mind.hand, desk.spare, move) == 0:
-            gain = _carry_out(game, rules, desk, move) - before - cost_of(out, game, rules, mind, action_of(move))
-            if gain > -SLACK or rules.actions[action_of(move)].effect == RECALL:
-                propose(desk.choice, move, gain + _best_on_spare(rules, desk))
+            gain, cost = _carry_out(game, rules, desk, move) - before, cost_of(out, game, rules, mind, action_of(move))
+            if FOLLOW_UP * gain > cost - SLACK or rules.actions[action_of(move)].effect == RECALL:
+                propose(desk.choice, move, gain - cost + _best_on_spare(rules, desk))
 
 
 @kernel

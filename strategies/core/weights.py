@@ -156,7 +156,8 @@ class Tasks(Record):
     close_hope: Annotated[F64, Dial(0.4)]
     threat: Annotated[F64, Dial(0.2)]  # the other team's likely tasks, against one's own
     threat_hope: Annotated[F64, Dial(0.2)]
-    threat_count: Annotated[F64, Dial(0.2)]
+    threat_count: Annotated[F64, Dial(0.2)]  # for a step towards holding several features
+    threat_gather: Annotated[F64, Dial(0.2)]  # towards several finished ones
 
 
 class Buying(Record):
