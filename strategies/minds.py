@@ -20,8 +20,8 @@ STAYS = {"free": STAY_FREE, "always": STAY_ALWAYS, "never": STAY_NEVER}
 SECONDS_PER_TURN = {  # per tile of the base game: without teams, and with them
     "random": (2e-7, 6e-7),
     "greedy": (3e-6, 8e-6),
-    "expert": (1e-5, 2e-5),
-    "search": (8e-6, 4e-5),
+    "expert": (1e-5, 1.5e-5),
+    "search": (2e-5, 8e-5),
 }
 USUAL_TILES = 72
 KEPT_DESKS = 4
@@ -55,7 +55,7 @@ def cost(player: Player, rules: RuleSet) -> float:
         seconds *= max(1.0, sum(tile.copies for tile in rules.tiles) / USUAL_TILES)
     if player.brain == "search":
         weights = dict(player.weights)
-        seconds *= 1 + 2 * weights.get("search.simulations", 0) * weights.get("search.depth", 1)
+        seconds *= 1 + weights.get("search.simulations", 0) * weights.get("search.depth", 1)
     return seconds
 
 
