@@ -15,20 +15,20 @@ WIDTH = 120
 OPENING = """# Findings
 
 What carcasim finds about its two built-in designs. `python benchmarks/publish_findings.py` writes this page from the
-experiments named below; each of their reports has more findings, and the charts, tables and replays. Brackets hold 95%
+experiments named below. Their reports have more findings, and the charts, tables and replays. Brackets hold 95%
 intervals, and [measures](measures.md) explains the terms.
 """
 CLOSING = """## What this rests on
 
-- **Stand-in tiles.** The numbers of Millers and Beekeepers tiles are the author's, but their layouts are ours. A finding
-  that failed on the other layouts that were tried says so. [Enter the real tiles](expansions.md#replacing-stand-in-tiles)
-  before changing the printed game.
+- **Stand-in tiles.** The numbers of Millers and Beekeepers tiles are the author's, but their layouts are ours. A
+  finding that failed on the other layouts that were tried says so. Before changing the printed game,
+  [enter the real tiles](expansions.md#replacing-stand-in-tiles).
 - **Rulings.** Where the authors are silent we play by [our rulings](team-variant.md), and the heart is our reading. A
   finding that failed under another reading says so.
 - **Prices.** The authors' price list is lost. The tasks were measured at the placeholder of 4 for each action, and the
   advised list is ours, not theirs.
-- **Computer players.** They count every tile that is left, and do not talk, bargain or bluff. A finding that failed with
-  `casual` players says so.
+- **Computer players.** They count every tile that is left, and do not talk, bargain or bluff. A finding that failed
+  with `casual` players says so.
 """
 
 

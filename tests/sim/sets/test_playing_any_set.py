@@ -6,7 +6,7 @@ from generated_sets import generated_rules
 from set_files import EXAMPLES, load
 
 from sim import limits
-from sim.sets import load_rules
+from sim.sets import change, load_rules
 from strategies import batch, roster
 from strategies.lineup import Match
 
@@ -100,11 +100,12 @@ def test_the_expert_claims_and_finishes_forests():
 
 def test_the_expert_fulfils_the_millers_task_more_often_when_he_tries():
     rules = example("miller-task", "millers-beekeepers", team=True)
+    rules = change(rules, {f"action.{action.id}.enabled": False for action in rules.actions})  # none is exchanged
 
     def fulfilled(ignores):
         player = roster.player("expert", rules).model_copy(update={"ignores_tasks": ignores})
         match = Match(rules=rules, players=(player,) * 2, play_on=True)
-        return batch.play(match, 1, 0, 150)["done_task"].list.contains("miller-9").sum()
+        return batch.play(match, 1, 0, 400)["done_task"].list.contains("miller-9").sum()
 
     assert fulfilled(False) > fulfilled(True)
 
