@@ -104,7 +104,7 @@ def test_the_expert_fulfils_the_millers_task_more_often_when_he_tries():
 
     def fulfilled(ignores):
         player = roster.player("expert", rules).model_copy(update={"ignores_tasks": ignores})
-        match = Match(rules=rules, players=(player,) * 2, play_on=True)
+        match = Match(rules=rules, players=(player,) * 4, play_on=True)
         return batch.play(match, 1, 0, 400)["done_task"].list.contains("miller-9").sum()
 
     assert fulfilled(False) > fulfilled(True)
