@@ -1,4 +1,4 @@
-"""A strategy object from a program or notebook as text, with its code, and the same text in every session."""
+"""A strategy object from a program or notebook as text, with its code, and the same text in every process."""
 
 import base64
 import io
