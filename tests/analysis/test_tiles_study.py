@@ -119,9 +119,9 @@ def test_a_run_with_every_part_and_refits_keeps_to_its_budget(run_study, monkeyp
     """A million games in miniature: every threshold of the budget is divided by the same number."""
     scale, played, play = 125, [], batch.play
 
-    def counting(match, seed, first_deal, deals):
+    def counting(match, seed, first_deal, deals, **options):
         played.append(deals * match.seatings)
-        return play(match, seed, first_deal, deals)
+        return play(match, seed, first_deal, deals, **options)
 
     monkeypatch.setattr(batch, "play", counting)
     monkeypatch.setattr(budget, "_STEPS", [(end / scale, weights) for end, weights in budget._STEPS])

@@ -33,7 +33,7 @@ def test_an_interrupted_tuning_resumes_to_the_same_answer_within_its_budget(run_
 @pytest.mark.slow
 def test_tuned_prices_miss_by_less_than_prices_that_nobody_can_pay(run_study):
     dear = {f"action.{action.id}.price": 12 for action in draft(Request("tune")).rules.actions}
-    _, outcome = run_study("tune", games=12_000, rules=dear)
+    _, outcome = run_study("tune", games=24_000, rules=dear)
     assert rows_of(outcome, "miss")["high"]["all"] < rows_of(outcome, "miss", "unchanged rules")["low"]["all"]
     assert figures_told(outcome) <= known_figures(outcome)
 

@@ -133,7 +133,8 @@ def as_in_a_terminal():
 @posix_only
 @pytest.mark.parametrize("in_python", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_a_second_writer_is_refused_and_ctrl_c_leaves_a_partial_run(tmp_path, bots, command, in_python):
-    folder, keys = tmp_path / "run", {"strategies": f"{bots}:Bot" if in_python else "random", "games": "100M"}
+    folder, keys = tmp_path / "run", {"strategies": "random", "games": "100M"}
+    keys |= {"strategies": f"{bots}:Bot", "games": "100k"} if in_python else {}
     flags = ("--strategies", keys["strategies"], "--games", keys["games"], "--jobs", 2, "--out", folder)
     with started("carcasim", "run", "games", *flags, preexec_fn=as_in_a_terminal) as process:
         wait_for_another_shard(process, folder)

@@ -17,6 +17,8 @@ DEFINING_RULINGS = ("farm_counts_unfinished", "ring_needs_no_ends")
 BY_ACCIDENT = "by accident"
 WITH_EXCHANGE = "change-task on"
 SHARES = {"games": 28, "played on": 12, "exchange": 10, "accident": 4, "checks": 21, "advice": 25}
+PLAYED_ON_PARTS = ("played on", "accident", "checks")  # their games cost four times as much as the others
+PLAYED_ON_UP_TO = 500_000  # the budget beyond which their share goes to the games as they are played
 GAMES_FOR_REFITS = games_for_refits() * sum(SHARES.values()) // SHARES["advice"]
 
 
@@ -41,6 +43,9 @@ class Plan:
             **({} if budget >= ADVICE_FROM else {"advice": 0}),
         }
         games = {part: budget * share // sum(shares.values()) for part, share in shares.items()}
+        for part in PLAYED_ON_PARTS:
+            spared = max(0, games[part] - PLAYED_ON_UP_TO * shares[part] // sum(shares.values()))
+            games[part], games["games"] = games[part] - spared, games["games"] + spared
         blind = [p.model_copy(update={"name": f"{p.name} ignoring tasks", "ignores_tasks": True}) for p in lab.players]
         real, played_on = two_arms(setup, games["games"], games["played on"])
         accident = without_exchange(setup).arm(BY_ACCIDENT, games["accident"], players=tuple(blind), play_on=True)
