@@ -54,6 +54,7 @@ class Bench:
 
     def share(self, label: str, target: float, flags: tuple[str, ...]) -> bool:
         """The yardstick is timed before and after, since a machine's speed drifts."""
+        run(2, *flags)  # compiles, if that is still to do
         before = self.yardstick()
         games = int(target * before * self.seconds)
         fixed, whole = run(FEW, *flags, "--jobs", 1), run(games, *flags, "--jobs", 1)
@@ -63,7 +64,7 @@ class Bench:
         return judge(label, rate / ceiling, least=target, note=note)
 
     def search(self) -> bool:
-        fixed, whole = (run(games, "--strategies", "search", "--jobs", 1) for games in (2, 22))
+        _, fixed, whole = (run(games, "--strategies", "search", "--jobs", 1) for games in (2, 2, 22))  # one to compile
         return judge("search, CPU seconds per base game", (whole.cpu - fixed.cpu) / 20, most=2)
 
     def playing_time(self, games: int, *flags: object) -> float:
@@ -177,7 +178,7 @@ def main() -> None:
         lines = Bench(options.yardstick, options.seconds, Path(scratch)).lines()
         if unknown := set(options.lines) - set(lines):
             parser.error(f"unknown lines {', '.join(unknown)}: choose from {', '.join(lines)}")
-        run(FEW, "--strategies", "expert")  # compiles, if that is still to do
+        run(FEW, "--strategies", "expert,greedy")  # compiles, if that is still to do
         results = [lines[name]() for name in options.lines or lines]
     sys.exit(not all(results))
 

@@ -12,12 +12,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from strategies.players import strategy
-
     from carcasim.api import Result, load, run
     from carcasim.game import Game
     from sim.errors import InputError, RunError
     from sim.game import Move
+    from strategies.players import strategy
 
 __all__ = ["Game", "InputError", "Move", "Result", "RunError", "load", "run", "strategy"]
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from analysis.monitor import Monitor
+from carcasim.pace import slowness
 
 if TYPE_CHECKING:
     from analysis.outcome import Finding
@@ -104,6 +105,6 @@ class Terminal(Progress):
     def plan(self, parts: Sequence[tuple[str, int]], seconds: float, workers: int) -> None:
         total = sum(games for _, games in parts)
         cores = "1 core" if workers == 1 else f"{workers} cores"
-        say(f"Plan: {total:,} games; estimated time {duration(seconds)} on {cores}.")
+        say(f"Plan: {total:,} games; estimated time {duration(seconds * slowness())} on {cores}.")
         for label, games in parts:
             say(f"  {games:>{len(f'{total:,}')},}  {label}")

@@ -13,7 +13,7 @@ from sim.core.moves import NO_MOVE
 from sim.errors import RunError
 from sim.limits import MAX_HAND
 from sim.tables import compile_rules
-from strategies import minds, rows
+from strategies import minds, rows, warmup
 from strategies.core import journal, loop
 from strategies.core.mind import IN_PYTHON
 from strategies.lineup import Match
@@ -35,7 +35,14 @@ def prepare(match: Match, on_compile: Callable[[], None] = lambda: None) -> None
         while announcements:
             announcements.pop()()
 
-    loop.play_batch.prepare(announce)
+    built_in = [player for player in match.players if not player.plugin]
+    with warmup.alongside([entry for player in built_in for entry in minds.entries_of(player, match.rules)]) as start:
+
+        def announce_and_share() -> None:
+            announce()
+            start()
+
+        loop.play_batch.prepare(announce_and_share)
     for player in match.players:
         if player.plugin:
             seats.prepare(player.plugin, announce)

@@ -43,8 +43,13 @@ def deciders_of(player: Player, rules: RuleSet) -> list[Entry[..., int]]:
     return [deciders.search, expert] if player.brain == "search" else [simple[player.brain]]
 
 
+def entries_of(player: Player, rules: RuleSet) -> list[Entry[..., int]]:
+    """What a batch needs compiled for a player. The loop holds the random player itself."""
+    return deciders_of(player, rules) if player.brain != "random" else []
+
+
 def prepare(player: Player, rules: RuleSet, on_compile: Callable[[], None]) -> None:
-    for decider in deciders_of(player, rules) if player.brain != "random" else ():
+    for decider in entries_of(player, rules):
         decider.prepare(on_compile)
 
 

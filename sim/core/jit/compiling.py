@@ -27,6 +27,9 @@ T = TypeVar("T")
 Sheet = NDArray[np.int32]  # two-dimensional and contiguous: output whose size is not known in advance
 RAISED = -2
 LONG_LOOPS = "deal_tiles"  # only an entry with this kernel has loops that are long enough to gain from vectors
+# A game's branches are hard to predict and its loops are short, so conditional moves are kept and loops stay rolled.
+# LLVM takes these for the whole process, and ignores one that it does not know. They change speed, never results.
+LLVM_OPTIONS = ("-x86-cmov-converter=false", "-unroll-runtime=false")
 _BY_ADDRESS: dict[int, Callable[..., int]] = {}  # with the JIT off
 SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, type(None): types.none}
 
@@ -76,6 +79,8 @@ class _EntryLibrary(codegen.JITCodeLibrary):
 
 class _EntryCompiler(compiler.Compiler):
     def compile_extra(self, function: Any) -> Any:
+        for option in LLVM_OPTIONS:
+            llvm.set_option("carcasim", option)
         self.state.library = _EntryLibrary(self.state.targetctx.codegen(), function.__qualname__)
         self.state.library.enable_object_caching()
         return super().compile_extra(function)
