@@ -18,7 +18,7 @@ from analysis.studies.tiles import budget, roles
 from analysis.studies.tiles.advice import GAMES_PER_ROLE, knob, rate_in_words
 from analysis.studies.tiles.bands import Range
 from analysis.studies.tiles.expansion import removals
-from analysis.studies.tiles.guide import meeple_price
+from analysis.studies.tiles.guide import edge_share
 from analysis.studies.tiles.study import MOST_BY_DEFAULT
 from analysis.studies.tiles.subjects import judged_roles, reference_roles, rival_roles, staying_roles
 from sim.errors import InputError
@@ -73,12 +73,14 @@ def test_scarce_games_go_to_the_roles_that_they_can_decide():
     assert shares[2]["rare"] > 8 * shares[2]["common"]
 
 
-def test_a_meeples_price_is_the_middle_one_of_what_the_base_roles_forgo():
-    ledger, measures = Ledger(), ("points_per_use", "edge_per_use", "turns_tied_up")
-    for role, figures in {"robber": (4, 2, 10), "knight": (7, 1, 20), "farmer": (9, 9, 45)}.items():
-        for measure, value in zip(measures, figures, strict=True):
-            ledger.add(Reading(value, deals=100).named(f"role:{role}", measure))
-    assert meeple_price(load_rules(["base"]), ledger) == pytest.approx(0.2)
+@pytest.mark.parametrize(("edges", "share"), [((2, 1, 9), 0.5), ((-1, 0, 9), 0.2), ((5, 8, 9), 1.0)])
+def test_a_guessed_edge_is_the_middle_share_of_the_base_roles_points(edges, share):
+    """A role that is taken late ties its meeple up for few turns, and still gives up another claim."""
+    ledger = Ledger()
+    for (role, earned), edge in zip({"robber": 4, "knight": 7, "farmer": 9}.items(), edges, strict=True):
+        ledger.add(Reading(earned, deals=100).named(f"role:{role}", "points_per_use"))
+        ledger.add(Reading(edge, deals=100).named(f"role:{role}", "edge_per_use"))
+    assert edge_share(load_rules(["base"]), ledger) == pytest.approx(share)
 
 
 def test_a_seldom_taken_role_is_not_too_weak_in_a_check_that_has_it_taken():

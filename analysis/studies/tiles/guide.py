@@ -1,7 +1,7 @@
 """What the search for better points steers by. None of it is a result: the advice is confirmed by restricted play.
 
 Restricted play of a seldom-taken role is too noisy to search with, and would draw the search to high rates, where it
-is sharper. Its edge per use is guessed instead: what a use earns, less what the meeple would have earned meanwhile.
+is sharper. Its edge per use is guessed instead: of what a use earns, the share that is edge in the base roles.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,18 +17,17 @@ from sim.model import RuleSet
 
 FREE_SHARE = 0.25  # of the games, where some roles are measured by restricted play
 HEADROOM = 1.3  # the take rate aimed at, against the floor
+LEAST_SHARE = 0.2  # a noisy share near 0 would say that no rate gives an edge
 
 
-def meeple_price(rules: RuleSet, ledger: Ledger) -> float:
-    """What a meeple forgoes in a turn that it is tied up: the part of a base role's points that is no edge."""
-    prices = []
+def edge_share(rules: RuleSet, ledger: Ledger) -> float:
+    """The part of a base role's points that is edge. The rest is what its meeple and its turn could earn otherwise."""
+    shares = []
     for role in reference_roles(rules):
-        earned, edge, turns = (
-            ledger.row(f"role:{role}", measure).value for measure in ("points_per_use", "edge_per_use", "turns_tied_up")
-        )
-        if earned is not None and edge is not None and turns:
-            prices.append((earned - edge) / turns)
-    return max(median(prices), 0.0) if prices else 0.0
+        earned, edge = (ledger.row(f"role:{role}", measure).value for measure in ("points_per_use", "edge_per_use"))
+        if earned and edge is not None:
+            shares.append(edge / earned)
+    return min(max(median(shares), LEAST_SHARE), 1.0) if shares else 1.0
 
 
 @dataclass(frozen=True)
@@ -38,12 +37,12 @@ class Guide:
     target: roles.RoleGauge
     guessed: Sequence[str]
     measured: Sequence[str]
-    price: float
+    share: float
 
     @classmethod
     def of(cls, target: roles.RoleGauge, rules: RuleSet, ledger: Ledger) -> "Guide":
         rare = [role for role in target.roles if roles.seldom(ledger.row(f"role:{role}", "take_rate"), target.floor)]
-        return cls(target, rare, [role for role in target.roles if role not in rare], meeple_price(rules, ledger))
+        return cls(target, rare, [role for role in target.roles if role not in rare], edge_share(rules, ledger))
 
     @property
     def screen(self) -> "Guide":
@@ -66,6 +65,6 @@ class Guide:
             subject = f"role:{role}"
             yield roles.against_floor(used[subject, "take_rate"], HEADROOM * self.target.floor)
             if role in self.guessed:
-                price = 0.0 if has_own_figure(arm.match.rules, role) else self.price
-                guess = used[subject, "points_per_use"] - used[subject, "turns_tied_up"] * price
+                share = 1.0 if has_own_figure(arm.match.rules, role) else self.share
+                guess = used[subject, "points_per_use"] * share
                 yield self.target.band.applied(guess.named(subject, "edge_per_use", "points"))

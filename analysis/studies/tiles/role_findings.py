@@ -26,7 +26,7 @@ def flagged_roles(evidence: Evidence) -> Iterator[Finding]:
         name, rare = evidence.the_role(row.id), _rare(evidence, row.id)
         headline = f"{capital(name)} is {row.verdict}"
         headline += ": it is seldom taken" if rare else " as these players use it" * _misplayed(evidence, row.id)
-        headline += ", but not in every check" * bool(evidence.robustness.failures(row))
+        headline += ", though not every check agrees" * bool(evidence.robustness.failures(row))
         own_figure = row.verdict == TOO_STRONG and has_own_figure(evidence.rules, row.id)
         yield Finding(
             f"{headline}.",

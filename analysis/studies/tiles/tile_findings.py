@@ -26,7 +26,7 @@ def flagged_tiles(evidence: Evidence) -> Iterator[Finding]:
         worst = next(iter(rows.values()))
         fails = any(evidence.robustness.failures(row) for row in rows.values())
         yield Finding(
-            f"{_the_tiles_are(rows)} {verdict}{', but not in every check' if fails else ''}.",
+            f"{_the_tiles_are(rows)} {verdict}{', though not every check agrees' if fails else ''}.",
             f"Against an average tile, drawing one changes the margin by {_values(rows)}. {_band(evidence, worst)}",
             certainty(*rows.values()),
             _cause(evidence, worst, direction),
