@@ -42,7 +42,8 @@ LEFT_OUT = re.compile(r"The rule would read: “.*?”|(?:Holds|Too few games) .
 PICTURE = """
 nav, .finding:not(:first-of-type), #findings > p, figure:nth-of-type(n+3), figure a, #tables, #assumptions
   { display: none }
-body { max-width: none; margin: 0; padding: 0 28px; display: grid; grid-template-columns: 1fr 1fr; gap: 0 48px }
+body { max-width: none; margin: 0; padding: 0 28px; display: grid; grid-template: auto auto 1fr / 1fr 1fr; gap: 0 48px }
+header { padding-inline: 0 }
 main { display: contents }
 #charts { grid-area: 1 / 2 / 4 }
 """
@@ -55,8 +56,8 @@ class Question(NamedTuple):
 
 
 QUESTIONS = (
-    Question("Is Millers and Beekeepers balanced?", "millers-balance.toml", 7),
-    Question("Which tasks sit in the wrong tier?", "task-tiers.toml", 6),
+    Question("Is Millers and Beekeepers balanced?", "millers-balance.toml", 9),
+    Question("Which tasks sit in the wrong tier?", "task-tiers.toml", 8),
     Question("What should the actions cost?", "action-prices.toml", 3),
     Question("How strong are the players?", "players.toml", 1),
 )
@@ -78,7 +79,7 @@ def photograph(report: Path) -> None:
     """A report's first finding, beside its first charts."""
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1500, "height": 960}, bypass_csp=True)
+        page = browser.new_page(viewport={"width": 1500, "height": 1000}, bypass_csp=True)
         page.goto(report.resolve().as_uri())
         page.add_style_tag(content=PICTURE)
         page.screenshot(path=ROOT / "docs" / "report.png")
