@@ -43,7 +43,6 @@ PICTURE = """
 nav, .finding:not(:first-of-type), #findings > p, figure:nth-of-type(n+3), figure a, #tables, #assumptions
   { display: none }
 body { max-width: none; margin: 0; padding: 0 28px; display: grid; grid-template: auto auto 1fr / 1fr 1fr; gap: 0 48px }
-header { padding-inline: 0 }
 main { display: contents }
 #charts { grid-area: 1 / 2 / 4 }
 """

@@ -22,6 +22,7 @@ from measuring import CARCASIM, Cost, judge, measure, run
 YARDSTICK = Path(__file__).resolve().parents[2] / "shared" / "yardstick" / "playout.c"
 YARDSTICK_GAMES = 200_000
 FEW = 40
+TURNS = 4
 MILLERS = ("--sets", "base,millers-beekeepers")
 TEAM = ("--team", "--players", "4")
 SHARES = {
@@ -90,11 +91,13 @@ class Bench:
         return judge("two jobs, over two yardsticks", ours / theirs, least=0.9, note=note)
 
     def dask(self) -> bool:
-        games = self.greedy_games()
-        local = self.playing_time(games, "--jobs", 2)
-        with local_cluster(self.scratch) as address:
-            run(games // 10, "--strategies", "greedy", "--cluster", address)  # both workers load the engine
-            remote = self.playing_time(games, "--cluster", address)
+        """The two take turns, since a machine's speed drifts by more than they differ. The local turns have no Dask."""
+        games, local, remote = self.greedy_games() // 2, 0.0, 0.0
+        for _ in range(TURNS):
+            local += self.playing_time(games, "--jobs", 2)
+            with local_cluster(self.scratch) as address:
+                run(games // 10, "--strategies", "greedy", "--cluster", address)  # both workers load the engine
+                remote += self.playing_time(games, "--cluster", address)
         return judge(
             "two Dask workers, over two jobs", local / remote, least=0.9, note=f"{remote:.1f} s, {local:.1f} s"
         )
