@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext, redirect_stdout
+from functools import cache
 from typing import NoReturn
 
 import numpy as np
@@ -29,12 +30,7 @@ DETAILS = {"roles": journal.ROLES, "draws": journal.DRAWS, "story": journal.STOR
 
 def prepare(match: Match, on_compile: Callable[[], None] = lambda: None) -> None:
     """Load the machine code that a match needs. `on_compile` is called once if any has to be compiled first."""
-    announcements = [on_compile]
-
-    def announce() -> None:
-        while announcements:
-            announcements.pop()()
-
+    announce = cache(on_compile)
     built_in = [player for player in match.players if not player.plugin]
     with warmup.alongside([entry for player in built_in for entry in minds.entries_of(player, match.rules)]) as start:
 
