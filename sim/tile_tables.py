@@ -76,6 +76,7 @@ class TileCompiler:
             at.update({port_of_half((half + 2 * rot) % 8): index for half in segment.halves})
             sides = [(side + rot) % 4 for side in segment.sides]
             shape.sides[index] = mask(sides)
+            shape.built |= mask(sides)
             shape.river |= mask(sides) if self.terrains[segment.terrain].flows else 0
             at.update({4 * side + 1: index for side in sides})
         for side in range(4):
@@ -92,6 +93,7 @@ class TileCompiler:
         shape.joining = mask(joining)
         for port in joining:
             shape.ports[at[port]] |= 1 << port
+            shape.farmed |= (self._form(tile.segments[at[port]]) == "field") << port
 
     def _fill_segment(self, kind: layout.Kind, tile: Tile, index: int) -> None:
         segment, feature = tile.segments[index], kind.segments[index]

@@ -99,8 +99,10 @@ class Shape(Record):
     ports: Annotated[Row[I16], MAX_SEGMENTS]  # of each segment, as bits
     sides: Annotated[Row[I8], MAX_SEGMENTS]  # of each area or line, as bits
     joining: I16  # the ports at which it joins its neighbours
+    farmed: I16  # those of its fields
     pattern: I32  # the four edges, four bits each
     river: I8  # the sides with water
+    built: I8  # those with an area or line
 
 
 class Kind(Record):

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from sim.core.jit import I16, I64, Record, Row, bits, inline, kernel, local, lowest, matching, popcount
+from sim.core.jit import I16, I64, Record, Row, bits, inline, kernel, local, look_up, lowest, matching, popcount
 from sim.core.layout import PORTS, Kind, Shape
 from sim.core.state import Cell, Game
 
@@ -15,11 +15,10 @@ class Surroundings(Record):
 
 
 @inline
-def look_around(around: Surroundings, game: Game, cell: Cell) -> None:
-    for side in range(4):
-        for offset in range(3):
-            around.roots[4 * side + offset] = game.root[cell.across[4 * side + offset]]
+def look_around(around: Surroundings, game: Game, cell: Cell) -> bool:
+    """Say whether the roots differ from those that the record held."""
     around.ports = cell.ports
+    return look_up(around.roots, game.root, cell.across)
 
 
 @inline

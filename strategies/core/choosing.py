@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from sim.core.board import find_fits
-from sim.core.jit import F64, Record, Row, bits, inline, kernel, local, lowest
+from sim.core.jit import F64, Record, Row, apart, bits, inline, kernel, local, lowest
 from sim.core.layout import NONE, TILES, Rules
 from sim.core.moves import (
     DRAW,
@@ -26,9 +26,10 @@ from strategies.core.mind import Mind
 from strategies.core.outlook import WORST, Outlook, Site
 from strategies.core.picking import CERTAIN, list_placements, pick
 from strategies.core.ranking import propose, start_ranking
+from strategies.core.sighting import note_neighbours
 from strategies.core.sites import add_trial_tile, appraise_site, look_around_site
 from strategies.core.stance import figure_price
-from strategies.core.survey import look_at_hole, site_of, survey
+from strategies.core.survey import site_of, survey
 from strategies.core.trial import end_trial, gain_from_figure, go_to_cell, lay_in_thought, take_up, try_site
 
 
@@ -61,7 +62,7 @@ def offer_figures(out: Outlook, game: Game, rules: Rules, kind: int, join: int) 
 @inline
 def _try_segments(out: Outlook, game: Game, rules: Rules, move: int, gain: float, foresight: bool) -> None:
     offer = out.offer
-    for offset in bits(out.trial.made & ((1 << MAX_SEGMENTS) - 1)):
+    for offset in bits(out.trial.made & ((1 << MAX_SEGMENTS) - 1) & ~(0 if offer.joinable else out.trial.held)):
         index = out.first + offset
         occupied = out.prospects[index].feature.strength != 0
         segments = out.prospects[index].segments & (offer.joinable if occupied else offer.segments)
@@ -74,7 +75,7 @@ def _try_segments(out: Outlook, game: Game, rules: Rules, move: int, gain: float
                 propose(out.ranking, with_figure(move, SEGMENT_SPOT + lowest(segments), figure), total)
 
 
-@kernel
+@apart
 def _look_around_roles(out: Outlook, game: Game, rules: Rules, foresight: bool) -> None:
     trial = out.trial
     for role in bits(out.offer.roles):
@@ -97,7 +98,7 @@ def gain_from_site(out: Outlook, game: Game, rules: Rules, site: Site, figure: i
     return gain + (task_gain_with_site(out, rules, site, 1.0, foresight) if out.has_aims else 0.0)
 
 
-@kernel
+@apart
 def _try_roles(out: Outlook, game: Game, rules: Rules, move: int, gain: float, foresight: bool) -> None:
     trial = out.trial
     for role in bits(out.offer.roles):
@@ -108,7 +109,7 @@ def _try_roles(out: Outlook, game: Game, rules: Rules, move: int, gain: float, f
             propose(out.ranking, with_figure(move, ROLE_SPOT + role, figure), total)
 
 
-@kernel
+@apart
 def _try_taking_back(out: Outlook, game: Game, rules: Rules, move: int, gain: float, foresight: bool) -> None:
     trial = out.trial
     for index in range(out.site_count if trial.kind == game.now.tile else 0):
@@ -120,26 +121,36 @@ def _try_taking_back(out: Outlook, game: Game, rules: Rules, move: int, gain: fl
             propose(out.ranking, with_subject(with_figure(move, TAKE_BACK, 0), index), total)
 
 
+@inline
+def _enter_cell(out: Outlook, game: Game, rules: Rules, slot: int, foresight: bool) -> None:
+    if not foresight:
+        note_neighbours(out, game, rules, slot)
+    go_to_cell(out, game, slot, foresight)
+    if out.offer.roles:
+        _look_around_roles(out, game, rules, foresight)
+
+
+@apart
+def _try_rotation(out: Outlook, game: Game, rules: Rules, rot: int, foresight: bool) -> None:
+    offer = out.offer
+    gain, move = lay_in_thought(out, game, rules, rot, foresight), placement(out.trial.slot, rot)
+    if not offer.must_join:
+        propose(out.ranking, move, gain + (task_gain(out, rules) if out.has_aims else 0.0))
+    if offer.segments | offer.joinable:
+        _try_segments(out, game, rules, move, gain, foresight)
+    if offer.roles:
+        _try_roles(out, game, rules, move, gain, foresight)
+    if rules.recallable:
+        _try_taking_back(out, game, rules, move, gain, foresight)
+    end_trial(out)
+
+
 @kernel
 def try_cell(out: Outlook, game: Game, rules: Rules, slot: int, rotations: int, foresight: bool) -> None:
     """Propose each way to lay the tile that was taken up in one cell."""
-    offer = out.offer
-    if not foresight:
-        look_at_hole(out, game, rules, slot, foresight)
-    go_to_cell(out, game, slot, foresight)
-    if offer.roles:
-        _look_around_roles(out, game, rules, foresight)
+    _enter_cell(out, game, rules, slot, foresight)
     for rot in bits(rotations):
-        gain, move = lay_in_thought(out, game, rules, rot, foresight), placement(slot, rot)
-        if not offer.must_join:
-            propose(out.ranking, move, gain + (task_gain(out, rules) if out.has_aims else 0.0))
-        if offer.segments | offer.joinable:
-            _try_segments(out, game, rules, move, gain, foresight)
-        if offer.roles:
-            _try_roles(out, game, rules, move, gain, foresight)
-        if rules.recallable:
-            _try_taking_back(out, game, rules, move, gain, foresight)
-        end_trial(out)
+        _try_rotation(out, game, rules, rot, foresight)
 
 
 @kernel
@@ -158,7 +169,8 @@ def rank_placements(out: Outlook, game: Game, rules: Rules, kind: int, join: int
         trials -= promise < CERTAIN
         if trials < 0 or promise + habit.doubt + ranking.tie + ranking.slip <= ranking.floor:
             break
-        try_cell(out, game, rules, slot, 1 << rot, foresight)
+        _enter_cell(out, game, rules, slot, foresight)
+        _try_rotation(out, game, rules, rot, foresight)
     return ranking.values[0]
 
 

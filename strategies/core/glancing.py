@@ -1,51 +1,51 @@
 """Expert's glance at a placement: a hopeful guess at its gain, to pick the few that are judged in full."""
 
-from sim.core.board import cell_at, step_x, step_y
-from sim.core.jit import bits, inline, kernel, matching, popcount
-from sim.core.layout import AREA, FIELD, NONE, Kind, Rules, Shape
+from sim.core.board import step_x, step_y
+from sim.core.jit import bits, clear, inline, kernel, matching, one_if, popcount
+from sim.core.layout import AREA, FIELD, Kind, Rules, Shape
 from sim.core.scoring import worth
 from sim.core.state import Game
-from strategies.core.outlook import OURS, SURE, Hole, Outlook, Prospect
-from strategies.core.prospects import chances, form_weights
+from strategies.core.outlook import NO_HOLE, OURS, SURE, Hole, Outlook, Prospect
+from strategies.core.prospects import chances, terms_of
 from strategies.core.role_glances import from_new_roles, from_sites
+from strategies.core.sighting import hole_at
 from strategies.core.supply import tiles_that_fit
 
 USUAL_ENDERS = 0.3  # of the deck: the tiles that would end a feature at a fresh hole
+UNUSED_PORTS = 0x8880  # with nothing at them: they fill a loop up to three rounds, which is easier to predict
 
 
 @inline
 def _note_hole(out: Outlook, hole: Hole) -> None:
-    at_risk = feared = 0.0
-    hole.lure[0] = hole.lure[1] = hole.lure[2] = 0.0
+    stakes, at_risk, feared = hole.stakes, 0.0, 0.0
     for port in bits(hole.held):
         root = hole.around.roots[port]
         prospect = out.prospects[root]
         at_risk += out.stance.stake[prospect.seats] * prospect.chance * prospect.swing + prospect.ties * prospect.soon
-        lure = prospect.points * (prospect.side != OURS)
-        hole.farm = root if prospect.form == FIELD and lure > hole.lure[FIELD] else hole.farm
-        hole.lure[prospect.form] = max(hole.lure[prospect.form], lure)
+        lure = prospect.points * one_if(prospect.side != OURS)
+        stakes.farm += (root - stakes.farm) * ((prospect.form == FIELD) & (lure > stakes.lure[FIELD]))
+        stakes.lure[prospect.form] = max(stakes.lure[prospect.form], lure)
     for link in bits(hole.links):
         feared += max(0.0, -out.links[link].value)
-    hole.at_risk, hole.feared = at_risk, feared
-    hole.stirring = (hole.held & hole.counted != 0) | (hole.lure[FIELD] + feared > 0)
+    stakes.at_risk, stakes.feared = at_risk, feared
+    stakes.stirring = (hole.held & hole.counted != 0) | (stakes.lure[FIELD] + feared > 0)
 
 
 @kernel
 def _note_stakes(out: Outlook, game: Game) -> None:
     """For each hole: the value that hangs on its being filled, and the features that it would be good to get into."""
-    for word in range(game.count.words):
-        for bit in bits(game.frontier[word].live):
-            out.holes[64 * word + bit].farm = NONE
-            _note_hole(out, out.holes[64 * word + bit])
+    for index in range(out.slot_count):
+        clear(out.holes[out.slots[index]].stakes)
+    for index in range(out.held_count):
+        _note_hole(out, out.holes[out.held_slots[index]])
     for index in range(out.site_count):
         site = out.sites[index]
         at_risk = out.weights.glance.block * (site.value - out.stance.stake[1 << site.seat] * site.end_pay)
         for y in range(site.y - 1, site.y + 2):
             for x in range(site.x - 1, site.x + 2):
-                slot = cell_at(game, x, y)
-                if slot >= 0:
-                    out.holes[slot].at_risk += at_risk
-                    out.holes[slot].stirring = True
+                stakes = out.holes[hole_at(game, x, y)].stakes
+                stakes.at_risk, stakes.stirring = stakes.at_risk + at_risk, True
+    clear(out.holes[NO_HOLE].stakes)
 
 
 @kernel
@@ -70,51 +70,48 @@ def guess_for_cell(out: Outlook, game: Game, rules: Rules, slot: int) -> None:
     """What the rotations in one cell share."""
     glance, hole, cell = out.glance, out.holes[slot], game.cells[slot]
     farm, watching, hot_sides, farming = 0.0, 0, 0, False
-    for port in bits(hole.leads):
+    for port in bits(hole.leads | UNUSED_PORTS << 4 * popcount(hole.leads) & 0xFFFF):
         prospect = out.prospects[hole.around.roots[port]]
         watching |= prospect.sites
-        farm += prospect.points * ((prospect.form == FIELD) & (prospect.seats == 0))
+        farm += prospect.points * one_if((prospect.form == FIELD) & (prospect.seats == 0))
         farming |= (prospect.form == FIELD) & (prospect.side & OURS != 0)
     for side in range(4):
-        beside = cell_at(game, cell.x + step_x(side), cell.y + step_y(side))
-        out.trial.beside[side] = beside
-        hot_sides |= ((beside >= 0) & out.holes[max(beside, 0)].stirring) << side
+        beside = out.trial.beside[side] = hole_at(game, cell.x + step_x(side), cell.y + step_y(side))
+        hot_sides |= out.holes[beside].stakes.stirring << side
     glance.hot_sides, glance.farming, glance.farm = hot_sides, farming, farm
-    glance.cell = from_sites(out, cell.x, cell.y, watching) + out.weights.glance.link * hole.feared
+    glance.cell = from_sites(out, cell.x, cell.y, watching) + out.weights.glance.link * hole.stakes.feared
     glance.role = from_new_roles(out, game, rules, cell.x, cell.y, True) if glance.quick_roles else 0.0
 
 
 @inline
 def _grown(out: Outlook, prospect: Prospect, hole: Hole, port: int, segment: int, ends: int) -> tuple[float, float]:
     """The gain from a segment that leaves a road or city with some new open ends, and from a figure on it."""
-    glance, stance, trust = out.glance, out.stance, form_weights(out, prospect).trust
+    glance, stance, trust = out.glance, out.stance, terms_of(out, prospect).trust
     holes = prospect.holes - 1 + ends
-    effort = (prospect.effort - hole.effort[port] + ends * glance.fresh_hole) * (holes > 0)
+    effort = (prospect.effort - hole.effort[port >> 2] + ends * glance.fresh_hole) * one_if(holes > 0)
     chance, soon = chances(out, effort, prospect.side | (prospect.side == 0))
     unfinished = prospect.points - prospect.chance * prospect.swing * trust
     points = unfinished + glance.points[segment]
-    points += chance * (prospect.swing + glance.swing[segment]) * (trust if holes else 1.0)
+    points += chance * (prospect.swing + glance.swing[segment]) * (trust * one_if(holes != 0) + one_if(holes == 0))
     gain = stance.stake[prospect.seats] * (points - prospect.points) + prospect.ties * (soon - prospect.soon)
-    gain += out.weights.glance.finish * (holes == 0) * (1.0 + (prospect.sites != 0) * stance.price[1])
-    return gain, points + soon * stance.price[0] - glance.price - SURE * (prospect.seats != 0)
+    gain += out.weights.glance.finish * one_if(holes == 0) * (1.0 + one_if(prospect.sites != 0) * stance.price[1])
+    return gain, points + soon * stance.price[0] - glance.price - SURE * one_if(prospect.seats != 0)
 
 
 @inline
-def _beside(
-    out: Outlook, game: Game, rules: Rules, here: Hole, shape: Shape, side: int, touched: int
-) -> tuple[float, float]:
+def _beside(out: Outlook, rules: Rules, here: Hole, shape: Shape, side: int, touched: int) -> tuple[float, float]:
     """The gain from narrowing the hole on one side, and from a figure that may get in through it."""
-    glance, slot, weights = out.glance, out.trial.beside[side], out.weights.glance
-    hole, segment, field = out.holes[slot], shape.at[4 * side + 1], shape.at[4 * side]
-    fitting = tiles_that_fit(out.supply, rules, game.cells[slot].pattern | shape.edges[side] << 4 * (side ^ 2))
-    gain = weights.spoil * hole.feared - hole.at_risk * weights.narrow / (weights.narrow + fitting)
-    form, fits = out.trial.fresh[segment].form, 1.0 * (fitting > 0)
-    lure = hole.lure[form] * weights.lure * fits * (form != FIELD)
-    joined = touched >> field & 1
-    apart = (joined == 0) | (matching(here.around.roots, hole.farm) == 0)
-    farm = hole.lure[FIELD] * weights.farm_lure * fits * ((form != AREA) & apart)
-    gain += lure * (touched >> segment & 1) + farm * (joined & glance.farming)
-    return gain, max(glance.alone[segment] + lure, glance.alone[field] + glance.farm * joined + farm)
+    glance, hole, weights = out.glance, out.holes[out.trial.beside[side]], out.weights.glance
+    stakes, segment, field = hole.stakes, shape.at[4 * side + 1], shape.at[4 * side]
+    fitting = tiles_that_fit(out.supply, rules, hole.pattern | shape.edges[side] << 4 * (side ^ 2))
+    gain = weights.spoil * stakes.feared - stakes.at_risk * weights.narrow / (weights.narrow + fitting)
+    form, fits = out.trial.fresh[segment].form, fitting > 0
+    lure = stakes.lure[form] * weights.lure * one_if(fits & (form != FIELD))
+    joined = touched >> field & 1 != 0
+    parted = (not joined) | (matching(here.around.roots, stakes.farm) == 0)
+    farm = stakes.lure[FIELD] * weights.farm_lure * one_if(fits & (form != AREA) & parted)
+    gain += lure * one_if(touched >> segment & 1 != 0) + farm * one_if(joined & glance.farming)
+    return gain, max(glance.alone[segment] + lure, glance.alone[field] + glance.farm * one_if(joined) + farm)
 
 
 @inline
@@ -138,13 +135,13 @@ def guess(out: Outlook, game: Game, rules: Rules, kind: Kind, slot: int, rot: in
     for segment in range(kind.segment_count):
         touches = shape.ports[segment] & hole.around.ports != 0
         touched |= touches << segment
-        option = max(option, glance.alone[segment] - SURE * touches)
+        option = max(option, glance.alone[segment] - SURE * one_if(touches))
     for port in bits(hole.counted):
         segment = shape.at[port]
         prospect, ends = out.prospects[hole.around.roots[port]], popcount(shape.sides[segment] & ~sides)
         grown, claimed = _grown(out, prospect, hole, port, segment, ends)
         gain, option = gain + grown, max(option, claimed)
     for side in bits(glance.hot_sides):
-        narrowed, lured = _beside(out, game, rules, hole, shape, side, touched)
+        narrowed, lured = _beside(out, rules, hole, shape, side, touched)
         gain, option = gain + narrowed, max(option, lured)
     return gain + option

@@ -11,7 +11,7 @@ that `greedy` plays for. It is a constant of each entry, so the compiler drops t
 from typing import Annotated
 
 from sim.core.jit import F64, I8, I16, I32, I64, Flag, Record, Row
-from sim.core.layout import PORTS, Count, Feature
+from sim.core.layout import Count, Feature
 from sim.core.preview import Surroundings
 from sim.core.state import ALL_FIGURES, ALL_SEGMENTS, MAX_CELLS, Stream
 from sim.limits import (
@@ -34,6 +34,9 @@ TRIAL_RECORDS = 40
 PROSPECTS = ALL_SEGMENTS + TRIAL_RECORDS
 TABLE_AREAS = 56  # the areas that get a bit; the remaining bits are for the tile on trial
 LEVELS = 15
+MAX_CONTACTS = 12
+ALL_CONTACTS = MAX_CONTACTS * (MAX_TILES + 1)
+NO_HOLE = MAX_CELLS  # the slot of a hole with nothing in it, for a cell that is not in the frontier
 MAX_LINKS = MAX_SITES = 64  # any further ones are not seen
 TRIAL_LINKS = 96
 END = MAX_STAGES  # a role's count at the end of the game, after those of its stages
@@ -60,6 +63,7 @@ class Prospect(Record):
     origin: I16  # the root that it is, or is a copy of; 0 if it takes in the tile on trial
     leads: I16  # then: a port for each feature that it joins, and the tile's segments
     segments: I16
+    ports: I16  # and their ports
     form: I8
     side: I8
     seats: I8  # the majority
@@ -88,21 +92,39 @@ class Census(Record):
     unfinished: I64
 
 
-class Hole(Record):
-    """A cell of the frontier."""
+class Contact(Record):
+    """A feature that reaches a hole."""
 
-    around: Surroundings
-    leads: I64  # a port for each feature
-    counted: I64  # those of roads and cities
-    alive: I64
-    held: I64  # those with a figure
-    links: I64
-    effort: Annotated[Row[F64], PORTS]
+    slot: I16
+    root: I16
+    ports: I16
+    lead: I16  # the one of them that stands for it, as a bit: a middle port, if it has any
+
+
+class Stakes(Record):
+    """What a glance sees in a hole."""
+
     at_risk: F64  # the value that hangs on its being filled
     feared: F64  # the loss from its links
     lure: Annotated[Row[F64], 3]  # by form: the points of the best feature here that is not safely ours
-    farm: I16  # that field
+    farm: I16  # that field, or 0
     stirring: Flag  # any of these is there
+
+
+class Hole(Record):
+    """A cell of the frontier. Its contacts are kept from one survey to the next, until its roots or pattern change."""
+
+    around: Surroundings
+    pattern: I32
+    leads: I16  # a port for each feature
+    counted: I16  # those of roads and cities
+    alive: I16  # those that some tile fits
+    held: I16  # those with a figure
+    contact_count: I16
+    links: I64
+    effort: Annotated[Row[F64], 4]  # by the side of a counted port
+    stakes: Stakes
+    contacts: Annotated[Row[Contact], MAX_CONTACTS]
     heat: F64  # how much is at stake here
     aim: I64  # and for which task, mainly
 
@@ -202,6 +224,19 @@ class Aims(Record):
     of_prospect: Annotated[Row[Progress], PROSPECTS]
 
 
+class Terms(Record):
+    """The weights of a terrain's form, multiplied by what else holds for the whole decision."""
+
+    extender: F64
+    growth: F64
+    end_growth: F64
+    trust: F64
+    exposure: F64
+    claim: F64
+    quick: F64
+    free: F64  # the stake in a feature that nobody holds
+
+
 class Stance(Record):
     """What the decider makes of the stage of the game and of the standings."""
 
@@ -215,7 +250,7 @@ class Stance(Record):
     crowding: Annotated[Row[F64], 5]  # of a hole, by its neighbours
     draws: Annotated[Row[I64], 4]  # by side
     hurry: Annotated[Row[F64], 4]
-    free: Annotated[Row[F64], 2]  # by form: the stake in a feature that nobody holds
+    terms: Annotated[Row[Terms], MAX_TERRAINS]
     meeples: I64  # the decider's, at home
     price: Annotated[Row[F64], 3]  # of the last of them; and if one or two come home first
     back: Annotated[Row[F64], MAX_PLAYERS]  # the price of each seat's next meeple
@@ -237,15 +272,27 @@ class Trial(Record):
     x: I64
     y: I64
     made: I64  # the records in use, as bits
+    fields: I64  # the fields among them
+    held: I64  # those with a figure
+    linked: I64  # those at the end of a link
     copies: I64
     area_groups: I64  # the records that hold several bits of areas
     areas: I64  # all that it changes
+    links_touched: I64  # on the table
+    sites_touched: I64
+    held_ports: I64  # of the tile: those of records with a figure
     replaced_count: I64
+    gain: F64  # so far: less the value of the replaced
     returned: I64  # the decider's figures that come home
     near: I64  # sites
     link_count: I64
+    links_beside: I64  # what the holes around the cell hold: their links,
+    facing: I64  # the cell's ports that face any,
+    facing_farms: I64  # those that face one with a farmer,
+    facing_figures: I64  # those that face one with another figure,
+    waiting_sides: I64  # and the sides with a hole that a road or city reaches
     census: Census
-    beside: Annotated[Row[I64], 4]  # per side: the frontier's slot there, or a negative number
+    beside: Annotated[Row[I64], 4]  # per side: the frontier's slot there, or NO_HOLE
     block_change: Annotated[Row[F64], 4]  # per side: in the effort of the empty cell there, for a block
     replaced: Annotated[Row[I16], TRIAL_RECORDS]
     fresh: Annotated[Row[Prospect], MAX_SEGMENTS]  # the tile's segments by themselves
@@ -319,6 +366,8 @@ class Outlook(Record):
     stamp: I64
     first: I64  # the number of the trial's first record
     total: F64  # the position's value
+    slot_count: I64
+    held_count: I64
     root_count: I64
     field_count: I64
     farm_count: I64
@@ -342,8 +391,11 @@ class Outlook(Record):
     roots: Annotated[Row[I16], ALL_SEGMENTS]  # of the roads and cities that have a prospect
     fields: Annotated[Row[I16], ALL_SEGMENTS]
     bits: Annotated[Row[Bits], ALL_SEGMENTS]
-    cells: Annotated[Row[I16], MAX_CELLS]  # slots of the frontier, for whoever needs a list
-    holes: Annotated[Row[Hole], MAX_CELLS]
+    slots: Annotated[Row[I16], MAX_CELLS]  # of the frontier
+    held_slots: Annotated[Row[I16], MAX_CELLS + 1]  # those that a feature with a figure reaches
+    chosen: Annotated[Row[I16], ALL_SEGMENTS]  # for whoever needs a list for a moment
+    contacts: Annotated[Row[Contact], ALL_CONTACTS]
+    holes: Annotated[Row[Hole], MAX_CELLS + 1]
     prospects: Annotated[Row[Prospect], PROSPECTS]
     supply: Supply
     aims: Aims

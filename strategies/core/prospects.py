@@ -1,20 +1,20 @@
 """What a road, city or field should come to, and what that is worth to the decider."""
 
-from sim.core.jit import bits, inline, kernel, lowest, popcount
-from sim.core.layout import AREA, FIELD, Rules
+from sim.core.jit import bits, inline, kernel, lowest, one_if, popcount, seldom
+from sim.core.layout import FIELD, Rules
 from sim.core.scoring import majority, worth
 from sim.core.state import Game
-from strategies.core.outlook import DEAD, LEVELS, Census, Link, Outlook, Prospect
+from strategies.core.outlook import DEAD, LEVELS, Census, Link, Outlook, Prospect, Terms
 from strategies.core.supply import tiles_that_end, tiles_that_join
-from strategies.core.weights import Form, Joins
+from strategies.core.weights import Joins
 
 SCRAP = 1.5  # points
 UNKNOWN = -1.0
 
 
 @inline
-def form_weights(out: Outlook, prospect: Prospect) -> Form:
-    return out.weights.area if prospect.form == AREA else out.weights.line
+def terms_of(out: Outlook, prospect: Prospect) -> Terms:
+    return out.stance.terms[prospect.feature.terrain]
 
 
 @inline
@@ -57,7 +57,7 @@ def neighbour_count(pattern: int) -> int:
 def add_hole(out: Outlook, rules: Rules, prospect: Prospect, pattern: int, ports: int) -> float:
     """Count a hole that a road or city reaches at these ports, and return its effort."""
     fitting, ending = tiles_that_end(out.supply, rules, pattern, ports)
-    useful = ending + form_weights(out, prospect).extender * (fitting - ending)
+    useful = ending + terms_of(out, prospect).extender * (fitting - ending)
     effort = min(DEAD, out.stance.crowding[neighbour_count(pattern)] / (useful + 1e-9) + out.stance.per_turn)
     prospect.effort += effort
     prospect.holes += 1
@@ -86,15 +86,13 @@ def forecast(out: Outlook, rules: Rules, prospect: Prospect, foresight: bool) ->
         prospect.chance = prospect.soon = 1.0 * (feature.open == 0)
         prospect.points, prospect.swing = worth(rules, feature, feature.open == 0), 0.0
         return
-    weights, terrain = form_weights(out, prospect), rules.terrains[feature.terrain]
+    terms = terms_of(out, prospect)
     chance, soon = chances(out, prospect.effort, prospect.side)
-    in_time = 1.0 * (prospect.holes <= out.stance.draws[prospect.side])
-    finished = worth(rules, feature, True) + terrain.points * weights.growth * prospect.holes
-    unfinished = worth(rules, feature, False) + terrain.end_points * weights.end_growth * out.stance.time * _openness(
-        prospect
-    )
+    in_time = one_if(prospect.holes <= out.stance.draws[prospect.side])
+    finished = worth(rules, feature, True) + terms.growth * prospect.holes
+    unfinished = worth(rules, feature, False) + terms.end_growth * _openness(prospect)
     prospect.chance, prospect.soon, prospect.swing = chance * in_time, soon * in_time, finished - unfinished
-    prospect.points = unfinished + prospect.chance * prospect.swing * weights.trust
+    prospect.points = unfinished + prospect.chance * prospect.swing * terms.trust
 
 
 @inline
@@ -103,14 +101,10 @@ def feature_value(out: Outlook, prospect: Prospect, foresight: bool) -> float:
     stance = out.stance
     if prospect.feature.open == 0 or not foresight:
         return stance.stake[prospect.seats] * prospect.points + prospect.ties * prospect.soon
-    weights, stake, chance = form_weights(out, prospect), stance.open_stake[prospect.seats], prospect.chance
-    quick = weights.quick * (prospect.holes == 1) * prospect.soon
-    free = (
-        stance.free[prospect.form]
-        * (prospect.seats == 0)
-        * (prospect.points + quick * (prospect.points + prospect.swing))
-    )
-    kept = 1.0 - weights.exposure * stance.time * _openness(prospect) / prospect.lead
+    terms, stake, chance = terms_of(out, prospect), stance.open_stake[prospect.seats], prospect.chance
+    quick = terms.quick * one_if(prospect.holes == 1) * prospect.soon
+    free = terms.free * one_if(prospect.seats == 0) * (prospect.points + quick * (prospect.points + prospect.swing))
+    kept = 1.0 - terms.exposure * _openness(prospect) / prospect.lead
     risk = stance.daring * chance * (1.0 - chance) * (stake * prospect.swing) * (stake * prospect.swing)
     return stake * prospect.points * kept + free + risk + prospect.ties * prospect.soon * out.weights.figure.back
 
@@ -152,7 +146,7 @@ def field_room(out: Outlook, prospect: Prospect) -> float:
     return ports / (ports + out.weights.farm.room)
 
 
-@kernel
+@seldom
 def _marked_field(rules: Rules, prospect: Prospect, cities: float) -> float:
     feature, length = prospect.feature, prospect.feature.tiles
     feature.tiles = 0
@@ -188,17 +182,6 @@ def field_value(out: Outlook, prospect: Prospect, points: float, foresight: bool
         return out.stance.stake[prospect.seats] * points
     lost = out.weights.farm.exposure * out.stance.time * field_room(out, prospect) / prospect.lead
     return out.stance.open_stake[prospect.seats] * points * (1.0 - lost)
-
-
-@inline
-def appraise(out: Outlook, rules: Rules, prospect: Prospect, foresight: bool) -> None:
-    """Work out the points and value of any feature whose owners are settled."""
-    if prospect.form == FIELD:
-        prospect.points = field_points(out, rules, prospect, foresight)
-        prospect.value = field_value(out, prospect, prospect.points, foresight)
-    else:
-        forecast(out, rules, prospect, foresight)
-        prospect.value = feature_value(out, prospect, foresight)
 
 
 @inline

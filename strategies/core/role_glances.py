@@ -1,7 +1,7 @@
 """A glance at what a tile does for the roles near a cell, and for one that it offers. Without foresight, at most."""
 
 from sim.core.board import distance, tiles_within
-from sim.core.jit import bits, inline, kernel, lowest
+from sim.core.jit import bits, inline, kernel, lowest, one_if
 from sim.core.layout import BLOCK, IN_FIELD, MARKINGS, NONE, TILES, Role, Rules
 from sim.core.roles import WHOLE_TILE, count_markings
 from sim.core.state import Game
@@ -65,7 +65,7 @@ def from_sites(out: Outlook, x: int, y: int, watching: int) -> float:
     for index in range(out.site_count):
         site, found = out.sites[index], out.glance.from_site[index]
         away = distance(site.x - x, site.y - y)
-        total += found[(away - 1) & 1] * (away <= 2) + found[2] * (watching >> index & 1)
+        total += found[(away - 1) & 1] * one_if(away <= 2) + found[2] * one_if(watching >> index & 1 != 0)
     return total
 
 

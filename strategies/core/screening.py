@@ -13,8 +13,9 @@ from strategies.core.choosing import gain_from_site, try_cell
 from strategies.core.needs import rotations_for
 from strategies.core.outlook import Needs, Outlook, Ranking
 from strategies.core.ranking import propose, start_ranking
+from strategies.core.sighting import noted
 from strategies.core.sites import look_around_site
-from strategies.core.survey import noted, watched_segments
+from strategies.core.survey import watched_segments
 from strategies.core.trial import begin_trial, changeable, end_trial, gain_from_figure, take_up, trial_gain
 
 TURNING_SHARE = 0.4  # of the heat beside a tile: what turning it might gain
@@ -25,7 +26,7 @@ FOLLOW_UP = 2.0  # a moved tile's gain, for what the tile in hand may add to it
 @kernel
 def _begin_without_tile(out: Outlook) -> None:
     out.trial.slot, out.trial.near = NONE, 0
-    begin_trial(out, 0)
+    begin_trial(out, 0, 0)
 
 
 @kernel

@@ -1,7 +1,7 @@
 """What a figure in a role should come to, worked out from the role's data alone."""
 
 from sim.core.board import cell_at, distance, step_x, step_y, tile_at
-from sim.core.jit import bits, clear, inline, kernel, popcount
+from sim.core.jit import bits, clear, inline, kernel, one_if, popcount
 from sim.core.layout import (
     ALONG_ROADS,
     BLOCK,
@@ -171,7 +171,7 @@ def add_trial_tile(site: Site, out: Outlook, game: Game, rules: Rules, foresight
         cell = game.cells[trial.slot]
         site.effort -= block_effort(out, rules, cell.pattern) if away == 1 else 0.0
         for side in bits(~cell.sides & 15):
-            site.effort += trial.block_change[side] * (distance(dx + step_x(side), dy + step_y(side)) == 1)
+            site.effort += trial.block_change[side] * one_if(distance(dx + step_x(side), dy + step_y(side)) == 1)
 
 
 @kernel

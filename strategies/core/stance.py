@@ -1,11 +1,12 @@
 """What the decider makes of the stage of the game and the standings: whose points matter, and what a figure costs."""
 
-from sim.core.jit import bits, inline, kernel
-from sim.core.layout import ALONG_ROADS, AREA, BLOCK, LINE, RING, SQUARE, Count, Rules
+from sim.core.jit import bits, inline, kernel, one_if
+from sim.core.layout import ALONG_ROADS, AREA, BLOCK, FIELD, RING, SQUARE, Count, Rules
 from sim.core.scoring import TEAM_SEATS
 from sim.core.state import DRAWING, Game
 from strategies.core.outlook import FREE, OURS, SHARED, THEIRS, Outlook
 from strategies.core.sites import density
+from strategies.core.weights import Form
 
 DOUBT, DOUBT_PER_TILE = 10.0, 7.0  # the variance of the final margin, in points squared
 MOST_DARING = 0.05
@@ -13,7 +14,7 @@ TURNS_PER_USE = 10.0  # of a figure in a role
 
 
 @kernel
-def read_clock(out: Outlook, game: Game, rules: Rules, me: int) -> None:
+def read_clock(out: Outlook, game: Game, rules: Rules, me: int, foresight: bool) -> None:
     """All of the stance that needs no look at the features."""
     stance, weights, players = out.stance, out.weights, game.players
     left = game.now.left - (game.now.phase == DRAWING)
@@ -38,6 +39,23 @@ def read_clock(out: Outlook, game: Game, rules: Rules, me: int) -> None:
     _set_draws(out, THEIRS, theirs, left, weights.chance.theirs)
     _set_draws(out, SHARED, min(left, ours + theirs), left, weights.chance.shared)
     _set_draws(out, FREE, left, left, weights.chance.free)
+    for terrain in range(rules.terrain_count if foresight else 0):
+        _set_terms(out, rules, terrain)
+
+
+@inline
+def _form_of(out: Outlook, rules: Rules, terrain: int) -> Form:
+    return out.weights.area if rules.terrains[terrain].form == AREA else out.weights.line
+
+
+@inline
+def _set_terms(out: Outlook, rules: Rules, index: int) -> None:
+    terms, terrain, time = out.stance.terms[index], rules.terrains[index], out.stance.time
+    form = _form_of(out, rules, index)
+    terms.extender, terms.trust, terms.quick = form.extender, form.trust, form.quick
+    terms.growth, terms.end_growth = terrain.points * form.growth, terrain.end_points * form.end_growth * time
+    terms.exposure = form.exposure * time
+    terms.claim = (out.weights.farm.claim if terrain.form == FIELD else form.claim) * time
 
 
 @inline
@@ -109,8 +127,9 @@ def price_meeples(out: Outlook, game: Game, rules: Rules, foresight: bool) -> No
     stance.meeples = meeples_at_home(game, rules, stance.me)
     for returned in range(3):
         stance.price[returned] = meeple_price(out, stance.me, max(1, stance.meeples + returned))
-    stance.free[AREA] = weights.area.left_to_us * we_can - weights.area.left_to_them * they_can
-    stance.free[LINE] = weights.line.left_to_us * we_can - weights.line.left_to_them * they_can
+    for index in range(rules.terrain_count if foresight else 0):
+        form = _form_of(out, rules, index)
+        stance.terms[index].free = form.left_to_us * one_if(we_can) - form.left_to_them * one_if(they_can)
     for figure in bits(~rules.meeples & ((1 << rules.figure_kind_count) - 1)):
         stance.own_price[figure] = 0.0
         stance.own_reuse[figure] = 0.0 if foresight else meeple_price(out, stance.me, 2)

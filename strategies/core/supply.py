@@ -7,7 +7,7 @@ that asking again is a matter of counting bits.
 from typing import Annotated
 
 from sim.core.board import matches
-from sim.core.jit import I16, I64, Record, Row, bits, clear, inline, kernel, popcount, wrap
+from sim.core.jit import I16, I64, LANES, Record, Row, apart, bits, clear, differing, inline, kernel, popcount, seldom, wrap
 from sim.core.layout import Kind, Rules, Shape
 from sim.core.state import Game
 from sim.limits import MAX_MARKINGS, MAX_ROLES, MAX_TERRAINS, MAX_TILES
@@ -65,9 +65,9 @@ def take_stock(supply: Supply, game: Game, rules: Rules) -> None:
         supply.words = (rules.copy_count >> 6) + (rules.copy_count < MAX_TILES)
         for index in range(1, rules.kind_count):
             supply.first[index] = supply.first[index - 1] + rules.deck[index - 1]
-    for index in range(rules.kind_count):
-        if supply.known[index] != game.unseen[index]:
-            _restock(supply, rules.kinds[index], index, game.unseen[index])
+    for start in range(0, rules.kind_count, LANES):
+        for lane in bits(differing(supply.known, game.unseen, start)):
+            _restock(supply, rules.kinds[start + lane], start + lane, game.unseen[start + lane])
 
 
 @kernel
@@ -114,7 +114,7 @@ def _home_slot(question: int) -> int:
     return wrap(question * SCATTER) >> 40 & (SLOTS - 1)
 
 
-@kernel
+@seldom
 def _look_further(supply: Supply, rules: Rules, question: int) -> int:
     if supply.answer_count == MAX_ANSWERS:
         clear(supply.slots)
@@ -143,7 +143,7 @@ def _ask(supply: Supply, rules: Rules, question: int) -> tuple[int, int]:
     return fitting, wanted
 
 
-@kernel
+@apart
 def _count_further_words(supply: Supply, answer: Answer) -> tuple[int, int]:
     fitting = wanted = 0
     for word in range(2, DECK_WORDS):

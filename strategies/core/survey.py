@@ -1,14 +1,12 @@
 """Taking in the table: once for each decision, before any move is tried."""
 
-from sim.core.jit import bits, clear, inline, kernel, lowest, matching, popcount
-from sim.core.layout import ALONG_ROADS, AREA, FIELD, FINISHED, IN_FIELD, MIDDLE_PORTS, NONE, ROADS_FINISHED, Rules
-from sim.core.preview import look_around
+from sim.core.jit import bits, clear, inline, kernel, lowest, matching
+from sim.core.layout import ALONG_ROADS, FIELD, FINISHED, IN_FIELD, NONE, ROADS_FINISHED, Rules
 from sim.core.roles import role_index
 from sim.core.state import Game, Standing
-from strategies.core.outlook import DEAD, MAX_LINKS, MAX_SITES, TABLE_AREAS, Outlook, Prospect, Site
+from strategies.core.outlook import DEAD, MAX_LINKS, MAX_SITES, Outlook, Site
 from strategies.core.prospects import (
     UNKNOWN,
-    add_hole,
     enter_area,
     feature_value,
     field_points,
@@ -18,75 +16,12 @@ from strategies.core.prospects import (
     link_value,
     settle_owners,
 )
+from strategies.core.sighting import find_borders, look_at_holes, noted
 from strategies.core.sites import appraise_site, look_around_site
 from strategies.core.stance import price_meeples, read_clock, take_sides
 from strategies.core.supply import take_stock
 
 POST_COMING = 0.5  # the share of the rest of the game for which a meeple in a role is taken to be back
-
-
-@inline
-def _bit_of(out: Outlook, game: Game, root: int) -> int:
-    """An area's bit, given out at first sight."""
-    known, feature = out.bits[root], game.features[root]
-    new = known.stamp != out.stamp
-    known.areas = ((out.area_count < TABLE_AREAS) << (out.area_count & 63)) if new else known.areas
-    known.stamp, known.spare = out.stamp, known.spare * (not new)
-    out.area_count += new
-    out.of_terrain[feature.terrain] |= known.areas
-    out.census.finished |= known.areas * (feature.open == 0)
-    out.census.unfinished |= known.areas * (feature.open != 0)
-    return known.areas
-
-
-@kernel
-def _first_look(out: Outlook, game: Game, rules: Rules, root: int) -> None:
-    prospect, feature, known = out.prospects[root], game.features[root], out.bits[root]
-    clear(prospect)
-    form = rules.terrains[feature.terrain].form
-    prospect.feature, prospect.form, prospect.lead = feature, form, 1
-    prospect.stamp, prospect.becomes, prospect.origin = out.stamp, root, root
-    if feature.strength:
-        settle_owners(out, game, rules, prospect)
-    if out.has_aims:
-        clear(out.aims.of_prospect[root])
-    if known.stamp != out.stamp and form == AREA:
-        _bit_of(out, game, root)
-        out.trial.census = out.census
-    prospect.areas = known.areas * (known.stamp == out.stamp)
-    prospect.spare = known.spare * ((known.stamp == out.stamp) & (form == FIELD))
-    out.roots[out.root_count] = out.fields[out.field_count] = root
-    out.root_count += form != FIELD
-    out.field_count += form == FIELD
-
-
-@inline
-def noted(out: Outlook, game: Game, rules: Rules, root: int) -> Prospect:
-    if out.prospects[root].stamp != out.stamp:
-        _first_look(out, game, rules, root)
-    return out.prospects[root]
-
-
-@inline
-def look_at_hole(out: Outlook, game: Game, rules: Rules, slot: int, foresight: bool) -> None:
-    hole, cell = out.holes[slot], game.cells[slot]
-    look_around(hole.around, game, cell)
-    leads = counted = alive = held = 0
-    waiting = cell.ports
-    while waiting:
-        root = hole.around.roots[lowest(waiting)]
-        ports, prospect = matching(hole.around.roots, root), noted(out, game, rules, root)
-        waiting &= ~ports
-        lead = ports & MIDDLE_PORTS or ports
-        lead &= -lead
-        leads |= lead
-        held |= lead * (prospect.seats != 0)
-        counted |= lead * (prospect.form != FIELD)
-        if foresight and prospect.form != FIELD:
-            effort = add_hole(out, rules, prospect, cell.pattern, ports & MIDDLE_PORTS)
-            hole.effort[lowest(lead) & 15] = effort
-            alive |= lead * (effort < DEAD)
-    hole.leads, hole.counted, hole.alive, hole.held, hole.links = leads, counted, alive, held, 0
 
 
 @inline
@@ -100,7 +35,8 @@ def _find_links(out: Outlook, game: Game, rules: Rules, slot: int) -> None:
     hole, roots = out.holes[slot], out.holes[slot].around.roots
     for port in bits(hole.held):
         first = out.prospects[roots[port]]
-        for other in bits(hole.leads & ~(hole.held & ((2 << port) - 1))):
+        alike = hole.leads ^ hole.counted if first.form == FIELD else hole.counted
+        for other in bits(alike & ~(hole.held & ((2 << port) - 1))):
             second = out.prospects[roots[other]]
             if first.feature.terrain != second.feature.terrain or out.link_count == MAX_LINKS:
                 continue
@@ -109,7 +45,7 @@ def _find_links(out: Outlook, game: Game, rules: Rules, slot: int) -> None:
             link.first_ports, link.second_ports = matching(roots, roots[port]), matching(roots, roots[other])
             if on_one_side(link.first_ports | link.second_ports):
                 continue
-            link.pattern, link.chance = game.cells[slot].pattern, UNKNOWN
+            link.pattern, link.chance = hole.pattern, UNKNOWN
             link.share = link_share(out, link, first.links & second.links != 0)
             link.value = link_value(out, game, rules, link, first, second)
             bit = (link.chance != 0) << (out.link_count & 63)
@@ -118,17 +54,14 @@ def _find_links(out: Outlook, game: Game, rules: Rules, slot: int) -> None:
             out.link_count += link.chance != 0
 
 
-@kernel
-def _find_borders(out: Outlook, game: Game, rules: Rules) -> None:
-    """The newest areas come first, since on a very large map only some get a bit."""
-    for index in range(game.count.borders - 1, -1, -1):
-        root, area = game.root[game.borders[index].field], game.root[game.borders[index].area]
-        field, bit = out.bits[root], _bit_of(out, game, area)
-        seen = field.stamp == out.stamp
-        field.stamp, field.areas, field.spare = out.stamp, field.areas * seen | bit, field.spare * seen
-        if bit == 0 and game.features[area].open == 0 and out.bits[area].spare >> (root % 61) & 1 == 0:
-            out.bits[area].spare |= 1 << (root % 61)
-            field.spare += game.features[area].terrain == rules.terrains[rules.field].counts
+@inline
+def _find_all_links(out: Outlook, game: Game, rules: Rules) -> None:
+    count = 0
+    for index in range(out.held_count):
+        slot = out.chosen[count] = out.held_slots[index]
+        count += not on_one_side(out.holes[slot].around.ports)
+    for index in range(count):
+        _find_links(out, game, rules, out.chosen[index])
 
 
 @kernel
@@ -155,7 +88,7 @@ def watched_segments(rules: Rules, kind: int, index: int) -> tuple[int, bool]:
 @kernel
 def _find_figures(out: Outlook, game: Game, rules: Rules) -> None:
     for index in range(game.count.figures):
-        noted(out, game, rules, game.root[game.figures[index].segment])
+        settle_owners(out, game, rules, noted(out, game, rules, game.root[game.figures[index].segment]))
     out.site_count = min(game.count.posts, MAX_SITES)
     for index in range(game.count.posts):
         post, bit = game.posts[index], (index < MAX_SITES) << (index & 63)
@@ -228,21 +161,16 @@ def survey(out: Outlook, game: Game, rules: Rules, me: int, foresight: bool) -> 
     """Fill in the outlook of seat `me`. With NONE the stance is kept, so that two tables can be compared."""
     out.stamp += 1
     out.first, out.trial.slot, out.trial.area_groups, out.trial.returned = game.count.segments, NONE, 0, 0
-    out.root_count = out.field_count = out.farm_count = out.area_count = out.link_count = out.area_sites = 0
+    out.root_count = out.field_count = out.farm_count = out.link_count = out.area_sites = 0
     clear(out.of_terrain)
     clear(out.census)
     if me != NONE:
-        read_clock(out, game, rules, me)
+        read_clock(out, game, rules, me, foresight)
     if foresight:
         take_stock(out.supply, game, rules)
-    _find_borders(out, game, rules)
-    crowded = 0
-    for word in range(game.count.words if foresight else 0):
-        for bit in bits(game.frontier[word].live):
-            slot = 64 * word + bit
-            look_at_hole(out, game, rules, slot, foresight)
-            out.cells[crowded] = slot
-            crowded += (out.holes[slot].held != 0) & (popcount(game.cells[slot].sides) > 1)
+    find_borders(out, game, rules)
+    if foresight:
+        look_at_holes(out, game, rules)
     _find_figures(out, game, rules)
     _forecast_all(out, rules, foresight)
     for index in range(out.site_count):
@@ -251,5 +179,5 @@ def survey(out: Outlook, game: Game, rules: Rules, me: int, foresight: bool) -> 
         _take_stance(out, game, rules, foresight)
     price_meeples(out, game, rules, foresight)
     _value_all(out, game, rules, foresight)
-    for index in range(crowded):
-        _find_links(out, game, rules, out.cells[index])
+    if foresight:
+        _find_all_links(out, game, rules)

@@ -1,31 +1,32 @@
 """Laying a tile in thought: the features, links and roles that it would change, and the gain from that."""
 
-from sim.core.board import add_feature, cell_at, distance, step_x, step_y
-from sim.core.jit import bits, clear, inline, kernel, matching, popcount, wrap
+from sim.core.board import add_feature, distance, step_x, step_y
+from sim.core.jit import apart, bits, clear, inline, kernel, matching, popcount, wrap
 from sim.core.layout import AREA, FIELD, MIDDLE_PORTS, NONE, Rules, Shape
-from sim.core.state import Game
+from sim.core.state import Cell, Game
 from sim.limits import MAX_SEGMENTS
 from strategies.core.aims import add_site_progress, begin_progress
-from strategies.core.outlook import TABLE_AREAS, TRIAL_LINKS, Hole, Link, Outlook, Prospect
+from strategies.core.outlook import NO_HOLE, OURS, TABLE_AREAS, TRIAL_LINKS, Hole, Link, Outlook, Prospect
 from strategies.core.prospects import (
     UNKNOWN,
     add_hole,
     after,
-    appraise,
     enter_area,
     feature_value,
     field_points,
     field_value,
     forecast,
-    form_weights,
     link_share,
     link_value,
     settle_owners,
+    terms_of,
 )
+from strategies.core.sighting import hole_at
 from strategies.core.sites import add_trial_tile, appraise_site, block_effort
 from strategies.core.stance import figure_price
 
 SIDE_PORTS = 7
+USUAL_REPLACED = 5  # resetting this many whether needed or not is quicker than a loop that is hard to predict
 
 
 @kernel
@@ -52,6 +53,22 @@ def take_up(out: Outlook, rules: Rules, index: int) -> None:
 
 
 @inline
+def _look_beside(out: Outlook, game: Game, cell: Cell) -> None:
+    trial = out.trial
+    links = facing = farms = figures = waiting = 0
+    for side in range(4):
+        slot = trial.beside[side] = hole_at(game, cell.x + step_x(side), cell.y + step_y(side))
+        hole, ports = out.holes[slot], SIDE_PORTS << 4 * side
+        links |= hole.links
+        facing |= ports * (slot != NO_HOLE)
+        farms |= ports * (hole.held & ~hole.counted != 0)
+        figures |= ports * (hole.held & hole.counted != 0)
+        waiting |= (hole.counted != 0) << side
+    trial.links_beside, trial.facing, trial.waiting_sides = links, facing, waiting
+    trial.facing_farms, trial.facing_figures = farms, figures
+
+
+@inline
 def go_to_cell(out: Outlook, game: Game, slot: int, foresight: bool) -> None:
     """All that the rotations in one cell share."""
     trial, cell = out.trial, game.cells[slot]
@@ -61,30 +78,34 @@ def go_to_cell(out: Outlook, game: Game, slot: int, foresight: bool) -> None:
         site = out.sites[index]
         near |= (distance(site.x - cell.x, site.y - cell.y) <= site.reach) << index
     trial.near = near
-    for side in range(4 if foresight else 0):
-        trial.beside[side] = cell_at(game, cell.x + step_x(side), cell.y + step_y(side))
+    if foresight:
+        _look_beside(out, game, cell)
 
 
 @inline
-def begin_trial(out: Outlook, segments: int) -> None:
+def begin_trial(out: Outlook, segments: int, fields: int) -> None:
     trial = out.trial
-    trial.made, trial.copies = (1 << segments) - 1, MAX_SEGMENTS
-    trial.replaced_count = trial.link_count = trial.returned = trial.area_groups = 0
+    trial.made, trial.fields, trial.copies = (1 << segments) - 1, fields, MAX_SEGMENTS
+    trial.replaced_count = trial.link_count = trial.linked = trial.returned = trial.area_groups = 0
+    trial.gain = 0.0
 
 
 @inline
 def end_trial(out: Outlook) -> None:
     trial = out.trial
-    for index in range(trial.replaced_count):
+    for index in range(USUAL_REPLACED):
+        out.prospects[trial.replaced[index]].becomes = trial.replaced[index]
+    for index in range(USUAL_REPLACED, trial.replaced_count):
         out.prospects[trial.replaced[index]].becomes = trial.replaced[index]
     trial.area_groups, trial.census = 0, out.census
 
 
 @inline
 def _replace(out: Outlook, root: int, index: int) -> None:
-    out.prospects[root].becomes = index
-    out.trial.replaced[out.trial.replaced_count] = root
-    out.trial.replaced_count += 1
+    trial = out.trial
+    out.prospects[root].becomes, trial.replaced[trial.replaced_count] = index, root
+    trial.replaced_count += 1
+    trial.gain -= out.prospects[root].value
 
 
 @inline
@@ -94,9 +115,11 @@ def changeable(out: Outlook, root: int) -> int:
     if index == root:
         index = out.first + trial.copies
         trial.made |= 1 << trial.copies
+        trial.fields |= (out.prospects[root].form == FIELD) << trial.copies
         trial.copies += 1
-        _replace(out, root, index)
         out.prospects[index] = out.prospects[root]
+        out.prospects[index].becomes = index
+        _replace(out, root, index)
     return index
 
 
@@ -123,6 +146,7 @@ def _unite(out: Outlook, kept: int, lost: int) -> None:
     _absorb(total, part)
     total.feature.tiles -= part.origin == 0
     total.leads, total.segments = total.leads | part.leads, total.segments | part.segments
+    total.ports |= part.ports
     trial.made &= ~(1 << (lost - out.first))
     for segment in bits(part.segments):
         out.prospects[out.first + segment].becomes = kept
@@ -133,7 +157,7 @@ def _unite(out: Outlook, kept: int, lost: int) -> None:
 
 @inline
 def _remove_hole(prospect: Prospect, hole: Hole, port: int) -> None:
-    prospect.effort -= hole.effort[port]
+    prospect.effort -= hole.effort[port >> 2]
     prospect.holes -= 1
     prospect.live -= hole.alive >> port & 1
 
@@ -161,43 +185,36 @@ def _join_neighbours(out: Outlook, shape: Shape, foresight: bool) -> None:
 
 
 @inline
-def pattern_beside(out: Outlook, game: Game, shape: Shape, side: int) -> int:
+def pattern_beside(out: Outlook, shape: Shape, side: int) -> int:
     """What the empty cell on one side of the tile would need."""
-    slot = out.trial.beside[side]
-    return (game.cells[slot].pattern if slot >= 0 else 0) | shape.edges[side] << 4 * (side ^ 2)
+    return out.holes[out.trial.beside[side]].pattern | shape.edges[side] << 4 * (side ^ 2)
 
 
 @inline
-def _change_hole(out: Outlook, game: Game, rules: Rules, shape: Shape, side: int) -> None:
+def _change_hole(out: Outlook, rules: Rules, shape: Shape, side: int) -> None:
     """The tile narrows the choice for the empty cell on one side, for every road and city that waits there."""
-    slot, pattern = out.trial.beside[side], pattern_beside(out, game, shape, side)
+    hole, pattern = out.holes[out.trial.beside[side]], pattern_beside(out, shape, side)
     own = out.prospects[out.first + shape.at[4 * side + 1]].becomes
     own_ports = 2 << 4 * (side ^ 2)
-    if slot >= 0:
-        hole = out.holes[slot]
-        for port in bits(hole.counted):
-            root = hole.around.roots[port]
-            index, ports = changeable(out, root), matching(hole.around.roots, root) & MIDDLE_PORTS
-            _remove_hole(out.prospects[index], hole, port)
-            if index == own:
-                own_ports |= ports
-            else:
-                add_hole(out, rules, out.prospects[index], pattern, ports)
-    if out.prospects[own].form != FIELD:
+    for port in bits(hole.counted):
+        root = hole.around.roots[port]
+        index, ports = changeable(out, root), matching(hole.around.roots, root) & MIDDLE_PORTS
+        _remove_hole(out.prospects[index], hole, port)
+        if index == own:
+            own_ports |= ports
+        else:
+            add_hole(out, rules, out.prospects[index], pattern, ports)
+    if shape.built >> side & 1:
         add_hole(out, rules, out.prospects[own], pattern, own_ports)
 
 
-@kernel
+@inline
 def _gain_on_features(out: Outlook, game: Game, rules: Rules, foresight: bool) -> float:
-    trial, gain, fields, areas = out.trial, 0.0, 0, 0
-    for index in range(trial.replaced_count):
-        gain -= out.prospects[trial.replaced[index]].value
-    for offset in bits(trial.made):
+    trial = out.trial
+    gain, areas, held, held_ports, links, sites = trial.gain, 0, 0, 0, 0, 0
+    for offset in bits(trial.made & ~trial.fields):
         prospect = out.prospects[out.first + offset]
         settle_owners(out, game, rules, prospect)
-        if prospect.form == FIELD:
-            fields |= 1 << offset
-            continue
         forecast(out, rules, prospect, foresight)
         prospect.value = feature_value(out, prospect, foresight)
         gain += prospect.value
@@ -205,21 +222,27 @@ def _gain_on_features(out: Outlook, game: Game, rules: Rules, foresight: bool) -
         enter_area(trial.census, prospect, foresight)
         areas |= prospect.areas
         trial.area_groups |= (prospect.areas & (prospect.areas - 1) != 0) << offset
-    for offset in bits(fields):
+        held, held_ports = held | (prospect.seats != 0) << offset, held_ports | prospect.ports * (prospect.seats != 0)
+        links, sites = links | prospect.links, sites | prospect.sites
+    for offset in bits(trial.made & trial.fields):
         prospect = out.prospects[out.first + offset]
+        settle_owners(out, game, rules, prospect)
         prospect.points = field_points(out, rules, prospect, foresight)
         prospect.value = field_value(out, prospect, prospect.points, foresight)
         gain += prospect.value
+        held, held_ports = held | (prospect.seats != 0) << offset, held_ports | prospect.ports * (prospect.seats != 0)
+        links, sites = links | prospect.links, sites | prospect.sites
     for index in range(out.farm_count if areas & ((1 << TABLE_AREAS) - 1) else 0):
         farm = out.prospects[out.farms[index]]
-        if farm.areas & areas and farm.becomes == out.farms[index]:
+        if (farm.areas & areas) * (farm.becomes == out.farms[index]):
             gain += field_value(out, farm, field_points(out, rules, farm, foresight), foresight) - farm.value
-    trial.areas = areas
+    trial.areas, trial.held, trial.held_ports = areas, held, held_ports
+    trial.links_touched, trial.sites_touched = links, sites
     return gain
 
 
 @kernel
-def _carry_link(out: Outlook, game: Game, old: Link, shape: Shape) -> None:
+def _carry_link(out: Outlook, old: Link, shape: Shape) -> None:
     trial = out.trial
     link = trial.links[trial.link_count]
     link.first, link.second = out.prospects[old.first].becomes, out.prospects[old.second].becomes
@@ -229,7 +252,7 @@ def _carry_link(out: Outlook, game: Game, old: Link, shape: Shape) -> None:
     link.pattern, link.share, link.chance = old.pattern, old.share, old.chance
     for side in range(4 if trial.slot != NONE else 0):
         if trial.beside[side] == old.slot:
-            link.pattern, link.chance = pattern_beside(out, game, shape, side), UNKNOWN
+            link.pattern, link.chance = pattern_beside(out, shape, side), UNKNOWN
     trial.link_count += 1
 
 
@@ -248,43 +271,45 @@ def _add_link(out: Outlook, pattern: int) -> None:
 
 
 @inline
-def _find_links(out: Outlook, game: Game, shape: Shape, side: int) -> None:
-    """Between the tile's segments on one side and the features across the hole there."""
-    trial, hole = out.trial, out.holes[out.trial.beside[side]]
-    for port in bits(shape.joining & SIDE_PORTS << 4 * side):
-        own = out.prospects[out.first + shape.at[port]].becomes
-        mine = out.prospects[own]
-        for lead in bits(hole.leads if mine.seats else hole.held):
-            root = hole.around.roots[lead]
-            other = out.prospects[root].becomes
-            if other != own and out.prospects[root].feature.terrain == mine.feature.terrain:
-                link = trial.links[trial.link_count]
-                link.first, link.second, link.slot = own, other, trial.beside[side]
-                link.first_ports = 1 << (4 * (side ^ 2) + 2 - (port & 3))
-                link.second_ports = matching(hole.around.roots, root)
-                _add_link(out, pattern_beside(out, game, shape, side))
+def _find_links(out: Outlook, shape: Shape, port: int) -> None:
+    """Between the tile's segment at a port and the features across the hole there."""
+    trial, side, own = out.trial, port >> 2, out.prospects[out.first + shape.at[port]].becomes
+    hole, mine = out.holes[trial.beside[side]], out.prospects[own]
+    alike = hole.leads ^ hole.counted if mine.form == FIELD else hole.counted
+    for lead in bits(alike & (hole.held | -(mine.seats != 0))):
+        root = hole.around.roots[lead]
+        other = out.prospects[root].becomes
+        if other != own and out.prospects[root].feature.terrain == mine.feature.terrain:
+            link = trial.links[trial.link_count]
+            link.first, link.second, link.slot = own, other, trial.beside[side]
+            link.first_ports = 1 << (4 * (side ^ 2) + 2 - (port & 3))
+            link.second_ports = matching(hole.around.roots, root)
+            _add_link(out, pattern_beside(out, shape, side))
 
 
-@kernel
+@inline
 def _gain_on_links(out: Outlook, game: Game, rules: Rules) -> float:
-    trial, gain, touched, sides = out.trial, 0.0, 0, 0
-    shape = rules.kinds[trial.kind].shapes[trial.rot]
-    for offset in bits(trial.made):
-        touched |= out.prospects[out.first + offset].links
-    for side in range(4 if trial.slot != NONE else 0):
-        if trial.beside[side] >= 0:
-            touched |= out.holes[trial.beside[side]].links
-            sides |= 1 << side
-    for index in bits(touched):
+    trial, gain, linked = out.trial, 0.0, 0
+    shape, laid = rules.kinds[trial.kind].shapes[trial.rot], -(trial.slot != NONE)
+    for index in bits(trial.links_touched | trial.links_beside & laid):
         gain -= out.links[index].value
-        _carry_link(out, game, out.links[index], shape)
-    for side in bits(sides):
-        _find_links(out, game, shape, side)
+        _carry_link(out, out.links[index], shape)
+    ports = trial.held_ports & trial.facing | shape.farmed & trial.facing_farms | ~shape.farmed & trial.facing_figures
+    for port in bits(shape.joining & ports & laid):
+        _find_links(out, shape, port)
     for index in range(trial.link_count):
         link = trial.links[index]
         link.value = link_value(out, game, rules, link, out.prospects[link.first], out.prospects[link.second])
         gain += link.value
+        linked |= _bit_of_record(out, link.first) | _bit_of_record(out, link.second)
+    trial.linked = linked
     return gain
+
+
+@inline
+def _bit_of_record(out: Outlook, index: int) -> int:
+    """None for one on the table."""
+    return (index >= out.first) << ((index - out.first) & 63)
 
 
 @kernel
@@ -292,8 +317,7 @@ def note_block_changes(out: Outlook, game: Game, rules: Rules) -> None:
     trial = out.trial
     shape = rules.kinds[trial.kind].shapes[trial.rot]
     for side in bits(~game.cells[trial.slot].sides & 15):
-        pattern = pattern_beside(out, game, shape, side)
-        before = pattern & ~(15 << 4 * (side ^ 2))
+        pattern, before = pattern_beside(out, shape, side), out.holes[trial.beside[side]].pattern
         trial.block_change[side] = block_effort(out, rules, pattern) - block_effort(out, rules, before)
 
 
@@ -307,7 +331,7 @@ def try_site(out: Outlook, game: Game, rules: Rules, index: int, foresight: bool
     appraise_site(trial.site, out, game, rules, out.stance.back[trial.site.seat], foresight)
 
 
-@kernel
+@apart
 def _gain_on_sites(out: Outlook, game: Game, rules: Rules, sites: int, foresight: bool) -> float:
     trial, gain = out.trial, 0.0
     for index in bits(sites & (wrap(1 << out.site_count) - 1 if out.site_count < 64 else -1)):
@@ -329,12 +353,9 @@ def trial_gain(out: Outlook, game: Game, rules: Rules, foresight: bool) -> float
         gain += _gain_on_links(out, game, rules)
     if out.has_aims:
         begin_progress(out, game, rules, foresight)
-    if out.site_count:
-        sites = trial.near | (out.area_sites if trial.areas else 0)
-        for offset in bits(trial.made):
-            sites |= out.prospects[out.first + offset].sites
-        if sites:
-            gain += _gain_on_sites(out, game, rules, sites, foresight)
+    sites = trial.near | trial.sites_touched | (out.area_sites if trial.areas else 0)
+    if sites:
+        gain += _gain_on_sites(out, game, rules, sites, foresight)
     return gain
 
 
@@ -343,13 +364,14 @@ def lay_in_thought(out: Outlook, game: Game, rules: Rules, rot: int, foresight: 
     """Lay the tile that was taken up in the cell that was gone to. `end_trial` takes it away again."""
     trial, kind = out.trial, rules.kinds[out.trial.kind]
     shape, trial.rot = kind.shapes[rot], rot
-    begin_trial(out, kind.segment_count)
+    begin_trial(out, kind.segment_count, kind.fields)
     for segment in range(kind.segment_count):
         out.prospects[out.first + segment] = trial.fresh[segment]
+        out.prospects[out.first + segment].ports = shape.ports[segment]
     _join_neighbours(out, shape, foresight)
     if foresight:
-        for side in bits(~game.cells[trial.slot].sides & 15):
-            _change_hole(out, game, rules, shape, side)
+        for side in bits(shape.built & ~game.cells[trial.slot].sides | trial.waiting_sides):
+            _change_hole(out, rules, shape, side)
         if trial.near or out.offer.roles:
             note_block_changes(out, game, rules)
     return trial_gain(out, game, rules, foresight)
@@ -363,15 +385,21 @@ def gain_from_figure(out: Outlook, game: Game, rules: Rules, index: int, figure:
     claimed, price = trial.claimed, figure_price(out, rules, figure)
     claimed.feature.strength += rules.figures[figure].strength << 8 * stance.me
     claimed.ties += price
-    settle_owners(out, game, rules, claimed)
-    appraise(out, rules, claimed, foresight)
+    if before.seats:
+        settle_owners(out, game, rules, claimed)
+    else:
+        claimed.seats, claimed.side, claimed.lead = 1 << stance.me, OURS, max(1, rules.figures[figure].strength)
+    if claimed.form == FIELD:
+        claimed.value = field_value(out, claimed, claimed.points, foresight)
+    else:
+        forecast(out, rules, claimed, foresight)
+        claimed.value = feature_value(out, claimed, foresight)
     gain = claimed.value - before.value - price
     if not foresight or claimed.feature.open == 0:
         return gain
-    for place in range(trial.link_count):
+    for place in range(trial.link_count * (trial.linked >> (index - out.first) & 1)):
         link = trial.links[place]
         if index in (link.first, link.second):
             other = out.prospects[link.first + link.second - index]
             gain += link_value(out, game, rules, link, claimed, other) - link.value
-    liking = out.weights.farm.claim if claimed.form == FIELD else form_weights(out, claimed).claim
-    return gain + liking * stance.time
+    return gain + terms_of(out, claimed).claim

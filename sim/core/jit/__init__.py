@@ -3,12 +3,26 @@
 Every kernel is also plain Python, so `NUMBA_DISABLE_JIT=1` runs the same code in a debugger.
 """
 
-from sim.core.jit.compiling import RAISED, Entry, Sheet, call_by_address, entry, inline, kernel
-from sim.core.jit.primitives import bits, clear, copy_front, local, lowest, matching, mix, popcount, wrap
+from sim.core.jit.compiling import RAISED, Entry, Sheet, apart, call_by_address, entry, inline, kernel, seldom
+from sim.core.jit.primitives import (
+    LANES,
+    bits,
+    clear,
+    copy_front,
+    differing,
+    local,
+    look_up,
+    lowest,
+    matching,
+    mix,
+    one_if,
+    popcount,
+    wrap,
+)
 from sim.core.jit.records import F64, I8, I16, I32, I64, Flag, Record, Row
 
 __all__ = [
-    "F64", "I8", "I16", "I32", "I64", "RAISED", "Entry", "Flag", "Record", "Row", "Sheet",
-    "bits", "call_by_address", "clear", "copy_front", "entry", "inline", "kernel", "local", "lowest", "matching",
-    "mix", "popcount", "wrap",
+    "F64", "I8", "I16", "I32", "I64", "LANES", "RAISED", "Entry", "Flag", "Record", "Row", "Sheet",
+    "apart", "bits", "call_by_address", "clear", "copy_front", "differing", "entry", "inline", "kernel", "local",
+    "look_up", "lowest", "matching", "mix", "one_if", "popcount", "seldom", "wrap",
 ]  # fmt: skip

@@ -73,7 +73,7 @@ class _EntryLibrary(codegen.JITCodeLibrary):
                 function.linkage = llvm.Linkage.internal
         defined = (function.name for function in self._final_module.functions if not function.is_declaration)
         vectorise = any(LONG_LOOPS in name for name in defined)
-        passes, builder = self._codegen._module_pass_manager(slp_vectorize=True, loop_vectorize=vectorise)
+        passes, builder = self._codegen._module_pass_manager(slp_vectorize=False, loop_vectorize=vectorise)
         passes.run(self._final_module, builder)
 
 
@@ -87,21 +87,23 @@ class _EntryCompiler(compiler.Compiler):
 
 
 @cache
-def _translate(function: Callable[..., Any], always_inline: bool) -> Any:
+def _translate(function: Callable[..., Any], attributes: tuple[str, ...]) -> Any:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
     flags.error_model = "numpy"
-    flags.forceinline = always_inline
     target, call = registry.cpu_target, signature_of(function)
     library = _KernelLibrary(target.target_context.codegen(), function.__qualname__)
-    return compiler.compile_extra(
+    translated = compiler.compile_extra(
         target.typing_context, target.target_context, function, call.args, call.return_type, flags, {}, library
     )
+    for attribute in attributes:
+        library.get_function(translated.fndesc.llvm_func_name).add_function_attribute(attribute)
+    return translated
 
 
-def _register(function: Function, always_inline: bool) -> Function:
+def _register(function: Function, *attributes: str) -> Function:
     def emit(context: Any, builder: Any, call: Any, args: Any) -> Any:
-        translated = _translate(function, always_inline)
+        translated = _translate(function, attributes)
         context.add_linking_libs(translated.library.needs)
         if CHECK_BOUNDS:
             return context.call_internal(builder, translated.fndesc, call, args)
@@ -116,12 +118,22 @@ def _register(function: Function, always_inline: bool) -> Function:
 
 def kernel(function: Function) -> Function:
     """Let compiled code call this function. It takes and returns numbers and records, and never raises."""
-    return _register(function, always_inline=False)
+    return _register(function)
 
 
 def inline(function: Function) -> Function:
     """A kernel that LLVM must inline."""
-    return _register(function, always_inline=True)
+    return _register(function, "alwaysinline")
+
+
+def apart(function: Function) -> Function:
+    """A kernel that LLVM must not inline, so that it has the registers to itself."""
+    return _register(function, "noinline")
+
+
+def seldom(function: Function) -> Function:
+    """A kernel that is kept out of the way of the code around its calls."""
+    return _register(function, "noinline", "cold")
 
 
 class _Announcer(event.Listener):

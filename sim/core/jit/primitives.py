@@ -19,6 +19,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 MASK = 2**64 - 1
 MIX_STEPS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))  # SplitMix64 (Steele, Lea and Flood, 2014)
 LANES = 16
+PORT_LANES = [lane for lane in range(LANES) if lane & 3 != 3]
 
 
 def native(typer: Callable[..., Any], emit: Callable[..., Any]) -> Callable[[Function], Function]:
@@ -87,6 +88,55 @@ def _emit_matching(context: Any, builder: Any, call: Any, args: Any) -> Any:
 def matching(row: Row[int], value: int) -> int:
     """A bit for each element of a row of sixteen I16 that equals the value."""
     return sum(1 << lane for lane in range(LANES) if row[lane] == value)
+
+
+def _emit_one_if(context: Any, builder: Any, call: Any, args: Any) -> Any:
+    hide = ir.InlineAsm(ir.FunctionType(WORD, [WORD]), "", "=r,0")
+    number = builder.call(hide, [builder.zext(args[0], WORD)], attrs=("readnone", "nounwind"))
+    return builder.sitofp(number, ir.DoubleType())
+
+
+@native(lambda condition: signature(types.float64, types.boolean), _emit_one_if)
+def one_if(condition: bool) -> float:
+    """1.0 or 0.0. LLVM would make a branch of `x * condition`, so an empty instruction hides where the number is from."""
+    return float(condition)
+
+
+def _emit_look_up(context: Any, builder: Any, call: Any, args: Any) -> Any:
+    lanes = ir.VectorType(ir.IntType(16), LANES)
+    target, found = builder.bitcast(args[0], lanes.as_pointer()), lanes(None)
+    table, places = (builder.bitcast(row, lanes.element.as_pointer()) for row in args[1:])
+    for lane in PORT_LANES:
+        place = builder.zext(builder.load(builder.gep(places, [WORD(lane)])), WORD)
+        check_below(context, builder, place, call.args[1].layout._length_, call.args[1])
+        found = builder.insert_element(found, builder.load(builder.gep(table, [place])), WORD(lane))
+    changes = builder.bitcast(builder.icmp_signed("!=", found, builder.load(target, align=2)), ir.IntType(LANES))
+    builder.store(found, target, align=2)
+    return cgutils.is_not_null(builder, changes)
+
+
+@native(lambda *rows: signature(types.boolean, *rows), _emit_look_up)
+def look_up(target: Row[int], table: Row[int], places: Row[int]) -> bool:
+    """Fill a row of sixteen I16 from a table, and say whether it changed. Every fourth is no port, and stays 0."""
+    changed = False
+    for lane in PORT_LANES:
+        changed |= target[lane] != table[places[lane]]
+        target[lane] = table[places[lane]]
+    return changed
+
+
+def _emit_differing(context: Any, builder: Any, call: Any, args: Any) -> Any:
+    lanes, start = ir.VectorType(ir.IntType(16), LANES), args[2]
+    check_below(context, builder, start, call.args[0].layout._length_ - LANES + 1, call.args[0])
+    starts = (builder.gep(builder.bitcast(row, lanes.element.as_pointer()), [start]) for row in args[:2])
+    first, second = (builder.load(builder.bitcast(address, lanes.as_pointer()), align=2) for address in starts)
+    return builder.zext(builder.bitcast(builder.icmp_signed("!=", first, second), ir.IntType(LANES)), WORD)
+
+
+@native(lambda first, second, start: signature(types.int64, first, second, types.int64), _emit_differing)
+def differing(first: Row[int], second: Row[int], start: int) -> int:
+    """A bit for each of sixteen places, from `start` on, at which two rows of I16 differ."""
+    return sum(1 << lane for lane in range(LANES) if first[start + lane] != second[start + lane])
 
 
 def _emit_copy(context: Any, builder: Any, call: Any, args: Any) -> Any:
