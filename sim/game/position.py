@@ -18,12 +18,14 @@ from sim.game.rulebook import Rulebook
 
 R = TypeVar("R", bound=Record)
 KEPT_STATES = 8
+CACHE_LINE = 64
 
 
 def blank(kind: type[R]) -> R:
-    """A large record of zeros, which takes memory only where it is written to."""
+    """A large record of zeros, which starts on a cache line and takes memory only where it is written to."""
     layout: Any = kind
-    record: R = layout.from_buffer(np.zeros(ctypes.sizeof(layout), np.uint8))
+    memory = np.zeros(ctypes.sizeof(layout) + CACHE_LINE, np.uint8)
+    record: R = layout.from_buffer(memory, -memory.ctypes.data % CACHE_LINE)
     return record
 
 

@@ -31,7 +31,7 @@ def bound(out: Outlook, game: Game, rules: Rules, kind: Kind, cell: Cell, rot: i
         root, segment = game.root[cell.across[port]], shape.at[port]
         feature, known, prospect = game.features[root], out.bits[root], out.prospects[root]
         is_field, held = feature.terrain == rules.field, feature.strength != 0
-        sites = prospect.sites * (prospect.stamp == out.stamp)
+        sites = prospect.sites * (out.stamps[root] == out.stamp)
         cities = (popcount(known.areas & glance.fed) + known.spare) * (known.stamp == out.stamp)
         things = cities if is_field else feature.tiles
         rate = field.end_points if is_field else rules.terrains[feature.terrain].end_points

@@ -161,10 +161,10 @@ def rank_placements(out: Outlook, game: Game, rules: Rules, kind: int, join: int
     offer_figures(out, game, rules, kind, join)
     for attempt in range(2):
         list_placements(out, game, rules, habit.overlook * (attempt == 0 and not out.offer.must_join), foresight)
-        if glance.count + glance.certain_count:
+        if glance.count:
             break
     trials = int(habit.trials) + size - 1
-    while glance.count + glance.certain_count:
+    for _ in range(glance.count):
         promise, ranking.tie, slot, rot = pick(glance)
         trials -= promise < CERTAIN
         if trials < 0 or promise + habit.doubt + ranking.tie + ranking.slip <= ranking.floor:

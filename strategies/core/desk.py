@@ -8,6 +8,7 @@ from strategies.core.outlook import Needs, Outlook, Ranking
 
 
 class Desk(Record):
+    outlook: Outlook  # first, so that it starts on a cache line
     wanted: I64  # how many moves beside the best a decider is to leave in `choice`
     appraising: Flag  # it is to leave the position's value too, with its best move made
     value: F64
@@ -16,7 +17,6 @@ class Desk(Record):
     needs: Needs
     found: Moves
     spare: Game
-    outlook: Outlook
     stand_in: Mind  # for `search`: who plays every seat of a simulation, on this table with these made-up secrets
     sandbox: Game
     guess: Secrets

@@ -1,7 +1,7 @@
 """Expert's glance at a placement: a hopeful guess at its gain, to pick the few that are judged in full."""
 
 from sim.core.board import step_x, step_y
-from sim.core.jit import bits, clear, inline, kernel, matching, one_if, popcount
+from sim.core.jit import apart, bits, clear, inline, kernel, matching, one_if, popcount
 from sim.core.layout import AREA, FIELD, Kind, Rules, Shape
 from sim.core.scoring import worth
 from sim.core.state import Game
@@ -9,6 +9,7 @@ from strategies.core.outlook import NO_HOLE, OURS, SURE, Hole, Outlook, Prospect
 from strategies.core.prospects import chances, terms_of
 from strategies.core.role_glances import from_new_roles, from_sites
 from strategies.core.sighting import hole_at
+from strategies.core.sites import RING_CELLS
 from strategies.core.supply import tiles_that_fit
 
 USUAL_ENDERS = 0.3  # of the deck: the tiles that would end a feature at a fresh hole
@@ -41,14 +42,18 @@ def _note_stakes(out: Outlook, game: Game) -> None:
     for index in range(out.site_count):
         site = out.sites[index]
         at_risk = out.weights.glance.block * (site.value - out.stance.stake[1 << site.seat] * site.end_pay)
+        found = out.glance.from_site[index]
         for y in range(site.y - 1, site.y + 2):
             for x in range(site.x - 1, site.x + 2):
                 stakes = out.holes[hole_at(game, x, y)].stakes
                 stakes.at_risk, stakes.stirring = stakes.at_risk + at_risk, True
+                stakes.from_sites += found[0]
+        for place in bits(RING_CELLS if site.wide else 0):
+            out.holes[hole_at(game, site.x + (place & 7) - 2, site.y + (place >> 3) - 2)].stakes.from_sites += found[1]
     clear(out.holes[NO_HOLE].stakes)
 
 
-@kernel
+@apart
 def prepare_guesses(out: Outlook, game: Game, rules: Rules) -> None:
     """Once for the tile: each segment by itself, with a figure on it."""
     glance, stance, kind, weights = out.glance, out.stance, rules.kinds[out.trial.kind], out.weights.glance
@@ -79,7 +84,8 @@ def guess_for_cell(out: Outlook, game: Game, rules: Rules, slot: int) -> None:
         beside = out.trial.beside[side] = hole_at(game, cell.x + step_x(side), cell.y + step_y(side))
         hot_sides |= out.holes[beside].stakes.stirring << side
     glance.hot_sides, glance.farming, glance.farm = hot_sides, farming, farm
-    glance.cell = from_sites(out, cell.x, cell.y, watching) + out.weights.glance.link * hole.stakes.feared
+    roles = from_sites(out, cell.x, cell.y, watching) if watching else hole.stakes.from_sites
+    glance.cell = roles + out.weights.glance.link * hole.stakes.feared
     glance.role = from_new_roles(out, game, rules, cell.x, cell.y, True) if glance.quick_roles else 0.0
 
 

@@ -176,7 +176,7 @@ def _way_back_effort(out: Outlook, game: Game, rules: Rules, end: Tip, loose: Ti
         sides, index = rules.kinds[kind].shapes[rot].sides[segment], record_of(out, game, first + segment)
         if rules.kinds[kind].segments[segment].terrain != terrain or popcount(sides) != 1:
             continue
-        if out.prospects[index].stamp == out.stamp and after(out, index).feature.open > 0:
+        if (index >= out.first or out.stamps[index] == out.stamp) and after(out, index).feature.open > 0:
             _find_tips(others, out, game, rules, after(out, index))
             other = others.tips[1]
             same = other.x == loose.x and other.y == loose.y and other.side == loose.side

@@ -52,10 +52,10 @@ class Prospect(Record):
     feature: Feature
     effort: F64  # the sum over its holes, each about 1 / the tiles that would do
     ties: F64  # the gain if its figures came home now
-    spare: F64  # of a field: its cities that have no bit
     areas: I64  # of an area, its own bits; of a field, those that it borders
     links: I64
     sites: I64  # the roles that count along it or in it
+    spare: I32  # of a field: its cities that have no bit
     holes: I16
     live: I16  # the holes that some tile fits
     mine: I16  # the decider's figures
@@ -73,7 +73,6 @@ class Prospect(Record):
     points: F64  # for one scorer
     swing: F64  # finished, against unfinished
     value: F64
-    stamp: I64
 
 
 class Bits(Record):
@@ -97,8 +96,9 @@ class Contact(Record):
 
     slot: I16
     root: I16
-    ports: I16
-    lead: I16  # the one of them that stands for it, as a bit: a middle port, if it has any
+    ports: I16  # its middle ones
+    lead: I8  # the port that stands for it: a middle one, if it has any
+    counted: I8  # 1 for a road or city
 
 
 class Stakes(Record):
@@ -107,6 +107,7 @@ class Stakes(Record):
     at_risk: F64  # the value that hangs on its being filled
     feared: F64  # the loss from its links
     lure: Annotated[Row[F64], 3]  # by form: the points of the best feature here that is not safely ours
+    from_sites: F64  # what the tile in hand would do here for the roles around
     farm: I16  # that field, or 0
     stirring: Flag  # any of these is there
 
@@ -120,13 +121,13 @@ class Hole(Record):
     counted: I16  # those of roads and cities
     alive: I16  # those that some tile fits
     held: I16  # those with a figure
-    contact_count: I16
+    contact_count: I8
+    aim: I8  # the task that its heat is mainly for
     links: I64
+    heat: F64  # how much is at stake here
     effort: Annotated[Row[F64], 4]  # by the side of a counted port
     stakes: Stakes
     contacts: Annotated[Row[Contact], MAX_CONTACTS]
-    heat: F64  # how much is at stake here
-    aim: I64  # and for which task, mainly
 
 
 class Link(Record):
@@ -293,7 +294,6 @@ class Trial(Record):
     waiting_sides: I64  # and the sides with a hole that a road or city reaches
     census: Census
     beside: Annotated[Row[I64], 4]  # per side: the frontier's slot there, or NO_HOLE
-    block_change: Annotated[Row[F64], 4]  # per side: in the effort of the empty cell there, for a block
     replaced: Annotated[Row[I16], TRIAL_RECORDS]
     fresh: Annotated[Row[Prospect], MAX_SEGMENTS]  # the tile's segments by themselves
     claimed: Prospect
@@ -348,7 +348,8 @@ class Glance(Record):
     count: I64
     certain_count: I64
     from_site: Annotated[Row[Annotated[Row[F64], 3]], MAX_SITES]
-    placements: Annotated[Row[I64], 4 * MAX_CELLS]  # each with its glance in the high bits
+    spots: Annotated[Row[I16], 4 * MAX_CELLS]  # each placement's cell and rotation
+    placements: Annotated[Row[I64], 4 * MAX_CELLS]  # its glance in the high bits; 0 once it is taken off
     certain: Annotated[Row[I64], 4 * MAX_CELLS]  # those that get a trial whatever the others show
 
 
@@ -363,6 +364,8 @@ class Offer(Record):
 
 
 class Outlook(Record):
+    holes: Annotated[Row[Hole], MAX_CELLS + 1]  # these two come first, so that they start on cache lines
+    prospects: Annotated[Row[Prospect], PROSPECTS]
     stamp: I64
     first: I64  # the number of the trial's first record
     total: F64  # the position's value
@@ -390,12 +393,12 @@ class Outlook(Record):
     tallies: Annotated[Row[KnownTally], TALLIES]
     roots: Annotated[Row[I16], ALL_SEGMENTS]  # of the roads and cities that have a prospect
     fields: Annotated[Row[I16], ALL_SEGMENTS]
+    stamps: Annotated[Row[I64], PROSPECTS]  # of the survey that each prospect is from
     bits: Annotated[Row[Bits], ALL_SEGMENTS]
     slots: Annotated[Row[I16], MAX_CELLS]  # of the frontier
     held_slots: Annotated[Row[I16], MAX_CELLS + 1]  # those that a feature with a figure reaches
     chosen: Annotated[Row[I16], ALL_SEGMENTS]  # for whoever needs a list for a moment
     contacts: Annotated[Row[Contact], ALL_CONTACTS]
-    holes: Annotated[Row[Hole], MAX_CELLS + 1]
-    prospects: Annotated[Row[Prospect], PROSPECTS]
+    ends: Annotated[Row[I16], ALL_CONTACTS]  # the numbers of the counted ones
     supply: Supply
     aims: Aims

@@ -2,7 +2,7 @@
 
 from sim.core.board import fitting_cells
 from sim.core.chance import next_word, uniform
-from sim.core.jit import bits, inline, kernel
+from sim.core.jit import apart, bits, inline
 from sim.core.layout import Kind, Rules
 from sim.core.state import Game
 from strategies.core.bounds import bound, prepare_bounds
@@ -10,9 +10,11 @@ from strategies.core.glancing import guess, guess_for_cell, prepare_guesses
 from strategies.core.outlook import SURE, Glance, Outlook
 from strategies.core.role_glances import from_new_roles, from_sites, prepare_roles
 
-# A placement is listed as one number. From the highest bits: its glance in grains, its tie, its cell, its rotation.
-PLACEMENT_BITS, TIE_BITS = 14, 12
+# A placement is listed as one number. From the highest bits: its glance in grains, its tie, its place in the list.
+PLACE_BITS, TIE_BITS = 14, 12
+PLACES = (1 << PLACE_BITS) - 1
 TIES = (1 << TIE_BITS) - 1
+STRIDE = 4  # placements compared at a time
 GRAIN = 2.0**21
 TIE = 1e-6  # more than a grain, and all ties together far less than a point
 CERTAIN = SURE / 2  # a glance above this earns a trial whatever the others show
@@ -29,9 +31,11 @@ def _rotations_in(game: Game, slot: int) -> int:
 @inline
 def _list(glance: Glance, value: float, ties: int, slot: int, rot: int) -> None:
     rank = int((min(max(value, -SURE), SURE) + SURE) * GRAIN + 1.5) << TIE_BITS | ties >> TIE_BITS * rot & TIES
-    glance.placements[glance.count] = glance.certain[glance.certain_count] = rank << PLACEMENT_BITS | slot << 2 | rot
-    glance.count += value < CERTAIN
-    glance.certain_count += value >= CERTAIN
+    entry, certain = rank << PLACE_BITS | glance.count, value >= CERTAIN
+    glance.spots[glance.count], glance.placements[glance.count] = slot << 2 | rot, entry & certain - 1
+    glance.certain[glance.certain_count] = entry
+    glance.count += 1
+    glance.certain_count += certain
 
 
 @inline
@@ -43,16 +47,8 @@ def _list_guesses(out: Outlook, game: Game, rules: Rules, kind: Kind, slot: int,
         best, most = (glance.count, value) if value > most else (best, most)
         _list(glance, value, ties, slot, rot)
     if out.offer.roles != glance.quick_roles and most < CERTAIN:  # the other roles need a trial in each cell
-        glance.certain[glance.certain_count] = _take_off(glance, best)
+        glance.certain[glance.certain_count], glance.placements[best] = glance.placements[best], 0
         glance.certain_count += 1
-
-
-@inline
-def _take_off(glance: Glance, index: int) -> int:
-    entry = glance.placements[index]
-    glance.count -= 1
-    glance.placements[index] = glance.placements[glance.count]
-    return entry
 
 
 @inline
@@ -66,7 +62,7 @@ def _list_bounds(out: Outlook, game: Game, rules: Rules, kind: Kind, slot: int, 
         )
 
 
-@kernel
+@apart
 def list_placements(out: Outlook, game: Game, rules: Rules, overlook: float, foresight: bool) -> None:
     """With the tile that was taken up. Where the rules are beyond a glance, every placement is listed as SURE."""
     glance, offer, kind, stream = out.glance, out.offer, rules.kinds[out.trial.kind], out.ranking.stream
@@ -93,6 +89,8 @@ def list_placements(out: Outlook, game: Game, rules: Rules, overlook: float, for
                 _list_guesses(out, game, rules, kind, slot, ties)
             else:
                 _list_bounds(out, game, rules, kind, slot, ties)
+    for place in range(STRIDE):
+        glance.placements[glance.count + place] = 0
 
 
 @inline
@@ -102,8 +100,10 @@ def pick(glance: Glance) -> tuple[float, float, int, int]:
         glance.certain_count -= 1
         entry, value = glance.certain[glance.certain_count], SURE
     else:
-        best, entry = 0, glance.placements[0]
-        for index in range(1, glance.count):
-            best, entry = (index, glance.placements[index]) if glance.placements[index] > entry else (best, entry)
-        value = ((_take_off(glance, best) >> PLACEMENT_BITS + TIE_BITS) - 1) / GRAIN - SURE
-    return value, (entry >> PLACEMENT_BITS & TIES) * TIE, entry >> 2 & 4095, entry & 3
+        entry, listed = 0, glance.placements
+        for at in range(0, glance.count, STRIDE):
+            entry = max(entry, max(max(listed[at], listed[at + 1]), max(listed[at + 2], listed[at + 3])))
+        listed[entry & PLACES] = 0
+        value = ((entry >> PLACE_BITS + TIE_BITS) - 1) / GRAIN - SURE
+    spot = glance.spots[entry & PLACES]
+    return value, (entry >> PLACE_BITS & TIES) * TIE, spot >> 2, spot & 3

@@ -50,7 +50,7 @@ def settle_owners(out: Outlook, game: Game, rules: Rules, prospect: Prospect) ->
 
 @inline
 def neighbour_count(pattern: int) -> int:
-    return popcount((pattern | pattern >> 1 | pattern >> 2 | pattern >> 3) & 0x1111)
+    return popcount(((pattern & 0x7777) + 0x7777 | pattern) & 0x8888)
 
 
 @inline
@@ -110,6 +110,11 @@ def feature_value(out: Outlook, prospect: Prospect, foresight: bool) -> float:
 
 
 @inline
+def level_of(prospect: Prospect) -> int:
+    return int(prospect.chance * LEVELS + 0.5)
+
+
+@inline
 def enter_area(census: Census, prospect: Prospect, foresight: bool) -> None:
     """Several bits may have become one area, which then counts by the lowest."""
     areas, finished = prospect.areas, prospect.feature.open == 0
@@ -117,7 +122,7 @@ def enter_area(census: Census, prospect: Prospect, foresight: bool) -> None:
     census.finished = census.finished & ~areas | bit * finished
     census.unfinished = census.unfinished & ~areas | bit * (not finished)
     if foresight:
-        level = int(prospect.chance * LEVELS + 0.5)
+        level = level_of(prospect)
         for place in range(4):
             census.levels[place] = census.levels[place] & ~areas | bit & -(level >> place & 1)
 

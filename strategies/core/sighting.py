@@ -5,20 +5,24 @@ on only if it is wanted, and the next loop works through that list.
 """
 
 from sim.core.board import cell_at
-from sim.core.jit import bits, clear, inline, kernel, lowest, matching, seldom
-from sim.core.layout import AREA, FIELD, MIDDLE_PORTS, Rules
+from sim.core.jit import apart, bits, clear, copy_whole, inline, lowest, matching, seldom
+from sim.core.layout import AREA, FIELD, MIDDLE_PORTS, Rules, Shape
 from sim.core.preview import look_around
 from sim.core.state import Game
 from strategies.core.outlook import DEAD, NO_HOLE, TABLE_AREAS, Hole, Outlook, Prospect
-from strategies.core.prospects import add_hole
-
-USUAL_CONTACTS = 5  # copying this many whether needed or not is quicker than a loop that is hard to predict
+from strategies.core.prospects import add_hole, settle_owners
 
 
 @inline
 def hole_at(game: Game, x: int, y: int) -> int:
     slot = cell_at(game, x, y)
     return NO_HOLE if slot < 0 else slot
+
+
+@inline
+def pattern_beside(out: Outlook, shape: Shape, side: int) -> int:
+    """What the empty cell on one side of the tile on trial would need."""
+    return out.holes[out.trial.beside[side]].pattern | shape.edges[side] << 4 * (side ^ 2)
 
 
 @inline
@@ -46,7 +50,7 @@ def _count_without_bit(out: Outlook, game: Game, rules: Rules, field: int, area:
         out.bits[field].spare += game.features[area].terrain == rules.terrains[rules.field].counts
 
 
-@kernel
+@apart
 def find_borders(out: Outlook, game: Game, rules: Rules) -> None:
     """The newest areas come first, since on a very large map only some get a bit."""
     count = 0
@@ -73,122 +77,127 @@ def _add_lone_area(out: Outlook, game: Game, area: int) -> None:
 
 
 @inline
-def _first_look(out: Outlook, game: Game, rules: Rules, root: int) -> None:
-    """Its owners are left to be settled."""
+def _first_look(out: Outlook, game: Game, rules: Rules, root: int, stamp: int) -> bool:
+    """Say whether it is a field. Its owners are left to be settled."""
     prospect, feature, known = out.prospects[root], game.features[root], out.bits[root]
     form = rules.terrains[feature.terrain].form
-    if (known.stamp ^ out.stamp) * (form == AREA):
+    if form | (known.stamp == stamp) == AREA:
         _add_lone_area(out, game, root)
+    seen, is_field = -(known.stamp == stamp), form == FIELD
     clear(prospect)
-    prospect.feature, prospect.form, prospect.lead = feature, form, 1
-    prospect.stamp, prospect.becomes, prospect.origin = out.stamp, root, root
-    if out.has_aims:
-        clear(out.aims.of_prospect[root])
-    seen, is_field = -(known.stamp == out.stamp), form == FIELD
+    prospect.feature, prospect.form, prospect.lead, prospect.becomes, prospect.origin = feature, form, 1, root, root
     prospect.areas, prospect.spare = known.areas & seen, known.spare & seen & -is_field
-    out.roots[out.root_count] = out.fields[out.field_count] = root
-    out.root_count += 1 - is_field
-    out.field_count += is_field
+    return is_field
 
 
-@kernel
-def _late_look(out: Outlook, game: Game, rules: Rules, root: int) -> None:
-    _first_look(out, game, rules, root)
+@apart
+def _note_chosen(out: Outlook, game: Game, rules: Rules, count: int) -> None:
+    roots, fields, stamp = out.root_count, out.field_count, out.stamp
+    for index in range(count):
+        root = out.roots[roots] = out.fields[fields] = out.chosen[index]
+        is_field = _first_look(out, game, rules, root, stamp)
+        roots, fields = roots + 1 - is_field, fields + is_field
+    out.root_count, out.field_count = roots, fields
+    for index in range(count if out.has_aims else 0):
+        clear(out.aims.of_prospect[out.chosen[index]])
+
+
+@inline
+def _choose(out: Outlook, root: int, count: int) -> int:
+    """Add a root to the chosen if this survey has no record of it yet, and return their new number."""
+    out.chosen[count], stamp = root, out.stamps[root]
+    out.stamps[root] = out.stamp
+    return count + (stamp != out.stamp)
 
 
 @inline
 def noted(out: Outlook, game: Game, rules: Rules, root: int) -> Prospect:
-    if out.prospects[root].stamp != out.stamp:
-        _late_look(out, game, rules, root)
+    if _choose(out, root, 0):
+        _note_chosen(out, game, rules, 1)
     return out.prospects[root]
+
+
+@inline
+def note_figures(out: Outlook, game: Game, rules: Rules) -> None:
+    new = 0
+    for index in range(game.count.figures):
+        new = _choose(out, game.root[game.figures[index].segment], new)
+    _note_chosen(out, game, rules, new)
+    for index in range(game.count.figures):
+        settle_owners(out, game, rules, out.prospects[game.root[game.figures[index].segment]])
 
 
 @inline
 def note_neighbours(out: Outlook, game: Game, rules: Rules, slot: int) -> None:
     """All that a trial without foresight needs of a hole."""
-    hole, waiting = out.holes[slot], game.cells[slot].ports
+    hole, waiting, new = out.holes[slot], game.cells[slot].ports, 0
     look_around(hole.around, game, game.cells[slot])
     hole.pattern = 0
     while waiting:
         root = hole.around.roots[lowest(waiting)]
-        noted(out, game, rules, root)
+        new = _choose(out, root, new)
         waiting &= ~matching(hole.around.roots, root)
+    _note_chosen(out, game, rules, new)
 
 
 @inline
-def _list_contacts(hole: Hole, slot: int) -> None:
-    leads = count = 0
+def _list_contacts(hole: Hole, game: Game, rules: Rules, slot: int) -> None:
+    leads = counted = count = 0
     waiting = hole.around.ports
     while waiting:
         contact, root = hole.contacts[count], hole.around.roots[lowest(waiting)]
         ports = matching(hole.around.roots, root)
         waiting &= ~ports
-        lead = ports & MIDDLE_PORTS or ports
-        lead &= -lead
-        contact.slot, contact.root, contact.ports, contact.lead = slot, root, ports, lead
-        leads |= lead
-        count += 1
-    hole.leads, hole.contact_count = leads, count
+        contact.slot, contact.root, contact.ports = slot, root, ports & MIDDLE_PORTS
+        contact.lead, contact.counted = lowest(contact.ports or ports), game.features[root].terrain != rules.field
+        leads, counted, count = leads | 1 << contact.lead, counted | contact.counted << contact.lead, count + 1
+    hole.leads, hole.counted, hole.contact_count = leads, counted, count
 
 
-@inline
-def _refresh_holes(out: Outlook, game: Game) -> None:
+@apart
+def _refresh_holes(out: Outlook, game: Game, rules: Rules) -> None:
     count = changed = 0
     for word in range(game.count.words):
         for bit in bits(game.frontier[word].live):
             slot = out.slots[count] = out.chosen[changed] = 64 * word + bit
             hole, cell = out.holes[slot], game.cells[slot]
             changed += look_around(hole.around, game, cell) | (hole.pattern != cell.pattern)
-            hole.pattern, hole.counted, hole.alive, hole.held, hole.links = cell.pattern, 0, 0, 0, 0
+            hole.pattern, hole.alive, hole.held, hole.links = cell.pattern, 0, 0, 0
             count += 1
     out.slot_count = count
     for index in range(changed):
-        _list_contacts(out.holes[out.chosen[index]], out.chosen[index])
+        _list_contacts(out.holes[out.chosen[index]], game, rules, out.chosen[index])
 
 
-@inline
-def _gather_contacts(out: Outlook) -> int:
-    count = 0
+@apart
+def _sight_features(out: Outlook, game: Game, rules: Rules) -> int:
+    """Leave the contacts of roads and cities in `out.ends`, and return their number."""
+    count = new = ends = held = 0
     for index in range(out.slot_count):
         hole = out.holes[out.slots[index]]
-        for place in range(USUAL_CONTACTS):
-            out.contacts[count + place] = hole.contacts[place]
-        for place in range(USUAL_CONTACTS, hole.contact_count):
-            out.contacts[count + place] = hole.contacts[place]
+        copy_whole(out.contacts, count, hole.contacts)
         count += hole.contact_count
-    return count
-
-
-@inline
-def _sight_features(out: Outlook, game: Game, rules: Rules, contacts: int) -> int:
-    """Keep only the contacts of roads and cities, and return their number."""
-    new = kept = 0
-    for index in range(contacts):
+    for index in range(count):
         contact = out.contacts[index]
-        root = out.chosen[new] = contact.root
-        new += out.prospects[root].stamp != out.stamp
-        out.prospects[root].stamp = out.stamp
-        out.holes[contact.slot].held |= contact.lead * (game.features[root].strength != 0)
-        out.contacts[kept] = contact
-        kept += game.features[root].terrain != rules.field
-    for index in range(new):
-        _first_look(out, game, rules, out.chosen[index])
-    return kept
+        new = _choose(out, contact.root, new)
+        out.holes[contact.slot].held |= (game.features[contact.root].strength != 0) << contact.lead
+        out.ends[ends] = index
+        ends += contact.counted
+    for index in range(out.slot_count):
+        out.held_slots[held] = out.slots[index]
+        held += out.holes[out.slots[index]].held != 0
+    out.held_count = held
+    _note_chosen(out, game, rules, new)
+    return ends
 
 
-@kernel
+@apart
 def look_at_holes(out: Outlook, game: Game, rules: Rules) -> None:
     """Note every feature at the frontier, and the effort that each hole adds to its roads and cities."""
-    _refresh_holes(out, game)
-    for index in range(_sight_features(out, game, rules, _gather_contacts(out))):
-        contact = out.contacts[index]
+    _refresh_holes(out, game, rules)
+    for index in range(_sight_features(out, game, rules)):
+        contact = out.contacts[out.ends[index]]
         hole = out.holes[contact.slot]
-        effort = add_hole(out, rules, out.prospects[contact.root], hole.pattern, contact.ports & MIDDLE_PORTS)
-        hole.effort[lowest(contact.lead) >> 2] = effort
-        hole.counted |= contact.lead
-        hole.alive |= contact.lead * (effort < DEAD)
-    count = 0
-    for index in range(out.slot_count):
-        out.held_slots[count] = out.slots[index]
-        count += out.holes[out.slots[index]].held != 0
-    out.held_count = count
+        effort = add_hole(out, rules, out.prospects[contact.root], hole.pattern, contact.ports)
+        hole.effort[contact.lead >> 2] = effort
+        hole.alive |= (effort < DEAD) << contact.lead

@@ -1,7 +1,7 @@
 """What a figure in a role should come to, worked out from the role's data alone."""
 
 from sim.core.board import cell_at, distance, step_x, step_y, tile_at
-from sim.core.jit import bits, clear, inline, kernel, one_if, popcount
+from sim.core.jit import apart, bits, clear, inline, kernel, popcount
 from sim.core.layout import (
     ALONG_ROADS,
     BLOCK,
@@ -25,9 +25,10 @@ from sim.core.roles import WHOLE_TILE, count_markings, end_region
 from sim.core.state import STAY_ALWAYS, STAY_NEVER, Game
 from strategies.core.outlook import DEAD, END, OURS, TALLIES, THEIRS, Outlook, Prospect, Site, Tally
 from strategies.core.prospects import after, chances, field_room, likely_areas, widened
+from strategies.core.sighting import pattern_beside
 from strategies.core.supply import markings_left, tiles_that_fit
 
-CENTRE, BLOCK_CELLS = 18, 0x0E0E0E00  # the 25 cells around a site as bits, eight to a row
+CENTRE, BLOCK_CELLS, RING_CELLS = 18, 0x0E0E0E00, 0x1F1111111F  # the 25 cells around a site as bits, eight to a row
 
 
 @inline
@@ -159,6 +160,15 @@ def look_around_site(site: Site, out: Outlook, game: Game, rules: Rules, foresig
         site.effort += block_effort(out, rules, game.cells[max(slot, 0)].pattern * (slot >= 0))
 
 
+@inline
+def _sides_on_block(dx: int, dy: int) -> int:
+    """Of a cell near a site: those that face one of the eight cells around it."""
+    ring, sides = (BLOCK_CELLS & ~(1 << CENTRE)) << 9 >> 8 * dy + dx + CENTRE, 0
+    for side in range(4):
+        sides |= (ring >> 9 + 8 * step_y(side) + step_x(side) & 1) << side
+    return sides
+
+
 @kernel
 def add_trial_tile(site: Site, out: Outlook, game: Game, rules: Rules, foresight: bool) -> None:
     trial = out.trial
@@ -170,11 +180,13 @@ def add_trial_tile(site: Site, out: Outlook, game: Game, rules: Rules, foresight
     if foresight:
         cell = game.cells[trial.slot]
         site.effort -= block_effort(out, rules, cell.pattern) if away == 1 else 0.0
-        for side in bits(~cell.sides & 15):
-            site.effort += trial.block_change[side] * one_if(distance(dx + step_x(side), dy + step_y(side)) == 1)
+        shape = rules.kinds[trial.kind].shapes[trial.rot]
+        for side in bits(_sides_on_block(dx, dy) & ~cell.sides):
+            before = block_effort(out, rules, out.holes[trial.beside[side]].pattern)
+            site.effort += block_effort(out, rules, pattern_beside(out, shape, side)) - before
 
 
-@kernel
+@inline
 def density(out: Outlook, count: Count) -> float:
     """What a count finds on a usual tile of the deck."""
     if count.what == TILES:
@@ -184,7 +196,7 @@ def density(out: Outlook, count: Count) -> float:
     return out.supply.segments[count.terrain] / (2.0 * out.stance.left) if count.terrain >= 0 else 0.0
 
 
-@kernel
+@inline
 def _things(out: Outlook, tally: Tally, count: Count) -> tuple[float, float]:
     """What a tally comes to now, and how the finishing of cities should change that."""
     if count.what < FINISHED or count.terrain < 0:
@@ -197,7 +209,7 @@ def _things(out: Outlook, tally: Tally, count: Count) -> tuple[float, float]:
     return unfinished, (unfinished - closing) * out.weights.count.trust - unfinished
 
 
-@kernel
+@apart
 def _along_roads(
     out: Outlook, game: Game, rules: Rules, site: Site, count: Count, at_end: bool, foresight: bool
 ) -> tuple[float, float]:
@@ -223,7 +235,7 @@ def _repeats(packed: int, index: int) -> bool:
     return index in (packed & 0x3FFF, packed >> 14 & 0x3FFF, packed >> 28 & 0x3FFF)
 
 
-@kernel
+@inline
 def _room(out: Outlook, site: Site, count: Count, where: int, at_end: bool) -> float:
     """The tiles that should yet come into a block or its ring, each as much as it is counted now."""
     weights, stance = out.weights, out.stance
@@ -234,7 +246,7 @@ def _room(out: Outlook, site: Site, count: Count, where: int, at_end: bool) -> f
     return empty * (1.0 - weights.role.work if count.what == TILES else weights.count.block)
 
 
-@kernel
+@inline
 def _pay(out: Outlook, game: Game, rules: Rules, site: Site, stage: int, foresight: bool) -> tuple[float, float]:
     """What a count would pay now, and what it should pay when its time comes."""
     role = rules.roles[site.role]
@@ -259,7 +271,7 @@ def _pay(out: Outlook, game: Game, rules: Rules, site: Site, stage: int, foresig
     return things * count.points, later * count.points
 
 
-@kernel
+@inline
 def _waiting(out: Outlook, game: Game, rules: Rules, site: Site, stage: int) -> tuple[int, float]:
     """The tiles that a stage still needs at the least, and their effort."""
     when = rules.roles[site.role].stages[stage].when

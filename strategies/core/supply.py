@@ -13,7 +13,8 @@ from sim.core.state import Game
 from sim.limits import MAX_MARKINGS, MAX_ROLES, MAX_TERRAINS, MAX_TILES
 
 DECK_WORDS = MAX_TILES // 64
-SLOT_BITS = 14
+FIRST_WORDS = 2
+SLOT_BITS = 15
 SLOTS = 1 << SLOT_BITS
 MAX_ANSWERS = SLOTS // 2
 SCATTER = -0x61C8864680B583EB
@@ -26,7 +27,13 @@ class Word(Record):
 
 
 class Answer(Record):
-    words: Annotated[Row[Word], DECK_WORDS]
+    """For the first words of the deck, which most decks fit into. It is kept apart from the rest, to be near others."""
+
+    words: Annotated[Row[Word], FIRST_WORDS]
+
+
+class Sequel(Record):
+    words: Annotated[Row[Word], DECK_WORDS - FIRST_WORDS]
 
 
 class Supply(Record):
@@ -41,6 +48,7 @@ class Supply(Record):
     offers: Annotated[Row[I16], MAX_ROLES]  # tiles that a role can stand on
     slots: Annotated[Row[I64], SLOTS]  # a question, and its answer's number in the lowest bits
     answers: Annotated[Row[Answer], MAX_ANSWERS]
+    sequels: Annotated[Row[Sequel], MAX_ANSWERS]
 
 
 @kernel
@@ -96,8 +104,11 @@ def _is_wanted(kind: Kind, shape: Shape, question: int) -> bool:
 
 
 @kernel
-def _work_out(answer: Answer, supply: Supply, rules: Rules, question: int) -> None:
+def _work_out(supply: Supply, rules: Rules, question: int) -> None:
+    answer, sequel = supply.answers[supply.answer_count], supply.sequels[supply.answer_count]
     clear(answer)
+    if supply.words > FIRST_WORDS:
+        clear(sequel)
     for index in range(rules.kind_count):
         kind, fits, wanted = rules.kinds[index], False, False
         for rot in range(kind.rotations):
@@ -105,8 +116,9 @@ def _work_out(answer: Answer, supply: Supply, rules: Rules, question: int) -> No
                 fits = True
                 wanted |= _is_wanted(kind, kind.shapes[rot], question)
         for bit in range(supply.first[index], supply.first[index] + rules.deck[index] * fits):
-            answer.words[bit >> 6].fitting |= wrap(1 << (bit & 63))
-            answer.words[bit >> 6].wanted |= wrap(int(wanted) << (bit & 63))
+            word = answer.words[bit >> 6] if bit >> 6 < FIRST_WORDS else sequel.words[(bit >> 6) - FIRST_WORDS]
+            word.fitting |= wrap(1 << (bit & 63))
+            word.wanted |= wrap(int(wanted) << (bit & 63))
 
 
 @inline
@@ -124,7 +136,7 @@ def _look_further(supply: Supply, rules: Rules, question: int) -> int:
         slot = (slot + 1) & (SLOTS - 1)
     if supply.slots[slot] == 0:
         supply.slots[slot] = question << SLOT_BITS | supply.answer_count
-        _work_out(supply.answers[supply.answer_count], supply, rules, question)
+        _work_out(supply, rules, question)
         supply.answer_count += 1
     return supply.slots[slot]
 
@@ -137,18 +149,18 @@ def _ask(supply: Supply, rules: Rules, question: int) -> tuple[int, int]:
     words, unseen = supply.answers[found & (SLOTS - 1)].words, supply.unseen
     fitting = popcount(words[0].fitting & unseen[0]) + popcount(words[1].fitting & unseen[1])
     wanted = popcount(words[0].wanted & unseen[0]) + popcount(words[1].wanted & unseen[1])
-    if supply.words > 2:
-        more = _count_further_words(supply, supply.answers[found & (SLOTS - 1)])
+    if supply.words > FIRST_WORDS:
+        more = _count_sequel(supply, supply.sequels[found & (SLOTS - 1)])
         return fitting + more[0], wanted + more[1]
     return fitting, wanted
 
 
 @apart
-def _count_further_words(supply: Supply, answer: Answer) -> tuple[int, int]:
+def _count_sequel(supply: Supply, sequel: Sequel) -> tuple[int, int]:
     fitting = wanted = 0
-    for word in range(2, DECK_WORDS):
-        fitting += popcount(answer.words[word].fitting & supply.unseen[word])
-        wanted += popcount(answer.words[word].wanted & supply.unseen[word])
+    for word in range(DECK_WORDS - FIRST_WORDS):
+        fitting += popcount(sequel.words[word].fitting & supply.unseen[FIRST_WORDS + word])
+        wanted += popcount(sequel.words[word].wanted & supply.unseen[FIRST_WORDS + word])
     return fitting, wanted
 
 

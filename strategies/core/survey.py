@@ -1,22 +1,21 @@
 """Taking in the table: once for each decision, before any move is tried."""
 
-from sim.core.jit import bits, clear, inline, kernel, lowest, matching
+from sim.core.jit import apart, bits, clear, inline, kernel, lowest, matching
 from sim.core.layout import ALONG_ROADS, FIELD, FINISHED, IN_FIELD, NONE, ROADS_FINISHED, Rules
 from sim.core.roles import role_index
 from sim.core.state import Game, Standing
 from strategies.core.outlook import DEAD, MAX_LINKS, MAX_SITES, Outlook, Site
 from strategies.core.prospects import (
     UNKNOWN,
-    enter_area,
     feature_value,
     field_points,
     field_value,
     forecast,
+    level_of,
     link_share,
     link_value,
-    settle_owners,
 )
-from strategies.core.sighting import find_borders, look_at_holes, noted
+from strategies.core.sighting import find_borders, look_at_holes, note_figures, noted
 from strategies.core.sites import appraise_site, look_around_site
 from strategies.core.stance import price_meeples, read_clock, take_sides
 from strategies.core.supply import take_stock
@@ -54,7 +53,7 @@ def _find_links(out: Outlook, game: Game, rules: Rules, slot: int) -> None:
             out.link_count += link.chance != 0
 
 
-@inline
+@apart
 def _find_all_links(out: Outlook, game: Game, rules: Rules) -> None:
     count = 0
     for index in range(out.held_count):
@@ -85,10 +84,9 @@ def watched_segments(rules: Rules, kind: int, index: int) -> tuple[int, bool]:
     return segments, counts_areas
 
 
-@kernel
+@apart
 def _find_figures(out: Outlook, game: Game, rules: Rules) -> None:
-    for index in range(game.count.figures):
-        settle_owners(out, game, rules, noted(out, game, rules, game.root[game.figures[index].segment]))
+    note_figures(out, game, rules)
     out.site_count = min(game.count.posts, MAX_SITES)
     for index in range(game.count.posts):
         post, bit = game.posts[index], (index < MAX_SITES) << (index & 63)
@@ -99,12 +97,17 @@ def _find_figures(out: Outlook, game: Game, rules: Rules) -> None:
             noted(out, game, rules, game.root[tile.first + segment]).sites |= bit
 
 
-@kernel
+@apart
 def _forecast_all(out: Outlook, rules: Rules, foresight: bool) -> None:
+    ones = twos = fours = eights = 0
     for index in range(out.root_count):
         prospect = out.prospects[out.roots[index]]
         forecast(out, rules, prospect, foresight)
-        enter_area(out.census, prospect, foresight)
+        level, bit = level_of(prospect) * foresight, prospect.areas
+        ones, twos = ones | bit * (level & 1), twos | bit * (level >> 1 & 1)
+        fours, eights = fours | bit * (level >> 2 & 1), eights | bit * (level >> 3 & 1)
+    levels = out.census.levels
+    levels[0], levels[1], levels[2], levels[3] = ones, twos, fours, eights
     out.trial.census = out.census
     for index in range(out.field_count):
         prospect = out.prospects[out.fields[index]]
@@ -113,7 +116,7 @@ def _forecast_all(out: Outlook, rules: Rules, foresight: bool) -> None:
         out.farm_count += prospect.seats != 0
 
 
-@kernel
+@apart
 def _take_stance(out: Outlook, game: Game, rules: Rules, foresight: bool) -> None:
     stance = out.stance
     for index in range(game.count.figures):
@@ -133,7 +136,7 @@ def _take_stance(out: Outlook, game: Game, rules: Rules, foresight: bool) -> Non
     take_sides(out, game, rules, foresight)
 
 
-@kernel
+@apart
 def _value_all(out: Outlook, game: Game, rules: Rules, foresight: bool) -> None:
     stance, total = out.stance, 0.0
     for index in range(game.count.figures):

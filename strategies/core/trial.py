@@ -21,8 +21,8 @@ from strategies.core.prospects import (
     settle_owners,
     terms_of,
 )
-from strategies.core.sighting import hole_at
-from strategies.core.sites import add_trial_tile, appraise_site, block_effort
+from strategies.core.sighting import hole_at, pattern_beside
+from strategies.core.sites import add_trial_tile, appraise_site
 from strategies.core.stance import figure_price
 
 SIDE_PORTS = 7
@@ -40,7 +40,7 @@ def take_up(out: Outlook, rules: Rules, index: int) -> None:
         fresh = trial.fresh[segment]
         clear(fresh)
         fresh.feature = kind.segments[segment]
-        fresh.feature.doubled, fresh.lead, fresh.stamp = 0, 1, out.stamp
+        fresh.feature.doubled, fresh.lead = 0, 1
         fresh.form = rules.terrains[fresh.feature.terrain].form
         fresh.becomes, fresh.segments = out.first + segment, 1 << segment
         if fresh.form == AREA:
@@ -185,12 +185,6 @@ def _join_neighbours(out: Outlook, shape: Shape, foresight: bool) -> None:
 
 
 @inline
-def pattern_beside(out: Outlook, shape: Shape, side: int) -> int:
-    """What the empty cell on one side of the tile would need."""
-    return out.holes[out.trial.beside[side]].pattern | shape.edges[side] << 4 * (side ^ 2)
-
-
-@inline
 def _change_hole(out: Outlook, rules: Rules, shape: Shape, side: int) -> None:
     """The tile narrows the choice for the empty cell on one side, for every road and city that waits there."""
     hole, pattern = out.holes[out.trial.beside[side]], pattern_beside(out, shape, side)
@@ -208,7 +202,7 @@ def _change_hole(out: Outlook, rules: Rules, shape: Shape, side: int) -> None:
         add_hole(out, rules, out.prospects[own], pattern, own_ports)
 
 
-@inline
+@apart
 def _gain_on_features(out: Outlook, game: Game, rules: Rules, foresight: bool) -> float:
     trial = out.trial
     gain, areas, held, held_ports, links, sites = trial.gain, 0, 0, 0, 0, 0
@@ -287,7 +281,7 @@ def _find_links(out: Outlook, shape: Shape, port: int) -> None:
             _add_link(out, pattern_beside(out, shape, side))
 
 
-@inline
+@apart
 def _gain_on_links(out: Outlook, game: Game, rules: Rules) -> float:
     trial, gain, linked = out.trial, 0.0, 0
     shape, laid = rules.kinds[trial.kind].shapes[trial.rot], -(trial.slot != NONE)
@@ -310,15 +304,6 @@ def _gain_on_links(out: Outlook, game: Game, rules: Rules) -> float:
 def _bit_of_record(out: Outlook, index: int) -> int:
     """None for one on the table."""
     return (index >= out.first) << ((index - out.first) & 63)
-
-
-@kernel
-def note_block_changes(out: Outlook, game: Game, rules: Rules) -> None:
-    trial = out.trial
-    shape = rules.kinds[trial.kind].shapes[trial.rot]
-    for side in bits(~game.cells[trial.slot].sides & 15):
-        pattern, before = pattern_beside(out, shape, side), out.holes[trial.beside[side]].pattern
-        trial.block_change[side] = block_effort(out, rules, pattern) - block_effort(out, rules, before)
 
 
 @kernel
@@ -372,8 +357,6 @@ def lay_in_thought(out: Outlook, game: Game, rules: Rules, rot: int, foresight: 
     if foresight:
         for side in bits(shape.built & ~game.cells[trial.slot].sides | trial.waiting_sides):
             _change_hole(out, rules, shape, side)
-        if trial.near or out.offer.roles:
-            note_block_changes(out, game, rules)
     return trial_gain(out, game, rules, foresight)
 
 

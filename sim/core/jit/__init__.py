@@ -9,6 +9,7 @@ from sim.core.jit.primitives import (
     bits,
     clear,
     copy_front,
+    copy_whole,
     differing,
     local,
     look_up,
@@ -23,6 +24,6 @@ from sim.core.jit.records import F64, I8, I16, I32, I64, Flag, Record, Row
 
 __all__ = [
     "F64", "I8", "I16", "I32", "I64", "LANES", "RAISED", "Entry", "Flag", "Record", "Row", "Sheet",
-    "apart", "bits", "call_by_address", "clear", "copy_front", "differing", "entry", "inline", "kernel", "local",
-    "look_up", "lowest", "matching", "mix", "one_if", "popcount", "seldom", "wrap",
+    "apart", "bits", "call_by_address", "clear", "copy_front", "copy_whole", "differing", "entry", "inline", "kernel",
+    "local", "look_up", "lowest", "matching", "mix", "one_if", "popcount", "seldom", "wrap",
 ]  # fmt: skip

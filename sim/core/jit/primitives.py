@@ -153,6 +153,21 @@ def copy_front(target: Row[T], source: Row[T], count: int) -> None:
         target[index] = source[index]
 
 
+def _emit_append(context: Any, builder: Any, call: Any, args: Any) -> Any:
+    target, source = call.args[0], call.args[2].layout
+    check_below(context, builder, args[1], target.layout._length_ - source._length_ + 1, target)
+    start = builder.gep(args[0], [builder.mul(args[1], WORD(ctypes.sizeof(source._type_)))])
+    cgutils.raw_memcpy(builder, start, args[2], WORD(1), ctypes.sizeof(source))
+    return context.get_dummy_value()
+
+
+@native(lambda target, start, source: signature(types.none, target, types.int64, source), _emit_append)
+def copy_whole(target: Row[T], start: int, source: Any) -> None:
+    """Copy all of a short row into a longer one."""
+    for index, element in enumerate(source):
+        target[start + index] = element
+
+
 def _emit_clear(context: Any, builder: Any, call: Any, args: Any) -> Any:
     cgutils.memset(builder, args[0], WORD(ctypes.sizeof(call.args[0].layout)), 0)
     return context.get_dummy_value()
