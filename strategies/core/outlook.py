@@ -42,6 +42,7 @@ TRIAL_LINKS = 96
 END = MAX_STAGES  # a role's count at the end of the game, after those of its stages
 MAX_RANKED = 16
 TALLIES = 256
+OWNER_BITS = 8
 WORST = -1e30
 SURE = 1e4  # a glance that always earns a trial
 
@@ -55,7 +56,7 @@ class Prospect(Record):
     areas: I64  # of an area, its own bits; of a field, those that it borders
     links: I64
     sites: I64  # the roles that count along it or in it
-    spare: I32  # of a field: its cities that have no bit
+    spare: I64  # of a field: its cities that have no bit
     holes: I16
     live: I16  # the holes that some tile fits
     mine: I16  # the decider's figures
@@ -75,6 +76,15 @@ class Prospect(Record):
     value: F64
 
 
+class Owners(Record):
+    """The majority among some figures, as a prospect has it."""
+
+    key: I64  # their strength, and the decider's friends
+    side: I8
+    seats: I8
+    lead: I8
+
+
 class Bits(Record):
     """Of an area on the table, its bit; of a field, those of the areas that it borders."""
 
@@ -84,7 +94,7 @@ class Bits(Record):
 
 
 class Census(Record):
-    """The areas as bits: each one's chance of being finished, in binary, and whether it is."""
+    """The areas as bits: each unfinished one's chance of being finished, in binary, and which are."""
 
     levels: Annotated[Row[I64], 4]
     finished: I64
@@ -344,6 +354,8 @@ class Glance(Record):
     quick_roles: I64
     block_roles: I64
     fed: I64  # the areas that pay a farmer
+    paying: I64  # the segments that add points to an unfinished feature,
+    adds: Annotated[Row[I64], MAX_SEGMENTS]  # and how many, for a bound
     joined: Annotated[Row[I16], MAX_SEGMENTS]
     count: I64
     certain_count: I64
@@ -382,7 +394,8 @@ class Outlook(Record):
     weights: Weights
     stance: Stance
     census: Census
-    of_terrain: Annotated[Row[I64], MAX_TERRAINS]  # areas
+    of_terrain: Annotated[Row[I64], MAX_TERRAINS + 1]  # areas
+    fed_terrain: I64  # the one that fields count, or one past the last
     ranking: Ranking
     offer: Offer
     glance: Glance
@@ -390,6 +403,7 @@ class Outlook(Record):
     farms: Annotated[Row[I16], ALL_FIGURES + 1]  # the fields with a figure
     links: Annotated[Row[Link], MAX_LINKS]
     sites: Annotated[Row[Site], MAX_SITES]
+    owners: Annotated[Row[Owners], 1 << OWNER_BITS]
     tallies: Annotated[Row[KnownTally], TALLIES]
     roots: Annotated[Row[I16], ALL_SEGMENTS]  # of the roads and cities that have a prospect
     fields: Annotated[Row[I16], ALL_SEGMENTS]

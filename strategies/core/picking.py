@@ -55,11 +55,11 @@ def _list_guesses(out: Outlook, game: Game, rules: Rules, kind: Kind, slot: int,
 def _list_bounds(out: Outlook, game: Game, rules: Rules, kind: Kind, slot: int, ties: int) -> None:
     glance, cell = out.glance, game.cells[slot]
     role = from_new_roles(out, game, rules, cell.x, cell.y, False) if glance.quick_roles else 0.0
+    around = from_sites(out, cell.x, cell.y, 0)
     for rot in bits(_rotations_in(game, slot)):
         gain, option, watching = bound(out, game, rules, kind, cell, rot)
-        _list(
-            glance, gain + max(role, option - glance.price) + from_sites(out, cell.x, cell.y, watching), ties, slot, rot
-        )
+        sites = from_sites(out, cell.x, cell.y, watching) if watching else around
+        _list(glance, gain + max(role, option - glance.price) + sites, ties, slot, rot)
 
 
 @apart

@@ -153,7 +153,7 @@ def border_step(out: Outlook, rules: Rules, task: Task, areas: int) -> tuple[flo
     census, areas = out.trial.census, widened(out, areas) & out.of_terrain[task.terrain]
     if rules.farm_counts_unfinished:
         return 1.0 * popcount(areas & (census.finished | census.unfinished)), 0.0
-    hope = out.weights.task.border_hope * likely_areas(census, areas & census.unfinished)
+    hope = out.weights.task.border_hope * likely_areas(census, areas)
     return 1.0 * popcount(areas & census.finished), hope
 
 

@@ -1,11 +1,12 @@
 """What a road, city or field should come to, and what that is worth to the decider."""
 
-from sim.core.jit import bits, inline, kernel, lowest, one_if, popcount, seldom
+from sim.core.jit import bits, inline, kernel, lowest, one_if, popcount, seldom, wrap
 from sim.core.layout import FIELD, Rules
 from sim.core.scoring import majority, worth
 from sim.core.state import Game
-from strategies.core.outlook import DEAD, LEVELS, Census, Link, Outlook, Prospect, Terms
-from strategies.core.supply import tiles_that_end, tiles_that_join
+from sim.limits import MAX_PLAYERS
+from strategies.core.outlook import DEAD, LEVELS, OWNER_BITS, Census, Link, Outlook, Owners, Prospect, Terms
+from strategies.core.supply import SCATTER, tiles_that_end, tiles_that_join
 from strategies.core.weights import Joins
 
 SCRAP = 1.5  # points
@@ -23,29 +24,30 @@ def after(out: Outlook, index: int) -> Prospect:
     return out.prospects[out.prospects[index].becomes]
 
 
-@kernel
-def _contested_lead(strength: int, seats: int, players: int) -> int:
-    second = 0
-    for seat in bits(~seats & ((1 << players) - 1)):
+@seldom
+def _work_out_owners(owners: Owners, out: Outlook, game: Game, rules: Rules, strength: int) -> None:
+    seats, second = majority(game, rules, strength), 0
+    for seat in bits(~seats & ((1 << game.players) - 1)):
         second = max(second, strength >> 8 * seat & 255)
-    return max(1, (strength >> 8 * lowest(seats) & 255) - second)
+    owners.seats, owners.lead = seats, min(max(1, (strength >> 8 * (lowest(seats) & 7) & 255) - second), 100)
+    owners.side = (seats & out.stance.friends != 0) | (seats & ~out.stance.friends != 0) << 1
 
 
 @inline
-def holders(game: Game, rules: Rules, strength: int) -> tuple[int, int]:
-    """The majority's seats, and its lead."""
-    seat = (lowest(strength) & 63) >> 3
-    if strength >> 8 * seat < 256:
-        return (strength != 0) << seat, max(1, strength >> 8 * seat)
-    seats = majority(game, rules, strength)
-    return seats, _contested_lead(strength, seats, game.players)
+def owners_of(out: Outlook, game: Game, rules: Rules, strength: int) -> Owners:
+    """Few strengths ever occur, so the answers are remembered."""
+    key = strength | out.stance.friends << 8 * MAX_PLAYERS
+    owners = out.owners[wrap(key * SCATTER) >> 64 - OWNER_BITS & (1 << OWNER_BITS) - 1]
+    if owners.key != key:
+        owners.key = key
+        _work_out_owners(owners, out, game, rules, strength)
+    return owners
 
 
 @inline
 def settle_owners(out: Outlook, game: Game, rules: Rules, prospect: Prospect) -> None:
-    seats, lead = holders(game, rules, prospect.feature.strength)
-    prospect.seats, prospect.lead = seats, min(lead, 100)
-    prospect.side = (seats & out.stance.friends != 0) | (seats & ~out.stance.friends != 0) << 1
+    owners = owners_of(out, game, rules, prospect.feature.strength)
+    prospect.seats, prospect.side, prospect.lead = owners.seats, owners.side, owners.lead
 
 
 @inline
@@ -111,7 +113,7 @@ def feature_value(out: Outlook, prospect: Prospect, foresight: bool) -> float:
 
 @inline
 def level_of(prospect: Prospect) -> int:
-    return int(prospect.chance * LEVELS + 0.5)
+    return int(prospect.chance * LEVELS + 0.5) * (prospect.feature.open != 0)
 
 
 @inline
@@ -138,7 +140,7 @@ def widened(out: Outlook, areas: int) -> int:
 
 @inline
 def likely_areas(census: Census, areas: int) -> float:
-    """How many of some unfinished areas should get finished. Without foresight none has a chance."""
+    """How many of some areas should yet get finished. Without foresight none has a chance."""
     levels = 0
     for place in range(4):
         levels += popcount(areas & census.levels[place]) << place
@@ -163,16 +165,15 @@ def _marked_field(rules: Rules, prospect: Prospect, cities: float) -> float:
 
 
 @inline
-def _fed(out: Outlook, rules: Rules, areas: int, foresight: bool) -> float:
-    counted = rules.terrains[rules.field].counts
-    census, areas = out.trial.census, areas & out.of_terrain[counted] if counted >= 0 else 0
-    hope = out.weights.farm.trust * likely_areas(census, areas & census.unfinished) if foresight else 0.0
+def _fed(out: Outlook, areas: int, foresight: bool) -> float:
+    census, areas = out.trial.census, areas & out.of_terrain[out.fed_terrain]
+    hope = out.weights.farm.trust * likely_areas(census, areas) if foresight else 0.0
     return popcount(areas & census.finished) + hope
 
 
 @inline
 def field_points(out: Outlook, rules: Rules, prospect: Prospect, foresight: bool) -> float:
-    feature, cities = prospect.feature, _fed(out, rules, widened(out, prospect.areas), foresight) + prospect.spare
+    feature, cities = prospect.feature, _fed(out, widened(out, prospect.areas), foresight) + prospect.spare
     if foresight:
         weights = out.weights.farm
         cities += (weights.growth + weights.spread * cities) * out.stance.farm_time * field_room(out, prospect)
@@ -218,13 +219,12 @@ def _joining_value(out: Outlook, game: Game, rules: Rules, link: Link, first: Pr
     points = first.points + second.points
     if first.form == FIELD:
         shared = widened(out, first.areas) & widened(out, second.areas)
-        points -= rules.terrains[rules.field].end_points * _fed(out, rules, shared, True)
-    joined = stake[holders(game, rules, first.feature.strength + second.feature.strength)[0]] * points
+        points -= rules.terrains[rules.field].end_points * _fed(out, shared, True)
+    joined = stake[owners_of(out, game, rules, first.feature.strength + second.feature.strength).seats] * points
     gain = joined - stake[first.seats] * first.points - stake[second.seats] * second.points
-    if first.seats == 0 or second.seats == 0:
-        weight = weights.annex
-    else:
-        weight = weights.attack * (out.stance.turns[out.stance.me] > 0) if gain > 0 else weights.defence
+    free = (first.seats == 0) | (second.seats == 0)
+    attack = weights.attack * one_if((gain > 0) & (out.stance.turns[out.stance.me] > 0) & (not free))
+    weight = weights.annex * one_if(free) + attack + weights.defence * one_if((gain <= 0) & (not free))
     return gain * weight * link.chance * link.share
 
 

@@ -202,7 +202,7 @@ def _things(out: Outlook, tally: Tally, count: Count) -> tuple[float, float]:
     if count.what < FINISHED or count.terrain < 0:
         return tally.number, 0.0
     census, areas = out.trial.census, widened(out, tally.areas) & out.of_terrain[count.terrain]
-    closing = out.weights.count.closing * likely_areas(census, areas & census.unfinished)
+    closing = out.weights.count.closing * likely_areas(census, areas)
     if count.what == FINISHED:
         return popcount(areas & census.finished), closing
     unfinished = popcount(areas & census.unfinished)

@@ -4,6 +4,7 @@ from sim.core.jit import apart, bits, clear, inline, kernel, lowest, matching
 from sim.core.layout import ALONG_ROADS, FIELD, FINISHED, IN_FIELD, NONE, ROADS_FINISHED, Rules
 from sim.core.roles import role_index
 from sim.core.state import Game, Standing
+from sim.limits import MAX_TERRAINS
 from strategies.core.outlook import DEAD, MAX_LINKS, MAX_SITES, Outlook, Site
 from strategies.core.prospects import (
     UNKNOWN,
@@ -165,6 +166,8 @@ def survey(out: Outlook, game: Game, rules: Rules, me: int, foresight: bool) -> 
     out.stamp += 1
     out.first, out.trial.slot, out.trial.area_groups, out.trial.returned = game.count.segments, NONE, 0, 0
     out.root_count = out.field_count = out.farm_count = out.link_count = out.area_sites = 0
+    counted = rules.terrains[rules.field].counts
+    out.fed_terrain = MAX_TERRAINS if counted == NONE else counted
     clear(out.of_terrain)
     clear(out.census)
     if me != NONE:

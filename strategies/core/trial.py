@@ -6,7 +6,7 @@ from sim.core.layout import AREA, FIELD, MIDDLE_PORTS, NONE, Rules, Shape
 from sim.core.state import Cell, Game
 from sim.limits import MAX_SEGMENTS
 from strategies.core.aims import add_site_progress, begin_progress
-from strategies.core.outlook import NO_HOLE, OURS, TABLE_AREAS, TRIAL_LINKS, Hole, Link, Outlook, Prospect
+from strategies.core.outlook import NO_HOLE, TABLE_AREAS, TRIAL_LINKS, Hole, Link, Outlook, Prospect
 from strategies.core.prospects import (
     UNKNOWN,
     add_hole,
@@ -213,9 +213,10 @@ def _gain_on_features(out: Outlook, game: Game, rules: Rules, foresight: bool) -
         prospect.value = feature_value(out, prospect, foresight)
         gain += prospect.value
         trial.returned += prospect.mine * (prospect.feature.open == 0)
-        enter_area(trial.census, prospect, foresight)
-        areas |= prospect.areas
-        trial.area_groups |= (prospect.areas & (prospect.areas - 1) != 0) << offset
+        if prospect.areas:
+            enter_area(trial.census, prospect, foresight)
+            areas |= prospect.areas
+            trial.area_groups |= (prospect.areas & (prospect.areas - 1) != 0) << offset
         held, held_ports = held | (prospect.seats != 0) << offset, held_ports | prospect.ports * (prospect.seats != 0)
         links, sites = links | prospect.links, sites | prospect.sites
     for offset in bits(trial.made & trial.fields):
@@ -368,10 +369,7 @@ def gain_from_figure(out: Outlook, game: Game, rules: Rules, index: int, figure:
     claimed, price = trial.claimed, figure_price(out, rules, figure)
     claimed.feature.strength += rules.figures[figure].strength << 8 * stance.me
     claimed.ties += price
-    if before.seats:
-        settle_owners(out, game, rules, claimed)
-    else:
-        claimed.seats, claimed.side, claimed.lead = 1 << stance.me, OURS, max(1, rules.figures[figure].strength)
+    settle_owners(out, game, rules, claimed)
     if claimed.form == FIELD:
         claimed.value = field_value(out, claimed, claimed.points, foresight)
     else:

@@ -29,7 +29,7 @@ RAISED = -2
 LONG_LOOPS = "deal_tiles"  # only an entry with this kernel has loops that are long enough to gain from vectors
 # A game's branches are hard to predict and its loops are short, so conditional moves are kept and loops stay rolled.
 # LLVM takes these for the whole process, and ignores one that it does not know. They change speed, never results.
-LLVM_OPTIONS = ("-x86-cmov-converter=false", "-unroll-runtime=false")
+LLVM_OPTIONS = ("-x86-cmov-converter=false", "-jump-is-expensive=true", "-unroll-runtime=false")
 _BY_ADDRESS: dict[int, Callable[..., int]] = {}  # with the JIT off
 SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, type(None): types.none}
 
