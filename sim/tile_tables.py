@@ -94,6 +94,10 @@ class TileCompiler:
         for port in joining:
             shape.ports[at[port]] |= 1 << port
             shape.farmed |= (self._form(tile.segments[at[port]]) == "field") << port
+        for neighbours in range(1, 16):
+            side = neighbours.bit_length() - 1
+            there = mask({at[port] for port in joining if port >> 2 == side})
+            shape.touching[neighbours] = shape.touching[neighbours ^ 1 << side] | there
 
     def _fill_segment(self, kind: layout.Kind, tile: Tile, index: int) -> None:
         segment, feature = tile.segments[index], kind.segments[index]

@@ -100,6 +100,7 @@ class Shape(Record):
     sides: Annotated[Row[I8], MAX_SEGMENTS]  # of each area or line, as bits
     joining: I16  # the ports at which it joins its neighbours
     farmed: I16  # those of its fields
+    touching: Annotated[Row[I16], 16]  # by the sides that have neighbours: the segments that join any
     pattern: I32  # the four edges, four bits each
     river: I8  # the sides with water
     built: I8  # those with an area or line
@@ -159,6 +160,7 @@ class Role(Record):
     figures: I16  # the kinds of figure that can take it, as bits
     stage_count: I8
     inner_pays_once: Flag
+    like_monk: Flag  # it waits for its block and counts the tiles there, at one rate in play and at the end
     stages: Annotated[Row[Count], MAX_STAGES]
     end: Count
 

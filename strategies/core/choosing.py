@@ -59,14 +59,19 @@ def offer_figures(out: Outlook, game: Game, rules: Rules, kind: int, join: int) 
     offer.segments *= not offer.must_join
 
 
-@inline
+@apart
 def _try_segments(out: Outlook, game: Game, rules: Rules, move: int, gain: float, foresight: bool) -> None:
-    offer = out.offer
-    for offset in bits(out.trial.made & ((1 << MAX_SEGMENTS) - 1) & ~(0 if offer.joinable else out.trial.held)):
-        index = out.first + offset
-        occupied = out.prospects[index].feature.strength != 0
+    offer, figures = out.offer, game.seats[game.now.seat].figures & rules.meeples
+    records = out.trial.made & ((1 << MAX_SEGMENTS) - 1) & ~(0 if offer.joinable else out.trial.held)
+    waiting = figures
+    while records and figures:
+        index, figure = out.first + lowest(records), lowest(waiting)
+        waiting &= waiting - 1
+        records &= records - (waiting == 0)
+        waiting = waiting or figures
+        occupied = out.prospects[index].seats != 0
         segments = out.prospects[index].segments & (offer.joinable if occupied else offer.segments)
-        for figure in bits(game.seats[game.now.seat].figures & rules.meeples if segments else 0):
+        if segments:
             total = gain + gain_from_figure(out, game, rules, index, figure, foresight)
             total += task_gain_with_figure(out, game, rules, index, foresight) if out.has_aims else 0.0
             if occupied and not offer.must_join:

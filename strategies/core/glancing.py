@@ -5,7 +5,7 @@ from sim.core.jit import apart, bits, clear, inline, kernel, matching, one_if, p
 from sim.core.layout import AREA, FIELD, Kind, Rules, Shape
 from sim.core.scoring import worth
 from sim.core.state import Game
-from strategies.core.outlook import NO_HOLE, OURS, SURE, Hole, Outlook, Prospect
+from strategies.core.outlook import NO_HOLE, OURS, SURE, Candidate, Hole, Opening, Outlook, Prospect
 from strategies.core.prospects import chances, terms_of
 from strategies.core.role_glances import from_new_roles, from_sites
 from strategies.core.sighting import hole_at
@@ -13,7 +13,7 @@ from strategies.core.sites import RING_CELLS
 from strategies.core.supply import tiles_that_fit
 
 USUAL_ENDERS = 0.3  # of the deck: the tiles that would end a feature at a fresh hole
-UNUSED_PORTS = 0x8880  # with nothing at them: they fill a loop up to three rounds, which is easier to predict
+UNUSED_PORTS = 0x8800  # with nothing at them: they fill a loop up to two rounds, which is easier to predict
 
 
 @inline
@@ -67,26 +67,33 @@ def prepare_guesses(out: Outlook, game: Game, rules: Rules) -> None:
             chance, soon = chances(out, popcount(kind.shapes[0].sides[segment]) * glance.fresh_hole, OURS)
             hope = chance * glance.swing[segment] + soon * stance.price[0] + weights.growth * stance.time
         glance.alone[segment] = glance.points[segment] + hope - glance.price
+    for group in range(kind.segment_count + 3 >> 2):
+        best = glance.best_alone[group]
+        for place in range(4):
+            alone = glance.alone[4 * group + place] * one_if(4 * group + place < kind.segment_count)
+            for others in range(1 << place):
+                best[others | 1 << place] = max(best[others], alone)
     _note_stakes(out, game)
 
 
 @inline
-def guess_for_cell(out: Outlook, game: Game, rules: Rules, slot: int) -> None:
-    """What the rotations in one cell share."""
-    glance, hole, cell = out.glance, out.holes[slot], game.cells[slot]
-    farm, watching, hot_sides, farming = 0.0, 0, 0, False
-    for port in bits(hole.leads | UNUSED_PORTS << 4 * popcount(hole.leads) & 0xFFFF):
+def _guess_for_cell(out: Outlook, game: Game, rules: Rules, opening: Opening) -> None:
+    glance, hole, cell = out.glance, out.holes[opening.slot], game.cells[opening.slot]
+    farm, watching, hot_sides, sides, fields = 0.0, 0, 0, 0, hole.leads ^ hole.counted
+    for port in bits(fields | UNUSED_PORTS << 4 * popcount(fields) & 0xFFFF):
         prospect = out.prospects[hole.around.roots[port]]
-        watching |= prospect.sites
-        farm += prospect.points * one_if((prospect.form == FIELD) & (prospect.seats == 0))
-        farming |= (prospect.form == FIELD) & (prospect.side & OURS != 0)
+        farm, sides = farm + prospect.points * one_if(prospect.seats == 0), sides | prospect.side
+    for port in bits(hole.leads if out.has_watchers else 0):
+        watching |= out.prospects[hole.around.roots[port]].sites
     for side in range(4):
-        beside = out.trial.beside[side] = hole_at(game, cell.x + step_x(side), cell.y + step_y(side))
+        beside = opening.beside[side] = hole_at(game, cell.x + step_x(side), cell.y + step_y(side))
         hot_sides |= out.holes[beside].stakes.stirring << side
-    glance.hot_sides, glance.farming, glance.farm = hot_sides, farming, farm
+    opening.hot_sides, opening.farming, opening.farm = hot_sides, sides & OURS != 0, farm
+    opening.sides = cell.sides
     roles = from_sites(out, cell.x, cell.y, watching) if watching else hole.stakes.from_sites
-    glance.cell = roles + out.weights.glance.link * hole.stakes.feared
-    glance.role = from_new_roles(out, game, rules, cell.x, cell.y, True) if glance.quick_roles else 0.0
+    opening.gain = roles + out.weights.glance.link * hole.stakes.feared
+    role = from_new_roles(out, game, rules, cell.x, cell.y, True) if glance.quick_roles else 0.0
+    opening.option = max(max(0.0, farm - glance.price), role)
 
 
 @inline
@@ -105,9 +112,11 @@ def _grown(out: Outlook, prospect: Prospect, hole: Hole, port: int, segment: int
 
 
 @inline
-def _beside(out: Outlook, rules: Rules, here: Hole, shape: Shape, side: int, touched: int) -> tuple[float, float]:
+def _beside(out: Outlook, rules: Rules, candidate: Candidate, shape: Shape, side: int) -> tuple[float, float]:
     """The gain from narrowing the hole on one side, and from a figure that may get in through it."""
-    glance, hole, weights = out.glance, out.holes[out.trial.beside[side]], out.weights.glance
+    glance, weights, touched = out.glance, out.weights.glance, candidate.touched
+    opening, here = glance.openings[candidate.opening], out.holes[candidate.slot]
+    hole = out.holes[opening.beside[side]]
     stakes, segment, field = hole.stakes, shape.at[4 * side + 1], shape.at[4 * side]
     fitting = tiles_that_fit(out.supply, rules, hole.pattern | shape.edges[side] << 4 * (side ^ 2))
     gain = weights.spoil * stakes.feared - stakes.at_risk * weights.narrow / (weights.narrow + fitting)
@@ -116,8 +125,8 @@ def _beside(out: Outlook, rules: Rules, here: Hole, shape: Shape, side: int, tou
     joined = touched >> field & 1 != 0
     parted = (not joined) | (matching(here.around.roots, stakes.farm) == 0)
     farm = stakes.lure[FIELD] * weights.farm_lure * one_if(fits & (form != AREA) & parted)
-    gain += lure * one_if(touched >> segment & 1 != 0) + farm * one_if(joined & glance.farming)
-    return gain, max(glance.alone[segment] + lure, glance.alone[field] + glance.farm * one_if(joined) + farm)
+    gain += lure * one_if(touched >> segment & 1 != 0) + farm * one_if(joined & opening.farming)
+    return gain, max(glance.alone[segment] + lure, glance.alone[field] + opening.farm * one_if(joined) + farm)
 
 
 @inline
@@ -131,23 +140,50 @@ def _merges(hole: Hole, shape: Shape) -> bool:
     return others & hole.around.ports != 0
 
 
+@apart
+def _begin_guesses(out: Outlook, kind: Kind) -> tuple[int, int, int]:
+    """Guess for each candidate as if it met nothing, and count those that are listed for a closer look."""
+    glance, growing, narrowing, crowded = out.glance, 0, 0, 0
+    for index in range(glance.count):
+        candidate = glance.candidates[index]
+        opening, hole, shape = glance.openings[candidate.opening], out.holes[candidate.slot], kind.shapes[candidate.rot]
+        option, touched = opening.option, shape.touching[opening.sides]
+        for group in range(kind.segment_count + 3 >> 2):
+            option = max(option, glance.best_alone[group][~touched >> 4 * group & 15])
+        candidate.gain, candidate.option, candidate.touched = opening.gain, option, touched
+        glance.growing[growing] = glance.narrowing[narrowing] = glance.crowded[crowded] = index
+        growing, narrowing = growing + (hole.counted != 0), narrowing + (opening.hot_sides != 0)
+        crowded += (hole.held != 0) & (hole.leads & (hole.leads - 1) != 0)
+    return growing, narrowing, crowded
+
+
 @inline
-def guess(out: Outlook, game: Game, rules: Rules, kind: Kind, slot: int, rot: int) -> float:
-    """For one rotation in the cell last guessed for."""
-    glance, hole, shape, sides = out.glance, out.holes[slot], kind.shapes[rot], game.cells[slot].sides
-    if hole.held and hole.leads & (hole.leads - 1) and _merges(hole, shape):
-        return SURE
-    gain, option, touched = glance.cell, max(0.0, glance.farm - glance.price, glance.role), 0
-    for segment in range(kind.segment_count):
-        touches = shape.ports[segment] & hole.around.ports != 0
-        touched |= touches << segment
-        option = max(option, glance.alone[segment] - SURE * one_if(touches))
-    for port in bits(hole.counted):
-        segment = shape.at[port]
-        prospect, ends = out.prospects[hole.around.roots[port]], popcount(shape.sides[segment] & ~sides)
-        grown, claimed = _grown(out, prospect, hole, port, segment, ends)
-        gain, option = gain + grown, max(option, claimed)
-    for side in bits(glance.hot_sides):
-        narrowed, lured = _beside(out, rules, hole, shape, side, touched)
-        gain, option = gain + narrowed, max(option, lured)
-    return gain + option
+def _add(candidate: Candidate, gain: float, option: float) -> None:
+    candidate.gain, candidate.option = candidate.gain + gain, max(candidate.option, option)
+
+
+@apart
+def guess_all(out: Outlook, game: Game, rules: Rules, kind: Kind) -> None:
+    """Fill in each candidate's gain and option."""
+    glance = out.glance
+    for index in range(glance.opening_count):
+        _guess_for_cell(out, game, rules, glance.openings[index])
+    growing, narrowing, crowded = _begin_guesses(out, kind)
+    for index in range(growing):
+        candidate = glance.candidates[glance.growing[index]]
+        hole, shape = out.holes[candidate.slot], kind.shapes[candidate.rot]
+        for port in bits(hole.counted):
+            segment = shape.at[port]
+            ends = popcount(shape.sides[segment] & ~glance.openings[candidate.opening].sides)
+            gain, option = _grown(out, out.prospects[hole.around.roots[port]], hole, port, segment, ends)
+            _add(candidate, gain, option)
+    for index in range(narrowing):
+        candidate = glance.candidates[glance.narrowing[index]]
+        for side in bits(glance.openings[candidate.opening].hot_sides):
+            gain, option = _beside(out, rules, candidate, kind.shapes[candidate.rot], side)
+            _add(candidate, gain, option)
+    for index in range(crowded):
+        candidate = glance.candidates[glance.crowded[index]]
+        merges = _merges(out.holes[candidate.slot], kind.shapes[candidate.rot])
+        candidate.gain = candidate.gain * one_if(not merges) + SURE * one_if(merges)
+        candidate.option *= one_if(not merges)

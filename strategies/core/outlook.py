@@ -337,31 +337,58 @@ class Needs(Record):
     gains: Annotated[Row[F64], MAX_TILES]  # beyond a usual move's
 
 
+class Opening(Record):
+    """A cell that the tile in hand fits, and what a glance sees there in any rotation."""
+
+    slot: I16
+    first: I16  # of its candidates
+    sides: I8  # with a neighbour
+    hot_sides: I8
+    farming: Flag
+    beside: Annotated[Row[I16], 4]
+    ties: I64  # random bits, to decide between equal placements
+    gain: F64
+    option: F64  # the gain from a figure
+    farm: F64
+
+
+class Candidate(Record):
+    """A cell and a rotation."""
+
+    opening: I16
+    slot: I16
+    rot: I16
+    touched: I16  # the segments that join a neighbour
+    gain: F64
+    option: F64
+
+
 class Glance(Record):
-    """What a glance at placements keeps of the tile, and of the cell that it is at."""
+    """What a glance at placements keeps of the tile, and the placements that it lists."""
 
     unsure: Flag  # the tile or the rules are such that every placement gets a trial
     price: F64
     fresh_hole: F64
     points: Annotated[Row[F64], MAX_SEGMENTS]  # what each segment adds to an unfinished feature
     swing: Annotated[Row[F64], MAX_SEGMENTS]
-    alone: Annotated[Row[F64], MAX_SEGMENTS]  # the gain from a figure on it
-    cell: F64
-    role: F64
-    farm: F64
-    farming: Flag
-    hot_sides: I64
+    alone: Annotated[Row[F64], 16]  # the gain from a figure on it
+    best_alone: Annotated[Row[Annotated[Row[F64], 16]], 4]  # for each four segments: the best of any set of them, or 0
     quick_roles: I64
     block_roles: I64
     fed: I64  # the areas that pay a farmer
     paying: I64  # the segments that add points to an unfinished feature,
     adds: Annotated[Row[I64], MAX_SEGMENTS]  # and how many, for a bound
     joined: Annotated[Row[I16], MAX_SEGMENTS]
+    opening_count: I64
     count: I64
     certain_count: I64
     from_site: Annotated[Row[Annotated[Row[F64], 3]], MAX_SITES]
-    spots: Annotated[Row[I16], 4 * MAX_CELLS]  # each placement's cell and rotation
-    placements: Annotated[Row[I64], 4 * MAX_CELLS]  # its glance in the high bits; 0 once it is taken off
+    openings: Annotated[Row[Opening], MAX_CELLS]
+    candidates: Annotated[Row[Candidate], 4 * MAX_CELLS]
+    growing: Annotated[Row[I16], 4 * MAX_CELLS]  # the numbers of those that join a road or city,
+    narrowing: Annotated[Row[I16], 4 * MAX_CELLS]  # that lie beside a hole with stakes,
+    crowded: Annotated[Row[I16], 4 * MAX_CELLS]  # and that have a figure's feature and another to join
+    placements: Annotated[Row[I64], 4 * MAX_CELLS]  # each one's glance in the high bits; 0 once it is taken off
     certain: Annotated[Row[I64], 4 * MAX_CELLS]  # those that get a trial whatever the others show
 
 
@@ -391,6 +418,7 @@ class Outlook(Record):
     site_count: I64
     area_sites: I64  # the sites that count cities
     has_aims: Flag
+    has_watchers: Flag  # some role counts in a field or along a road
     weights: Weights
     stance: Stance
     census: Census

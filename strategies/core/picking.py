@@ -4,9 +4,9 @@ from sim.core.board import fitting_cells
 from sim.core.chance import next_word, uniform
 from sim.core.jit import apart, bits, inline
 from sim.core.layout import Kind, Rules
-from sim.core.state import Game
+from sim.core.state import Game, Stream
 from strategies.core.bounds import bound, prepare_bounds
-from strategies.core.glancing import guess, guess_for_cell, prepare_guesses
+from strategies.core.glancing import guess_all, prepare_guesses
 from strategies.core.outlook import SURE, Glance, Outlook
 from strategies.core.role_glances import from_new_roles, from_sites, prepare_roles
 
@@ -21,52 +21,72 @@ CERTAIN = SURE / 2  # a glance above this earns a trial whatever the others show
 
 
 @inline
-def _rotations_in(game: Game, slot: int) -> int:
-    rotations = 0
-    for rot in range(4):
-        rotations |= (game.frontier[slot >> 6].fits[rot] >> (slot & 63) & 1) << rot
-    return rotations
+def _list_candidates(glance: Glance, game: Game, stream: Stream, overlook: float) -> None:
+    openings = count = 0
+    for word in range(game.count.words):
+        for bit in bits(fitting_cells(game.frontier[word])):
+            opening = glance.openings[openings]
+            opening.slot, opening.first, opening.ties = 64 * word + bit, count, next_word(stream)
+            if overlook and uniform(stream) < overlook:
+                continue
+            for rot in range(4):
+                candidate = glance.candidates[count]
+                candidate.opening, candidate.slot, candidate.rot = openings, opening.slot, rot
+                count += game.frontier[word].fits[rot] >> bit & 1
+            openings += 1
+    glance.opening_count, glance.count, glance.openings[openings].first = openings, count, count
+
+
+@apart
+def _bound_all(out: Outlook, game: Game, rules: Rules, kind: Kind) -> None:
+    glance = out.glance
+    for index in range(glance.opening_count):
+        opening, cell = glance.openings[index], game.cells[glance.openings[index].slot]
+        opening.option = from_new_roles(out, game, rules, cell.x, cell.y, False) if glance.quick_roles else 0.0
+        opening.gain = from_sites(out, cell.x, cell.y, 0)
+    for index in range(glance.count):
+        candidate = glance.candidates[index]
+        opening, cell = glance.openings[candidate.opening], game.cells[candidate.slot]
+        gain, option, watching = bound(out, game, rules, kind, cell, candidate.rot)
+        candidate.gain = gain + max(opening.option, option - glance.price)
+        candidate.option = from_sites(out, cell.x, cell.y, watching) if watching else opening.gain
 
 
 @inline
-def _list(glance: Glance, value: float, ties: int, slot: int, rot: int) -> None:
-    rank = int((min(max(value, -SURE), SURE) + SURE) * GRAIN + 1.5) << TIE_BITS | ties >> TIE_BITS * rot & TIES
-    entry, certain = rank << PLACE_BITS | glance.count, value >= CERTAIN
-    glance.spots[glance.count], glance.placements[glance.count] = slot << 2 | rot, entry & certain - 1
-    glance.certain[glance.certain_count] = entry
-    glance.count += 1
-    glance.certain_count += certain
+def _value(glance: Glance, index: int) -> float:
+    return SURE if glance.unsure else glance.candidates[index].gain + glance.candidates[index].option
 
 
 @inline
-def _list_guesses(out: Outlook, game: Game, rules: Rules, kind: Kind, slot: int, ties: int) -> None:
-    glance, best, most = out.glance, 0, -2 * SURE
-    guess_for_cell(out, game, rules, slot)
-    for rot in bits(_rotations_in(game, slot)):
-        value = guess(out, game, rules, kind, slot, rot)
-        best, most = (glance.count, value) if value > most else (best, most)
-        _list(glance, value, ties, slot, rot)
-    if out.offer.roles != glance.quick_roles and most < CERTAIN:  # the other roles need a trial in each cell
-        glance.certain[glance.certain_count], glance.placements[best] = glance.placements[best], 0
-        glance.certain_count += 1
+def _rank(glance: Glance, first: int, last: int) -> None:
+    count = glance.certain_count
+    for index in range(first, last):
+        candidate, value = glance.candidates[index], _value(glance, index)
+        tie = glance.openings[candidate.opening].ties >> TIE_BITS * candidate.rot & TIES
+        rank = int((min(max(value, -SURE), SURE) + SURE) * GRAIN + 1.5) << TIE_BITS | tie
+        entry, certain = rank << PLACE_BITS | index, value >= CERTAIN
+        glance.placements[index], glance.certain[count] = entry & certain - 1, entry
+        count += certain
+    glance.certain_count = count
 
 
-@inline
-def _list_bounds(out: Outlook, game: Game, rules: Rules, kind: Kind, slot: int, ties: int) -> None:
-    glance, cell = out.glance, game.cells[slot]
-    role = from_new_roles(out, game, rules, cell.x, cell.y, False) if glance.quick_roles else 0.0
-    around = from_sites(out, cell.x, cell.y, 0)
-    for rot in bits(_rotations_in(game, slot)):
-        gain, option, watching = bound(out, game, rules, kind, cell, rot)
-        sites = from_sites(out, cell.x, cell.y, watching) if watching else around
-        _list(glance, gain + max(role, option - glance.price) + sites, ties, slot, rot)
+@apart
+def _rank_with_a_trial_in_each_cell(glance: Glance) -> None:
+    for place in range(glance.opening_count):
+        best, last, certain = glance.openings[place].first, glance.openings[place + 1].first, glance.certain_count
+        _rank(glance, best, last)
+        if glance.certain_count == certain:
+            for index in range(best + 1, last):
+                best = index if _value(glance, index) > _value(glance, best) else best
+            glance.certain[certain], glance.placements[best] = glance.placements[best], 0
+            glance.certain_count += 1
 
 
 @apart
 def list_placements(out: Outlook, game: Game, rules: Rules, overlook: float, foresight: bool) -> None:
     """With the tile that was taken up. Where the rules are beyond a glance, every placement is listed as SURE."""
-    glance, offer, kind, stream = out.glance, out.offer, rules.kinds[out.trial.kind], out.ranking.stream
-    glance.count, glance.certain_count, glance.unsure = 0, 0, out.has_aims or offer.joinable != 0
+    glance, offer, kind = out.glance, out.offer, rules.kinds[out.trial.kind]
+    glance.certain_count, glance.unsure = 0, out.has_aims or offer.joinable != 0
     glance.price = out.stance.price[0] if offer.segments else SURE
     if not glance.unsure:
         prepare_roles(out, game, rules, foresight)
@@ -77,18 +97,16 @@ def list_placements(out: Outlook, game: Game, rules: Rules, overlook: float, for
             prepare_bounds(out, rules)
     for index in range(out.site_count if rules.recallable else 0):
         glance.unsure |= out.sites[index].seat == out.stance.me and rules.figures[out.sites[index].figure].recall
-    for word in range(game.count.words):
-        for bit in bits(fitting_cells(game.frontier[word])):
-            slot, ties = 64 * word + bit, next_word(stream)
-            if overlook and uniform(stream) < overlook:
-                continue
-            if glance.unsure:
-                for rot in bits(_rotations_in(game, slot)):
-                    _list(glance, SURE, ties, slot, rot)
-            elif foresight:
-                _list_guesses(out, game, rules, kind, slot, ties)
-            else:
-                _list_bounds(out, game, rules, kind, slot, ties)
+    _list_candidates(glance, game, out.ranking.stream, overlook)
+    if not glance.unsure:
+        if foresight:
+            guess_all(out, game, rules, kind)
+        else:
+            _bound_all(out, game, rules, kind)
+    if glance.unsure or offer.roles == glance.quick_roles:
+        _rank(glance, 0, glance.count)
+    else:  # no glance tells what the other roles would bring
+        _rank_with_a_trial_in_each_cell(glance)
     for place in range(STRIDE):
         glance.placements[glance.count + place] = 0
 
@@ -105,5 +123,5 @@ def pick(glance: Glance) -> tuple[float, float, int, int]:
             entry = max(entry, max(max(listed[at], listed[at + 1]), max(listed[at + 2], listed[at + 3])))
         listed[entry & PLACES] = 0
         value = ((entry >> PLACE_BITS + TIE_BITS) - 1) / GRAIN - SURE
-    spot = glance.spots[entry & PLACES]
-    return value, (entry >> PLACE_BITS & TIES) * TIE, spot >> 2, spot & 3
+    candidate = glance.candidates[entry & PLACES]
+    return value, (entry >> PLACE_BITS & TIES) * TIE, candidate.slot, candidate.rot

@@ -1,7 +1,7 @@
 """What a figure in a role should come to, worked out from the role's data alone."""
 
 from sim.core.board import cell_at, distance, step_x, step_y, tile_at
-from sim.core.jit import apart, bits, clear, inline, kernel, popcount
+from sim.core.jit import apart, bits, clear, inline, kernel, local, one_if, popcount
 from sim.core.layout import (
     ALONG_ROADS,
     BLOCK,
@@ -133,11 +133,20 @@ def add_tile(site: Site, out: Outlook, game: Game, role: Role, kind: Kind, first
         _tally_around(site, out, game, role, kind, first, away)
 
 
+@inline
+def _filled_around(game: Game, site: Site, reach: int) -> int:
+    filled = 0
+    for dy in range(-reach, reach + 1):
+        for dx in range(-reach, reach + 1):
+            filled |= (tile_at(game, site.x + dx, site.y + dy) >= 0) << 8 * dy + dx + CENTRE
+    return filled
+
+
 @kernel
 def look_around_site(site: Site, out: Outlook, game: Game, rules: Rules, foresight: bool) -> None:
     """Fill in the surroundings of a site that has its role, stage and place."""
     role, wide, markings, counts_areas = rules.roles[site.role], False, 0, False
-    for stage in bits(_counts_ahead(role, site)):
+    for stage in bits(0 if role.like_monk else _counts_ahead(role, site)):
         count, where = _count_of(role, stage), _region_of(role, site, stage)
         wide |= where in (RING, SQUARE) or (stage != END and count.when == SURROUNDED_TWICE)
         markings |= count.markings * (where <= SQUARE and count.what == MARKINGS)
@@ -145,10 +154,7 @@ def look_around_site(site: Site, out: Outlook, game: Game, rules: Rules, foresig
     site.wide, site.markings, site.counts_areas = wide, markings, counts_areas
     site.inner, site.outer, site.effort, site.reach = 0, 0, 0.0, 2 if foresight or wide else 1
     clear(site.around)
-    reach, filled = 1 + wide, 0
-    for dy in range(-reach, reach + 1):
-        for dx in range(-reach, reach + 1):
-            filled |= (tile_at(game, site.x + dx, site.y + dy) >= 0) << 8 * dy + dx + CENTRE
+    filled = _filled_around(game, site, 2) if wide else _filled_around(game, site, 1)
     site.inner, site.outer = popcount(filled & BLOCK_CELLS), popcount(filled & ~BLOCK_CELLS)
     for place in bits(filled if markings or counts_areas else 0):
         dx, dy = (place & 7) - 2, (place >> 3) - 2
@@ -247,9 +253,10 @@ def _room(out: Outlook, site: Site, count: Count, where: int, at_end: bool) -> f
 
 
 @inline
-def _pay(out: Outlook, game: Game, rules: Rules, site: Site, stage: int, foresight: bool) -> tuple[float, float]:
+def _pay(
+    out: Outlook, game: Game, rules: Rules, site: Site, role: Role, stage: int, foresight: bool
+) -> tuple[float, float]:
     """What a count would pay now, and what it should pay when its time comes."""
-    role = rules.roles[site.role]
     count, where, at_end = _count_of(role, stage), _region_of(role, site, stage), stage == END
     if where == ALONG_ROADS:
         return _along_roads(out, game, rules, site, count, at_end, foresight)
@@ -272,9 +279,8 @@ def _pay(out: Outlook, game: Game, rules: Rules, site: Site, stage: int, foresig
 
 
 @inline
-def _waiting(out: Outlook, game: Game, rules: Rules, site: Site, stage: int) -> tuple[int, float]:
+def _waiting(out: Outlook, game: Game, rules: Rules, site: Site, when: int, stage: int) -> tuple[int, float]:
     """The tiles that a stage still needs at the least, and their effort."""
-    when = rules.roles[site.role].stages[stage].when
     if when == ROADS_FINISHED:
         holes, effort = 0, 0.0
         for segment in bits(rules.kinds[site.kind].role_roads[site.role]):
@@ -286,28 +292,49 @@ def _waiting(out: Outlook, game: Game, rules: Rules, site: Site, stage: int) -> 
     return block + ring, site.effort * (block > 0) + ring * out.weights.role.ring_turn / out.stance.left
 
 
-@kernel
+@apart
 def appraise_site(site: Site, out: Outlook, game: Game, rules: Rules, back: float, foresight: bool) -> None:
-    """From the last stage backwards, taking the better of staying and going home. `back` is a meeple's price."""
-    role, stance, stay = rules.roles[site.role], out.stance, game.limits[site.seat].stay
+    """`back` is a meeple's price. A role like the monk's is given as constants, so that LLVM drops all other cases."""
+    role = rules.roles[site.role]
+    if not role.like_monk or site.stage:
+        _appraise_any(site, out, game, rules, back, foresight)
+        return
+    monk = local(Role)
+    monk.stage_count, monk.stages[0].when = 1, SURROUNDED
+    monk.stages[0].where, monk.stages[0].what, monk.stages[0].points = BLOCK, TILES, role.end.points
+    monk.end.where, monk.end.what, monk.end.points = BLOCK, TILES, role.end.points
+    _appraise(site, out, game, rules, monk, 0, back, foresight)
+
+
+@apart
+def _appraise_any(site: Site, out: Outlook, game: Game, rules: Rules, back: float, foresight: bool) -> None:
+    _appraise(site, out, game, rules, rules.roles[site.role], site.stage, back, foresight)
+
+
+@inline
+def _appraise(
+    site: Site, out: Outlook, game: Game, rules: Rules, role: Role, first: int, back: float, foresight: bool
+) -> None:
+    """From the last stage back to the first, taking the better of staying and going home."""
+    stance, stay = out.stance, game.limits[site.seat].stay
     side = OURS if stance.friends >> site.seat & 1 else THEIRS
-    site.end_pay, end = _pay(out, game, rules, site, END, foresight)
+    site.end_pay, end = _pay(out, game, rules, site, role, END, foresight)
     points, homecoming = (end if foresight else site.end_pay), 0.0
     end, site.waits, site.pay, site.leaves = points, DEAD, 0.0, False
     fixed, timely = (0.0, back) if rules.figures[site.figure].meeple else _own_prices(out, site.figure)
-    for stage in range(role.stage_count - 1, site.stage - 1, -1):
-        missing, effort = _waiting(out, game, rules, site, stage)
+    for stage in range(role.stage_count - 1, first - 1, -1):
+        missing, effort = _waiting(out, game, rules, site, role.stages[stage].when, stage)
         if missing and not (foresight and effort < DEAD and missing <= stance.left):
             points, homecoming, site.waits, site.leaves = end, 0.0, DEAD, False
             continue
         load = effort * (1.0 if role.stages[stage].what == TILES else out.weights.count.effort)
         chance, soon = chances(out, load, side) if missing else (1.0, 1.0)
-        site.pay, later = _pay(out, game, rules, site, stage, foresight)
+        site.pay, later = _pay(out, game, rules, site, role, stage, foresight)
         soon *= out.weights.figure.back if missing else 1.0
         home = chance * fixed + soon * timely
         worth_staying = chance * (points + homecoming + out.weights.count.stay) > home
         stays = stage < role.stage_count - 1 and stay != STAY_NEVER and (stay == STAY_ALWAYS or worth_staying)
-        points = chance * ((later if missing else site.pay) + points * stays) + (1.0 - chance) * end
+        points = chance * ((later if missing else site.pay) + points * one_if(stays)) + (1.0 - chance) * end
         homecoming = chance * homecoming if stays else home
         site.waits, site.leaves = effort if missing else 0.0, missing == 0 and (site.leaves or not stays)
     stake = stance.open_stake[1 << site.seat] if site.waits else stance.stake[1 << site.seat]

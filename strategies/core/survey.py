@@ -88,12 +88,13 @@ def watched_segments(rules: Rules, kind: int, index: int) -> tuple[int, bool]:
 @apart
 def _find_figures(out: Outlook, game: Game, rules: Rules) -> None:
     note_figures(out, game, rules)
-    out.site_count = min(game.count.posts, MAX_SITES)
+    out.site_count, out.has_watchers = min(game.count.posts, MAX_SITES), False
     for index in range(game.count.posts):
         post, bit = game.posts[index], (index < MAX_SITES) << (index & 63)
         tile = game.tiles[post.tile]
         segments, counts_areas = watched_segments(rules, tile.kind, role_index(rules, post))
         out.area_sites |= bit * counts_areas
+        out.has_watchers |= segments != 0
         for segment in bits(segments):
             noted(out, game, rules, game.root[tile.first + segment]).sites |= bit
 
