@@ -7,7 +7,7 @@ that asking again is a matter of counting bits.
 from typing import Annotated
 
 from sim.core.board import matches
-from sim.core.jit import I16, I64, LANES, Record, Row, apart, bits, clear, differing, inline, kernel, popcount, seldom, wrap
+from sim.core.jit import I16, I64, LANES, Record, Row, apart, bits, clear, differing, inline, kernel, lowest, popcount, seldom, wrap
 from sim.core.layout import Kind, Rules, Shape
 from sim.core.state import Game
 from sim.limits import MAX_MARKINGS, MAX_ROLES, MAX_TERRAINS, MAX_TILES
@@ -165,15 +165,24 @@ def _count_sequel(supply: Supply, sequel: Sequel) -> tuple[int, int]:
 
 
 @inline
+def _turned(sides: int, turn: int) -> int:
+    """Four bits for each side, turned back by so many bits. A question that is turned to the north is seldom new."""
+    return sides * 0x10001 >> turn & 0xFFFF
+
+
+@inline
 def tiles_that_end(supply: Supply, rules: Rules, pattern: int, ports: int) -> tuple[int, int]:
     """The tiles that fit a hole, and those of them that give the feature at these ports no new open end."""
-    return _ask(supply, rules, pattern | ports << 16 | ENDS << 46)
+    turn = lowest(ports) & 12
+    return _ask(supply, rules, _turned(pattern, turn) | ports >> turn << 16 | ENDS << 46)
 
 
 @inline
 def tiles_that_join(supply: Supply, rules: Rules, pattern: int, ports: int, other_ports: int) -> tuple[int, int]:
     """The tiles that fit a hole, and those of them that join two features."""
-    return _ask(supply, rules, pattern | ports << 16 | other_ports << 31 | JOINS << 46)
+    turn = lowest(ports) & 12
+    question = _turned(pattern, turn) | _turned(ports, turn) << 16 | _turned(other_ports, turn) << 31
+    return _ask(supply, rules, question | JOINS << 46)
 
 
 @kernel
