@@ -61,6 +61,8 @@ def coverage(part: str, runs: int, jobs: int, strategy: str) -> Iterator[bool]:
         own = rows[rows["measure"] == measure]
         note = f"{own['subject'].nunique()} subjects, {len(own):,} intervals"
         yield judge(f"{part}: coverage of {measure}", own["covered"].mean(), least=0.92, most=0.98, note=note)
+    others = rows[~rows["measure"].isin(measures)].groupby("measure")["covered"].mean()
+    print(f"{part}, other measures:", ", ".join(f"{measure} {share:.3f}" for measure, share in others.items()))
 
 
 def twins(runs: int, jobs: int, strategy: str) -> Iterator[bool]:

@@ -42,7 +42,7 @@ class Reading:
     value: float = math.nan
     errors: Floats = field(default_factory=lambda: np.zeros(GROUPS), repr=False)
     deals: int = 0
-    unseen: float = 0.0  # how far one deal could move it: the interval is never narrower than three such steps
+    unseen: float = 0.0  # how far one deal could move it: the interval allows for three such deals
     subject: str = ""
     measure: str = ""
     unit: str = ""  # "share" is worded as a percentage, and "share difference" in percentage points
@@ -52,6 +52,7 @@ class Reading:
     label: str = ""  # for readers: "the miller's edge per use"
     band_errors: tuple[float, float] = (0.0, 0.0)  # the standard errors of the ends of a measured band
     support: int = GROUPS  # the groups that bear on it, where only some deals do
+    trials: float = 0.0  # of a plain ratio: the equal, independent deals that it is worth at the least
     exact: bool = False  # it has no sampling error, as an advised price has none
     ruled: str = ""  # a verdict that follows from another measure, whatever this one reads
     proviso: "Reading | None" = None  # that other measure: outside its band it decides alone
@@ -88,11 +89,12 @@ class Reading:
             return self.value, self.value
         if not math.isfinite(self.error):
             return self.limits
-        spread = self._critical(among) * self.error
-        unseen = -math.log(MISS / max(among, 1)) * self.unseen  # the rule of three
-        low, high = self._arms(spread)
-        least, most = self.limits
-        low, high = min(low, self.value - unseen), max(high, self.value + unseen)
+        miss, (least, most) = MISS / max(among, 1), self.limits
+        low, high = self._arms(self._critical(among) * self.error)
+        down, up = self._unseen_reach(miss)
+        low, high = min(low, self.value - down), max(high, self.value + up)
+        if self.limits == SHARE and self.trials and self.groups < FEWEST_DEALS and least <= self.value <= most:
+            least, most = _wilson(self.value, _normal(miss) ** 2 / self.trials)  # as if each deal were all or nothing
         return min(max(low, least), most), max(min(high, most), least)
 
     def verdict(self, among: int = 1) -> str:
@@ -155,14 +157,20 @@ class Reading:
     def _band_doubt(self, among: int) -> Band:
         return self._critical(among) * self.band_errors[0], self._critical(among) * self.band_errors[1]
 
+    def _unseen_reach(self, miss: float) -> Band:
+        """The rule of three. Such deals move it a part of the way to a limit; all the way, if it is that near."""
+        (least, most), reach = self.limits, -math.log(miss) * self.unseen
+        if not math.isfinite(most - least):
+            return reach, reach
+        rooms = self.value - least, most - self.value
+        down, up = (room if room <= reach else reach * room / (most - least) for room in rooms)
+        return down, up
+
     def _arms(self, spread: float) -> Band:
         """Score intervals for shares (Wilson) and counts, on as many trials as the deals are worth."""
         value = self.value
         if self.limits == SHARE and 0 < value < 1:
-            pull = spread**2 / (value * (1 - value))
-            centre = (value + pull / 2) / (1 + pull)
-            reach = math.sqrt(spread**2 + pull**2 / 4) / (1 + pull)
-            return centre - reach, centre + reach
+            return _wilson(value, spread**2 / (value * (1 - value)))
         if self.limits == COUNT and value > 0:
             pull = spread**2 / value
             reach = math.sqrt(spread**2 + pull**2 / 4)
@@ -200,6 +208,17 @@ class Reading:
         return self._with(other, self.value / below, 1 / below, -self.value / below**2)
 
 
+def _wilson(share: float, pull: float) -> Band:
+    """`pull` is the square of the critical value, over the trials."""
+    centre, reach = share + pull / 2, math.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    low, high = (centre - reach) / (1 + pull), (centre + reach) / (1 + pull)
+    return (low if share > 0 else 0.0), (high if share < 1 else 1.0)
+
+
+def _normal(miss: float) -> float:
+    return NormalDist().inv_cdf(1 - miss / 2)
+
+
 def _value(reading: Reading | float) -> float:
     return reading.value if isinstance(reading, Reading) else reading
 
@@ -233,7 +252,7 @@ def overshoot(values: ArrayLike, band: Band) -> Floats:
 def student(freedom: int, miss: float) -> float:
     """Student's two-sided critical value. Most runs get it by Fisher's series, and so need not wait for SciPy."""
     if freedom >= SERIES_FROM:
-        z = NormalDist().inv_cdf(1 - miss / 2)
+        z = _normal(miss)
         return z + sum(z * float(np.polyval(top, z * z)) / under / freedom**n for n, (top, under) in _SERIES.items())
     from scipy.special import stdtrit
 

@@ -90,8 +90,9 @@ def ratio_of(above: Floats, below: Floats, deals: int) -> Reading:
     if not count:
         return Reading(deals=deals)
     value = float(above.sum()) / count
-    unseen = 1 / max(min(deals, count), 1)
-    return Reading(value, (above - value * below) / count, deals, unseen, support=int(np.count_nonzero(below)))
+    errors, unseen = (above - value * below) / count, 1 / max(min(deals, count), 1)
+    trials = count**2 / float(below @ below)  # Kish's effective sample size
+    return Reading(value, errors, deals, unseen, support=int(np.count_nonzero(below)), trials=trials)
 
 
 def from_influence(value: float, deals: ArrayLike, influence: ArrayLike) -> Reading:

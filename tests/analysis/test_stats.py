@@ -11,6 +11,7 @@ from scipy.special import stdtrit
 from analysis.stats import COUNT, Ledger, Reading, certainty, exact, listed, means, said, summed, whole_games
 from analysis.stats.display import interval_rows, table
 from analysis.stats.reading import SERIES_FROM, student
+from analysis.stats.sums import by_group, ratio_of
 
 
 def reading_of(values, seats=1, **naming):
@@ -134,3 +135,28 @@ def test_the_games_needed_allow_for_a_measure_that_can_decide_alone():
     under, over = (reading_of(noise(400, centre), band=(5, math.inf)) for centre in (4.9, 9))
     assert replace(edge, proviso=under).shortfall() == under.shortfall() < edge.shortfall()
     assert replace(edge, proviso=over).shortfall() == edge.shortfall()
+
+
+@pytest.mark.parametrize(
+    ("wins", "losses", "wilson"), [(2, 3, (0.1176, 0.7693)), (0, 5, (0, 0.4345)), (5, 0, (0.5655, 1))]
+)
+def test_a_share_of_a_few_deals_gets_wilsons_interval(wins, losses, wilson):
+    for seats in (1, 4):
+        share = reading_of([1] * wins + [0] * losses, seats, unit="share")
+        assert share.interval() == pytest.approx(wilson, abs=1e-4)
+
+
+def test_unseen_deals_move_a_share_only_as_far_as_it_has_room():
+    assert reading_of(np.full(100, 0.5), unit="share").interval() == pytest.approx((0.485, 0.515), abs=1e-4)
+    assert reading_of(np.full(100, 0.9), unit="share").interval() == pytest.approx((0.873, 0.903), abs=1e-4)
+    assert reading_of([1] + [0] * 999, unit="share").interval()[0] == 0
+
+
+@pytest.mark.parametrize("deals", [5, 12, 50])
+def test_intervals_of_shares_on_few_deals_are_not_too_wide(deals):
+    chance = np.random.default_rng(deals)
+    truths = chance.uniform(0.15, 0.85, 1500)
+    played = by_group(range(deals), np.ones(deals))
+    found = (ratio_of(by_group(range(deals), chance.random(deals) < truth), played, deals) for truth in truths)
+    intervals = np.array([reading.named("", "", "share").interval() for reading in found])
+    assert 0.93 <= np.mean((intervals[:, 0] <= truths) & (truths <= intervals[:, 1])) <= 0.975

@@ -50,8 +50,9 @@ def source_points(sums: Sums, rules: RuleSet) -> Iterator[Reading]:
 
 def first_seat_edge(sums: Sums, rules: RuleSet, seats: int) -> Reading:
     """The win share of the side that begins, less an even share. `sums` has "win" by seat."""
-    edge = sums.where(seat=0).mean("win") - 1 / sides(rules, seats)
-    return edge.named("seat:0", "win_edge", "share difference", label="the first seat's edge")
+    even = 1 / sides(rules, seats)
+    edge = sums.where(seat=0).mean("win") - even
+    return edge.named("seat:0", "win_edge", "share difference", label="the first seat's edge", limits=(-even, 1 - even))
 
 
 def _result(sums: Sums, subject: str, name: str) -> Iterator[Reading]:
