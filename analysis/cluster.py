@@ -16,6 +16,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
+from analysis.cluster_timers import SlowTimers
 from analysis.jobs import Job
 from analysis.monitor import Monitor
 from analysis.pool import Results
@@ -31,7 +32,7 @@ PATIENCE_SETTING = "CARCASIM_CLUSTER_WAIT"
 PATIENCE_SECONDS = 600  # without any result; a new worker compiles first, and a queued one may be slow to start
 QUEUED_PER_THREAD = 3
 THREADS_PER_BUNDLED_JOB = 8
-LARGEST_BUNDLE = 64
+USUAL_BUNDLE, LARGEST_BUNDLE = 4, 64
 POLL_SECONDS = 2
 KEPT = "The games played so far are kept, and the same command carries on"
 
@@ -81,7 +82,8 @@ def _envoy() -> Callable[[str, bytes], tuple[str, Any]]:
 
 def bundle_size(threads: int, waiting: int) -> int:
     """The jobs in a task. Dask's cost is per task, so more threads get longer tasks, which shrink towards the end."""
-    return max(1, min(threads // THREADS_PER_BUNDLED_JOB, waiting // (QUEUED_PER_THREAD * threads), LARGEST_BUNDLE))
+    wanted = min(max(threads // THREADS_PER_BUNDLED_JOB, USUAL_BUNDLE), LARGEST_BUNDLE)
+    return max(1, min(wanted, waiting // (QUEUED_PER_THREAD * threads)))
 
 
 def _patience() -> float:
@@ -127,6 +129,7 @@ class ClusterPool:
                 f"no Dask scheduler answers at {address!r}: start one with `dask scheduler`, "
                 "and give the address that it prints, such as tcp://HOST:8786"
             ) from None
+        self._timers = SlowTimers(self._client)
 
     @property
     def workers(self) -> int:
@@ -146,14 +149,17 @@ class ClusterPool:
         running: dict[Any, list[int]] = {}
         done: SimpleQueue[Any] = SimpleQueue()
         envoy = _envoy()
-        if not self._threads():
+        threads = self._threads()
+        if not threads:
             self._monitor.note(f"No worker has joined yet: start one with `dask worker {self._address}`.")
-        waiting_since = time.monotonic()
+        waiting_since = counted = time.monotonic()
         try:
             while waiting or running:
-                threads = self.workers
-                while waiting and len(running) < QUEUED_PER_THREAD * threads:
-                    places = [waiting.popleft() for _ in range(bundle_size(threads, len(waiting)))]
+                if time.monotonic() - counted >= POLL_SECONDS:
+                    threads, counted = self._threads(), time.monotonic()
+                self._timers.keep(threads)
+                while waiting and len(running) < QUEUED_PER_THREAD * max(threads, 1):
+                    places = [waiting.popleft() for _ in range(bundle_size(max(threads, 1), len(waiting)))]
                     packed = pickle.dumps([jobs[place] for place in places])
                     future = self._client.submit(envoy, stamp(), packed, pure=False)
                     future.add_done_callback(done.put)

@@ -6,23 +6,28 @@ leaves out what a run of a few games costs too: starting Python and drawing the 
 """
 
 import argparse
+import os
 import re
 import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 
 from measuring import CARCASIM, Cost, judge, measure, run
 
 YARDSTICK = Path(__file__).resolve().parents[2] / "shared" / "yardstick" / "playout.c"
 YARDSTICK_GAMES = 200_000
+SAMPLE_GAMES, SAMPLE_GAP = 10_000, 1.0  # of the yardstick, and the seconds between two samples
 FEW = 40
-TURNS = 4
+TURNS = 6
 MILLERS = ("--sets", "base,millers-beekeepers")
 TEAM = ("--team", "--players", "4")
 SHARES = {
@@ -49,17 +54,35 @@ class Bench:
             subprocess.run(["gcc", "-O2", "-o", program, self.source], check=True)
         return program
 
-    def yardstick(self) -> float:
-        said = subprocess.run([self.program(), str(YARDSTICK_GAMES)], capture_output=True, text=True, check=True)
+    def yardstick(self, games: int = YARDSTICK_GAMES) -> float:
+        said = subprocess.run([self.program(), str(games)], capture_output=True, text=True, check=True)
         return float(re.findall(r"(\d+) games per CPU second", said.stdout)[0])
 
+    @contextmanager
+    def yardstick_beside(self) -> Iterator[list[float]]:
+        """Yields a list that fills with the yardstick's rates, from short runs that take turns with the caller's."""
+        rates: list[float] = []
+        done = threading.Event()
+
+        def time_now_and_then() -> None:
+            while not done.wait(SAMPLE_GAP):
+                rates.append(self.yardstick(SAMPLE_GAMES))
+
+        with one_core(), ThreadPoolExecutor(1) as background:
+            timing = background.submit(time_now_and_then)
+            try:
+                yield rates
+            finally:
+                done.set()
+            timing.result()
+
     def share(self, label: str, target: float, flags: tuple[str, ...]) -> bool:
-        """The yardstick is timed before and after, since a machine's speed drifts."""
+        """A shared machine's speed drifts by a third within a minute, so the yardstick is timed all along."""
         run(2, *flags)  # compiles, if that is still to do
-        before = self.yardstick()
-        games = int(target * before * self.seconds)
-        fixed, whole = run(FEW, *flags, "--jobs", 1), run(games, *flags, "--jobs", 1)
-        ceiling = (before + self.yardstick()) / 2
+        games = int(target * self.yardstick() * self.seconds)
+        with self.yardstick_beside() as rates:
+            fixed, whole = run(FEW, *flags, "--jobs", 1), run(games, *flags, "--jobs", 1)
+        ceiling = fmean(rates)
         rate, net = games / whole.cpu, (games - FEW) / (whole.cpu - fixed.cpu)
         note = f"{rate:,.0f} games/s of {ceiling:,.0f} ({net / ceiling:.3g}); {games:,} games"
         return judge(label, rate / ceiling, least=target, note=note)
@@ -144,6 +167,20 @@ class Bench:
     def lines(self) -> dict[str, Callable[[], bool]]:
         shares = {name: partial(self.share, *line) for name, line in SHARES.items()}
         return shares | {name: getattr(self, name) for name in ("search", "scaling", "dask", "deck", "start")}
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    """Two busy cores may slow each other, so new threads and processes are kept on one, where the system allows."""
+    if sys.platform != "linux":
+        yield
+        return
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 @contextmanager

@@ -18,7 +18,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import carcasim
-from analysis import cluster
+from analysis import cluster, cluster_timers
 from analysis import manifest as manifests
 from analysis.drafting import Request, draft
 from analysis.jobs import Job
@@ -275,9 +275,36 @@ def test_a_cluster_needs_no_file_of_a_set_or_a_plug_in_and_runs_any_job(tmp_path
 
 
 def test_a_large_cluster_gets_longer_tasks_that_leave_no_thread_idle_at_the_end():
-    assert cluster.bundle_size(threads=2, waiting=10_000) == 1
+    assert cluster.bundle_size(threads=2, waiting=10_000) == 4
+    assert cluster.bundle_size(threads=2, waiting=11) == 1
     assert cluster.bundle_size(threads=256, waiting=100_000) == 32
     assert cluster.bundle_size(threads=256, waiting=300) == 1
+
+
+@pytest.mark.slow
+def test_dasks_timers_are_slowed_for_a_run_and_recover_by_themselves(tmp_path, monkeypatch):
+    def tick(dask_worker=None, dask_scheduler=None):
+        return (dask_worker or dask_scheduler).periodic_callbacks["tick"].callback_time
+
+    def ticks():
+        return [client.run_on_scheduler(tick), *client.run(tick).values()]
+
+    def wait_for(wanted):
+        deadline = time.monotonic() + 60
+        while ticks() != wanted:
+            assert time.monotonic() < deadline, ticks()
+            time.sleep(0.1)
+
+    distributed = pytest.importorskip("distributed")
+    with dask_cluster(tmp_path, workers=1) as (address, _), distributed.Client(address) as client:
+        usual, slow = ticks(), [cluster_timers.SLOW_MILLISECONDS] * 2
+        assert usual != slow
+        with closing(cluster.ClusterPool(address, Monitor())) as pool:
+            list(pool.run([Job(table(strategies="random"), 1, range(2))]))
+            wait_for(slow)
+        monkeypatch.setattr(cluster_timers, "LEASE_SECONDS", 0.5)
+        cluster_timers.SlowTimers(client).keep(1)
+        wait_for(usual)
 
 
 @pytest.mark.slow
