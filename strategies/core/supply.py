@@ -7,7 +7,23 @@ that asking again is a matter of counting bits.
 from typing import Annotated
 
 from sim.core.board import matches
-from sim.core.jit import I16, I64, LANES, Record, Row, apart, bits, clear, differing, inline, kernel, lowest, popcount, seldom, wrap
+from sim.core.jit import (
+    I16,
+    I64,
+    LANES,
+    Record,
+    Row,
+    apart,
+    bits,
+    clear,
+    differing,
+    inline,
+    kernel,
+    lowest,
+    popcount,
+    seldom,
+    wrap,
+)
 from sim.core.layout import Kind, Rules, Shape
 from sim.core.state import Game
 from sim.limits import MAX_MARKINGS, MAX_ROLES, MAX_TERRAINS, MAX_TILES
