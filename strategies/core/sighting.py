@@ -81,7 +81,7 @@ def _first_look(out: Outlook, game: Game, rules: Rules, root: int, stamp: int) -
     """Say whether it is a field. Its owners are left to be settled."""
     prospect, feature, known = out.prospects[root], game.features[root], out.bits[root]
     form = rules.terrains[feature.terrain].form
-    if form | (known.stamp == stamp) == AREA:
+    if form | (known.stamp == stamp) == AREA:  # an area without a stamp, in one test that seldom holds
         _add_lone_area(out, game, root)
     seen, is_field = -(known.stamp == stamp), form == FIELD
     clear(prospect)

@@ -98,7 +98,7 @@ def _emit_one_if(context: Any, builder: Any, call: Any, args: Any) -> Any:
 
 @native(lambda condition: signature(types.float64, types.boolean), _emit_one_if)
 def one_if(condition: bool) -> float:
-    """1.0 or 0.0. LLVM would make a branch of `x * condition`, so an empty instruction hides where the number is from."""
+    """1.0 or 0.0. LLVM would make a branch of `x * condition`, so an empty instruction hides the condition."""
     return float(condition)
 
 

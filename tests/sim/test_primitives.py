@@ -1,0 +1,40 @@
+"""The operations on rows give the same in machine code as in their plain Python twins."""
+
+import random
+from typing import Annotated
+
+from sim.core.jit import F64, I16, I64, Entry, Flag, Record, Row, copy_whole, differing, look_up, matching, one_if
+
+
+class Bench(Record):
+    table: Annotated[Row[I16], 40]
+    other: Annotated[Row[I16], 40]
+    places: Annotated[Row[I16], 16]
+    found: Annotated[Row[I16], 16]
+    start: I64
+    changed: Flag
+    alike: I64
+    unlike: I64
+    factor: F64
+
+
+def use_each(bench: Bench) -> int:
+    bench.changed = look_up(bench.found, bench.table, bench.places)
+    bench.alike, bench.unlike = matching(bench.found, 2), differing(bench.table, bench.other, bench.start)
+    bench.factor = one_if(bench.start > 12)
+    copy_whole(bench.other, bench.start, bench.found)
+    return 0
+
+
+def test_compiled_and_plain_agree():
+    chance, compiled = random.Random(1), Entry(use_each, cached=False)
+    for _ in range(200):
+        plain = Bench(start=chance.randrange(25))
+        plain.table[:], plain.other[:] = (chance.choices(range(-1, 4), k=40) for _ in range(2))
+        plain.places[:] = chance.choices(range(40), k=16)
+        twin = Bench.from_buffer_copy(plain)
+        for first_time in (True, False):
+            use_each(plain)
+            compiled(twin)
+            assert bytes(twin) == bytes(plain)
+            assert plain.changed == (first_time and any(plain.found))

@@ -1,0 +1,50 @@
+"""Work on speed must leave every game as it was. A change that is meant to alter play raises `batch.ENGINE`."""
+
+import hashlib
+
+import pytest
+from lineups import BASE, EVERYTHING, MILLERS, match_of, rows_of, rules_of
+from polars.testing import assert_frame_equal
+
+from strategies import batch, minds
+
+LARGE = {f"tile.{tile.id}.copies": 6 * tile.copies for tile in rules_of().tiles}
+MATCHES = {
+    "expert": (lambda: match_of(rules_of(), "expert"), 300),
+    "mixed": (lambda: match_of(rules_of(MILLERS), "expert", "greedy", "casual", seats=3), 40),
+    "everything": (lambda: match_of(rules_of(EVERYTHING), "expert", "farmer", seats=5), 10),
+    "large": (lambda: match_of(rules_of(BASE, False, LARGE), "expert", "greedy"), 2),
+    "teams": (lambda: match_of(rules_of(MILLERS, True), "expert", "greedy"), 40),
+    "search": (lambda: match_of(rules_of(), "search", "expert"), 2),
+}
+RELEASED = {
+    1: {
+        "expert": "34dcd2475ae4",
+        "mixed": "20eeed62067e",
+        "everything": "69cfb40b05bd",
+        "large": "f5238607561a",
+        "teams": "56fc582ebeb7",
+        "search": "f7ece59f3b3d",
+    }
+}
+
+
+def digest(name):
+    match, deals = MATCHES[name]
+    moves = rows_of(match(), deals)["moves_hash"].to_list()
+    return hashlib.sha256(str(moves).encode()).hexdigest()[:12]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", MATCHES)
+def test_the_games_are_those_of_the_released_engine(name):
+    assert digest(name) == RELEASED[batch.ENGINE][name]
+
+
+def test_what_a_desk_remembers_of_other_games_changes_no_move():
+    match = match_of(rules_of(MILLERS), "expert", "greedy")
+    rows_of(match, 20, seed=2)
+    used = [batch.play(match, 1, deal, 1) for deal in range(8)]
+    for deal, rows in enumerate(used):
+        minds._desks.by_tables.clear()
+        assert_frame_equal(batch.play(match, 1, deal, 1), rows)
