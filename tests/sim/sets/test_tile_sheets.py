@@ -91,7 +91,7 @@ def test_a_sheet_as_people_save_it_gives_the_same_tiles(tmp_path, saved):
         (b"PK\x03\x04 cut short", "is damaged"),
         (workbook(Tiles=[["id", "copies", "like"], ["x1", "=1+1", "U"]]), "not '=1+1'"),
     ],
-    ids=lambda value: repr(value[:30]),
+    ids=lambda value: "bytes" if isinstance(value, bytes) else repr(value[:30]),  # a workbook holds the time
 )
 def test_an_unclear_sheet_is_refused_with_the_cause(tmp_path, sheet, said):
     assert said in refusal(tmp_path, sheet, name="s.csv")
