@@ -102,14 +102,18 @@ class Bench:
     def scaling(self) -> bool:
         def copies(count: int) -> float:
             began = time.perf_counter()
-            command = [str(self.program()), str(3 * YARDSTICK_GAMES)]
+            command = [str(self.program()), str(YARDSTICK_GAMES)]
             for process in [subprocess.Popen(command, stdout=subprocess.DEVNULL) for _ in range(count)]:
                 process.wait()
             return time.perf_counter() - began
 
-        theirs = 2 * copies(1) / copies(2)
-        games = self.greedy_games()
-        ours = self.playing_time(games, "--jobs", 1) / self.playing_time(games, "--jobs", 2)
+        games = self.greedy_games() // 4
+        turns = [
+            (copies(1), self.playing_time(games, "--jobs", 1), copies(2), self.playing_time(games, "--jobs", 2))
+            for _ in range(TURNS)
+        ]
+        one_copy, one_job, two_copies, two_jobs = map(sum, zip(*turns, strict=True))
+        ours, theirs = one_job / two_jobs, 2 * one_copy / two_copies
         note = f"two jobs gain {ours:.2f} times, two yardsticks {theirs:.2f}"
         return judge("two jobs, over two yardsticks", ours / theirs, least=0.9, note=note)
 
