@@ -165,7 +165,7 @@ class ClusterPool:
                     future.add_done_callback(done.put)
                     running[future] = places
                 try:
-                    future = done.get(timeout=POLL_SECONDS)
+                    future = done.get(timeout=max(0.0, counted + POLL_SECONDS - time.monotonic()))
                 except Empty:
                     self._check_patience(waiting_since, jobs[min(running.values())[0]])
                     continue
