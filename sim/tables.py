@@ -105,7 +105,8 @@ def _fill_role(row: layout.Role, rules: RuleSet, role: model.Role, meeples: int)
     _fill_count(row.end, rules, role.end or model.Count(where="3x3", what="markings", points=0))
     first, block_tiles = row.stages[0], (layout.BLOCK, layout.TILES, row.end.points)
     alike = all((count.where, count.what, count.points) == block_tiles for count in (first, row.end))
-    row.like_monk = alike and row.stage_count == 1 and first.when == layout.SURROUNDED
+    row.counts_block = alike and row.stage_count == 1
+    row.like_monk = row.counts_block and first.when == layout.SURROUNDED
 
 
 def _fill_deck(tables: layout.Rules, rules: RuleSet) -> None:

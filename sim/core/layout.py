@@ -160,7 +160,8 @@ class Role(Record):
     figures: I16  # the kinds of figure that can take it, as bits
     stage_count: I8
     inner_pays_once: Flag
-    like_monk: Flag  # it waits for its block and counts the tiles there, at one rate in play and at the end
+    counts_block: Flag  # it has one stage, and counts the tiles of its block at one rate in play and at the end
+    like_monk: Flag  # and that stage waits for the block
     stages: Annotated[Row[Count], MAX_STAGES]
     end: Count
 

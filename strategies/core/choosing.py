@@ -64,7 +64,7 @@ def _try_segments(out: Outlook, game: Game, rules: Rules, move: int, gain: float
     offer, figures = out.offer, game.seats[game.now.seat].figures & rules.meeples
     records = out.trial.made & ((1 << MAX_SEGMENTS) - 1) & ~(0 if offer.joinable else out.trial.held)
     waiting = figures
-    while records and figures:
+    while records and figures:  # each record with each figure: an inner loop of one round costs more to set up
         index, figure = out.first + lowest(records), lowest(waiting)
         waiting &= waiting - 1
         records &= records - (waiting == 0)

@@ -374,7 +374,6 @@ class Glance(Record):
     alone: Annotated[Row[F64], 16]  # the gain from a figure on it
     best_alone: Annotated[Row[Annotated[Row[F64], 16]], 4]  # for each four segments: the best of any set of them, or 0
     quick_roles: I64
-    block_roles: I64
     fed: I64  # the areas that pay a farmer
     paying: I64  # the segments that add points to an unfinished feature,
     adds: Annotated[Row[I64], MAX_SEGMENTS]  # and how many, for a bound

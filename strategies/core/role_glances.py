@@ -2,7 +2,7 @@
 
 from sim.core.board import distance, tiles_within
 from sim.core.jit import bits, inline, kernel, lowest, one_if
-from sim.core.layout import BLOCK, IN_FIELD, MARKINGS, NONE, TILES, Role, Rules
+from sim.core.layout import IN_FIELD, MARKINGS, NONE, TILES, Rules
 from sim.core.roles import WHOLE_TILE, count_markings
 from sim.core.state import Game
 from strategies.core.outlook import SURE, Outlook
@@ -39,22 +39,13 @@ def _glance_at_site(out: Outlook, game: Game, rules: Rules, index: int, foresigh
 
 
 @kernel
-def _counts_its_block(role: Role) -> bool:
-    """As a monk does."""
-    stage, end = role.stages[0], role.end
-    alike = stage.where == end.where == BLOCK and stage.what == end.what == TILES and stage.points == end.points
-    return role.stage_count == 1 and alike
-
-
-@kernel
 def prepare_roles(out: Outlook, game: Game, rules: Rules, foresight: bool) -> None:
     """Once for the tile. Of the roles that it offers, the quick ones are those that its rotation does not touch."""
     glance = out.glance
-    glance.quick_roles = glance.block_roles = 0
+    glance.quick_roles = 0
     for role in bits(out.offer.roles):
         segments, counts_areas = watched_segments(rules, out.trial.kind, role)
         glance.quick_roles |= (segments == 0 and not counts_areas) << role
-        glance.block_roles |= _counts_its_block(rules.roles[role]) << role
     for index in range(out.site_count):
         _glance_at_site(out, game, rules, index, foresight)
 
@@ -77,7 +68,7 @@ def from_new_roles(out: Outlook, game: Game, rules: Rules, x: int, y: int, fores
         role = rules.roles[index]
         figure = lowest(game.seats[game.now.seat].figures & role.figures)
         price = figure_price(out, rules, figure)
-        if out.glance.block_roles >> index & 1:
+        if role.counts_block:
             tiles = tiles_within(game, x, y, 1) + 1
             hope = (out.weights.glance.monk * out.stance.time + price * tiles * tiles / 81.0) if foresight else 0.0
             best = max(best, SURE if tiles == 9 else role.end.points * tiles + hope - price)
