@@ -1,6 +1,6 @@
 """The map: laying a tile, joining its segments to features, and keeping the frontier."""
 
-from sim.core.jit import bits, clear, inline, kernel, lowest, wrap
+from sim.core.jit import bits, clear, inline, kernel, lowest, mix, wrap
 from sim.core.layout import NONE, Feature, Kind, Rules, Shape
 from sim.core.state import Cell, CellSets, Game, clear_map, grid_index
 
@@ -193,6 +193,9 @@ def lay_tile(game: Game, rules: Rules, kind: int, slot: int, rot: int) -> None:
     tile = game.tiles[index]
     tile.x, tile.y, tile.kind, tile.rot, tile.first = x, y, kind, rot, first
     game.count.tiles += 1
+    growth = game.growth
+    growth.earlier_key, growth.last_slot = growth.key, slot
+    growth.key = mix(growth.key ^ (grid_index(x, y) << 32 | kind << 2 | rot))
     game.grid[grid_index(x, y)] = 1 + index
     _add_parts(game, rules.kinds[kind], index)
     for port in bits(shape.joining & cell.ports):

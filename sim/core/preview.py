@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from sim.core.jit import I16, I64, Record, Row, bits, inline, kernel, local, look_up, lowest, matching, popcount
+from sim.core.jit import I16, Record, Row, bits, inline, kernel, local, look_up, lowest, matching, popcount
 from sim.core.layout import PORTS, Kind, Shape
 from sim.core.state import Cell, Game
 
@@ -11,7 +11,7 @@ class Surroundings(Record):
     """The features around an empty cell."""
 
     roots: Annotated[Row[I16], PORTS]
-    ports: I64
+    ports: I16
 
 
 @inline

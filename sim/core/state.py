@@ -25,6 +25,7 @@ WORDS = MAX_CELLS // 64
 ALL_SEGMENTS = MAX_TILES * MAX_SEGMENTS + 1  # segment 0 stands for "nothing there"
 ALL_FIGURES = MAX_PLAYERS * MAX_FIGURES
 MAX_SCORINGS = 4 * ALL_FIGURES
+NO_MAP, EMPTY_MAP = 0, 1  # as keys
 
 DRAWING, DISCARDING, KEEPING, PLACING, STAYING, OVER = range(6)
 PLAYING, ON_TASKS, ON_TASK_POINTS, ON_GAME_POINTS, DRAWN_GAME = range(5)
@@ -178,11 +179,20 @@ class Sizes(Record):
     scorings: I64
 
 
+class Growth(Record):
+    """How the map came about, so that whoever has seen it a tile ago need only look at what has changed."""
+
+    key: I64  # a hash of its tiles and their order
+    earlier_key: I64  # without the last one
+    last_slot: I64  # of the cell that this filled
+
+
 class Game(Record):
     players: I64
     play_on: Flag
     now: Progress
     count: Sizes
+    growth: Growth
     seats: Annotated[Row[Seat], MAX_PLAYERS]
     limits: Annotated[Row[Limits], MAX_PLAYERS]
     teams: Annotated[Row[Side], 2]
@@ -242,6 +252,7 @@ def clear_map(game: Game) -> None:
         clear(game.frontier[word])
     game.count.tiles = game.count.borders = game.count.closed = game.count.settled = 0
     game.count.words = game.count.segments = 1
+    game.growth.key = game.growth.earlier_key = EMPTY_MAP
 
 
 @kernel
@@ -249,7 +260,7 @@ def copy_game(target: Game, source: Game, rules: Rules) -> None:
     clear_map(target)
     count = source.count
     target.players, target.play_on = source.players, source.play_on
-    target.now, target.count = source.now, count
+    target.now, target.count, target.growth = source.now, count, source.growth
     target.seats, target.limits, target.teams = source.seats, source.limits, source.teams
     for seat in range(source.players):
         copy_front(target.accounts[seat], source.accounts[seat], rules.claim_count)

@@ -6,7 +6,7 @@ from sim.core.scoring import TEAM_SEATS, team_strength
 from sim.core.state import Game, Hand
 from sim.core.tasks import serves, standing_measure
 from sim.limits import MAX_HAND, MAX_TERRAINS
-from strategies.core.outlook import OURS, Aim, Outlook, Progress, Prospect, Site
+from strategies.core.outlook import ON_TRIAL, OURS, Aim, Outlook, Progress, Prospect, Site
 from strategies.core.progress import border_step, feature_step, fresh_odds, site_step
 from strategies.core.prospects import after
 
@@ -84,7 +84,7 @@ def _count_borders(progress: Progress, out: Outlook, rules: Rules, made: int) ->
         ours |= farm.areas * (team_strength(farm.feature.strength, team) > 0)
         theirs |= farm.areas * (team_strength(farm.feature.strength, 1 - team) > 0)
     for offset in bits(made):
-        field = out.prospects[out.first + offset]
+        field = out.prospects[ON_TRIAL + offset]
         ours |= field.areas * (field.form == FIELD and team_strength(field.feature.strength, team) > 0)
     aims.farmed, progress.border_threat = ours, 0.0
     _set_borders(progress, out, rules, ours)
@@ -122,8 +122,8 @@ def begin_progress(out: Outlook, game: Game, rules: Rules, foresight: bool) -> N
     for index in range(trial.replaced_count):
         _add(aims.tried, aims.of_prospect[trial.replaced[index]], -1.0)
     for offset in bits(trial.made):
-        part = aims.of_prospect[out.first + offset]
-        _feature_progress(part, out, game, rules, out.prospects[out.first + offset], foresight)
+        part = aims.of_prospect[ON_TRIAL + offset]
+        _feature_progress(part, out, game, rules, out.prospects[ON_TRIAL + offset], foresight)
         _add(aims.tried, part, 1.0)
     _count_borders(aims.tried, out, rules, trial.made)
 

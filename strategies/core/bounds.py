@@ -37,13 +37,13 @@ def bound(out: Outlook, game: Game, rules: Rules, kind: Kind, cell: Cell, rot: i
         option = max(option, (points + glance.adds[segment]) * (not held))
         ends = feature.open - 1 | shape.sides[segment] & ~cell.sides == 0
         odd |= feature.special | ends | terrains & terrain | feature.terrain ^ kind.segments[segment].terrain
-        watching |= prospect.sites * (out.stamps[root] == out.stamp)
+        watching |= prospect.sites * out.marks[root].noted
         touched, terrains = touched | 1 << segment, terrains | terrain
     for port in bits(shape.farmed & cell.ports):
         root, segment = game.root[cell.across[port]], shape.at[port]
-        feature, known = game.features[root], out.bits[root]
-        sites = out.prospects[root].sites * (out.stamps[root] == out.stamp)
-        cities = (popcount(known.areas & glance.fed) + known.spare) * (known.stamp == out.stamp)
+        feature = game.features[root]
+        sites = out.prospects[root].sites * out.marks[root].noted
+        cities = popcount(out.bits[root] & glance.fed) + (out.spare[root] if out.has_spare else 0)
         points = field.end_points * cities + feature.end_extra + feature.end_scaled
         option = max(option, points * (feature.strength == 0))
         mattering |= (feature.strength | points | sites != 0) << segment

@@ -23,7 +23,7 @@ from sim.core.state import KEEPING, PLACING, STAYING, Game
 from sim.limits import MAX_DRAWN, MAX_SEGMENTS
 from strategies.core.aims import take_aim, task_gain, task_gain_with_figure, task_gain_with_site
 from strategies.core.mind import Mind
-from strategies.core.outlook import WORST, Outlook, Site
+from strategies.core.outlook import ON_TRIAL, WORST, Outlook, Site
 from strategies.core.picking import CERTAIN, list_placements, pick
 from strategies.core.ranking import propose, start_ranking
 from strategies.core.sighting import note_neighbours
@@ -65,7 +65,7 @@ def _try_segments(out: Outlook, game: Game, rules: Rules, move: int, gain: float
     records = out.trial.made & ((1 << MAX_SEGMENTS) - 1) & ~(0 if offer.joinable else out.trial.held)
     waiting = figures
     while records and figures:  # each record with each figure: an inner loop of one round costs more to set up
-        index, figure = out.first + lowest(records), lowest(waiting)
+        index, figure = ON_TRIAL + lowest(records), lowest(waiting)
         waiting &= waiting - 1
         records &= records - (waiting == 0)
         waiting = waiting or figures
@@ -85,7 +85,7 @@ def _look_around_roles(out: Outlook, game: Game, rules: Rules, foresight: bool) 
     trial = out.trial
     for role in bits(out.offer.roles):
         site = trial.offered[role]
-        site.seat, site.role, site.stage, site.kind, site.first = out.stance.me, role, 0, trial.kind, out.first
+        site.seat, site.role, site.stage, site.kind, site.first = out.stance.me, role, 0, trial.kind, ON_TRIAL
         site.x, site.y = trial.x, trial.y
         look_around_site(site, out, game, rules, foresight)
 

@@ -1,14 +1,13 @@
 """Expert's glance at a placement: a hopeful guess at its gain, to pick the few that are judged in full."""
 
-from sim.core.board import step_x, step_y
 from sim.core.jit import apart, bits, clear, inline, kernel, matching, one_if, popcount
 from sim.core.layout import AREA, FIELD, Kind, Rules, Shape
 from sim.core.scoring import worth
 from sim.core.state import Game
+from strategies.core.holes import hole_at
 from strategies.core.outlook import NO_HOLE, OURS, SURE, Candidate, Hole, Opening, Outlook, Prospect
 from strategies.core.prospects import chances, terms_of
 from strategies.core.role_glances import from_new_roles, from_sites
-from strategies.core.sighting import hole_at
 from strategies.core.sites import RING_CELLS
 from strategies.core.supply import tiles_that_fit
 
@@ -79,17 +78,15 @@ def prepare_guesses(out: Outlook, game: Game, rules: Rules) -> None:
 @inline
 def _guess_for_cell(out: Outlook, game: Game, rules: Rules, opening: Opening) -> None:
     glance, hole, cell = out.glance, out.holes[opening.slot], game.cells[opening.slot]
-    farm, watching, hot_sides, sides, fields = 0.0, 0, 0, 0, hole.leads ^ hole.counted
+    farm, watching, hot_sides, sides, fields = 0.0, 0, 0, 0, hole.farmed
     for port in bits(fields | UNUSED_PORTS << 4 * popcount(fields) & 0xFFFF):
         prospect = out.prospects[hole.around.roots[port]]
         farm, sides = farm + prospect.points * one_if(prospect.seats == 0), sides | prospect.side
-    for port in bits(hole.leads if out.has_watchers else 0):
+    for port in bits(hole.counted | hole.farmed if out.has_watchers else 0):
         watching |= out.prospects[hole.around.roots[port]].sites
     for side in range(4):
-        beside = opening.beside[side] = hole_at(game, cell.x + step_x(side), cell.y + step_y(side))
-        hot_sides |= out.holes[beside].stakes.stirring << side
+        hot_sides |= out.holes[hole.beside[side]].stakes.stirring << side
     opening.hot_sides, opening.farming, opening.farm = hot_sides, sides & OURS != 0, farm
-    opening.sides = cell.sides
     roles = from_sites(out, cell.x, cell.y, watching) if watching else hole.stakes.from_sites
     opening.gain = roles + out.weights.glance.link * hole.stakes.feared
     role = from_new_roles(out, game, rules, cell.x, cell.y, True) if glance.quick_roles else 0.0
@@ -116,7 +113,7 @@ def _beside(out: Outlook, rules: Rules, candidate: Candidate, shape: Shape, side
     """The gain from narrowing the hole on one side, and from a figure that may get in through it."""
     glance, weights, touched = out.glance, out.weights.glance, candidate.touched
     opening, here = glance.openings[candidate.opening], out.holes[candidate.slot]
-    hole = out.holes[opening.beside[side]]
+    hole = out.holes[here.beside[side]]
     stakes, segment, field = hole.stakes, shape.at[4 * side + 1], shape.at[4 * side]
     fitting = tiles_that_fit(out.supply, rules, hole.pattern | shape.edges[side] << 4 * (side ^ 2))
     gain = weights.spoil * stakes.feared - stakes.at_risk * weights.narrow / (weights.narrow + fitting)
@@ -147,13 +144,14 @@ def _begin_guesses(out: Outlook, kind: Kind) -> tuple[int, int, int]:
     for index in range(glance.count):
         candidate = glance.candidates[index]
         opening, hole, shape = glance.openings[candidate.opening], out.holes[candidate.slot], kind.shapes[candidate.rot]
-        option, touched = opening.option, shape.touching[opening.sides]
-        for group in range(kind.segment_count + 3 >> 2):
+        touched = shape.touching[hole.sides]
+        option = max(opening.option, glance.best_alone[0][~touched & 15])
+        for group in range(1, kind.segment_count + 3 >> 2):
             option = max(option, glance.best_alone[group][~touched >> 4 * group & 15])
         candidate.gain, candidate.option, candidate.touched = opening.gain, option, touched
         glance.growing[growing] = glance.narrowing[narrowing] = glance.crowded[crowded] = index
         growing, narrowing = growing + (hole.counted != 0), narrowing + (opening.hot_sides != 0)
-        crowded += (hole.held != 0) & (hole.leads & (hole.leads - 1) != 0)
+        crowded += (hole.held != 0) & hole.several
     return growing, narrowing, crowded
 
 
@@ -174,7 +172,7 @@ def guess_all(out: Outlook, game: Game, rules: Rules, kind: Kind) -> None:
         hole, shape = out.holes[candidate.slot], kind.shapes[candidate.rot]
         for port in bits(hole.counted):
             segment = shape.at[port]
-            ends = popcount(shape.sides[segment] & ~glance.openings[candidate.opening].sides)
+            ends = popcount(shape.sides[segment] & ~hole.sides)
             gain, option = _grown(out, out.prospects[hole.around.roots[port]], hole, port, segment, ends)
             _add(candidate, gain, option)
     for index in range(narrowing):

@@ -32,9 +32,9 @@ def _task_heat(out: Outlook, part: Progress, areas: int) -> tuple[float, int]:
 
 @kernel
 def _warm(out: Outlook, slot: int, heat: float, task: int) -> None:
-    hole = out.holes[slot]
-    hole.aim = task if heat > hole.heat else hole.aim
-    hole.heat += heat
+    known = out.heat[slot]
+    known.aim = task if heat > known.amount else known.aim
+    known.amount += heat
 
 
 @kernel
@@ -55,7 +55,7 @@ def find_needs(needs: Needs, out: Outlook, game: Game) -> None:
         for bit in bits(game.frontier[word].live):
             slot = 64 * word + bit
             hole = out.holes[slot]
-            hole.heat, hole.aim = 0.0, NONE
+            out.heat[slot].amount, out.heat[slot].aim = 0.0, NONE
             for port in bits(hole.counted):
                 root = hole.around.roots[port]
                 prospect = out.prospects[root]
@@ -68,8 +68,8 @@ def find_needs(needs: Needs, out: Outlook, game: Game) -> None:
     start_ranking(needs.hottest, HOT_CELLS, 0.0)
     for word in range(game.count.words):
         for bit in bits(game.frontier[word].live):
-            propose(needs.hottest, 64 * word + bit, out.holes[64 * word + bit].heat)
-    needs.wanted_for = out.holes[needs.hottest.moves[0]].aim if needs.hottest.count else NONE
+            propose(needs.hottest, 64 * word + bit, out.heat[64 * word + bit].amount)
+    needs.wanted_for = out.heat[needs.hottest.moves[0]].aim if needs.hottest.count else NONE
 
 
 @kernel

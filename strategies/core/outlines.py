@@ -7,7 +7,7 @@ from sim.core.jit import I64, Record, Row, bits, kernel, local, lowest, popcount
 from sim.core.layout import NONE, Rules, Task
 from sim.core.state import Game
 from sim.core.tasks import sides_of
-from strategies.core.outlook import DEAD, Outlook, Prospect
+from strategies.core.outlook import DEAD, ON_TRIAL, Outlook, Prospect
 from strategies.core.prospects import after
 from strategies.core.sites import record_of
 from strategies.core.supply import tiles_that_fit, tiles_with_piece
@@ -38,7 +38,7 @@ def _is_on_trial(out: Outlook, x: int, y: int) -> bool:
 def _tile_in(out: Outlook, game: Game, x: int, y: int) -> tuple[int, int, int]:
     """The kind, rotation and first segment of the tile in a cell; the kind is NONE if there is none."""
     if _is_on_trial(out, x, y):
-        return out.trial.kind, out.trial.rot, out.first
+        return out.trial.kind, out.trial.rot, ON_TRIAL
     index = tile_at(game, x, y)
     if index < 0:
         return NONE, 0, 0
@@ -176,7 +176,7 @@ def _way_back_effort(out: Outlook, game: Game, rules: Rules, end: Tip, loose: Ti
         sides, index = rules.kinds[kind].shapes[rot].sides[segment], record_of(out, game, first + segment)
         if rules.kinds[kind].segments[segment].terrain != terrain or popcount(sides) != 1:
             continue
-        if (index >= out.first or out.stamps[index] == out.stamp) and after(out, index).feature.open > 0:
+        if (index >= ON_TRIAL or out.marks[index].noted) and after(out, index).feature.open > 0:
             _find_tips(others, out, game, rules, after(out, index))
             other = others.tips[1]
             same = other.x == loose.x and other.y == loose.y and other.side == loose.side

@@ -31,11 +31,11 @@ from strategies.core.weights import Weights
 FREE, OURS, THEIRS, SHARED = range(4)  # who holds a feature's majority
 DEAD = 1000.0  # the effort of a hole that no tile fills
 TRIAL_RECORDS = 40
-PROSPECTS = ALL_SEGMENTS + TRIAL_RECORDS
+ON_TRIAL = ALL_SEGMENTS  # the number of a trial's first record, and of its tile's first segment
+PROSPECTS = ON_TRIAL + TRIAL_RECORDS
 TABLE_AREAS = 56  # the areas that get a bit; the remaining bits are for the tile on trial
 LEVELS = 15
-MAX_CONTACTS = 12
-ALL_CONTACTS = MAX_CONTACTS * (MAX_TILES + 1)
+MAX_ENDS, MAX_CONTACTS = 4, 8  # of a hole, and also of a tile
 NO_HOLE = MAX_CELLS  # the slot of a hole with nothing in it, for a cell that is not in the frontier
 MAX_LINKS = MAX_SITES = 64  # any further ones are not seen
 TRIAL_LINKS = 96
@@ -85,12 +85,11 @@ class Owners(Record):
     lead: I8
 
 
-class Bits(Record):
-    """Of an area on the table, its bit; of a field, those of the areas that it borders."""
+class Mark(Record):
+    """What a survey knows of a root."""
 
-    stamp: I64
-    areas: I64
-    spare: I64  # of a field: its finished cities that have no bit; of such a city: the fields that have counted it
+    noted: I8  # 1 if its prospect is from this survey
+    occupied: I8  # 1 if it has a figure
 
 
 class Census(Record):
@@ -102,13 +101,21 @@ class Census(Record):
 
 
 class Contact(Record):
-    """A feature that reaches a hole."""
+    """A field that reaches a hole."""
 
     slot: I16
     root: I16
-    ports: I16  # its middle ones
-    lead: I8  # the port that stands for it: a middle one, if it has any
-    counted: I8  # 1 for a road or city
+    lead: I16  # the port that stands for it: a middle one, if it has any
+
+
+class End(Record):
+    """A road or city that does."""
+
+    question: I32  # for the supply: which tiles would end it
+    slot: I16
+    root: I16
+    lead: I8
+    neighbours: I8  # of the hole
 
 
 class Stakes(Record):
@@ -123,20 +130,23 @@ class Stakes(Record):
 
 
 class Hole(Record):
-    """A cell of the frontier. Its contacts are kept from one survey to the next, until its roots or pattern change."""
+    """A cell of the frontier. What reaches it is kept from one survey to the next, until that changes."""
 
     around: Surroundings
-    pattern: I32
-    leads: I16  # a port for each feature
-    counted: I16  # those of roads and cities
+    pattern: I32  # 0 while the record is out of date
+    beside: Annotated[Row[I16], 4]  # per side: the frontier's slot there, or NO_HOLE
+    counted: I16  # a port for each road and city
+    farmed: I16  # and for each field
     alive: I16  # those that some tile fits
     held: I16  # those with a figure
+    end_count: I8
     contact_count: I8
-    aim: I8  # the task that its heat is mainly for
+    sides: I8  # with a neighbour
+    several: Flag  # features reach it
     links: I64
-    heat: F64  # how much is at stake here
-    effort: Annotated[Row[F64], 4]  # by the side of a counted port
     stakes: Stakes
+    effort: Annotated[Row[F64], 4]  # by the side of a counted port
+    ends: Annotated[Row[End], MAX_ENDS]
     contacts: Annotated[Row[Contact], MAX_CONTACTS]
 
 
@@ -303,7 +313,7 @@ class Trial(Record):
     facing_figures: I64  # those that face one with another figure,
     waiting_sides: I64  # and the sides with a hole that a road or city reaches
     census: Census
-    beside: Annotated[Row[I64], 4]  # per side: the frontier's slot there, or NO_HOLE
+    beside: Annotated[Row[I16], 4]  # as its hole has it
     replaced: Annotated[Row[I16], TRIAL_RECORDS]
     fresh: Annotated[Row[Prospect], MAX_SEGMENTS]  # the tile's segments by themselves
     claimed: Prospect
@@ -326,6 +336,13 @@ class Ranking(Record):
     values: Annotated[Row[F64], MAX_RANKED]
 
 
+class Heat(Record):
+    """How much is at stake in a hole."""
+
+    amount: F64
+    aim: I64  # the task that it is mainly for
+
+
 class Needs(Record):
     """Where the most is at stake, and what each unseen tile would gain there."""
 
@@ -342,10 +359,8 @@ class Opening(Record):
 
     slot: I16
     first: I16  # of its candidates
-    sides: I8  # with a neighbour
     hot_sides: I8
     farming: Flag
-    beside: Annotated[Row[I16], 4]
     ties: I64  # random bits, to decide between equal placements
     gain: F64
     option: F64  # the gain from a figure
@@ -402,10 +417,11 @@ class Offer(Record):
 
 
 class Outlook(Record):
-    holes: Annotated[Row[Hole], MAX_CELLS + 1]  # these two come first, so that they start on cache lines
+    holes: Annotated[Row[Hole], MAX_CELLS + 1]  # these three come first, so that they start on cache lines
+    supply: Supply
     prospects: Annotated[Row[Prospect], PROSPECTS]
     stamp: I64
-    first: I64  # the number of the trial's first record
+    map_key: I64  # of the map that the holes are from
     total: F64  # the position's value
     slot_count: I64
     held_count: I64
@@ -416,6 +432,7 @@ class Outlook(Record):
     link_count: I64
     site_count: I64
     area_sites: I64  # the sites that count cities
+    has_spare: Flag  # some areas got no bit
     has_aims: Flag
     has_watchers: Flag  # some role counts in a field or along a road
     weights: Weights
@@ -434,12 +451,13 @@ class Outlook(Record):
     tallies: Annotated[Row[KnownTally], TALLIES]
     roots: Annotated[Row[I16], ALL_SEGMENTS]  # of the roads and cities that have a prospect
     fields: Annotated[Row[I16], ALL_SEGMENTS]
-    stamps: Annotated[Row[I64], PROSPECTS]  # of the survey that each prospect is from
-    bits: Annotated[Row[Bits], ALL_SEGMENTS]
+    marks: Annotated[Row[Mark], ALL_SEGMENTS]
+    bits: Annotated[Row[I64], ALL_SEGMENTS]  # of an area, its bit; of a field, those of the areas that it borders
+    spare: Annotated[Row[I64], ALL_SEGMENTS]  # of a field, its finished cities without one; of these, who counted them
     slots: Annotated[Row[I16], MAX_CELLS]  # of the frontier
     held_slots: Annotated[Row[I16], MAX_CELLS + 1]  # those that a feature with a figure reaches
     chosen: Annotated[Row[I16], ALL_SEGMENTS]  # for whoever needs a list for a moment
-    contacts: Annotated[Row[Contact], ALL_CONTACTS]
-    ends: Annotated[Row[I16], ALL_CONTACTS]  # the numbers of the counted ones
-    supply: Supply
+    ends: Annotated[Row[End], MAX_ENDS * (MAX_TILES + 1)]  # of all holes
+    contacts: Annotated[Row[Contact], MAX_CONTACTS * (MAX_TILES + 1)]
+    heat: Annotated[Row[Heat], MAX_CELLS]
     aims: Aims

@@ -2,7 +2,7 @@
 
 from sim.core.board import fitting_cells
 from sim.core.chance import next_word, uniform
-from sim.core.jit import apart, bits, inline
+from sim.core.jit import LANES, apart, bits, greatest, inline
 from sim.core.layout import Kind, Rules
 from sim.core.state import Game, Stream
 from strategies.core.bounds import bound, prepare_bounds
@@ -14,7 +14,6 @@ from strategies.core.role_glances import from_new_roles, from_sites, prepare_rol
 PLACE_BITS, TIE_BITS = 14, 12
 PLACES = (1 << PLACE_BITS) - 1
 TIES = (1 << TIE_BITS) - 1
-STRIDE = 4  # placements compared at a time
 GRAIN = 2.0**21
 TIE = 1e-6  # more than a grain, and all ties together far less than a point
 CERTAIN = SURE / 2  # a glance above this earns a trial whatever the others show
@@ -107,7 +106,7 @@ def list_placements(out: Outlook, game: Game, rules: Rules, overlook: float, for
         _rank(glance, 0, glance.count)
     else:  # no glance tells what the other roles would bring
         _rank_with_a_trial_in_each_cell(glance)
-    for place in range(STRIDE):
+    for place in range(LANES):
         glance.placements[glance.count + place] = 0
 
 
@@ -119,8 +118,8 @@ def pick(glance: Glance) -> tuple[float, float, int, int]:
         entry, value = glance.certain[glance.certain_count], SURE
     else:
         entry, listed = 0, glance.placements
-        for at in range(0, glance.count, STRIDE):
-            entry = max(entry, max(max(listed[at], listed[at + 1]), max(listed[at + 2], listed[at + 3])))
+        for start in range(0, glance.count, LANES):
+            entry = max(entry, greatest(listed, start))
         listed[entry & PLACES] = 0
         value = ((entry >> PLACE_BITS + TIE_BITS) - 1) / GRAIN - SURE
     candidate = glance.candidates[entry & PLACES]

@@ -5,7 +5,7 @@ from sim.core.layout import FIELD, Rules
 from sim.core.scoring import majority, worth
 from sim.core.state import Game
 from sim.limits import MAX_PLAYERS
-from strategies.core.outlook import DEAD, LEVELS, OWNER_BITS, Census, Link, Outlook, Owners, Prospect, Terms
+from strategies.core.outlook import DEAD, LEVELS, ON_TRIAL, OWNER_BITS, Census, Link, Outlook, Owners, Prospect, Terms
 from strategies.core.supply import SCATTER, tiles_that_end, tiles_that_join
 from strategies.core.weights import Joins
 
@@ -51,16 +51,11 @@ def settle_owners(out: Outlook, game: Game, rules: Rules, prospect: Prospect) ->
 
 
 @inline
-def neighbour_count(pattern: int) -> int:
-    return popcount(((pattern & 0x7777) + 0x7777 | pattern) & 0x8888)
-
-
-@inline
-def add_hole(out: Outlook, rules: Rules, prospect: Prospect, pattern: int, ports: int) -> float:
-    """Count a hole that a road or city reaches at these ports, and return its effort."""
-    fitting, ending = tiles_that_end(out.supply, rules, pattern, ports)
+def add_hole(out: Outlook, rules: Rules, prospect: Prospect, question: int, neighbours: int) -> float:
+    """Count a hole that a road or city reaches, and return its effort."""
+    fitting, ending = tiles_that_end(out.supply, rules, question)
     useful = ending + terms_of(out, prospect).extender * (fitting - ending)
-    effort = min(DEAD, out.stance.crowding[neighbour_count(pattern)] / (useful + 1e-9) + out.stance.per_turn)
+    effort = min(DEAD, out.stance.crowding[neighbours] / (useful + 1e-9) + out.stance.per_turn)
     prospect.effort += effort
     prospect.holes += 1
     prospect.live += fitting > 0
@@ -133,7 +128,7 @@ def enter_area(census: Census, prospect: Prospect, foresight: bool) -> None:
 def widened(out: Outlook, areas: int) -> int:
     """With the areas that the tile on trial joins to these."""
     for group in bits(out.trial.area_groups):
-        joined = out.prospects[out.first + group].areas
+        joined = out.prospects[ON_TRIAL + group].areas
         areas |= joined if areas & joined else 0
     return areas
 

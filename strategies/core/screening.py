@@ -108,7 +108,7 @@ def screen_rotations(found: Ranking, out: Outlook, game: Game, rules: Rules, act
                 continue
             for side in bits(free):
                 slot = cell_at(game, tile.x + step_x(side), tile.y + step_y(side))
-                heat += out.holes[slot].heat * (old.edges[side] != new.edges[side])
+                heat += out.heat[slot].amount * (old.edges[side] != new.edges[side])
             if heat * TURNING_SHARE > cost and lock_refusal(game, rules, index) == 0:
                 propose(found, with_target(purchase(action, index), 0, rot), heat * TURNING_SHARE - cost)
 

@@ -23,9 +23,9 @@ from sim.core.layout import (
 )
 from sim.core.roles import WHOLE_TILE, count_markings, end_region
 from sim.core.state import STAY_ALWAYS, STAY_NEVER, Game
-from strategies.core.outlook import DEAD, END, OURS, TALLIES, THEIRS, Outlook, Prospect, Site, Tally
+from strategies.core.holes import pattern_beside
+from strategies.core.outlook import DEAD, END, ON_TRIAL, OURS, TALLIES, THEIRS, Outlook, Prospect, Site, Tally
 from strategies.core.prospects import after, chances, field_room, likely_areas, widened
-from strategies.core.sighting import pattern_beside
 from strategies.core.supply import markings_left, tiles_that_fit
 
 CENTRE, BLOCK_CELLS, RING_CELLS = 18, 0x0E0E0E00, 0x1F1111111F  # the 25 cells around a site as bits, eight to a row
@@ -33,7 +33,7 @@ CENTRE, BLOCK_CELLS, RING_CELLS = 18, 0x0E0E0E00, 0x1F1111111F  # the 25 cells a
 
 @inline
 def record_of(out: Outlook, game: Game, segment: int) -> int:
-    return segment if segment >= out.first else game.root[segment]
+    return segment if segment >= ON_TRIAL else game.root[segment]
 
 
 @kernel
@@ -47,11 +47,10 @@ def _tally_tile(tally: Tally, out: Outlook, game: Game, kind: Kind, first: int, 
         for segment in bits(areas & kind.fields):
             areas |= kind.touches[segment]
         for segment in bits(areas & ~kind.fields):
-            if first == out.first:
+            if first == ON_TRIAL:
                 tally.areas |= out.trial.fresh[segment].areas
             else:
-                known = out.bits[game.root[first + segment]]
-                tally.areas |= known.areas * (known.stamp == out.stamp)
+                tally.areas |= out.bits[game.root[first + segment]]
 
 
 @kernel
@@ -85,7 +84,7 @@ def tally_feature(tally: Tally, out: Outlook, game: Game, rules: Rules, prospect
             _tally_root(tally, out, game, rules, out.holes[out.trial.slot].around.roots[port], count)
         for segment in bits(prospect.segments):
             along |= kind.along[segment]
-        _tally_tile(tally, out, game, kind, out.first, along, count)
+        _tally_tile(tally, out, game, kind, ON_TRIAL, along, count)
 
 
 @inline
@@ -182,7 +181,7 @@ def add_trial_tile(site: Site, out: Outlook, game: Game, rules: Rules, foresight
     away = distance(dx, dy)
     if away > 2:
         return
-    add_tile(site, out, game, rules.roles[site.role], rules.kinds[trial.kind], out.first, away)
+    add_tile(site, out, game, rules.roles[site.role], rules.kinds[trial.kind], ON_TRIAL, away)
     if foresight:
         cell = game.cells[trial.slot]
         site.effort -= block_effort(out, rules, cell.pattern) if away == 1 else 0.0

@@ -30,8 +30,7 @@ from sim.limits import MAX_MARKINGS, MAX_ROLES, MAX_TERRAINS, MAX_TILES
 
 DECK_WORDS = MAX_TILES // 64
 FIRST_WORDS = 2
-SLOT_BITS = 15
-SLOTS = 1 << SLOT_BITS
+SLOTS = 1 << 15
 MAX_ANSWERS = SLOTS // 2
 SCATTER = -0x61C8864680B583EB
 ENDS, JOINS, PIECE = 1, 2, 3
@@ -43,9 +42,12 @@ class Word(Record):
 
 
 class Answer(Record):
-    """For the first words of the deck, which most decks fit into. It is kept apart from the rest, to be near others."""
+    """One cache line, for the first words of the deck, which most decks fit into."""
 
+    question: I64  # 0 in a free slot
+    sequel: I64  # the number of the record that has the other words
     words: Annotated[Row[Word], FIRST_WORDS]
+    unused: Word
 
 
 class Sequel(Record):
@@ -53,6 +55,8 @@ class Sequel(Record):
 
 
 class Supply(Record):
+    answers: Annotated[Row[Answer], SLOTS]
+    sequels: Annotated[Row[Sequel], MAX_ANSWERS]
     words: I64  # 0 until first used
     answer_count: I64
     unseen: Annotated[Row[I64], DECK_WORDS]
@@ -62,9 +66,7 @@ class Supply(Record):
     segments: Annotated[Row[I16], MAX_TERRAINS]
     extenders: Annotated[Row[I16], MAX_TERRAINS]  # segments that reach two sides or more
     offers: Annotated[Row[I16], MAX_ROLES]  # tiles that a role can stand on
-    slots: Annotated[Row[I64], SLOTS]  # a question, and its answer's number in the lowest bits
-    answers: Annotated[Row[Answer], MAX_ANSWERS]
-    sequels: Annotated[Row[Sequel], MAX_ANSWERS]
+    unused: Annotated[Row[I64], 3]
 
 
 @kernel
@@ -120,9 +122,8 @@ def _is_wanted(kind: Kind, shape: Shape, question: int) -> bool:
 
 
 @kernel
-def _work_out(supply: Supply, rules: Rules, question: int) -> None:
-    answer, sequel = supply.answers[supply.answer_count], supply.sequels[supply.answer_count]
-    clear(answer)
+def _work_out(supply: Supply, rules: Rules, answer: Answer, question: int) -> None:
+    answer.question, answer.sequel, sequel = question, supply.answer_count, supply.sequels[supply.answer_count]
     if supply.words > FIRST_WORDS:
         clear(sequel)
     for index in range(rules.kind_count):
@@ -145,28 +146,27 @@ def _home_slot(question: int) -> int:
 @seldom
 def _look_further(supply: Supply, rules: Rules, question: int) -> int:
     if supply.answer_count == MAX_ANSWERS:
-        clear(supply.slots)
+        clear(supply.answers)
         supply.answer_count = 0
     slot = _home_slot(question)
-    while supply.slots[slot] and supply.slots[slot] >> SLOT_BITS != question:
+    while supply.answers[slot].question not in (0, question):
         slot = (slot + 1) & (SLOTS - 1)
-    if supply.slots[slot] == 0:
-        supply.slots[slot] = question << SLOT_BITS | supply.answer_count
-        _work_out(supply, rules, question)
+    if supply.answers[slot].question == 0:
+        _work_out(supply, rules, supply.answers[slot], question)
         supply.answer_count += 1
-    return supply.slots[slot]
+    return slot
 
 
 @inline
 def _ask(supply: Supply, rules: Rules, question: int) -> tuple[int, int]:
-    found = supply.slots[_home_slot(question)]
-    if found >> SLOT_BITS != question:
-        found = _look_further(supply, rules, question)
-    words, unseen = supply.answers[found & (SLOTS - 1)].words, supply.unseen
+    answer = supply.answers[_home_slot(question)]
+    if answer.question != question:
+        answer = supply.answers[_look_further(supply, rules, question)]
+    words, unseen = answer.words, supply.unseen
     fitting = popcount(words[0].fitting & unseen[0]) + popcount(words[1].fitting & unseen[1])
     wanted = popcount(words[0].wanted & unseen[0]) + popcount(words[1].wanted & unseen[1])
     if supply.words > FIRST_WORDS:
-        more = _count_sequel(supply, supply.sequels[found & (SLOTS - 1)])
+        more = _count_sequel(supply, supply.sequels[answer.sequel])
         return fitting + more[0], wanted + more[1]
     return fitting, wanted
 
@@ -187,10 +187,16 @@ def _turned(sides: int, turn: int) -> int:
 
 
 @inline
-def tiles_that_end(supply: Supply, rules: Rules, pattern: int, ports: int) -> tuple[int, int]:
-    """The tiles that fit a hole, and those of them that give the feature at these ports no new open end."""
+def ending_question(pattern: int, ports: int) -> int:
+    """About the feature at some middle ports of a hole."""
     turn = lowest(ports) & 12
-    return _ask(supply, rules, _turned(pattern, turn) | ports >> turn << 16 | ENDS << 46)
+    return _turned(pattern, turn) | ports >> turn << 16
+
+
+@inline
+def tiles_that_end(supply: Supply, rules: Rules, question: int) -> tuple[int, int]:
+    """The tiles that fit a hole, and those of them that give the feature in question no new open end."""
+    return _ask(supply, rules, question | ENDS << 46)
 
 
 @inline
@@ -209,7 +215,7 @@ def tiles_with_piece(supply: Supply, rules: Rules, pattern: int, sides: int, ter
 
 @kernel
 def tiles_that_fit(supply: Supply, rules: Rules, pattern: int) -> int:
-    return tiles_that_end(supply, rules, pattern, 0)[0]
+    return tiles_that_end(supply, rules, ending_question(pattern, 0))[0]
 
 
 @kernel

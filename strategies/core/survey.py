@@ -1,10 +1,11 @@
 """Taking in the table: once for each decision, before any move is tried."""
 
-from sim.core.jit import apart, bits, clear, inline, kernel, lowest, matching
-from sim.core.layout import ALONG_ROADS, FIELD, FINISHED, IN_FIELD, NONE, ROADS_FINISHED, Rules
+from sim.core.jit import apart, bits, clear, clear_front, inline, kernel, lowest, matching
+from sim.core.layout import ALONG_ROADS, FINISHED, IN_FIELD, NONE, ROADS_FINISHED, Rules
 from sim.core.roles import role_index
 from sim.core.state import Game, Standing
 from sim.limits import MAX_TERRAINS
+from strategies.core.borders import find_borders
 from strategies.core.outlook import DEAD, MAX_LINKS, MAX_SITES, Outlook, Site
 from strategies.core.prospects import (
     UNKNOWN,
@@ -16,7 +17,7 @@ from strategies.core.prospects import (
     link_share,
     link_value,
 )
-from strategies.core.sighting import find_borders, look_at_holes, note_figures, noted
+from strategies.core.sighting import look_at_holes, note_figures, noted
 from strategies.core.sites import appraise_site, look_around_site
 from strategies.core.stance import price_meeples, read_clock, take_sides
 from strategies.core.supply import take_stock
@@ -35,7 +36,7 @@ def _find_links(out: Outlook, game: Game, rules: Rules, slot: int) -> None:
     hole, roots = out.holes[slot], out.holes[slot].around.roots
     for port in bits(hole.held):
         first = out.prospects[roots[port]]
-        alike = hole.leads ^ hole.counted if first.form == FIELD else hole.counted
+        alike = hole.farmed ^ (hole.farmed ^ hole.counted) * (hole.counted >> port & 1)
         for other in bits(alike & ~(hole.held & ((2 << port) - 1))):
             second = out.prospects[roots[other]]
             if first.feature.terrain != second.feature.terrain or out.link_count == MAX_LINKS:
@@ -165,12 +166,13 @@ def _value_all(out: Outlook, game: Game, rules: Rules, foresight: bool) -> None:
 def survey(out: Outlook, game: Game, rules: Rules, me: int, foresight: bool) -> None:
     """Fill in the outlook of seat `me`. With NONE the stance is kept, so that two tables can be compared."""
     out.stamp += 1
-    out.first, out.trial.slot, out.trial.area_groups, out.trial.returned = game.count.segments, NONE, 0, 0
+    out.trial.slot, out.trial.area_groups, out.trial.returned = NONE, 0, 0
     out.root_count = out.field_count = out.farm_count = out.link_count = out.area_sites = 0
     counted = rules.terrains[rules.field].counts
     out.fed_terrain = MAX_TERRAINS if counted == NONE else counted
     clear(out.of_terrain)
     clear(out.census)
+    clear_front(out.marks, game.count.segments)
     if me != NONE:
         read_clock(out, game, rules, me, foresight)
     if foresight:

@@ -1,12 +1,13 @@
 """Laying a tile in thought: the features, links and roles that it would change, and the gain from that."""
 
-from sim.core.board import add_feature, distance, step_x, step_y
+from sim.core.board import add_feature, distance
 from sim.core.jit import apart, bits, clear, inline, kernel, matching, popcount, wrap
 from sim.core.layout import AREA, FIELD, MIDDLE_PORTS, NONE, Rules, Shape
-from sim.core.state import Cell, Game
+from sim.core.state import Game
 from sim.limits import MAX_SEGMENTS
 from strategies.core.aims import add_site_progress, begin_progress
-from strategies.core.outlook import NO_HOLE, TABLE_AREAS, TRIAL_LINKS, Hole, Link, Outlook, Prospect
+from strategies.core.holes import pattern_beside
+from strategies.core.outlook import NO_HOLE, ON_TRIAL, TABLE_AREAS, TRIAL_LINKS, Hole, Link, Outlook, Prospect
 from strategies.core.prospects import (
     UNKNOWN,
     add_hole,
@@ -21,9 +22,9 @@ from strategies.core.prospects import (
     settle_owners,
     terms_of,
 )
-from strategies.core.sighting import hole_at, pattern_beside
 from strategies.core.sites import add_trial_tile, appraise_site
 from strategies.core.stance import figure_price
+from strategies.core.supply import ending_question
 
 SIDE_PORTS = 7
 USUAL_REPLACED = 5  # resetting this many whether needed or not is quicker than a loop that is hard to predict
@@ -42,7 +43,7 @@ def take_up(out: Outlook, rules: Rules, index: int) -> None:
         fresh.feature = kind.segments[segment]
         fresh.feature.doubled, fresh.lead = 0, 1
         fresh.form = rules.terrains[fresh.feature.terrain].form
-        fresh.becomes, fresh.segments = out.first + segment, 1 << segment
+        fresh.becomes, fresh.segments = ON_TRIAL + segment, 1 << segment
         if fresh.form == AREA:
             fresh.areas = wrap(1 << min(63, TABLE_AREAS + areas))
             out.of_terrain[fresh.feature.terrain] |= fresh.areas
@@ -53,15 +54,15 @@ def take_up(out: Outlook, rules: Rules, index: int) -> None:
 
 
 @inline
-def _look_beside(out: Outlook, game: Game, cell: Cell) -> None:
+def _look_beside(out: Outlook) -> None:
     trial = out.trial
     links = facing = farms = figures = waiting = 0
     for side in range(4):
-        slot = trial.beside[side] = hole_at(game, cell.x + step_x(side), cell.y + step_y(side))
+        slot = trial.beside[side] = out.holes[trial.slot].beside[side]
         hole, ports = out.holes[slot], SIDE_PORTS << 4 * side
         links |= hole.links
         facing |= ports * (slot != NO_HOLE)
-        farms |= ports * (hole.held & ~hole.counted != 0)
+        farms |= ports * (hole.held & hole.farmed != 0)
         figures |= ports * (hole.held & hole.counted != 0)
         waiting |= (hole.counted != 0) << side
     trial.links_beside, trial.facing, trial.waiting_sides = links, facing, waiting
@@ -79,7 +80,7 @@ def go_to_cell(out: Outlook, game: Game, slot: int, foresight: bool) -> None:
         near |= (distance(site.x - cell.x, site.y - cell.y) <= site.reach) << index
     trial.near = near
     if foresight:
-        _look_beside(out, game, cell)
+        _look_beside(out)
 
 
 @inline
@@ -113,7 +114,7 @@ def changeable(out: Outlook, root: int) -> int:
     """The trial's own record for a feature on the table; a copy, if the tile has not joined it."""
     trial, index = out.trial, out.prospects[root].becomes
     if index == root:
-        index = out.first + trial.copies
+        index = ON_TRIAL + trial.copies
         trial.made |= 1 << trial.copies
         trial.fields |= (out.prospects[root].form == FIELD) << trial.copies
         trial.copies += 1
@@ -147,9 +148,9 @@ def _unite(out: Outlook, kept: int, lost: int) -> None:
     total.feature.tiles -= part.origin == 0
     total.leads, total.segments = total.leads | part.leads, total.segments | part.segments
     total.ports |= part.ports
-    trial.made &= ~(1 << (lost - out.first))
+    trial.made &= ~(1 << (lost - ON_TRIAL))
     for segment in bits(part.segments):
-        out.prospects[out.first + segment].becomes = kept
+        out.prospects[ON_TRIAL + segment].becomes = kept
     for index in range(trial.replaced_count):
         old = out.prospects[trial.replaced[index]]
         old.becomes = kept if old.becomes == lost else old.becomes
@@ -166,7 +167,7 @@ def _remove_hole(prospect: Prospect, hole: Hole, port: int) -> None:
 def _join_neighbours(out: Outlook, shape: Shape, foresight: bool) -> None:
     hole = out.holes[out.trial.slot]
     for port in bits(shape.joining & hole.around.ports):
-        index, root = out.prospects[out.first + shape.at[port]].becomes, hole.around.roots[port]
+        index, root = out.prospects[ON_TRIAL + shape.at[port]].becomes, hole.around.roots[port]
         group, old = out.prospects[index], out.prospects[root]
         if group.feature.terrain != old.feature.terrain:
             group.feature.open -= 1
@@ -188,8 +189,8 @@ def _join_neighbours(out: Outlook, shape: Shape, foresight: bool) -> None:
 def _change_hole(out: Outlook, rules: Rules, shape: Shape, side: int) -> None:
     """The tile narrows the choice for the empty cell on one side, for every road and city that waits there."""
     hole, pattern = out.holes[out.trial.beside[side]], pattern_beside(out, shape, side)
-    own = out.prospects[out.first + shape.at[4 * side + 1]].becomes
-    own_ports = 2 << 4 * (side ^ 2)
+    own = out.prospects[ON_TRIAL + shape.at[4 * side + 1]].becomes
+    own_ports, neighbours = 2 << 4 * (side ^ 2), popcount(hole.sides) + 1
     for port in bits(hole.counted):
         root = hole.around.roots[port]
         index, ports = changeable(out, root), matching(hole.around.roots, root) & MIDDLE_PORTS
@@ -197,9 +198,9 @@ def _change_hole(out: Outlook, rules: Rules, shape: Shape, side: int) -> None:
         if index == own:
             own_ports |= ports
         else:
-            add_hole(out, rules, out.prospects[index], pattern, ports)
+            add_hole(out, rules, out.prospects[index], ending_question(pattern, ports), neighbours)
     if shape.built >> side & 1:
-        add_hole(out, rules, out.prospects[own], pattern, own_ports)
+        add_hole(out, rules, out.prospects[own], ending_question(pattern, own_ports), neighbours)
 
 
 @apart
@@ -207,7 +208,7 @@ def _gain_on_features(out: Outlook, game: Game, rules: Rules, foresight: bool) -
     trial = out.trial
     gain, areas, held, held_ports, links, sites = trial.gain, 0, 0, 0, 0, 0
     for offset in bits(trial.made & ~trial.fields):
-        prospect = out.prospects[out.first + offset]
+        prospect = out.prospects[ON_TRIAL + offset]
         settle_owners(out, game, rules, prospect)
         forecast(out, rules, prospect, foresight)
         prospect.value = feature_value(out, prospect, foresight)
@@ -220,7 +221,7 @@ def _gain_on_features(out: Outlook, game: Game, rules: Rules, foresight: bool) -
         held, held_ports = held | (prospect.seats != 0) << offset, held_ports | prospect.ports * (prospect.seats != 0)
         links, sites = links | prospect.links, sites | prospect.sites
     for offset in bits(trial.made & trial.fields):
-        prospect = out.prospects[out.first + offset]
+        prospect = out.prospects[ON_TRIAL + offset]
         settle_owners(out, game, rules, prospect)
         prospect.points = field_points(out, rules, prospect, foresight)
         prospect.value = field_value(out, prospect, prospect.points, foresight)
@@ -268,9 +269,9 @@ def _add_link(out: Outlook, pattern: int) -> None:
 @inline
 def _find_links(out: Outlook, shape: Shape, port: int) -> None:
     """Between the tile's segment at a port and the features across the hole there."""
-    trial, side, own = out.trial, port >> 2, out.prospects[out.first + shape.at[port]].becomes
+    trial, side, own = out.trial, port >> 2, out.prospects[ON_TRIAL + shape.at[port]].becomes
     hole, mine = out.holes[trial.beside[side]], out.prospects[own]
-    alike = hole.leads ^ hole.counted if mine.form == FIELD else hole.counted
+    alike = hole.farmed if mine.form == FIELD else hole.counted
     for lead in bits(alike & (hole.held | -(mine.seats != 0))):
         root = hole.around.roots[lead]
         other = out.prospects[root].becomes
@@ -304,7 +305,7 @@ def _gain_on_links(out: Outlook, game: Game, rules: Rules) -> float:
 @inline
 def _bit_of_record(out: Outlook, index: int) -> int:
     """None for one on the table."""
-    return (index >= out.first) << ((index - out.first) & 63)
+    return (index >= ON_TRIAL) << ((index - ON_TRIAL) & 63)
 
 
 @kernel
@@ -352,8 +353,8 @@ def lay_in_thought(out: Outlook, game: Game, rules: Rules, rot: int, foresight: 
     shape, trial.rot = kind.shapes[rot], rot
     begin_trial(out, kind.segment_count, kind.fields)
     for segment in range(kind.segment_count):
-        out.prospects[out.first + segment] = trial.fresh[segment]
-        out.prospects[out.first + segment].ports = shape.ports[segment]
+        out.prospects[ON_TRIAL + segment] = trial.fresh[segment]
+        out.prospects[ON_TRIAL + segment].ports = shape.ports[segment]
     _join_neighbours(out, shape, foresight)
     if foresight:
         for side in bits(shape.built & ~game.cells[trial.slot].sides | trial.waiting_sides):
@@ -378,7 +379,7 @@ def gain_from_figure(out: Outlook, game: Game, rules: Rules, index: int, figure:
     gain = claimed.value - before.value - price
     if not foresight or claimed.feature.open == 0:
         return gain
-    for place in range(trial.link_count * (trial.linked >> (index - out.first) & 1)):
+    for place in range(trial.link_count * (trial.linked >> (index - ON_TRIAL) & 1)):
         link = trial.links[place]
         if index in (link.first, link.second):
             other = out.prospects[link.first + link.second - index]

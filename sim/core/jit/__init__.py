@@ -8,9 +8,11 @@ from sim.core.jit.primitives import (
     LANES,
     bits,
     clear,
+    clear_front,
     copy_front,
     copy_whole,
     differing,
+    greatest,
     local,
     look_up,
     lowest,
@@ -24,6 +26,7 @@ from sim.core.jit.records import F64, I8, I16, I32, I64, Flag, Record, Row
 
 __all__ = [
     "F64", "I8", "I16", "I32", "I64", "LANES", "RAISED", "Entry", "Flag", "Record", "Row", "Sheet",
-    "apart", "bits", "call_by_address", "clear", "copy_front", "copy_whole", "differing", "entry", "inline", "kernel",
-    "local", "look_up", "lowest", "matching", "mix", "one_if", "popcount", "seldom", "wrap",
+    "apart", "bits", "call_by_address", "clear", "clear_front", "copy_front", "copy_whole", "differing", "entry",
+    "greatest", "inline", "kernel", "local", "look_up", "lowest", "matching", "mix", "one_if", "popcount", "seldom",
+    "wrap",
 ]  # fmt: skip

@@ -139,6 +139,21 @@ def differing(first: Row[int], second: Row[int], start: int) -> int:
     return sum(1 << lane for lane in range(LANES) if first[start + lane] != second[start + lane])
 
 
+def _emit_greatest(context: Any, builder: Any, call: Any, args: Any) -> Any:
+    lanes, start = ir.VectorType(WORD, LANES), args[1]
+    check_below(context, builder, start, call.args[0].layout._length_ - LANES + 1, call.args[0])
+    address = builder.gep(builder.bitcast(args[0], WORD.as_pointer()), [start])
+    name = f"llvm.vector.reduce.smax.v{LANES}i64"
+    reduce = cgutils.get_or_insert_function(builder.module, ir.FunctionType(WORD, [lanes]), name)
+    return builder.call(reduce, [builder.load(builder.bitcast(address, lanes.as_pointer()), align=8)])
+
+
+@native(lambda row, start: signature(types.int64, row, types.int64), _emit_greatest)
+def greatest(row: Row[int], start: int) -> int:
+    """Of sixteen elements of a row of I64, from `start` on."""
+    return max(row[start + lane] for lane in range(LANES))
+
+
 def _emit_copy(context: Any, builder: Any, call: Any, args: Any) -> Any:
     row = call.args[0]
     check_below(context, builder, args[2], row.layout._length_ + 1, row)
@@ -177,6 +192,19 @@ def _emit_clear(context: Any, builder: Any, call: Any, args: Any) -> Any:
 def clear(part: Any) -> None:
     """Set a whole record or row to zeros."""
     ctypes.memset(ctypes.addressof(part), 0, ctypes.sizeof(part))
+
+
+def _emit_clear_front(context: Any, builder: Any, call: Any, args: Any) -> Any:
+    row = call.args[0]
+    check_below(context, builder, args[1], row.layout._length_ + 1, row)
+    cgutils.memset(builder, args[0], builder.mul(args[1], WORD(ctypes.sizeof(row.layout._type_))), 0)
+    return context.get_dummy_value()
+
+
+@native(lambda row, count: signature(types.none, row, types.int64), _emit_clear_front)
+def clear_front(row: Any, count: int) -> None:
+    """Set the first elements of a row to zeros."""
+    ctypes.memset(ctypes.addressof(row), 0, count * ctypes.sizeof(row._type_))
 
 
 def _emit_local(context: Any, builder: Any, call: Any, args: Any) -> Any:
