@@ -17,7 +17,7 @@ UNUSED_PORTS = 0x8800  # with nothing at them: they fill a loop up to two rounds
 
 @inline
 def _note_hole(out: Outlook, hole: Hole) -> None:
-    stakes, at_risk, feared = hole.stakes, 0.0, 0.0
+    stakes, at_risk = hole.stakes, 0.0
     for port in bits(hole.held):
         root = hole.around.roots[port]
         prospect = out.prospects[root]
@@ -25,10 +25,8 @@ def _note_hole(out: Outlook, hole: Hole) -> None:
         lure = prospect.points * one_if(prospect.side != OURS)
         stakes.farm += (root - stakes.farm) * ((prospect.form == FIELD) & (lure > stakes.lure[FIELD]))
         stakes.lure[prospect.form] = max(stakes.lure[prospect.form], lure)
-    for link in bits(hole.links):
-        feared += max(0.0, -out.links[link].value)
-    stakes.at_risk, stakes.feared = at_risk, feared
-    stakes.stirring = (hole.held & hole.counted != 0) | (stakes.lure[FIELD] + feared > 0)
+    stakes.at_risk = at_risk
+    stakes.stirring = (hole.held & hole.counted != 0) | (stakes.lure[FIELD] + stakes.feared > 0)
 
 
 @kernel
@@ -36,6 +34,8 @@ def _note_stakes(out: Outlook, game: Game) -> None:
     """For each hole: the value that hangs on its being filled, and the features that it would be good to get into."""
     for index in range(out.slot_count):
         clear(out.holes[out.slots[index]].stakes)
+    for index in range(out.link_count):
+        out.holes[out.links[index].slot].stakes.feared += max(0.0, -out.links[index].value)
     for index in range(out.held_count):
         _note_hole(out, out.holes[out.held_slots[index]])
     for index in range(out.site_count):
@@ -161,20 +161,30 @@ def _add(candidate: Candidate, gain: float, option: float) -> None:
 
 
 @apart
-def guess_all(out: Outlook, game: Game, rules: Rules, kind: Kind) -> None:
-    """Fill in each candidate's gain and option."""
-    glance = out.glance
-    for index in range(glance.opening_count):
-        _guess_for_cell(out, game, rules, glance.openings[index])
-    growing, narrowing, crowded = _begin_guesses(out, kind)
-    for index in range(growing):
-        candidate = glance.candidates[glance.growing[index]]
+def _guess_for_cells(out: Outlook, game: Game, rules: Rules) -> None:
+    for index in range(out.glance.opening_count):
+        _guess_for_cell(out, game, rules, out.glance.openings[index])
+
+
+@apart
+def _guess_growth(out: Outlook, kind: Kind, count: int) -> None:
+    for index in range(count):
+        candidate = out.glance.candidates[out.glance.growing[index]]
         hole, shape = out.holes[candidate.slot], kind.shapes[candidate.rot]
         for port in bits(hole.counted):
             segment = shape.at[port]
             ends = popcount(shape.sides[segment] & ~hole.sides)
             gain, option = _grown(out, out.prospects[hole.around.roots[port]], hole, port, segment, ends)
             _add(candidate, gain, option)
+
+
+@apart
+def guess_all(out: Outlook, game: Game, rules: Rules, kind: Kind) -> None:
+    """Fill in each candidate's gain and option."""
+    glance = out.glance
+    _guess_for_cells(out, game, rules)
+    growing, narrowing, crowded = _begin_guesses(out, kind)
+    _guess_growth(out, kind, growing)
     for index in range(narrowing):
         candidate = glance.candidates[glance.narrowing[index]]
         for side in bits(glance.openings[candidate.opening].hot_sides):

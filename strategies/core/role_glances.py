@@ -1,7 +1,7 @@
 """A glance at what a tile does for the roles near a cell, and for one that it offers. Without foresight, at most."""
 
 from sim.core.board import distance, tiles_within
-from sim.core.jit import bits, inline, kernel, lowest, one_if
+from sim.core.jit import apart, bits, inline, kernel, lowest, one_if
 from sim.core.layout import IN_FIELD, MARKINGS, NONE, TILES, Rules
 from sim.core.roles import WHOLE_TILE, count_markings
 from sim.core.state import Game
@@ -60,7 +60,7 @@ def from_sites(out: Outlook, x: int, y: int, watching: int) -> float:
     return total
 
 
-@kernel
+@apart
 def from_new_roles(out: Outlook, game: Game, rules: Rules, x: int, y: int, foresight: bool) -> float:
     """The gain from the best of the quick roles in one cell."""
     best, site, kind = 0.0, out.trial.site, out.trial.kind

@@ -108,7 +108,7 @@ def _is_in(where: int, away: int) -> bool:
     return away <= 2 and where <= SQUARE and where != (BLOCK if away == 2 else RING)
 
 
-@kernel
+@inline
 def block_effort(out: Outlook, rules: Rules, pattern: int) -> float:
     """Of one empty cell of a block."""
     fitting, weights = tiles_that_fit(out.supply, rules, pattern), out.weights.role
