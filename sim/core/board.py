@@ -2,7 +2,7 @@
 
 from sim.core.jit import bits, clear, inline, kernel, lowest, mix, wrap
 from sim.core.layout import NONE, Feature, Kind, Rules, Shape
-from sim.core.state import Cell, CellSets, Game, clear_map, grid_index
+from sim.core.state import NO_MAP, Cell, CellSets, Game, clear_map, grid_index
 
 USUAL_SEGMENTS = 4  # copying this many whether needed or not is quicker than a branch that is hard to predict
 USUAL_BORDERS = 2
@@ -195,7 +195,7 @@ def lay_tile(game: Game, rules: Rules, kind: int, slot: int, rot: int) -> None:
     game.count.tiles += 1
     growth = game.growth
     growth.earlier_key, growth.last_slot = growth.key, slot
-    growth.key = mix(growth.key ^ (grid_index(x, y) << 32 | kind << 2 | rot))
+    growth.key = mix(growth.key ^ (grid_index(x, y) << 32 | kind << 2 | rot)) if growth.key != NO_MAP else NO_MAP
     game.grid[grid_index(x, y)] = 1 + index
     _add_parts(game, rules.kinds[kind], index)
     for port in bits(shape.joining & cell.ports):

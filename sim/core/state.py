@@ -25,7 +25,7 @@ WORDS = MAX_CELLS // 64
 ALL_SEGMENTS = MAX_TILES * MAX_SEGMENTS + 1  # segment 0 stands for "nothing there"
 ALL_FIGURES = MAX_PLAYERS * MAX_FIGURES
 MAX_SCORINGS = 4 * ALL_FIGURES
-NO_MAP, EMPTY_MAP = 0, 1  # as keys
+NO_MAP, EMPTY_MAP = 0, 1  # as keys; the first matches no map, not even itself
 
 DRAWING, DISCARDING, KEEPING, PLACING, STAYING, OVER = range(6)
 PLAYING, ON_TASKS, ON_TASK_POINTS, ON_GAME_POINTS, DRAWN_GAME = range(5)
@@ -192,7 +192,6 @@ class Game(Record):
     play_on: Flag
     now: Progress
     count: Sizes
-    growth: Growth
     seats: Annotated[Row[Seat], MAX_PLAYERS]
     limits: Annotated[Row[Limits], MAX_PLAYERS]
     teams: Annotated[Row[Side], 2]
@@ -212,6 +211,7 @@ class Game(Record):
     stamp: I64  # counting marks a segment as seen by writing this beside it
     seen: Annotated[Row[I64], ALL_SEGMENTS]
     grid: Annotated[Row[I16], GRID]  # 1 + tile, or -1 - cell of the frontier, or 0
+    growth: Growth  # last, so that a game which was pickled without it loads, with NO_MAP as its key
 
 
 class Hand(Record):

@@ -151,7 +151,7 @@ def _begin_guesses(out: Outlook, kind: Kind) -> tuple[int, int, int]:
         candidate.gain, candidate.option, candidate.touched = opening.gain, option, touched
         glance.growing[growing] = glance.narrowing[narrowing] = glance.crowded[crowded] = index
         growing, narrowing = growing + (hole.counted != 0), narrowing + (opening.hot_sides != 0)
-        crowded += (hole.held != 0) & hole.several
+        crowded += (hole.held != 0) & hole.mixed
     return growing, narrowing, crowded
 
 
@@ -179,17 +179,22 @@ def _guess_growth(out: Outlook, kind: Kind, count: int) -> None:
 
 
 @apart
+def _guess_narrowing(out: Outlook, rules: Rules, kind: Kind, count: int) -> None:
+    for index in range(count):
+        candidate = out.glance.candidates[out.glance.narrowing[index]]
+        for side in bits(out.glance.openings[candidate.opening].hot_sides):
+            gain, option = _beside(out, rules, candidate, kind.shapes[candidate.rot], side)
+            _add(candidate, gain, option)
+
+
+@apart
 def guess_all(out: Outlook, game: Game, rules: Rules, kind: Kind) -> None:
     """Fill in each candidate's gain and option."""
     glance = out.glance
     _guess_for_cells(out, game, rules)
     growing, narrowing, crowded = _begin_guesses(out, kind)
     _guess_growth(out, kind, growing)
-    for index in range(narrowing):
-        candidate = glance.candidates[glance.narrowing[index]]
-        for side in bits(glance.openings[candidate.opening].hot_sides):
-            gain, option = _beside(out, rules, candidate, kind.shapes[candidate.rot], side)
-            _add(candidate, gain, option)
+    _guess_narrowing(out, rules, kind, narrowing)
     for index in range(crowded):
         candidate = glance.candidates[glance.crowded[index]]
         merges = _merges(out.holes[candidate.slot], kind.shapes[candidate.rot])

@@ -50,7 +50,7 @@ def _renew(out: Outlook, game: Game, rules: Rules, slot: int) -> None:
         waiting &= ~ports
         contact.slot, contact.root, contact.lead = slot, root, lowest(ports & MIDDLE_PORTS or ports)
         leads, farmed, count = leads | 1 << contact.lead, farmed | is_field << contact.lead, count + is_field
-    hole.pattern, hole.sides, hole.several = cell.pattern, cell.sides, popcount(leads) > 1
+    hole.pattern, hole.sides, hole.mixed = cell.pattern, cell.sides, popcount(leads) > 1
     hole.counted, hole.farmed, hole.contact_count, hole.end_count = leads ^ farmed, farmed, count, 0
     for port in bits(hole.counted):
         end = hole.ends[hole.end_count]
@@ -93,8 +93,10 @@ def _changed_anywhere(out: Outlook, game: Game) -> int:
 
 @apart
 def renew_holes(out: Outlook, game: Game, rules: Rules) -> None:
-    if out.map_key != game.growth.key:
-        follows = out.map_key == game.growth.earlier_key
-        for index in range(_changed_by_last_tile(out, game) if follows else _changed_anywhere(out, game)):
-            _renew(out, game, rules, out.chosen[index])
-        out.map_key = game.growth.key
+    growth, known = game.growth, out.map_key != NO_MAP
+    if known and out.map_key == growth.key:
+        return
+    follows = known and out.map_key == growth.earlier_key
+    for index in range(_changed_by_last_tile(out, game) if follows else _changed_anywhere(out, game)):
+        _renew(out, game, rules, out.chosen[index])
+    out.map_key = growth.key

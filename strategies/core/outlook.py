@@ -31,7 +31,7 @@ from strategies.core.weights import Weights
 FREE, OURS, THEIRS, SHARED = range(4)  # who holds a feature's majority
 DEAD = 1000.0  # the effort of a hole that no tile fills
 TRIAL_RECORDS = 40
-ON_TRIAL = ALL_SEGMENTS  # the number of a trial's first record, and of its tile's first segment
+ON_TRIAL = ALL_SEGMENTS + 1  # a trial's first record, and its tile's first segment; even, for a cache line to start
 PROSPECTS = ON_TRIAL + TRIAL_RECORDS
 TABLE_AREAS = 56  # the areas that get a bit; the remaining bits are for the tile on trial
 LEVELS = 15
@@ -109,7 +109,7 @@ class Contact(Record):
 
 
 class End(Record):
-    """A road or city that does."""
+    """A road or city that reaches a hole."""
 
     question: I32  # for the supply: which tiles would end it
     slot: I16
@@ -133,7 +133,7 @@ class Hole(Record):
     """A cell of the frontier. What reaches it is kept from one survey to the next, until that changes."""
 
     around: Surroundings
-    pattern: I32  # 0 while the record is out of date
+    pattern: I32  # 0 marks a record that is to be renewed
     beside: Annotated[Row[I16], 4]  # per side: the frontier's slot there, or NO_HOLE
     counted: I16  # a port for each road and city
     farmed: I16  # and for each field
@@ -142,7 +142,7 @@ class Hole(Record):
     end_count: I8
     contact_count: I8
     sides: I8  # with a neighbour
-    several: Flag  # features reach it
+    mixed: Flag  # more than one feature reaches it
     links: I64
     stakes: Stakes
     effort: Annotated[Row[F64], 4]  # by the side of a counted port
@@ -418,9 +418,9 @@ class Offer(Record):
 
 class Outlook(Record):
     holes: Annotated[Row[Hole], MAX_CELLS + 1]  # these three come first, so that they start on cache lines
-    supply: Supply
     prospects: Annotated[Row[Prospect], PROSPECTS]
-    stamp: I64
+    supply: Supply
+    stamp: I64  # of this survey
     map_key: I64  # of the map that the holes are from
     total: F64  # the position's value
     slot_count: I64
@@ -428,7 +428,7 @@ class Outlook(Record):
     root_count: I64
     field_count: I64
     farm_count: I64
-    area_count: I64
+    area_count: I64  # with a bit
     link_count: I64
     site_count: I64
     area_sites: I64  # the sites that count cities
@@ -453,7 +453,7 @@ class Outlook(Record):
     fields: Annotated[Row[I16], ALL_SEGMENTS]
     marks: Annotated[Row[Mark], ALL_SEGMENTS]
     bits: Annotated[Row[I64], ALL_SEGMENTS]  # of an area, its bit; of a field, those of the areas that it borders
-    spare: Annotated[Row[I64], ALL_SEGMENTS]  # of a field, its finished cities without one; of these, who counted them
+    spare: Annotated[Row[I64], ALL_SEGMENTS]  # of a field, its finished cities with no bit; of such a city, its fields
     slots: Annotated[Row[I16], MAX_CELLS]  # of the frontier
     held_slots: Annotated[Row[I16], MAX_CELLS + 1]  # those that a feature with a figure reaches
     chosen: Annotated[Row[I16], ALL_SEGMENTS]  # for whoever needs a list for a moment

@@ -66,7 +66,6 @@ class Supply(Record):
     segments: Annotated[Row[I16], MAX_TERRAINS]
     extenders: Annotated[Row[I16], MAX_TERRAINS]  # segments that reach two sides or more
     offers: Annotated[Row[I16], MAX_ROLES]  # tiles that a role can stand on
-    unused: Annotated[Row[I64], 3]
 
 
 @kernel

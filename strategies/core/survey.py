@@ -36,7 +36,7 @@ def _find_links(out: Outlook, game: Game, rules: Rules, slot: int) -> None:
     hole, roots = out.holes[slot], out.holes[slot].around.roots
     for port in bits(hole.held):
         first = out.prospects[roots[port]]
-        alike = hole.farmed ^ (hole.farmed ^ hole.counted) * (hole.counted >> port & 1)
+        alike = hole.farmed if hole.farmed >> port & 1 else hole.counted
         for other in bits(alike & ~(hole.held & ((2 << port) - 1))):
             second = out.prospects[roots[other]]
             if first.feature.terrain != second.feature.terrain or out.link_count == MAX_LINKS:

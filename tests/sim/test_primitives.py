@@ -3,7 +3,22 @@
 import random
 from typing import Annotated
 
-from sim.core.jit import F64, I16, I64, Entry, Flag, Record, Row, copy_whole, differing, look_up, matching, one_if
+from sim.core.jit import (
+    F64,
+    I16,
+    I64,
+    Entry,
+    Flag,
+    Record,
+    Row,
+    clear_front,
+    copy_whole,
+    differing,
+    greatest,
+    look_up,
+    matching,
+    one_if,
+)
 
 
 class Bench(Record):
@@ -11,6 +26,8 @@ class Bench(Record):
     other: Annotated[Row[I16], 40]
     places: Annotated[Row[I16], 16]
     found: Annotated[Row[I16], 16]
+    words: Annotated[Row[I64], 40]
+    most: I64
     start: I64
     changed: Flag
     alike: I64
@@ -23,6 +40,8 @@ def use_each(bench: Bench) -> int:
     bench.alike, bench.unlike = matching(bench.found, 2), differing(bench.table, bench.other, bench.start)
     bench.factor = one_if(bench.start > 12)
     copy_whole(bench.other, bench.start, bench.found)
+    bench.most = greatest(bench.words, bench.start)
+    clear_front(bench.words, bench.start)
     return 0
 
 
@@ -32,6 +51,7 @@ def test_compiled_and_plain_agree():
         plain = Bench(start=chance.randrange(25))
         plain.table[:], plain.other[:] = (chance.choices(range(-1, 4), k=40) for _ in range(2))
         plain.places[:] = chance.choices(range(40), k=16)
+        plain.words[:] = [chance.getrandbits(64) - 2**63 for _ in range(40)]
         twin = Bench.from_buffer_copy(plain)
         for first_time in (True, False):
             use_each(plain)
