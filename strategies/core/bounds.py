@@ -3,6 +3,7 @@
 Whatever finishes a feature, or joins two that matter, gets the bound SURE and with it a trial.
 """
 
+from sim.core.board import distance
 from sim.core.jit import bits, inline, kernel, one_if, popcount
 from sim.core.layout import Kind, Rules
 from sim.core.scoring import worth
@@ -21,6 +22,26 @@ def prepare_bounds(out: Outlook, rules: Rules) -> None:
         glance.adds[segment] = points
         glance.paying |= (points > 0) << segment
         glance.unsure |= (feature.special != 0) | (feature.open == 0) | (is_field * points != 0)
+    glance.farmed = 0
+    for index in range(out.farm_count):
+        glance.farmed |= out.prospects[out.farms[index]].areas
+
+
+@inline
+def is_idle(out: Outlook, game: Game, rules: Rules, cell: Cell) -> bool:
+    """Whether any move in a cell gains exactly nothing: it can add no figure, and comes near nothing that pays one."""
+    offer = out.offer
+    if out.glance.unsure or offer.must_join or offer.segments | offer.roles | out.area_sites:
+        return False
+    stakes = 0
+    for port in bits(cell.ports):
+        root = game.root[cell.across[port]]
+        stakes |= game.features[root].strength | out.prospects[root].sites * out.marks[root].noted
+        stakes |= (out.bits[root] & out.glance.farmed) * (game.features[root].terrain != rules.field)
+    for index in range(out.site_count):
+        site = out.sites[index]
+        stakes |= distance(site.x - cell.x, site.y - cell.y) <= site.reach
+    return stakes == 0
 
 
 @inline

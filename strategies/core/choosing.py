@@ -22,6 +22,7 @@ from sim.core.roles import asked_post
 from sim.core.state import KEEPING, PLACING, STAYING, Game
 from sim.limits import MAX_DRAWN, MAX_SEGMENTS
 from strategies.core.aims import take_aim, task_gain, task_gain_with_figure, task_gain_with_site
+from strategies.core.bounds import is_idle
 from strategies.core.mind import Mind
 from strategies.core.outlook import ON_TRIAL, WORST, Outlook, Site
 from strategies.core.picking import CERTAIN, list_placements, pick
@@ -174,6 +175,9 @@ def rank_placements(out: Outlook, game: Game, rules: Rules, kind: int, join: int
         trials -= promise < CERTAIN
         if trials < 0 or promise + habit.doubt + ranking.tie + ranking.slip <= ranking.floor:
             break
+        if not foresight and is_idle(out, game, rules, game.cells[slot]):
+            propose(ranking, placement(slot, rot), 0.0)
+            continue
         _enter_cell(out, game, rules, slot, foresight)
         _try_rotation(out, game, rules, rot, foresight)
     return ranking.values[0]

@@ -390,6 +390,7 @@ class Glance(Record):
     best_alone: Annotated[Row[Annotated[Row[F64], 16]], 4]  # for each four segments: the best of any set of them, or 0
     quick_roles: I64
     fed: I64  # the areas that pay a farmer
+    farmed: I64  # those that a field with a farmer borders
     paying: I64  # the segments that add points to an unfinished feature,
     adds: Annotated[Row[I64], MAX_SEGMENTS]  # and how many, for a bound
     joined: Annotated[Row[I16], MAX_SEGMENTS]

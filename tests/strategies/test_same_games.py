@@ -14,6 +14,7 @@ MATCHES = {
     "mixed": (lambda: match_of(rules_of(MILLERS), "expert", "greedy", "casual", seats=3), 40),
     "everything": (lambda: match_of(rules_of(EVERYTHING), "expert", "farmer", seats=5), 10),
     "large": (lambda: match_of(rules_of(BASE, False, LARGE), "expert", "greedy"), 2),
+    "few figures": (lambda: match_of(rules_of(MILLERS, False, {"figure.meeple.count": 2}), "greedy", seats=3), 100),
     "teams": (lambda: match_of(rules_of(MILLERS, True), "expert", "greedy"), 40),
     "search": (lambda: match_of(rules_of(), "search", "expert"), 2),
 }
@@ -23,6 +24,7 @@ RELEASED = {
         "mixed": "20eeed62067e",
         "everything": "69cfb40b05bd",
         "large": "f5238607561a",
+        "few figures": "c4540168e3c3",
         "teams": "56fc582ebeb7",
         "search": "f7ece59f3b3d",
     }
