@@ -28,6 +28,7 @@ YARDSTICK_GAMES = 200_000
 SAMPLE_GAMES, SAMPLE_GAP = 10_000, 1.0  # of the yardstick, and the seconds between two samples
 FEW = 40
 TURNS = 6
+DECKS = 7
 MILLERS = ("--sets", "base,millers-beekeepers")
 TEAM = ("--team", "--players", "4")
 SHARES = {
@@ -130,26 +131,25 @@ class Bench:
         )
 
     def deck(self) -> bool:
-        """Greedy judges every legal move, so a game's cost over its legal moves is the cost of a candidate."""
-        small, large = self.candidate_seconds(1, self.greedy_games() // 3), self.candidate_seconds(7, 1500)
-        note = f"{small * 1e9:.0f} ns with 72 tiles, {large * 1e9:.0f} ns with 504"
-        return judge("a candidate move, 504 tiles over 72", large / small, most=2, note=note)
+        """A candidate is a legal move. Greedy bounds or judges them all; expert, with a glance at each placement."""
+        move, _ = self.deck_ratios("greedy", self.greedy_games() // 10)
+        expert_move, expert_placement = self.deck_ratios("expert", self.greedy_games() // 25)
+        note = f"{expert_move:.2f} for a legal move"
+        return all(
+            [
+                judge("greedy's candidate move, 504 tiles over 72", move, most=2),
+                judge("expert's placement, 504 tiles over 72", expert_placement, most=2, note=note),
+            ]
+        )
 
-    def candidate_seconds(self, decks: int, games: int) -> float:
-        import carcasim
-        from sim.sets import load_rules
-
-        rules = {f"tile.{tile.id}.copies": tile.copies * decks for tile in load_rules(["base"]).tiles}
-        samples = 40 // decks
-        moves = 0
-        for seed in range(samples):
-            game, player = carcasim.Game(rules=rules, seed=seed), carcasim.strategy("greedy", seed=seed)
-            while not game.over:
-                moves += len(game.legal_moves())
-                game.play(player.choose(game.view()))
-        flags = [part for key, value in rules.items() for part in ("--rule", f"{key}={value}")]
-        fixed, whole = (run(count, "--strategies", "greedy", "--jobs", 1, *flags) for count in (FEW, games))
-        return (whole.cpu - fixed.cpu) / (games - FEW) / (moves / samples)
+    def deck_ratios(self, strategy: str, games: int) -> tuple[float, float]:
+        """The cost with seven decks over that with one: of a legal move, and of a cell and rotation."""
+        small = large = 0.0
+        for _ in range(TURNS // 2):
+            small += seconds_per_game(strategy, 1, games)
+            large += seconds_per_game(strategy, DECKS, max(2 * FEW, games // 16))
+        (few_moves, few_placements), (moves, placements) = (choices_per_game(strategy, n) for n in (1, DECKS))
+        return large / small * few_moves / moves, large / small * few_placements / placements
 
     def start(self) -> bool:
         """Play has started when the manifest is there; its first shard follows a chunk later."""
@@ -171,6 +171,32 @@ class Bench:
     def lines(self) -> dict[str, Callable[[], bool]]:
         shares = {name: partial(self.share, *line) for name, line in SHARES.items()}
         return shares | {name: getattr(self, name) for name in ("search", "scaling", "dask", "deck", "start")}
+
+
+def deck_rules(decks: int) -> dict[str, int]:
+    from sim.sets import load_rules
+
+    return {f"tile.{tile.id}.copies": tile.copies * decks for tile in load_rules(["base"]).tiles}
+
+
+def seconds_per_game(strategy: str, decks: int, games: int) -> float:
+    flags = [part for key, value in deck_rules(decks).items() for part in ("--rule", f"{key}={value}")]
+    fixed, whole = (run(count, "--strategies", strategy, "--jobs", 1, *flags) for count in (FEW, games))
+    return (whole.cpu - fixed.cpu) / (games - FEW)
+
+
+def choices_per_game(strategy: str, decks: int) -> tuple[float, float]:
+    """Legal moves, and placements. Late in a long game no figure is at home, so that a placement is one move."""
+    import carcasim
+
+    samples, moves, placements = 70 // decks, 0, 0
+    for seed in range(samples):
+        game, player = carcasim.Game(rules=deck_rules(decks), seed=seed), carcasim.strategy(strategy, seed=seed)
+        while not game.over:
+            legal = game.legal_moves()
+            moves, placements = moves + len(legal), placements + len({(move.x, move.y, move.rot) for move in legal})
+            game.play(player.choose(game.view()))
+    return moves / samples, placements / samples
 
 
 @contextmanager
