@@ -1,7 +1,6 @@
 """A bit for each area on the table, so that the cities which a field borders are one number."""
 
 from sim.core.jit import apart, clear_front, inline, seldom
-from sim.core.layout import Rules
 from sim.core.state import Game
 from strategies.core.outlook import TABLE_AREAS, Outlook
 
@@ -15,20 +14,21 @@ def _count_area(out: Outlook, game: Game, area: int) -> None:
 
 
 @apart
-def _find_older_borders(out: Outlook, game: Game, rules: Rules, count: int) -> None:
+def _find_older_borders(out: Outlook, game: Game, count: int) -> None:
     """With no bits left. A field counts the finished cities that have none."""
     clear_front(out.spare, game.count.segments)
     for index in range(count - 1, -1, -1):
         field, area = game.root[game.borders[index].field], game.root[game.borders[index].area]
         out.bits[field] |= out.bits[area]
-        feature, counter = game.features[area], 1 << field % 61
-        if out.bits[area] | feature.open | out.spare[area] & counter == 0:
+        feature = game.features[area]
+        if out.bits[area] | feature.open == 0:
+            counter = 1 << field % 61
+            out.spare[field] += (feature.terrain == out.fed_terrain) & (out.spare[area] & counter == 0)
             out.spare[area] |= counter
-            out.spare[field] += feature.terrain == rules.terrains[rules.field].counts
 
 
 @apart
-def find_borders(out: Outlook, game: Game, rules: Rules) -> None:
+def find_borders(out: Outlook, game: Game) -> None:
     """The newest areas come first, since on a very large map only some get a bit."""
     clear_front(out.bits, game.count.segments)
     count, left = 0, game.count.borders
@@ -44,7 +44,7 @@ def find_borders(out: Outlook, game: Game, rules: Rules) -> None:
     for index in range(count):
         _count_area(out, game, out.chosen[index])
     if left:
-        _find_older_borders(out, game, rules, left)
+        _find_older_borders(out, game, left)
 
 
 @seldom

@@ -28,6 +28,12 @@ def prepare_bounds(out: Outlook, rules: Rules) -> None:
 
 
 @inline
+def _watchers(out: Outlook, root: int) -> int:
+    """The sites that count in a feature."""
+    return out.prospects[root].sites * out.marks[root].noted if out.has_watchers else 0
+
+
+@inline
 def is_idle(out: Outlook, game: Game, rules: Rules, cell: Cell) -> bool:
     """Whether any move in a cell gains exactly nothing: it can add no figure, and comes near nothing that pays one."""
     offer = out.offer
@@ -36,7 +42,7 @@ def is_idle(out: Outlook, game: Game, rules: Rules, cell: Cell) -> bool:
     stakes = 0
     for port in bits(cell.ports):
         root = game.root[cell.across[port]]
-        stakes |= game.features[root].strength | out.prospects[root].sites * out.marks[root].noted
+        stakes |= game.features[root].strength | _watchers(out, root)
         stakes |= (out.bits[root] & out.glance.farmed) * (game.features[root].terrain != rules.field)
     for index in range(out.site_count):
         site = out.sites[index]
@@ -51,19 +57,19 @@ def bound(out: Outlook, game: Game, rules: Rules, kind: Kind, cell: Cell, rot: i
     gain, option, odd, touched, terrains, watching, mattering = 0.0, 0, 0, 0, 0, 0, 0
     for port in bits(shape.joining & ~shape.farmed & cell.ports):
         root, segment = game.root[cell.across[port]], shape.at[port]
-        feature, prospect = game.features[root], out.prospects[root]
+        feature = game.features[root]
         held, terrain = feature.strength != 0, 1 << feature.terrain
         points = rules.terrains[feature.terrain].end_points * feature.tiles + feature.end_extra + feature.end_scaled
-        gain += out.stance.stake[prospect.seats * held] * glance.adds[segment]
+        gain += out.stance.stake[out.prospects[root * held].seats * held] * glance.adds[segment]
         option = max(option, (points + glance.adds[segment]) * (not held))
         ends = feature.open - 1 | shape.sides[segment] & ~cell.sides == 0
         odd |= feature.special | ends | terrains & terrain | feature.terrain ^ kind.segments[segment].terrain
-        watching |= prospect.sites * out.marks[root].noted
+        watching |= _watchers(out, root)
         touched, terrains = touched | 1 << segment, terrains | terrain
     for port in bits(shape.farmed & cell.ports):
         root, segment = game.root[cell.across[port]], shape.at[port]
         feature = game.features[root]
-        sites = out.prospects[root].sites * out.marks[root].noted
+        sites = _watchers(out, root)
         cities = popcount(out.bits[root] & glance.fed) + (out.spare[root] if out.has_spare else 0)
         points = field.end_points * cities + feature.end_extra + feature.end_scaled
         option = max(option, points * (feature.strength == 0))

@@ -177,7 +177,7 @@ def survey(out: Outlook, game: Game, rules: Rules, me: int, foresight: bool) -> 
         read_clock(out, game, rules, me, foresight)
     if foresight:
         take_stock(out.supply, game, rules)
-    find_borders(out, game, rules)
+    find_borders(out, game)
     if foresight:
         look_at_holes(out, game, rules)
     _find_figures(out, game, rules)
