@@ -131,7 +131,7 @@ class Bench:
         )
 
     def deck(self) -> bool:
-        """A candidate is a legal move. Greedy bounds or judges them all; expert, with a glance at each placement."""
+        """Greedy's bounds cover every legal move. Expert glances at placements, and tries figures only on a few."""
         move, _ = self.deck_ratios("greedy", self.greedy_games() // 10)
         expert_move, expert_placement = self.deck_ratios("expert", self.greedy_games() // 25)
         note = f"{expert_move:.2f} for a legal move"

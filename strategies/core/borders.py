@@ -49,9 +49,9 @@ def find_borders(out: Outlook, game: Game) -> None:
 
 @seldom
 def add_lone_area(out: Outlook, game: Game, area: int) -> None:
-    """One that borders no field."""
+    """One that borders no field gets a bit too, if any is left."""
     if out.area_count < TABLE_AREAS:
         out.bits[area] = 1 << out.area_count
         out.area_count += 1
         _count_area(out, game, area)
-    out.trial.census = out.census
+        out.trial.census = out.census

@@ -1,6 +1,6 @@
 """Greedy's glance at a placement: a bound that its gain cannot pass, so that no better move is ever skipped.
 
-Whatever finishes a feature, or joins two that matter, gets the bound SURE and with it a trial.
+Whatever finishes a feature, or joins two that matter, gets the bound SURE and with it a trial, unless its cell is idle.
 """
 
 from sim.core.board import distance

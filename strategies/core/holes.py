@@ -31,7 +31,7 @@ def borrow_hole(out: Outlook, game: Game, slot: int) -> Hole:
 
 
 @inline
-def _look_beside(out: Outlook, game: Game, slot: int) -> None:
+def _find_neighbours(out: Outlook, game: Game, slot: int) -> None:
     cell = game.cells[slot]
     for side in range(4):
         other = out.holes[slot].beside[side] = hole_at(game, cell.x + step_x(side), cell.y + step_y(side))
@@ -42,7 +42,7 @@ def _look_beside(out: Outlook, game: Game, slot: int) -> None:
 def _renew(out: Outlook, game: Game, rules: Rules, slot: int) -> None:
     hole, cell = out.holes[slot], game.cells[slot]
     look_around(hole.around, game, cell)
-    _look_beside(out, game, slot)
+    _find_neighbours(out, game, slot)
     roots, waiting, leads, farmed, count = hole.around.roots, cell.ports, 0, 0, 0
     while waiting:
         contact, root = hole.contacts[count], roots[lowest(waiting)]
@@ -87,7 +87,7 @@ def _changed_anywhere(out: Outlook, game: Game) -> int:
             slot = out.chosen[count] = 64 * word + bit
             hole, cell = out.holes[slot], game.cells[slot]
             count += look_around(hole.around, game, cell) | (hole.pattern != cell.pattern)
-            _look_beside(out, game, slot)
+            _find_neighbours(out, game, slot)
     return count
 
 
