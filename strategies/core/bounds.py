@@ -3,12 +3,12 @@
 Whatever finishes a feature, or joins two that matter, gets the bound SURE and with it a trial, unless its cell is idle.
 """
 
-from sim.core.board import distance
 from sim.core.jit import bits, inline, kernel, one_if, popcount
 from sim.core.layout import Kind, Rules
 from sim.core.scoring import worth
 from sim.core.state import Cell, Game
 from strategies.core.outlook import SURE, Outlook
+from strategies.core.sites import sites_near
 
 
 @kernel
@@ -44,10 +44,7 @@ def is_idle(out: Outlook, game: Game, rules: Rules, cell: Cell) -> bool:
         root = game.root[cell.across[port]]
         stakes |= game.features[root].strength | _watchers(out, root)
         stakes |= (out.bits[root] & out.glance.farmed) * (game.features[root].terrain != rules.field)
-    for index in range(out.site_count):
-        site = out.sites[index]
-        stakes |= distance(site.x - cell.x, site.y - cell.y) <= site.reach
-    return stakes == 0
+    return stakes | sites_near(out, cell.x, cell.y) == 0
 
 
 @inline

@@ -4,7 +4,8 @@ from sim.core.jit import F64, I64, Flag, Record
 from sim.core.listing import Moves
 from sim.core.state import Game, Secrets
 from strategies.core.mind import Mind
-from strategies.core.outlook import Needs, Outlook, Ranking
+from strategies.core.needs import Needs
+from strategies.core.outlook import Outlook, Ranking
 
 
 class Desk(Record):

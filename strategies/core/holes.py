@@ -51,19 +51,18 @@ def _renew(out: Outlook, game: Game, rules: Rules, slot: int) -> None:
         contact.slot, contact.root, contact.lead = slot, root, lowest(ports & MIDDLE_PORTS or ports)
         leads, farmed, count = leads | 1 << contact.lead, farmed | is_field << contact.lead, count + is_field
     hole.pattern, hole.sides, hole.mixed = cell.pattern, cell.sides, popcount(leads) > 1
-    hole.counted, hole.farmed, hole.contact_count, hole.end_count = leads ^ farmed, farmed, count, 0
-    for port in bits(hole.counted):
-        end = hole.ends[hole.end_count]
+    hole.counted, hole.farmed = leads ^ farmed, farmed
+    for index, port in enumerate(bits(hole.counted)):
+        end = hole.ends[index]
         end.slot, end.root, end.lead, end.neighbours = slot, roots[port], port, popcount(cell.sides)
         end.question = ending_question(cell.pattern, matching(roots, roots[port]) & MIDDLE_PORTS)
-        hole.end_count += 1
 
 
 @inline
 def _changed_by_last_tile(out: Outlook, game: Game) -> int:
     """Those beside it, and those of a feature that it joined to another."""
     tile, filled, joined = game.tiles[game.count.tiles - 1], out.holes[game.growth.last_slot], local(Surroundings)
-    count = filled.pattern = 0
+    count, filled.pattern = 0, 0  # it is still among the last survey's slots, and must not be listed
     for side in range(4):
         slot = out.chosen[count] = hole_at(game, tile.x + step_x(side), tile.y + step_y(side))
         out.holes[slot].pattern = 0

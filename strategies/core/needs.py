@@ -1,18 +1,32 @@
 """Where on the map the most is at stake, and what the unseen tiles would bring there. Buying starts from these."""
 
+from typing import Annotated
+
 from sim.core.board import cell_at, matches
-from sim.core.jit import bits, kernel, mix, popcount
+from sim.core.jit import F64, I16, I64, Record, Row, bits, kernel, mix, popcount
 from sim.core.layout import AREA, NONE, Kind, Rules
 from sim.core.state import Game
+from sim.limits import MAX_TILES
 from strategies.core.aims import ROLE_TASKS
 from strategies.core.choosing import offer_figures, try_cell
-from strategies.core.outlook import Needs, Outlook, Progress
+from strategies.core.outlook import Outlook, Progress, Ranking
 from strategies.core.ranking import propose, start_ranking
 
 HOT_CELLS = 10
 DRAW_CELLS = 2  # of them, for judging the unseen tiles
 HALF_HOPE = 0.5  # the odds at which half of a task's open prize hangs on one feature
 ROLE_CELLS = 2  # tried for a tile that offers a role which a task needs
+
+
+class Needs(Record):
+    """Where the most is at stake, and what each unseen tile would gain there."""
+
+    hottest: Ranking  # slots of the frontier by their heat
+    wanted_for: I64  # the task that the hottest matters to most
+    has_looks: I64
+    looks_like: Annotated[Row[I16], MAX_TILES]  # per kind: the first with the same segments and roles
+    copies: Annotated[Row[I16], MAX_TILES]  # unseen, per such look
+    gains: Annotated[Row[F64], MAX_TILES]  # beyond a usual move's
 
 
 @kernel

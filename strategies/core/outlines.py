@@ -173,7 +173,7 @@ def _way_back_effort(out: Outlook, game: Game, rules: Rules, end: Tip, loose: Ti
     kind, rot, first = _tile_in(out, game, end.x, end.y)
     least, others = DEAD, local(Tips)
     for segment in range(rules.kinds[kind].segment_count):
-        sides, index = rules.kinds[kind].shapes[rot].sides[segment], record_of(out, game, first + segment)
+        sides, index = rules.kinds[kind].shapes[rot].sides[segment], record_of(game, first + segment)
         if rules.kinds[kind].segments[segment].terrain != terrain or popcount(sides) != 1:
             continue
         if (index >= ON_TRIAL or out.marks[index].noted) and after(out, index).feature.open > 0:

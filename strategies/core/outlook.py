@@ -139,8 +139,6 @@ class Hole(Record):
     farmed: I16  # and for each field
     alive: I16  # those that some tile fits
     held: I16  # those with a figure
-    end_count: I8
-    contact_count: I8
     sides: I8  # with a neighbour
     mixed: Flag  # more than one feature reaches it
     links: I64
@@ -341,17 +339,6 @@ class Heat(Record):
 
     amount: F64
     aim: I64  # the task that it is mainly for
-
-
-class Needs(Record):
-    """Where the most is at stake, and what each unseen tile would gain there."""
-
-    hottest: Ranking  # slots of the frontier by their heat
-    wanted_for: I64  # the task that the hottest matters to most
-    has_looks: I64
-    looks_like: Annotated[Row[I16], MAX_TILES]  # per kind: the first with the same segments and roles
-    copies: Annotated[Row[I16], MAX_TILES]  # unseen, per such look
-    gains: Annotated[Row[F64], MAX_TILES]  # beyond a usual move's
 
 
 class Opening(Record):

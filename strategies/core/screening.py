@@ -10,8 +10,8 @@ from sim.core.shifting import carries_figure, lift_refusal, lock_refusal, turn_r
 from sim.core.state import ALL_FIGURES, Game
 from strategies.core.aims import task_gain, task_gain_with_figure, task_gain_with_site
 from strategies.core.choosing import gain_from_site, try_cell
-from strategies.core.needs import rotations_for
-from strategies.core.outlook import Needs, Outlook, Ranking
+from strategies.core.needs import Needs, rotations_for
+from strategies.core.outlook import Outlook, Ranking
 from strategies.core.ranking import propose, start_ranking
 from strategies.core.sighting import noted
 from strategies.core.sites import look_around_site

@@ -4,7 +4,7 @@ A branch that goes either way costs as much as fifty instructions. So one loop w
 on only if it is wanted, and the next loop works through that list.
 """
 
-from sim.core.jit import apart, bits, clear, copy_whole, inline, lowest, matching
+from sim.core.jit import apart, bits, clear, copy_whole, inline, lowest, matching, popcount
 from sim.core.layout import AREA, FIELD, Rules
 from sim.core.state import Game
 from strategies.core.borders import add_lone_area
@@ -87,7 +87,7 @@ def _gather_holes(out: Outlook, game: Game) -> tuple[int, int]:
             hole.alive = hole.held = hole.links = 0
             copy_whole(out.ends, ends, hole.ends)
             copy_whole(out.contacts, contacts, hole.contacts)
-            count, ends, contacts = count + 1, ends + hole.end_count, contacts + hole.contact_count
+            count, ends, contacts = count + 1, ends + popcount(hole.counted), contacts + popcount(hole.farmed)
     out.slot_count = count
     return ends, contacts
 

@@ -32,7 +32,17 @@ CENTRE, BLOCK_CELLS, RING_CELLS = 18, 0x0E0E0E00, 0x1F1111111F  # the 25 cells a
 
 
 @inline
-def record_of(out: Outlook, game: Game, segment: int) -> int:
+def sites_near(out: Outlook, x: int, y: int) -> int:
+    """Those that a tile in a cell would matter to, as bits."""
+    near = 0
+    for index in range(out.site_count):
+        site = out.sites[index]
+        near |= (distance(site.x - x, site.y - y) <= site.reach) << index
+    return near
+
+
+@inline
+def record_of(game: Game, segment: int) -> int:
     return segment if segment >= ON_TRIAL else game.root[segment]
 
 
@@ -221,7 +231,7 @@ def _along_roads(
     now = later = 0.0
     tally, seen = out.trial.site_tally, 0
     for segment in bits(rules.kinds[site.kind].role_roads[site.role]):
-        index = out.prospects[record_of(out, game, site.first + segment)].becomes
+        index = out.prospects[record_of(game, site.first + segment)].becomes
         if not _repeats(seen, index):
             seen, road = seen << 14 | index, out.prospects[index]
             clear(tally)
@@ -264,7 +274,7 @@ def _pay(
         segment, tally = rules.kinds[site.kind].role_field[site.role], out.trial.site_tally
         clear(tally)
         if segment != NONE:
-            field, weights = after(out, record_of(out, game, site.first + segment)), out.weights.count
+            field, weights = after(out, record_of(game, site.first + segment)), out.weights.count
             tally_feature(tally, out, game, rules, field, count)
             room = weights.end_field * out.stance.farm_time if at_end else weights.field * (9 - site.inner)
             room *= field_room(out, field) if foresight else 0.0
@@ -283,7 +293,7 @@ def _waiting(out: Outlook, game: Game, rules: Rules, site: Site, when: int, stag
     if when == ROADS_FINISHED:
         holes, effort = 0, 0.0
         for segment in bits(rules.kinds[site.kind].role_roads[site.role]):
-            road = after(out, record_of(out, game, site.first + segment))
+            road = after(out, record_of(game, site.first + segment))
             holes, effort = holes + (road.feature.open > 0), effort + road.effort
         return holes, effort
     block = (9 - site.inner) * (when == SURROUNDED or stage == 0)

@@ -1,6 +1,6 @@
 """Laying a tile in thought: the features, links and roles that it would change, and the gain from that."""
 
-from sim.core.board import add_feature, distance
+from sim.core.board import add_feature
 from sim.core.jit import apart, bits, clear, inline, kernel, matching, popcount, wrap
 from sim.core.layout import AREA, FIELD, MIDDLE_PORTS, NONE, Rules, Shape
 from sim.core.state import Game
@@ -22,7 +22,7 @@ from strategies.core.prospects import (
     settle_owners,
     terms_of,
 )
-from strategies.core.sites import add_trial_tile, appraise_site
+from strategies.core.sites import add_trial_tile, appraise_site, sites_near
 from strategies.core.stance import figure_price
 from strategies.core.supply import ending_question
 
@@ -74,11 +74,7 @@ def go_to_cell(out: Outlook, game: Game, slot: int, foresight: bool) -> None:
     """All that the rotations in one cell share."""
     trial, cell = out.trial, game.cells[slot]
     trial.slot, trial.x, trial.y = slot, cell.x, cell.y
-    near = 0
-    for index in range(out.site_count):
-        site = out.sites[index]
-        near |= (distance(site.x - cell.x, site.y - cell.y) <= site.reach) << index
-    trial.near = near
+    trial.near = sites_near(out, cell.x, cell.y)
     if foresight:
         _look_beside(out)
 

@@ -38,8 +38,8 @@ def holes_of(desk, game):
         (
             (hole.pattern, hole.sides, hole.counted, hole.farmed, hole.held, list(hole.around.roots)),
             list(hole.beside),
-            [bytes(end) for end in hole.ends[: hole.end_count]],
-            [bytes(contact) for contact in hole.contacts[: hole.contact_count]],
+            [bytes(end) for end in hole.ends[: hole.counted.bit_count()]],
+            [bytes(contact) for contact in hole.contacts[: hole.farmed.bit_count()]],
         )
         for hole in (desk.outlook.holes[slot] for slot in slots)
     ]

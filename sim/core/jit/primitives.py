@@ -125,11 +125,17 @@ def look_up(target: Row[int], table: Row[int], places: Row[int]) -> bool:
     return changed
 
 
+def _load_lanes(context: Any, builder: Any, row: Any, address: Any, start: Any) -> Any:
+    """Sixteen integers of a row, as a vector."""
+    size = ctypes.sizeof(row.layout._type_)
+    lanes = ir.VectorType(ir.IntType(8 * size), LANES)
+    check_below(context, builder, start, row.layout._length_ - LANES + 1, row)
+    first = builder.gep(builder.bitcast(address, lanes.element.as_pointer()), [start])
+    return builder.load(builder.bitcast(first, lanes.as_pointer()), align=size)
+
+
 def _emit_differing(context: Any, builder: Any, call: Any, args: Any) -> Any:
-    lanes, start = ir.VectorType(ir.IntType(16), LANES), args[2]
-    check_below(context, builder, start, call.args[0].layout._length_ - LANES + 1, call.args[0])
-    starts = (builder.gep(builder.bitcast(row, lanes.element.as_pointer()), [start]) for row in args[:2])
-    first, second = (builder.load(builder.bitcast(address, lanes.as_pointer()), align=2) for address in starts)
+    first, second = (_load_lanes(context, builder, call.args[row], args[row], args[2]) for row in range(2))
     return builder.zext(builder.bitcast(builder.icmp_signed("!=", first, second), ir.IntType(LANES)), WORD)
 
 
@@ -140,12 +146,9 @@ def differing(first: Row[int], second: Row[int], start: int) -> int:
 
 
 def _emit_greatest(context: Any, builder: Any, call: Any, args: Any) -> Any:
-    lanes, start = ir.VectorType(WORD, LANES), args[1]
-    check_below(context, builder, start, call.args[0].layout._length_ - LANES + 1, call.args[0])
-    address = builder.gep(builder.bitcast(args[0], WORD.as_pointer()), [start])
-    name = f"llvm.vector.reduce.smax.v{LANES}i64"
-    reduce = cgutils.get_or_insert_function(builder.module, ir.FunctionType(WORD, [lanes]), name)
-    return builder.call(reduce, [builder.load(builder.bitcast(address, lanes.as_pointer()), align=8)])
+    lanes, name = _load_lanes(context, builder, call.args[0], *args), f"llvm.vector.reduce.smax.v{LANES}i64"
+    reduce = cgutils.get_or_insert_function(builder.module, ir.FunctionType(WORD, [lanes.type]), name)
+    return builder.call(reduce, [lanes])
 
 
 @native(lambda row, start: signature(types.int64, row, types.int64), _emit_greatest)
