@@ -7,16 +7,16 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from analysis import conclusions
-from analysis.conclusions import Conclusions, read_conclusions, write_conclusions
-from analysis.drafting import study_of
-from analysis.identity import differences
-from analysis.lab import FAILED_GAME, StoredLab
-from analysis.manifest import FILE_NAME, Manifest, read_manifest
-from analysis.monitor import Monitor
+from analysis.execution.lab import FAILED_GAME, StoredLab
+from analysis.execution.monitor import Monitor
+from analysis.execution.pool import Pool
 from analysis.outcome import Outcome
-from analysis.pool import Pool
-from analysis.store import GAMES, SET_ASIDE
+from analysis.request import study_of
+from analysis.spec.identity import differences
+from analysis.spec.manifest import FILE_NAME, Manifest, read_manifest
+from analysis.storage import conclusions
+from analysis.storage.conclusions import Conclusions, read_conclusions, write_conclusions
+from analysis.storage.store import GAMES, SET_ASIDE
 from sim.errors import InputError, RunError
 from sim.version import VERSION
 

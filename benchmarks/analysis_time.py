@@ -12,9 +12,9 @@ from pathlib import Path
 
 from measuring import judge
 
-from analysis.drafting import Request, draft
-from analysis.monitor import Monitor
-from analysis.pool import LocalPool
+from analysis.execution.monitor import Monitor
+from analysis.execution.pool import LocalPool
+from analysis.request import Request, draft
 from analysis.runs import conclude, open_lab, reopen
 from reports import article
 

@@ -12,12 +12,13 @@ from pathlib import Path
 from distributed import Client
 from speed import local_cluster
 
-from analysis import cluster, manifest
-from analysis.cluster import ClusterPool
-from analysis.drafting import Request, draft
-from analysis.monitor import Monitor
-from analysis.plan import Arm
+from analysis.execution import cluster
+from analysis.execution.cluster import ClusterPool
+from analysis.execution.monitor import Monitor
+from analysis.request import Request, draft
 from analysis.runs import open_lab
+from analysis.spec import manifest
+from analysis.spec.plan import Arm
 from strategies.lineup import Match
 
 SETS = "base,millers-beekeepers"

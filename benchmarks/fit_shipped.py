@@ -8,9 +8,9 @@ import argparse
 import tomllib
 from typing import NamedTuple
 
-from analysis.experiment import flatten
-from analysis.pool import LocalPool
-from analysis.training import Trainer
+from analysis.execution.pool import LocalPool
+from analysis.fitting.training import Trainer
+from analysis.spec.experiment import flatten
 from carcasim.console import Terminal
 from sim.sets import load_rules
 from strategies import roster, weighting

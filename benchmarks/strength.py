@@ -17,9 +17,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from analysis.jobs import Job
-from analysis.manifest import chunk_deals
-from analysis.pool import LocalPool
+from analysis.execution.jobs import Job
+from analysis.execution.pool import LocalPool
+from analysis.spec.manifest import chunk_deals
 from carcasim.console import Progress
 from sim.errors import InputError
 from sim.model import RuleSet

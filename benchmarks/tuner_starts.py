@@ -14,9 +14,9 @@ from pathlib import Path
 import pandas as pd
 from measuring import judge
 
-from analysis.drafting import Request, draft
-from analysis.monitor import Monitor
-from analysis.pool import LocalPool
+from analysis.execution.monitor import Monitor
+from analysis.execution.pool import LocalPool
+from analysis.request import Request, draft
 from analysis.runs import conclude, open_lab
 from analysis.studies.tune import DEFAULT_GAMES
 from analysis.studies.tune.tuning import PLACEHOLDER

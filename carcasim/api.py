@@ -11,12 +11,12 @@ from typing import Any
 import pandas as pd
 import polars as pl
 
-from analysis.drafting import Request
-from analysis.export import estimates_csv, read_estimates
-from analysis.lab import StoredLab
+from analysis.execution.lab import StoredLab
+from analysis.execution.pool import open_pool
 from analysis.outcome import Finding, Outcome
-from analysis.pool import open_pool
+from analysis.request import Request
 from analysis.runs import conclude, reopen
+from analysis.storage.export import estimates_csv, read_estimates
 from carcasim import replays
 from carcasim.console import Progress
 from carcasim.running import RUNS, carry_out, folder_name, partial_notice, prepare

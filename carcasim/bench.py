@@ -5,8 +5,8 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-from analysis.drafting import Request, draft
-from analysis.manifest import chunk_deals
+from analysis.request import Request, draft
+from analysis.spec.manifest import chunk_deals
 from carcasim.console import Terminal, say
 from sim.sets.values import as_list
 from strategies import batch

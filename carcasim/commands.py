@@ -6,13 +6,13 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from analysis.drafting import Request
-from analysis.export import RECOMMENDED
-from analysis.lab import StoredLab
-from analysis.manifest import Manifest, read_manifest
+from analysis.execution.lab import StoredLab
+from analysis.execution.pool import open_pool
 from analysis.outcome import Outcome
-from analysis.pool import open_pool
+from analysis.request import Request
 from analysis.runs import conclude, locked, reopen, resumed
+from analysis.spec.manifest import Manifest, read_manifest
+from analysis.storage.export import RECOMMENDED
 from carcasim import console, replays, training
 from carcasim.console import Progress, Terminal, say
 from carcasim.running import RUNS, carry_out, folder_name, partial_notice, prepare, publish

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from analysis.monitor import Monitor
+from analysis.execution.monitor import Monitor
 from carcasim.pace import slowness
 
 if TYPE_CHECKING:

@@ -8,10 +8,10 @@ from typing import Any
 
 import polars as pl
 
+from analysis.execution.lab import StoredLab
+from analysis.execution.monitor import Monitor
 from analysis.files import write_whole
-from analysis.lab import StoredLab
-from analysis.manifest import StoredArm
-from analysis.monitor import Monitor
+from analysis.spec.manifest import StoredArm
 from reports.text import listed, slug
 from sim import records
 from sim.core import calls

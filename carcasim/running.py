@@ -5,15 +5,15 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from analysis.drafting import Request, draft
-from analysis.experiment import flatten
-from analysis.identity import fingerprint
-from analysis.lab import StoredLab
-from analysis.manifest import Manifest
-from analysis.monitor import Monitor
+from analysis.execution.lab import StoredLab
+from analysis.execution.monitor import Monitor
+from analysis.execution.pool import Pool
 from analysis.outcome import Outcome
-from analysis.pool import Pool
+from analysis.request import Request, draft
 from analysis.runs import conclude, open_lab
+from analysis.spec.experiment import flatten
+from analysis.spec.identity import fingerprint
+from analysis.spec.manifest import Manifest
 from carcasim.replays import write_linked
 
 RUNS = Path("runs")
@@ -87,7 +87,7 @@ def partial_notice(lab: StoredLab) -> str:
 
 
 def publish(lab: StoredLab, outcome: Outcome, monitor: Monitor) -> None:
-    from analysis.export import write_tables
+    from analysis.storage.export import write_tables
     from reports import article
 
     write_tables(lab.folder, lab.experiment, outcome)

@@ -96,7 +96,7 @@ def _strategies() -> None:
 
 
 def _experiments() -> None:
-    from analysis.drafting import shipped
+    from analysis.request import shipped
 
     described = [(name, path.read_text("utf-8").partition("\n")[0].lstrip("# ")) for name, path in shipped().items()]
     listing([*STUDIES.items(), *described])

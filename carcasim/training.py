@@ -7,12 +7,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from analysis.drafting import Request, draft
+from analysis.execution.pool import open_pool
 from analysis.files import write_whole
-from analysis.pool import open_pool
+from analysis.fitting.stored_fit import StoredFit
+from analysis.fitting.training import Confirmation, can_be_fitted, training_games
+from analysis.request import Request, draft
 from analysis.runs import locked
-from analysis.stored_fit import StoredFit
-from analysis.training import Confirmation, can_be_fitted, training_games
 from carcasim.console import Terminal, paragraph, say
 from carcasim.running import RUNS, command_of
 from sim.errors import InputError

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from analysis.export import estimates_csv
 from analysis.outcome import Outcome
+from analysis.storage.export import estimates_csv
 from reports import notes, pages, tables
 from reports.charts import Drawing, drawings
 from reports.text import slug

@@ -17,9 +17,9 @@ def run_study(tmp_path_factory):
 
     The keywords are an experiment's keys. With `folder=` it resumes or extends the run there.
     """
-    from analysis.drafting import Request, draft
-    from analysis.monitor import Monitor
-    from analysis.pool import LocalPool
+    from analysis.execution.monitor import Monitor
+    from analysis.execution.pool import LocalPool
+    from analysis.request import Request, draft
     from analysis.runs import conclude, open_lab
 
     def run(what, *, folder=None, jobs=1, **keys):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from analysis.compare.gauge import Setup, joined
+from analysis.search.gauge import Setup, joined
 from analysis.stats import FINE, UNDECIDED, Estimate, Ledger, listed, said
 
 

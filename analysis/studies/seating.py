@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from analysis.experiment import Experiment
+from analysis.spec.experiment import Experiment
 from analysis.stats import listed
 from sim.model import RuleSet
 from strategies import batch, roster

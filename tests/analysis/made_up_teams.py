@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from analysis.experiment import parse
+from analysis.spec.experiment import parse
 from sim.sets import load_rules
 from strategies.lineup import Match, Player
 

@@ -3,7 +3,7 @@
 import pytest
 from made_up_teams import MadeUpLab, Model
 
-from analysis.compare.gauge import Setup
+from analysis.search.gauge import Setup
 from analysis.studies import actions
 from analysis.studies.actions import buyer
 

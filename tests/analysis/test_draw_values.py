@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from analysis.plan import Arm
+from analysis.spec.plan import Arm
 from analysis.studies.tiles.draws import WHOLE_GAME, draw_values, mean_copy
 from analysis.studies.tiles.subjects import in_deck, shuffled_tiles
 from sim.sets import load_rules

@@ -2,9 +2,9 @@ import tomllib
 
 import pytest
 
-from analysis.drafting import Request, draft
-from analysis.experiment import parse, whole_number
-from analysis.identity import differences, fingerprint
+from analysis.request import Request, draft
+from analysis.spec.experiment import parse, whole_number
+from analysis.spec.identity import differences, fingerprint
 from sim.errors import InputError
 
 CLEAN = """study = "games"

@@ -5,9 +5,9 @@ import math
 import numpy as np
 import pandas as pd
 
-from analysis.drafting import Request, draft
-from analysis.export import estimates_csv, read_estimates, write_tables
 from analysis.outcome import ESTIMATE_COLUMNS, Outcome
+from analysis.request import Request, draft
+from analysis.storage.export import estimates_csv, read_estimates, write_tables
 
 NAMES = ["=1+1", "+x", "-2+3", "@sum", "'quoted", " =x", 'Мельник, "mare"', "NA", ""]
 

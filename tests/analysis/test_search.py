@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from made_up_teams import MadeUpLab, Model
 
-from analysis.compare import advice
-from analysis.compare.gauge import Setup, miss
-from analysis.compare.search import Knob, Search
+from analysis.search import advice
+from analysis.search.gauge import Setup, miss
+from analysis.search.search import Knob, Search
 from analysis.stats import GROUPS, Reading
 from sim.sets import settings_of
 

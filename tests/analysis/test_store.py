@@ -10,12 +10,12 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
-from analysis import manifest as manifests
-from analysis.drafting import Request, draft
-from analysis.monitor import Monitor
-from analysis.plan import Arm
-from analysis.pool import LocalPool
+from analysis.execution.monitor import Monitor
+from analysis.execution.pool import LocalPool
+from analysis.request import Request, draft
 from analysis.runs import conclude, open_lab, reopen
+from analysis.spec import manifest as manifests
+from analysis.spec.plan import Arm
 from sim.errors import InputError, RunError
 from sim.sets import load_rules
 from strategies import batch, roster

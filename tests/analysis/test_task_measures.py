@@ -3,7 +3,7 @@
 import pytest
 from made_up_teams import MadeUpLab, Model
 
-from analysis.compare.gauge import Setup
+from analysis.search.gauge import Setup
 from analysis.stats import Ledger, exact
 from analysis.studies import tasks
 from analysis.studies.tasks import hands

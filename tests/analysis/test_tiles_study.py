@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from analysis.compare.advice import REFIT_GAMES, games_for_refits
-from analysis.compare.gauge import Setup
-from analysis.drafting import Request, draft
-from analysis.manifest import Manifest
+from analysis.request import Request, draft
 from analysis.runs import conclude, reopen
+from analysis.search.advice import REFIT_GAMES, games_for_refits
+from analysis.search.gauge import Setup
+from analysis.spec.manifest import Manifest
 from analysis.stats import Ledger, Reading, by_group
 from analysis.studies.robustness import Check, Robustness
 from analysis.studies.tiles import budget, roles
@@ -128,7 +128,7 @@ def test_a_run_with_every_part_and_refits_keeps_to_its_budget(run_study, monkeyp
     monkeypatch.setattr(batch, "play", counting)
     monkeypatch.setattr(budget, "_STEPS", [(end / scale, weights) for end, weights in budget._STEPS])
     monkeypatch.setattr("analysis.studies.tiles.advice.GAMES_PER_ROLE", GAMES_PER_ROLE // scale)
-    monkeypatch.setattr("analysis.compare.advice.REFIT_GAMES", REFIT_GAMES // scale)
+    monkeypatch.setattr("analysis.search.advice.REFIT_GAMES", REFIT_GAMES // scale)
     lab, outcome = run_study("tiles", games=10**6 // scale, rules={"role.miller.points": 30})
     assert {"advised; re-fit 1", "advised; re-fit 2", "further layouts"} <= set(outcome.estimates["variant"])
     assert lab.stored_games() < sum(played) <= lab.games

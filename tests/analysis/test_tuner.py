@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from made_up_teams import MadeUpLab, Model
 
-from analysis.experiment import parse
+from analysis.spec.experiment import parse
 from analysis.stats import Ledger, exact
 from analysis.studies import tune
 from analysis.studies.tune.ranges import cut_back

@@ -3,9 +3,9 @@
 import pytest
 from team_runs import figures_told, known_figures, rows_of
 
-from analysis.drafting import Request, draft, shipped
-from analysis.export import estimates_csv
-from analysis.store import Store
+from analysis.request import Request, draft, shipped
+from analysis.storage.export import estimates_csv
+from analysis.storage.store import Store
 from analysis.studies.tune import tuning
 
 TWO_PRICES = {"games": 1500, "tune": {"what": ["draw-three", "swap-tile"]}}

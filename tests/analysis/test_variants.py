@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from made_up_teams import MadeUpLab, Model
 
-from analysis.compare import telling, variants
-from analysis.compare.gauge import miss
-from analysis.experiment import parse
 from analysis.outcome import Outcome
+from analysis.search import telling, variants
+from analysis.search.gauge import miss
+from analysis.spec.experiment import parse
 from analysis.stats import GROUPS, Ledger, Reading, by_group
 from analysis.studies import actions
 from sim.errors import InputError

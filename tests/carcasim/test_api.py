@@ -5,7 +5,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import carcasim
-from analysis.export import read_estimates
+from analysis.storage.export import read_estimates
 
 SMALL = {"games": 40, "jobs": 1}
 

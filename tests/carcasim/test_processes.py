@@ -18,13 +18,13 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import carcasim
-from analysis import cluster, cluster_timers
-from analysis import manifest as manifests
-from analysis.drafting import Request, draft
-from analysis.jobs import Job
-from analysis.monitor import Monitor
-from analysis.pool import LocalPool
+from analysis.execution import cluster, cluster_timers
+from analysis.execution.jobs import Job
+from analysis.execution.monitor import Monitor
+from analysis.execution.pool import LocalPool
+from analysis.request import Request, draft
 from analysis.runs import conclude, open_lab
+from analysis.spec import manifest as manifests
 from sim.errors import InputError, RunError
 from strategies.lineup import Match
 from strategies.plugins import player_for

@@ -8,8 +8,8 @@ import polars as pl
 import pytest
 
 import carcasim
-from analysis.monitor import Monitor
-from analysis.plan import Arm
+from analysis.execution.monitor import Monitor
+from analysis.spec.plan import Arm
 from carcasim import commands, replays
 from sim import records
 from sim.errors import InputError, RunError

@@ -10,11 +10,11 @@ from pandas.testing import assert_frame_equal
 from store_runs import RECIPES
 
 import carcasim
-from analysis import lab as labs
-from analysis.conclusions import read_conclusions
-from analysis.experiment import STUDIES
-from analysis.export import read_estimates
+from analysis.execution import lab as labs
 from analysis.runs import conclude, reopen
+from analysis.spec.experiment import STUDIES
+from analysis.storage.conclusions import read_conclusions
+from analysis.storage.export import read_estimates
 from carcasim import commands
 from strategies import batch, roster
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from analysis import training
+from analysis.fitting import training
 from carcasim.cli import app
 from sim.errors import InputError
 from sim.sets import load_rules

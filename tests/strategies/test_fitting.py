@@ -5,12 +5,12 @@ import json
 import pytest
 from lineups import MILLERS, player, rules_of
 
-from analysis import training
-from analysis.manifest import Manifest, read_manifest
-from analysis.monitor import Monitor
-from analysis.pool import LocalPool
+from analysis.execution.monitor import Monitor
+from analysis.execution.pool import LocalPool
+from analysis.fitting import training
+from analysis.fitting.training import Confirmation, Trainer
 from analysis.runs import reopen
-from analysis.training import Confirmation, Trainer
+from analysis.spec.manifest import Manifest, read_manifest
 from strategies import roster, weighting
 
 FEW = ("farm.claim", "line.claim", "figure.price")
@@ -67,7 +67,7 @@ def test_a_fit_recovers_from_a_planted_bad_weight():
 
 
 def test_refit_is_resumed_and_its_weights_are_stored_with_the_run(run_study, tmp_path, monkeypatch):
-    monkeypatch.setattr("analysis.lab.training_games", lambda *_: 100)
+    monkeypatch.setattr("analysis.execution.lab.training_games", lambda *_: 100)
     keys = {"strategies": ["expert", "greedy"], "games": 20, "refit": True}
     whole, _ = run_study("games", **keys)
     save = Manifest.save

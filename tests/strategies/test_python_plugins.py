@@ -15,7 +15,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import carcasim
-from analysis.manifest import read_manifest
+from analysis.spec.manifest import read_manifest
 from sim import records
 from sim.errors import InputError, RunError
 from sim.sets import load_rules

@@ -1,11 +1,11 @@
 """Action fairness: is each action worth its price, and the list as a whole fair?"""
 
-from analysis.compare import telling, variants
-from analysis.compare.advice import refitted
-from analysis.compare.gauge import Setup, take
-from analysis.experiment import Experiment
 from analysis.outcome import Outcome
-from analysis.plan import Lab
+from analysis.search import telling, variants
+from analysis.search.advice import refitted
+from analysis.search.gauge import Setup, take
+from analysis.spec.experiment import Experiment
+from analysis.spec.plan import Lab
 from analysis.stats import Ledger
 from analysis.studies.actions import abuse, buyer, figures, use, worth
 from analysis.studies.actions.findings import Teller

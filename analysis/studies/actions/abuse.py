@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from analysis.compare.gauge import Setup, joined
-from analysis.plan import Lab
+from analysis.search.gauge import Setup, joined
+from analysis.spec.plan import Lab
 from analysis.stats import Reading
 from analysis.studies.actions.buyer import FITTING_STREAMS, POINT_VALUE, has_buyer
 from analysis.studies.actions.gauge import challenger_wins, contest

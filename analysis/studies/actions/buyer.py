@@ -3,8 +3,8 @@
 import math
 from dataclasses import replace
 
-from analysis.compare.gauge import Setup
-from analysis.plan import Lab
+from analysis.search.gauge import Setup
+from analysis.spec.plan import Lab
 from analysis.studies.actions.gauge import challenger_wins, contest
 from strategies.lineup import Player
 from strategies.roster import reweigh

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from analysis.compare.gauge import ALL_RULES
 from analysis.outcome import Chart, Curves, HeatMap, Stacked, Table
+from analysis.search.gauge import ALL_RULES
 from analysis.stats import Ledger
 from analysis.stats.display import Cell, table
 from analysis.studies.actions import verdicts, worth

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from analysis.examples import extreme, typical
 from analysis.outcome import Finding, GameLink
 from analysis.stats import FEWEST_DEALS, Estimate, Ledger, certainty, figure, listed, said
 from analysis.studies.actions import verdicts, worth
 from analysis.studies.actions.gauge import LIST, SHARE_OF_PURCHASES
 from analysis.studies.actions.targets import on_sale
 from analysis.studies.actions.use import NO_TASK, PRICES
+from analysis.studies.examples import extreme, typical
 from analysis.studies.robustness import Check
 from analysis.studies.teams.checks import caveat
 from analysis.studies.teams.rows import GAME

@@ -6,8 +6,8 @@ from typing import Any
 
 import polars as pl
 
-from analysis.compare.gauge import Setup, miss
-from analysis.plan import Arm, Lab
+from analysis.search.gauge import Setup, miss
+from analysis.spec.plan import Arm, Lab
 from analysis.stats import COUNT, FINE, UNDECIDED, Estimate, Ledger, Reading, average, means, summed, total
 from analysis.studies.actions.targets import Targets, on_sale
 from analysis.studies.teams.words import action_names

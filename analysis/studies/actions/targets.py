@@ -1,7 +1,7 @@
 """What a fair price list is."""
 
-from analysis.experiment import Experiment
-from analysis.settings import read_table
+from analysis.spec.experiment import Experiment
+from analysis.spec.settings import read_table
 from analysis.studies.teams.settings import Range, Share
 from sim.errors import InputError
 from sim.model import Action, Part, RuleSet

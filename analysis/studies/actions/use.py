@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from analysis.compare.gauge import Setup
-from analysis.compare.variants import change_of
-from analysis.plan import Arm, Lab
+from analysis.search.gauge import Setup
+from analysis.search.variants import change_of
+from analysis.spec.plan import Arm, Lab
 from analysis.stats import COUNT, GROUP, Ledger, Reading, means, ratio_of
 from analysis.studies.actions.gauge import LIST, demand
 from analysis.studies.actions.targets import Targets, on_sale

@@ -5,8 +5,8 @@ from typing import Literal
 
 import pandas as pd
 
-from analysis.compare.gauge import ALL_RULES
 from analysis.outcome import Finding, Intervals
+from analysis.search.gauge import ALL_RULES
 from analysis.stats import FINE, UNDECIDED, Estimate, Ledger, certainty, figure, listed, said
 from analysis.studies.actions.gauge import EDGE_GAP, LIST, SHARE_OF_PURCHASES
 from analysis.studies.actions.targets import Targets

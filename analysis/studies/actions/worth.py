@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from analysis.compare.gauge import Setup
-from analysis.plan import Lab
+from analysis.search.gauge import Setup
+from analysis.spec.plan import Lab
 from analysis.stats import Estimate, Ledger, Reading, number
 from analysis.studies.actions.gauge import barred, challenger_wins, contest
 

@@ -1,10 +1,10 @@
 """The `games` study: play one table and summarise it."""
 
-from analysis.compare import telling, variants
-from analysis.compare.gauge import Setup
-from analysis.experiment import Experiment
 from analysis.outcome import Outcome
-from analysis.plan import Lab
+from analysis.search import telling, variants
+from analysis.search.gauge import Setup
+from analysis.spec.experiment import Experiment
+from analysis.spec.plan import Lab
 from analysis.stats import Ledger, listed
 from analysis.studies.games import report
 from analysis.studies.games.measures import Summary

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from analysis.compare.gauge import Setup
-from analysis.plan import Arm, Lab
+from analysis.search.gauge import Setup
+from analysis.spec.plan import Arm, Lab
 from analysis.stats import COUNT, Reading, Sums, summed
 from analysis.studies.seating import seat_in_words, sides
 from sim.model import RuleSet

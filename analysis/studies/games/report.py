@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import pandas as pd
 import polars as pl
 
-from analysis.examples import extreme, typical
 from analysis.outcome import Chart, Curves, Finding, Intervals, Outcome, Stacked, Table
 from analysis.stats import Estimate, Ledger, certainty, figure, listed, said
 from analysis.stats.display import Cell, interval_rows, table
+from analysis.studies.examples import extreme, typical
 from analysis.studies.games.measures import ENDINGS, GAME, sources
 from analysis.studies.seating import capital, seat_in_words, sides
 from sim.model import RuleSet

@@ -1,9 +1,9 @@
 """Task difficulty: is each task worth the points that it pays?"""
 
-from analysis.compare import telling, variants
-from analysis.experiment import Experiment
 from analysis.outcome import Outcome
-from analysis.plan import Lab
+from analysis.search import telling, variants
+from analysis.spec.experiment import Experiment
+from analysis.spec.plan import Lab
 from analysis.stats import listed
 from analysis.studies.seating import affordable, table_in_words
 from analysis.studies.tasks import figures, measures

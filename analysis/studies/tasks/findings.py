@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from analysis.compare.advice import ADVISED, too_short
-from analysis.compare.gauge import ALL_RULES, written
-from analysis.examples import extreme, typical
 from analysis.outcome import Finding, GameLink
+from analysis.search.advice import ADVISED, too_short
+from analysis.search.gauge import ALL_RULES, written
 from analysis.stats import FINE, UNDECIDED, Estimate, certainty, figure, listed, said
+from analysis.studies.examples import extreme, typical
 from analysis.studies.robustness import Robustness
 from analysis.studies.tasks import hands
 from analysis.studies.tasks.gauge import tiers

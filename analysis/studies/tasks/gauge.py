@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import combinations, islice
 from math import sqrt
 
-from analysis.compare.gauge import Setup
-from analysis.experiment import Experiment
-from analysis.plan import Arm, Lab
-from analysis.settings import read_table
+from analysis.search.gauge import Setup
+from analysis.spec.experiment import Experiment
+from analysis.spec.plan import Arm, Lab
+from analysis.spec.settings import read_table
 from analysis.stats import FEWEST_DEALS, Reading, average
 from analysis.studies.teams.rows import TaskRecord, game_readings
 from analysis.studies.teams.settings import Share

@@ -5,9 +5,9 @@ from itertools import combinations
 
 import polars as pl
 
-from analysis.compare.advice import Advice, advise
-from analysis.compare.search import Knob
-from analysis.plan import Lab
+from analysis.search.advice import Advice, advise
+from analysis.search.search import Knob
+from analysis.spec.plan import Lab
 from analysis.stats import FEWEST_DEALS, Ledger, Reading, exact, means
 from analysis.studies.tasks import gauge, hands, thresholds
 from analysis.studies.tasks.gauge import TaskBands, TaskGauge, dealt_tasks, tiers

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from analysis.compare import variants
-from analysis.compare.advice import games_for_refits
-from analysis.compare.gauge import Setup
-from analysis.plan import Arm, Lab
+from analysis.search import variants
+from analysis.search.advice import games_for_refits
+from analysis.search.gauge import Setup
+from analysis.spec.plan import Arm, Lab
 from analysis.studies.robustness import Check
 from analysis.studies.tasks.gauge import TaskGauge, two_arms, without_exchange
 from analysis.studies.teams import checks

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from analysis.compare.gauge import Setup
-from analysis.compare.search import Knob
-from analysis.plan import Arm, Lab
+from analysis.search.gauge import Setup
+from analysis.search.search import Knob
+from analysis.spec.plan import Arm, Lab
 from analysis.stats import Band, Reading
 from analysis.studies.tasks.gauge import VERDICTS, TaskGauge, dealt_tasks, median, tiers
 from sim.limits import MAX_POINTS

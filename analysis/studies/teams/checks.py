@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pandas as pd
 
-from analysis.compare.gauge import Setup, written
 from analysis.outcome import Table
-from analysis.plan import Lab
+from analysis.search.gauge import Setup, written
+from analysis.spec.plan import Lab
 from analysis.stats import UNDECIDED, Estimate, Ledger
 from analysis.studies.robustness import Check, Robustness
 from sim.model import RuleSet

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from analysis.compare.gauge import Setup
-from analysis.compare.search import Knob
-from analysis.plan import Lab
+from analysis.search.gauge import Setup
+from analysis.search.search import Knob
+from analysis.spec.plan import Lab
 from analysis.stats import Ledger, listed
 from analysis.studies.tiles import roles
 from analysis.studies.tiles.bands import Range, settings_of

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from analysis.compare.advice import ADVISED, too_short
 from analysis.outcome import Finding
+from analysis.search.advice import ADVISED, too_short
 from analysis.stats import FINE, Estimate, certainty, listed, said
 from analysis.studies.seating import counted
 from analysis.studies.tiles.advice import knob, rate_in_words

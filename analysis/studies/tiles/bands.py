@@ -7,8 +7,8 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from analysis.experiment import Experiment
-from analysis.settings import read_table
+from analysis.spec.experiment import Experiment
+from analysis.spec.settings import read_table
 from analysis.stats import ANY, UNDECIDED, Band, Reading
 from analysis.studies.teams.settings import Share, as_number, as_range
 from sim.errors import InputError

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from analysis.compare.advice import ADVISED
 from analysis.outcome import Chart, Intervals, Stacked
+from analysis.search.advice import ADVISED
 from analysis.stats import Estimate, listed
 from analysis.stats.display import interval_rows
 from analysis.studies.games.measures import sources

@@ -7,8 +7,8 @@ from typing import Any
 
 import polars as pl
 
-from analysis.compare.gauge import Setup
-from analysis.plan import Arm, Lab
+from analysis.search.gauge import Setup
+from analysis.spec.plan import Arm, Lab
 from analysis.stats import FINE, Reading, summed
 from analysis.studies.tiles.bands import Settings
 from analysis.studies.tiles.roles import handicap, restricted

@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from analysis.plan import Arm, Lab
+from analysis.spec.plan import Arm, Lab
 from analysis.stats import GROUPS, Floats, Reading, total, whole_games
 from analysis.studies.seating import sides
 from analysis.studies.tiles.subjects import in_deck, shuffled_tiles

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from analysis.compare.advice import Advice
-from analysis.plan import Arm, Lab
+from analysis.search.advice import Advice
+from analysis.spec.plan import Arm, Lab
 from analysis.stats import Estimate, Ledger, listed, number, said
 from analysis.studies.robustness import Robustness
 from analysis.studies.seating import capital

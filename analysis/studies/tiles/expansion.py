@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from analysis.compare.gauge import Setup, joined
-from analysis.plan import Arm, Lab
+from analysis.search.gauge import Setup, joined
+from analysis.spec.plan import Arm, Lab
 from analysis.stats import COUNT, Reading, per_deal, summed
 from analysis.studies.games.measures import GAME, first_seat_edge, source_points, sources
 from analysis.studies.seating import sides

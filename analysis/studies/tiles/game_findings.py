@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 
 import polars as pl
 
-from analysis.compare.variants import CHANGE
-from analysis.examples import extreme, typical
 from analysis.outcome import Finding
+from analysis.search.variants import CHANGE
 from analysis.stats import Estimate, certainty, figure, listed, said
+from analysis.studies.examples import extreme, typical
 from analysis.studies.games.measures import GAME
 from analysis.studies.robustness import by_sign
 from analysis.studies.seating import capital

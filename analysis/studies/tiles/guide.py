@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
-from analysis.compare.gauge import Setup
-from analysis.plan import Arm, Lab
+from analysis.search.gauge import Setup
+from analysis.spec.plan import Arm, Lab
 from analysis.stats import Ledger, Reading
 from analysis.studies.tiles import roles
 from analysis.studies.tiles.subjects import has_own_figure, reference_roles

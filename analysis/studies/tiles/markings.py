@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from analysis.compare.gauge import Setup
-from analysis.plan import Arm, Lab
+from analysis.search.gauge import Setup
+from analysis.spec.plan import Arm, Lab
 from analysis.stats import Reading
 from analysis.studies.tiles.draws import WHOLE_GAME, Values, draw_values, mean_copy
 from analysis.studies.tiles.subjects import judged_tiles, shuffled_tiles, tile_groups

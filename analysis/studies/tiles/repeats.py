@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from analysis.compare.gauge import Setup, written
-from analysis.plan import Lab
+from analysis.search.gauge import Setup, written
+from analysis.spec.plan import Lab
 from analysis.studies.robustness import Check
 from analysis.studies.teams.checks import other_reading, rulings_in_play, second_skill
 from analysis.studies.tiles.budget import LAYOUTS, MORE_LAYOUTS, READINGS, SKILL, TEAM_READINGS

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from analysis.examples import extreme, typical
 from analysis.outcome import Finding, GameLink
 from analysis.stats import FINE, UNDECIDED, Estimate, certainty, listed, number, said
+from analysis.studies.examples import extreme, typical
 from analysis.studies.seating import capital
 from analysis.studies.tiles.advice_findings import advice_for
 from analysis.studies.tiles.evidence import Evidence

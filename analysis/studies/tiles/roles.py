@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from analysis.compare.gauge import Setup
-from analysis.plan import Arm, Lab
+from analysis.search.gauge import Setup
+from analysis.spec.plan import Arm, Lab
 from analysis.stats import COUNT, FINE, UNDECIDED, Estimate, Reading, Sums, exact, summed
 from analysis.studies.seating import sides
 from analysis.studies.tiles.bands import Range

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from analysis.compare import telling, variants
-from analysis.compare.advice import Advice, advise, games_for_refits
-from analysis.compare.gauge import Setup
-from analysis.experiment import Experiment
 from analysis.outcome import Outcome
-from analysis.plan import Lab
+from analysis.search import telling, variants
+from analysis.search.advice import Advice, advise, games_for_refits
+from analysis.search.gauge import Setup
+from analysis.spec.experiment import Experiment
+from analysis.spec.plan import Lab
 from analysis.stats import Ledger
 from analysis.studies.robustness import Robustness
 from analysis.studies.seating import game_cost, games_in

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from analysis.compare.gauge import Setup
-from analysis.compare.variants import change_of
-from analysis.plan import Arm, Lab
+from analysis.search.gauge import Setup
+from analysis.search.variants import change_of
+from analysis.spec.plan import Arm, Lab
 from analysis.stats import Ledger, Reading
 from analysis.studies.tiles import choices, expansion, markings, roles
 from analysis.studies.tiles.bands import Range, Ranges, Settings

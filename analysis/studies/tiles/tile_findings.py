@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from analysis.examples import extreme, typical
 from analysis.outcome import Finding, GameLink
 from analysis.stats import FINE, UNDECIDED, Estimate, certainty, listed, said
+from analysis.studies.examples import extreme, typical
 from analysis.studies.robustness import by_sign
 from analysis.studies.seating import capital
 from analysis.studies.tiles.draws import STAGES

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from analysis.compare import telling, variants
-from analysis.compare.gauge import Setup
-from analysis.experiment import Experiment
 from analysis.outcome import Outcome
-from analysis.plan import Arm, Lab
+from analysis.search import telling, variants
+from analysis.search.gauge import Setup
+from analysis.spec.experiment import Experiment
+from analysis.spec.plan import Arm, Lab
 from analysis.stats import UNDECIDED, Ledger, listed
 from analysis.studies.seating import counted, game_cost, games_in
 from analysis.studies.tournament import report, sequential

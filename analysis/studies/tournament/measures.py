@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import polars as pl
 
-from analysis.compare.gauge import Setup
-from analysis.experiment import Experiment
-from analysis.plan import Arm, Lab
+from analysis.search.gauge import Setup
+from analysis.spec.experiment import Experiment
+from analysis.spec.plan import Arm, Lab
 from analysis.stats import Reading, Sums, average, ratio_of, summed
 from analysis.studies.games.measures import first_seat_edge
 from analysis.studies.seating import seat_in_words

@@ -6,11 +6,11 @@ from itertools import combinations, pairwise
 import pandas as pd
 import polars as pl
 
-from analysis.examples import extreme, typical
 from analysis.outcome import Chart, Finding, GameLink, HeatMap, Intervals, Outcome, Table
-from analysis.plan import Arm, Lab
+from analysis.spec.plan import Arm, Lab
 from analysis.stats import FEWEST_DEALS, UNDECIDED, Estimate, Ledger, certainty, listed, number, said
 from analysis.stats.display import interval_rows, table
+from analysis.studies.examples import extreme, typical
 from analysis.studies.games.report import first_seat
 from analysis.studies.seating import seat_in_words, sides
 from analysis.studies.tournament.measures import Standings

@@ -1,9 +1,9 @@
 """Tuning: the search for prices, thresholds or role points that meet their studies' targets."""
 
-from analysis.compare.advice import too_short
-from analysis.experiment import Experiment
 from analysis.outcome import Finding, Outcome
-from analysis.plan import Lab
+from analysis.search.advice import too_short
+from analysis.spec.experiment import Experiment
+from analysis.spec.plan import Lab
 from analysis.stats import Ledger
 from analysis.studies.actions.targets import Targets, check_targets
 from analysis.studies.seating import affordable, table_in_words

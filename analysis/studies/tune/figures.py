@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from analysis.compare.advice import ADVISED
 from analysis.outcome import Chart, Curves, Intervals, Table
+from analysis.search.advice import ADVISED
 from analysis.stats import number
 from analysis.stats.display import Cell, table
 from analysis.studies.actions import verdicts

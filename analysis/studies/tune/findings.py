@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from analysis.compare.gauge import ALL_RULES, written
 from analysis.outcome import Finding
+from analysis.search.gauge import ALL_RULES, written
 from analysis.stats import UNDECIDED, Estimate, certainty, listed, said
 from analysis.studies.actions import verdicts
 from analysis.studies.actions.gauge import EDGE_GAP, SHARE_OF_PURCHASES

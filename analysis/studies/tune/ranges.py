@@ -7,9 +7,9 @@ played at the range's end alone, and the range is cut back to where the edge cro
 import math
 from dataclasses import replace
 
-from analysis.compare.advice import ADVISED
-from analysis.compare.gauge import Setup
-from analysis.plan import Lab
+from analysis.search.advice import ADVISED
+from analysis.search.gauge import Setup
+from analysis.spec.plan import Lab
 from analysis.stats import Estimate, Ledger
 from analysis.studies.actions.gauge import EDGE_GAP, LIST, barred, challenger_wins, contest
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from analysis.compare.search import Knob
-from analysis.experiment import Experiment, flatten
+from analysis.search.search import Knob
+from analysis.spec.experiment import Experiment, flatten
 from analysis.studies.actions.targets import on_sale
 from analysis.studies.tasks import thresholds
 from analysis.studies.teams.settings import as_range

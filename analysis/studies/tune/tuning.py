@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from analysis.compare import advice
-from analysis.compare.gauge import ALL_RULES, Gauge, Setup, joined, miss, take
-from analysis.compare.search import Search, Step, subject_of
-from analysis.compare.variants import UNCHANGED, change_of
-from analysis.plan import Arm, Lab
+from analysis.search import advice
+from analysis.search.gauge import ALL_RULES, Gauge, Setup, joined, miss, take
+from analysis.search.search import Search, Step, subject_of
+from analysis.search.variants import UNCHANGED, change_of
+from analysis.spec.plan import Arm, Lab
 from analysis.stats import Ledger, Reading, exact
 from analysis.studies.actions import abuse, buyer
 from analysis.studies.actions.gauge import DemandGauge, PriceGauge, enter

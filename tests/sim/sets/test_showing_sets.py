@@ -5,7 +5,7 @@ import tomllib
 import pytest
 from set_files import content
 
-from analysis.experiment import flatten
+from analysis.spec.experiment import flatten
 from carcasim.show import show
 from sim.errors import InputError
 from sim.sets import BUILT_IN, load_rules

@@ -9,8 +9,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from analysis.experiment import STUDIES, Experiment, Flawed, flatten, merged, parse
-from analysis.manifest import Manifest
+from analysis.spec.experiment import STUDIES, Experiment, Flawed, flatten, merged, parse
+from analysis.spec.manifest import Manifest
 from sim.errors import InputError, unknown
 from sim.model import RuleSet
 from sim.sets import change, load_rules

@@ -16,10 +16,10 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
-from analysis.cluster_timers import SlowTimers
-from analysis.jobs import Job
-from analysis.monitor import Monitor
-from analysis.pool import Results
+from analysis.execution.cluster_timers import SlowTimers
+from analysis.execution.jobs import Job
+from analysis.execution.monitor import Monitor
+from analysis.execution.pool import Results
 from sim.errors import InputError, RunError
 from sim.version import VERSION
 from strategies import batch
@@ -40,7 +40,7 @@ KEPT = "The games played so far are kept, and the same command carries on"
 @cache
 def stamp() -> str:
     """The version, with a digest of the code that a worker runs: two checkouts may differ under one number."""
-    root = Path(__file__).parent.parent
+    root = Path(__file__).parents[2]
     rooms = [path for room in ("sim", "strategies") for path in (root / room).rglob("*.py")]
     code = hashlib.sha256()
     for path in sorted([*rooms, *(root / "analysis").glob("*.py")], key=Path.as_posix):
@@ -68,7 +68,7 @@ def _envoy() -> Callable[[str, bytes], tuple[str, Any]]:
         from distributed import get_worker
 
         try:
-            from analysis import cluster
+            from analysis.execution import cluster
 
             found = f"carcasim {cluster.stamp()}"
         except (ImportError, AttributeError) as error:

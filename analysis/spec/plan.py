@@ -10,7 +10,7 @@ from sim.model import RuleSet
 from strategies.lineup import Match, Player
 
 if TYPE_CHECKING:
-    from analysis.experiment import Experiment
+    from analysis.spec.experiment import Experiment
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from analysis.experiment import flatten
+from analysis.spec.experiment import flatten
 from sim.errors import InputError, unknown
 from sim.sets.values import as_key
 

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator
 
 import pandas as pd
 
-from analysis.compare.gauge import ALL_RULES, miss
-from analysis.compare.variants import CHANGE, UNCHANGED, Comparison
 from analysis.outcome import Curves, Finding, Intervals, Outcome, Table
+from analysis.search.gauge import ALL_RULES, miss
+from analysis.search.variants import CHANGE, UNCHANGED, Comparison
 from analysis.stats import FEWEST_DEALS, FINE, UNDECIDED, Estimate, Ledger, Reading, certainty, figure, listed, said
 
 MOST_TOLD = 3  # changes in one finding

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from analysis.store import Schema, encode
+from analysis.storage.store import Schema, encode
 from strategies import batch
 from strategies.lineup import Match
 from strategies.plugins import PluginFailure

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from analysis.compare.gauge import Gauge, Readings, Setup, miss, take, written
-from analysis.experiment import MAX_VARIANTS, Experiment
-from analysis.plan import Lab
+from analysis.search.gauge import Gauge, Readings, Setup, miss, take, written
+from analysis.spec.experiment import MAX_VARIANTS, Experiment
+from analysis.spec.plan import Lab
 from analysis.stats import ANY, Ledger, Reading
 from sim.errors import InputError
 from sim.model import RuleSet

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Any
 
-from analysis.manifest import Manifest, digest
+from analysis.spec.manifest import Manifest, digest
 from sim.model import RuleSet
 from strategies.lineup import Player
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from analysis.experiment import MAX_GAMES, Experiment
 from analysis.files import write_whole
-from analysis.plan import Arm
+from analysis.spec.experiment import MAX_GAMES, Experiment
+from analysis.spec.plan import Arm
 from sim.errors import InputError
 from sim.model import Part, RuleSet
 from sim.version import VERSION

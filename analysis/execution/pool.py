@@ -11,8 +11,8 @@ from typing import Any, Protocol
 
 from joblib import Parallel, cpu_count, delayed
 
-from analysis.jobs import Job
-from analysis.monitor import Monitor
+from analysis.execution.jobs import Job
+from analysis.execution.monitor import Monitor
 from sim.errors import InputError, RunError
 from strategies import batch
 
@@ -84,6 +84,6 @@ def _serve(coordinator: int) -> None:
 def open_pool(jobs: int | None, cluster: str | None, monitor: Monitor) -> Pool:
     if cluster is None:
         return LocalPool(jobs, monitor)
-    from analysis.cluster import ClusterPool
+    from analysis.execution.cluster import ClusterPool
 
     return ClusterPool(cluster, monitor)

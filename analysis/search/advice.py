@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from analysis.compare.gauge import Gauge, Readings, Setup, joined, miss, take
-from analysis.compare.search import Knob, Search, Step
 from analysis.outcome import Finding
-from analysis.plan import Lab
+from analysis.search.gauge import Gauge, Readings, Setup, joined, miss, take
+from analysis.search.search import Knob, Search, Step
+from analysis.spec.plan import Lab
 from analysis.stats import Ledger, exact
 
 CONFIRM_STREAM = 101

@@ -7,14 +7,14 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from analysis.experiment import Experiment
+from analysis.execution.monitor import Monitor
+from analysis.execution.pool import Pool
 from analysis.files import write_whole
-from analysis.identity import differences, fingerprint
-from analysis.manifest import FILE_NAME as RUN_FILE_NAME
-from analysis.manifest import Manifest, digest
-from analysis.monitor import Monitor
-from analysis.pool import Pool
-from analysis.training import Confirmation, Trainer, fit_seed
+from analysis.fitting.training import Confirmation, Trainer, fit_seed
+from analysis.spec.experiment import Experiment
+from analysis.spec.identity import differences, fingerprint
+from analysis.spec.manifest import FILE_NAME as RUN_FILE_NAME
+from analysis.spec.manifest import Manifest, digest
 from sim.errors import InputError
 from sim.model import RuleSet
 from strategies.lineup import Player

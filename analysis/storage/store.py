@@ -18,7 +18,7 @@ from typing import TypeVar
 import polars as pl
 
 from analysis.files import UNFINISHED, write_whole
-from analysis.manifest import Manifest
+from analysis.spec.manifest import Manifest
 
 GAMES = "games"
 SET_ASIDE = "set-aside"  # shards that are no part of the run as it now stands

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import polars as pl
 
+from analysis.execution.jobs import Job, ShardJob, columns
+from analysis.execution.monitor import Monitor
+from analysis.execution.pool import Pool
 from analysis.files import write_whole
-from analysis.jobs import Job, ShardJob, columns
-from analysis.manifest import Fit, Manifest, digest
-from analysis.monitor import Monitor
-from analysis.plan import Arm
-from analysis.pool import Pool
-from analysis.store import Store, conform, united
-from analysis.training import Trainer, can_be_fitted, fit_seed, training_games
+from analysis.fitting.training import Trainer, can_be_fitted, fit_seed, training_games
+from analysis.spec.manifest import Fit, Manifest, digest
+from analysis.spec.plan import Arm
+from analysis.storage.store import Store, conform, united
 from sim.errors import InputError, RunError
 from sim.model import RuleSet
 from strategies import batch, roster

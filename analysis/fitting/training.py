@@ -15,10 +15,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from analysis.jobs import Job
-from analysis.manifest import chunk_deals, digest
-from analysis.monitor import Monitor
-from analysis.pool import Pool
+from analysis.execution.jobs import Job
+from analysis.execution.monitor import Monitor
+from analysis.execution.pool import Pool
+from analysis.spec.manifest import chunk_deals, digest
 from sim.model import RuleSet
 from strategies import batch, weighting
 from strategies.lineup import Match, Player

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from analysis.compare.gauge import Gauge, Setup, written
-from analysis.compare.surface import Response, stretched
-from analysis.plan import Lab
+from analysis.search.gauge import Gauge, Setup, written
+from analysis.search.surface import Response, stretched
+from analysis.spec.plan import Lab
 from analysis.stats import Floats, Reading
 from strategies.lineup import Player
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
-from analysis.plan import Arm, Lab
+from analysis.spec.plan import Arm, Lab
 from analysis.stats import Reading, total, width
 from sim.model import RuleSet
 from sim.sets import change

@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 import tomlkit
 
-from analysis.experiment import FORMAT, Experiment, merged
 from analysis.files import write_whole
 from analysis.outcome import Outcome
+from analysis.spec.experiment import FORMAT, Experiment, merged
 
 ESTIMATES = "estimates.csv"
 RECOMMENDED = "recommended.toml"

@@ -1,0 +1,1 @@
+"""Fitting a strategy's weights by self-play."""

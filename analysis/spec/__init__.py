@@ -1,0 +1,1 @@
+"""What a run is: its experiment, the arms that it plays and its manifest."""
