@@ -35,11 +35,15 @@ class Easel:
         self._ids: dict[str, str] = {}  # by the picture
         self._standing: dict[tuple[Figure, Laid], Piece] = {}
 
-    def _id(self, picture: str) -> str:
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def keep(self, picture: str) -> str:
+        """The id by which a page uses some SVG."""
         return self._ids.setdefault(picture, f"a{len(self._ids)}")
 
     def art(self, tile: str, rot: int = 0) -> str:
-        return self._id(_tile(self.artist, tile, rot))
+        return self.keep(_tile(self.artist, tile, rot))
 
     def tile(self, cell: Cell, laid: Laid) -> Piece:
         return {"art": self.art(*laid), "x": cell[0], "y": cell[1], "name": f"{laid.tile} at {cell[0]},{cell[1]}"}
@@ -49,12 +53,13 @@ class Easel:
             kind = self._figures[figure.figure]
             x, y = self.artist.spot(on.tile, on.rot, figure.segment, figure.marking)
             self._standing[figure, on] = {
-                "art": self._id(_figure(figure.seat, kind.meeple, kind.strength > 1, figure.lying)),
+                "art": self.keep(_figure(figure.seat, kind.meeple, kind.strength > 1, figure.lying)),
                 "x": round(figure.x * TILE + x),
                 "y": round(figure.y * TILE + y),
                 "name": f"player {figure.seat + 1}'s {self._roles.get(figure.role, figure.role)}",
             }
         return self._standing[figure, on]
 
-    def definitions(self) -> Markup:
-        return Markup("".join(f'<g id="{name}">{picture}</g>' for picture, name in self._ids.items()))
+    def definitions(self, start: int = 0) -> Markup:
+        """The pictures, leaving out the first few for a page that has them already."""
+        return Markup("".join(f'<g id="{name}">{picture}</g>' for picture, name in list(self._ids.items())[start:]))
