@@ -26,7 +26,7 @@ def claim_names(rules: RuleSet) -> list[str]:
 
 
 def claim_sources(rules: RuleSet) -> list[str]:
-    """The source that each claim's points are booked under."""
+    """The name of each source, the claims first. Several may share one."""
     return [terrain.id for terrain in rules.terrains] + [role.source or role.id for role in rules.roles]
 
 
@@ -35,7 +35,7 @@ def compile_rules(rules: RuleSet) -> layout.Rules:
     """The tables for a checked rule set. They are shared, and nobody may change them."""
     tables = layout.Rules()
     tables.terrain_count, tables.claim_count = len(rules.terrains), len(rules.terrains) + len(rules.roles)
-    tables.kind_count = len(rules.tiles)
+    tables.kind_count, tables.source_count = len(rules.tiles), len(claim_sources(rules))
     _fill_terrains(tables, rules)
     _fill_figures(tables, rules)
     for index, role in enumerate(rules.roles):
@@ -91,6 +91,9 @@ def _fill_figures(tables: layout.Rules, rules: RuleSet) -> None:
 def _fill_count(row: layout.Count, rules: RuleSet, count: model.Count) -> None:
     row.when = _word(count, "when") if isinstance(count, model.Stage) else NONE
     row.where, row.what = _word(count, "where"), _word(count, "what")
+    row.in_block, row.in_ring = count.where in ("3x3", "5x5"), count.where in ("ring", "5x5")
+    row.around, row.on_feature = row.in_block or row.in_ring, count.where in ("field", "roads")
+    row.counts_features = count.what in ("finished", "unfinished")
     row.terrain, row.markings = _index(rules.terrains, count.terrain), _mask(rules.markings, count.markings)
     row.points = count.points
     row.unfinished_points = count.points if count.unfinished_points is None else count.unfinished_points
@@ -100,9 +103,13 @@ def _fill_role(row: layout.Role, rules: RuleSet, role: model.Role, meeples: int)
     own = _mask(rules.figures, [role.figure])
     row.figures = meeples if own & meeples else own
     row.stage_count, row.inner_pays_once = len(role.stages), role.inner_pays_once
+    end = role.end or model.Count(where="3x3", what="markings", points=0)
+    _fill_count(row.end, rules, end)
     for index, stage in enumerate(role.stages):
         _fill_count(row.stages[index], rules, stage)
-    _fill_count(row.end, rules, role.end or model.Count(where="3x3", what="markings", points=0))
+        region = {"where": stage.where} if role.inner_pays_once else {}
+        if index:
+            _fill_count(row.later_ends[index - 1], rules, end.model_copy(update=region))
     first, block_tiles = row.stages[0], (layout.BLOCK, layout.TILES, row.end.points)
     alike = all((count.where, count.what, count.points) == block_tiles for count in (first, row.end))
     row.counts_block = alike and row.stage_count == 1

@@ -9,7 +9,7 @@ A *port* is a place where two tiles touch. Each side has three, numbered 4 * sid
        10  9  8
 
 An *edge* is what a side shows to its neighbour, counted from 1. A *claim* is what a figure can be: the terrains
-come first, then the roles.
+come first, then the roles. A *source* is what points are booked to: the claims, then whatever else pays.
 """
 
 from typing import Annotated
@@ -35,10 +35,11 @@ PORTS = 16
 MIDDLE_PORTS = 0x2222
 EDGES = 16
 MAX_CLAIMS = MAX_TERRAINS + MAX_ROLES
+MAX_OTHER_SOURCES = 64
 MAX_TILE_BORDERS = 36
 KEPT_RATE = -(2**31)  # a marking that leaves its feature's rate as it is
 
-# The orders follow the words of `sim.model`.
+# The orders follow the words of `sim.model`, and mean nothing: ask a flag of the tables for a group of words.
 AREA, LINE, FIELD = range(3)
 BLOCK, RING, SQUARE, IN_FIELD, ALONG_ROADS = range(5)
 TILES, MARKINGS, FINISHED, UNFINISHED = range(4)
@@ -150,6 +151,11 @@ class Count(Record):
     when: I8
     where: I8
     what: I8
+    around: Flag  # it looks at cells around its tile: those of the block, of the ring, or both
+    in_block: Flag
+    in_ring: Flag
+    on_feature: Flag  # it looks in its field or along its roads
+    counts_features: Flag  # finished or unfinished ones
     terrain: I8
     points: I32
     unfinished_points: I32
@@ -164,6 +170,7 @@ class Role(Record):
     like_monk: Flag  # and that stage waits for the block
     stages: Annotated[Row[Count], MAX_STAGES]
     end: Count
+    later_ends: Annotated[Row[Count], MAX_STAGES]  # the end for a figure that has had one stage, two, ...
 
 
 class ShapeCell(Record):
@@ -202,6 +209,7 @@ class Action(Record):
 class Rules(Record):
     terrain_count: I64
     claim_count: I64
+    source_count: I64
     figure_kind_count: I64
     kind_count: I64
     copy_count: I64

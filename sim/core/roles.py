@@ -4,12 +4,10 @@ from sim.core.board import distance, tile_at, tiles_within
 from sim.core.jit import bits, inline, kernel
 from sim.core.layout import (
     ALONG_ROADS,
-    BLOCK,
     FINISHED,
     IN_FIELD,
     MARKINGS,
     NONE,
-    RING,
     ROADS_FINISHED,
     SURROUNDED,
     TILES,
@@ -83,12 +81,12 @@ def count_on_feature(game: Game, rules: Rules, count: Count, root: int) -> int:
 
 
 @kernel
-def count_around(game: Game, rules: Rules, count: Count, where: int, x: int, y: int) -> int:
-    total, reach = 0, 1 if where == BLOCK else 2
+def count_around(game: Game, rules: Rules, count: Count, x: int, y: int) -> int:
+    total, reach = 0, 2 if count.in_ring else 1
     for dy in range(-reach, reach + 1):
         for dx in range(-reach, reach + 1):
             tile = tile_at(game, x + dx, y + dy)
-            if tile >= 0 and (where != RING or distance(dx, dy) == 2):
+            if tile >= 0 and (count.in_block or distance(dx, dy) == 2):
                 total += _count_on_tile(game, rules, count, tile, WHOLE_TILE)
     return total
 
@@ -104,28 +102,34 @@ def _count_roads(game: Game, rules: Rules, count: Count, post: Standing, finishe
 
 
 @kernel
-def role_worth(game: Game, rules: Rules, post: Standing, count: Count, where: int) -> tuple[int, int]:
+def role_worth(game: Game, rules: Rules, post: Standing, count: Count) -> tuple[int, int]:
     """The things that a count finds for a figure, and their points."""
     tile = game.tiles[post.tile]
     game.stamp += 1
-    if where == ALONG_ROADS:
+    if count.where == ALONG_ROADS:
         finished_first = count.points >= count.unfinished_points  # a thing along two roads has the better rate
         better = _count_roads(game, rules, count, post, finished_first)
         worse = _count_roads(game, rules, count, post, not finished_first)
         rates = count.points, count.unfinished_points
         return better + worse, better * max(rates) + worse * min(rates)
-    if where == IN_FIELD:
+    if count.where == IN_FIELD:
         field = rules.kinds[tile.kind].role_field[role_index(rules, post)]
         things = 0 if field == NONE else count_on_feature(game, rules, count, game.root[tile.first + field])
     else:
-        things = count_around(game, rules, count, where, tile.x, tile.y)
+        things = count_around(game, rules, count, tile.x, tile.y)
     return things, things * count.points
+
+
+@inline
+def end_count(role: Role, stage: int) -> Count:
+    """What a role that waits for a stage counts at the end of the game."""
+    return role.later_ends[stage - 1] if stage > 0 else role.end
 
 
 @kernel
 def end_region(role: Role, stage: int) -> int:
     """Where a role counts at the end of the game."""
-    return role.stages[stage].where if role.inner_pays_once and stage > 0 else role.end.where
+    return end_count(role, stage).where
 
 
 @inline
@@ -173,8 +177,8 @@ def note_tile(game: Game, x: int, y: int) -> None:
 
 
 @kernel
-def _pay_post(game: Game, post: Standing, stage: int, things: int, points: int) -> None:
-    scoring = pay(game, 1 << post.seat, post.claim, points)
+def _pay_post(game: Game, rules: Rules, post: Standing, stage: int, things: int, points: int) -> None:
+    scoring = pay(game, rules, 1 << post.seat, post.claim, points)
     scoring.stage, scoring.finished, scoring.count = stage, stage != NONE, things
     scoring.tile, scoring.segment = post.tile, 0
     post.earned += points
@@ -187,10 +191,10 @@ def _score_stages(game: Game, rules: Rules, index: int) -> None:
     role, first, things, points = rules.roles[role_index(rules, post)], post.stage, 0, 0
     while stage_complete(game, rules, post):
         stage = role.stages[post.stage]
-        found, paid = role_worth(game, rules, post, stage, stage.where)
+        found, paid = role_worth(game, rules, post, stage)
         things, points = things + found, points + paid
         post.stage += 1
-    _pay_post(game, post, first, things, points)
+    _pay_post(game, rules, post, first, things, points)
     if post.stage == role.stage_count:
         take_post(game, index)
     elif game.limits[post.seat].stay == STAY_FREE:
@@ -222,8 +226,8 @@ def score_as_it_stands(game: Game, rules: Rules, index: int) -> None:
     """Pay a role as at the end of the game, and send its figure home."""
     post = game.posts[index]
     role = rules.roles[role_index(rules, post)]
-    things, points = role_worth(game, rules, post, role.end, end_region(role, post.stage))
-    _pay_post(game, post, NONE, things, points)
+    things, points = role_worth(game, rules, post, end_count(role, post.stage))
+    _pay_post(game, rules, post, NONE, things, points)
     take_post(game, index)
 
 

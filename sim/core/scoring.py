@@ -1,36 +1,14 @@
-"""What roads, cities and fields are worth, who is paid for them, and the figures' coming and going."""
+"""Who is paid for roads, cities and fields, how points are booked, and the figures' coming and going."""
 
 from sim.core.jit import bits, inline, kernel
-from sim.core.layout import FIELD, KEPT_RATE, NONE, Feature, Rules
-from sim.core.state import MAX_SCORINGS, Game, Scoring, Standing
+from sim.core.layout import NONE, Rules
+from sim.core.state import MAX_SCORINGS, Account, Game, Scoring, Standing
+from sim.core.worth import cities_fed as cities_fed
+from sim.core.worth import units_of, worth_of
+from sim.core.worth import worth as worth
 
 TEAM_BYTES = 0x00FF00FF00FF  # of a strength: the even seats
 TEAM_SEATS = 0b010101
-
-
-@kernel
-def _marked_worth(rules: Rules, feature: Feature, finished: bool) -> int:
-    terrain = rules.terrains[feature.terrain]
-    usual = terrain.points if finished else terrain.end_points
-    rate, points = KEPT_RATE, feature.extra if finished else feature.end_extra
-    for index in bits(feature.special):
-        marking = rules.markings[index]
-        points += marking.points if finished else marking.end_points
-        rate = max(rate, marking.rate if finished else marking.end_rate)
-    rate = usual if rate == KEPT_RATE else rate
-    scaled = feature.scaled if finished else feature.end_scaled
-    return points + rate * feature.tiles + (scaled * rate // usual if usual else scaled)
-
-
-@inline
-def worth(rules: Rules, feature: Feature, finished: bool) -> int:
-    """What a feature pays one scorer. For a field, `tiles` must hold the cities that count."""
-    if feature.special:
-        return _marked_worth(rules, feature, finished)
-    terrain = rules.terrains[feature.terrain]
-    if finished:
-        return terrain.points * feature.tiles + feature.extra + feature.scaled
-    return terrain.end_points * feature.tiles + feature.end_extra + feature.end_scaled
 
 
 @kernel
@@ -62,36 +40,23 @@ def majority(game: Game, rules: Rules, strength: int) -> int:
     return seats
 
 
-@kernel
-def count_bordering(game: Game, field: int, terrain: int, finished: bool) -> int:
-    """The finished or unfinished areas on a field that no count since `game.stamp` last changed has seen."""
-    count = 0
-    for index in range(game.count.borders):
-        if game.root[game.borders[index].field] == field:
-            area = game.root[game.borders[index].area]
-            feature = game.features[area]
-            if feature.terrain == terrain and (feature.open == 0) == finished:
-                count += game.seen[area] != game.stamp
-                game.seen[area] = game.stamp
-    return count
+@inline
+def account_of(game: Game, rules: Rules, seat: int, source: int) -> Account:
+    """The sources are the claims, and after them whatever else pays."""
+    claims = rules.claim_count
+    return game.accounts[seat][source] if source < claims else game.other_accounts[seat][source - claims]
 
 
 @kernel
-def cities_fed(game: Game, rules: Rules, field: int) -> int:
-    game.stamp += 1
-    return count_bordering(game, field, rules.terrains[rules.field].counts, True)
-
-
-@kernel
-def pay(game: Game, seats: int, claim: int, points: int) -> Scoring:
+def pay(game: Game, rules: Rules, seats: int, source: int, points: int) -> Scoring:
     """Book points for some seats, and return the entry in the turn's scorings for the caller to complete."""
     for seat in bits(seats):
         game.seats[seat].score += points
         game.seats[seat].biggest = max(game.seats[seat].biggest, points)
-        game.accounts[seat][claim].points += points
+        account_of(game, rules, seat, source).points += points
     game.count.scorings = min(game.count.scorings + 1, MAX_SCORINGS)
     scoring = game.scorings[game.count.scorings - 1]
-    scoring.seats, scoring.claim, scoring.points = seats, claim, points
+    scoring.seats, scoring.claim, scoring.points = seats, source, points
     return scoring
 
 
@@ -139,14 +104,11 @@ def take_figure(game: Game, rules: Rules, index: int, earned: float, finished: b
 def score_feature(game: Game, rules: Rules, root: int) -> None:
     """Pay everyone who holds or shares the majority, and send the figures home."""
     feature = game.features[root]
-    finished, strength, length = feature.open == 0, feature.strength, feature.tiles
-    if rules.terrains[feature.terrain].form == FIELD:
-        feature.tiles = cities_fed(game, rules, root)
-    points, seats = worth(rules, feature, finished), majority(game, rules, strength)
-    scoring = pay(game, seats, feature.terrain, points)
-    scoring.stage, scoring.finished, scoring.count = NONE, finished, feature.tiles
+    finished, strength, units = feature.open == 0, feature.strength, units_of(game, rules, root)
+    points, seats = worth_of(rules, feature, units, finished), majority(game, rules, strength)
+    scoring = pay(game, rules, seats, feature.terrain, points)
+    scoring.stage, scoring.finished, scoring.count = NONE, finished, units
     scoring.tile, scoring.segment = game.links[root].tile, root
-    feature.tiles = length
     for index in range(game.count.figures - 1, -1, -1):
         figure = game.figures[index]
         if game.root[figure.segment] == root:

@@ -18,8 +18,9 @@ from sim.core.board import (
 )
 from sim.core.jit import I16, Flag, Record, Row, bits, kernel, local, popcount
 from sim.core.layout import Rules
-from sim.core.scoring import TEAM_BYTES, cities_fed
+from sim.core.scoring import TEAM_BYTES
 from sim.core.state import Game, copy_game
+from sim.core.worth import cities_fed
 from sim.limits import MAX_TILES
 
 

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from sim.core.jit import F64, I8, I16, I32, I64, Flag, Record, Row, bits, clear, copy_front, kernel
-from sim.core.layout import EDGES, MAX_CLAIMS, MAX_TILE_BORDERS, PORTS, Border, Feature, Rules
+from sim.core.layout import EDGES, MAX_CLAIMS, MAX_OTHER_SOURCES, MAX_TILE_BORDERS, PORTS, Border, Feature, Rules
 from sim.limits import (
     MAX_ACTIONS,
     MAX_DRAWN,
@@ -85,7 +85,7 @@ class Standing(Record):
 
 
 class Account(Record):
-    """What one seat has had from one claim."""
+    """What one seat has had from one source."""
 
     points: I32
     uses: I32
@@ -118,7 +118,7 @@ class Limits(Record):
 
 class Scoring(Record):
     seats: I8  # who was paid, as bits
-    claim: I8
+    claim: I8  # or any other source
     stage: I8  # of a role; NONE at the end of the game or on a recall
     finished: Flag
     tile: I16
@@ -211,7 +211,9 @@ class Game(Record):
     stamp: I64  # counting marks a segment as seen by writing this beside it
     seen: Annotated[Row[I64], ALL_SEGMENTS]
     grid: Annotated[Row[I16], GRID]  # 1 + tile, or -1 - cell of the frontier, or 0
-    growth: Growth  # last, so that a game which was pickled without it loads, with NO_MAP as its key
+    # New fields go last, and mean the usual game when they are zeros, so that a game pickled without them loads.
+    growth: Growth
+    other_accounts: Annotated[Row[Annotated[Row[Account], MAX_OTHER_SOURCES]], MAX_PLAYERS]  # see `account_of`
 
 
 class Hand(Record):
@@ -264,6 +266,7 @@ def copy_game(target: Game, source: Game, rules: Rules) -> None:
     target.seats, target.limits, target.teams = source.seats, source.limits, source.teams
     for seat in range(source.players):
         copy_front(target.accounts[seat], source.accounts[seat], rules.claim_count)
+        copy_front(target.other_accounts[seat], source.other_accounts[seat], rules.source_count - rules.claim_count)
     copy_front(target.unseen, source.unseen, rules.kind_count)
     copy_front(target.figures, source.figures, count.figures)
     copy_front(target.posts, source.posts, count.posts)

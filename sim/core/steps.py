@@ -29,7 +29,7 @@ from sim.core.moves import (
 )
 from sim.core.placing import placement_refusal
 from sim.core.roles import asked_post, note_tile, put_post, score_as_it_stands, score_posts, settle_stay, take_post
-from sim.core.scoring import put_figure, score_closed, score_feature, take_figure
+from sim.core.scoring import account_of, put_figure, score_closed, score_feature, take_figure
 from sim.core.state import (
     ALL_FIGURES,
     DISCARDING,
@@ -47,6 +47,7 @@ from sim.core.state import (
     clear_map,
 )
 from sim.core.tasks import check_tasks
+from sim.core.turns import pass_turn
 
 
 @kernel
@@ -58,8 +59,8 @@ def _seat_players(game: Game, rules: Rules) -> None:
         for kind in range(rules.figure_kind_count):
             seat.home[kind] = rules.figures[kind].count
             seat.figures |= (rules.figures[kind].count > 0) << kind
-        for claim in range(rules.claim_count):
-            clear(game.accounts[index][claim])
+        for source in range(rules.source_count):
+            clear(account_of(game, rules, index, source))
 
 
 @kernel
@@ -143,7 +144,7 @@ def _end_turn(game: Game, rules: Rules, secrets: Secrets) -> None:
     elif now.left == 0:
         finish(game, rules)
     else:
-        now.seat = now.decider = (now.seat + 1) * (now.seat + 1 < game.players)
+        pass_turn(game)
         now.has_drawn = now.drew_river = now.has_bought = now.has_laid = now.has_claimed = False
         now.phase, now.joins = DRAWING, NONE
 

@@ -18,8 +18,9 @@ from sim.core.layout import (
     Task,
 )
 from sim.core.roles import count_markings, role_index
-from sim.core.scoring import TEAM_SEATS, count_bordering, mark_feature
+from sim.core.scoring import TEAM_SEATS, mark_feature
 from sim.core.state import ON_TASKS, Game, Hand, Scoring, Secrets, Standing
+from sim.core.worth import count_bordering
 from sim.limits import MAX_HAND
 
 UNREACHED = 1000

@@ -9,11 +9,12 @@ from sim.core.board import step_x, step_y, tile_at
 from sim.core.jit import bits
 from sim.core.layout import FIELD
 from sim.core.moves import ROLE_SPOT, SEGMENT_SPOT
-from sim.core.scoring import cities_fed, majority, worth
+from sim.core.scoring import majority
 from sim.core.state import Hand
 from sim.core.tasks import sides_of
+from sim.core.worth import worth_now
 from sim.game.notation import on_board, spot_taken
-from sim.game.position import Position, copied
+from sim.game.position import Position
 
 Cell = tuple[int, int]
 
@@ -115,16 +116,14 @@ def _openings(position: Position, root: int) -> Iterator[Cell]:
 
 def _feature(position: Position, root: int, standing: tuple[Figure, ...]) -> Feature:
     state, tables = position.state, position.tables
-    feature = copied(state.features[root])
+    feature = state.features[root]
     finished, is_field = feature.open == 0, tables.terrains[feature.terrain].form == FIELD
-    if is_field:
-        feature.tiles = cities_fed(state, tables, root)
     return Feature(
         terrain=position.book.rules.terrains[feature.terrain].id,
         cells=cells_of(position, root),
         openings=frozenset(() if finished or is_field else _openings(position, root)),
         finished=finished,
-        points=worth(tables, feature, finished),
+        points=worth_now(state, tables, root),
         figures=standing,
         majority=tuple(bits(majority(state, tables, feature.strength))) if standing else (),
     )

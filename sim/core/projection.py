@@ -1,0 +1,27 @@
+"""What the final scoring would pay, with the table left as it is."""
+
+from sim.core.jit import kernel
+from sim.core.layout import Rules
+from sim.core.roles import end_count, role_index, role_worth
+from sim.core.scoring import majority
+from sim.core.state import OVER, Game
+from sim.core.worth import worth_now
+
+
+@kernel
+def projected_score(game: Game, rules: Rules, seat: int) -> int:
+    total = game.seats[seat].score
+    if game.now.phase == OVER:
+        return total
+    for index in range(game.count.figures):
+        root = game.root[game.figures[index].segment]
+        pays = game.figures[index].seat == seat
+        for earlier in range(index if pays else 0):
+            pays &= game.figures[earlier].seat != seat or game.root[game.figures[earlier].segment] != root
+        if pays and majority(game, rules, game.features[root].strength) >> seat & 1:
+            total += worth_now(game, rules, root)
+    for index in range(game.count.posts):
+        post = game.posts[index]
+        if post.seat == seat:
+            total += role_worth(game, rules, post, end_count(rules.roles[role_index(rules, post)], post.stage))[1]
+    return total
