@@ -1,6 +1,7 @@
 """Compile the players in a second process while this one compiles the loop. They meet in the cache."""
 
 import os
+import pkgutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -8,7 +9,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sim.core.jit import Entry
-from strategies.core import deciders
 
 PACKAGES = Path(__file__).resolve().parents[1]
 
@@ -19,7 +19,7 @@ def alongside(entries: Sequence[Entry[..., int]]) -> Iterator[Callable[[], None]
 
     It only saves time: whatever it fails to compile or to store is compiled when it is first needed.
     """
-    names = dict.fromkeys(entry.function.__name__ for entry in entries)
+    names = dict.fromkeys(f"{entry.function.__module__}:{entry.function.__name__}" for entry in entries)
     started: list[subprocess.Popen[bytes]] = []
 
     def start() -> None:
@@ -45,4 +45,4 @@ def alongside(entries: Sequence[Entry[..., int]]) -> Iterator[Callable[[], None]
 
 if __name__ == "__main__":
     for name in sys.argv[1:]:
-        getattr(deciders, name).prepare()
+        pkgutil.resolve_name(name).prepare()

@@ -58,3 +58,21 @@ def test_compiled_and_plain_agree():
             compiled(twin)
             assert bytes(twin) == bytes(plain)
             assert plain.changed == (first_time and any(plain.found))
+
+
+def progress_with(element):
+    class Progress(Record):
+        drawn: Annotated[Row[element], 8]
+
+    def second(progress: Progress) -> int:
+        return progress.drawn[1]
+
+    return Progress, second
+
+
+def test_records_of_one_name_keep_their_own_rows():
+    for element in (I16, I64):
+        record, second = progress_with(element)
+        progress = record()
+        progress.drawn[1] = 7
+        assert Entry(second, cached=False)(progress) == 7

@@ -23,7 +23,7 @@ def test_the_second_process_leaves_its_player_in_the_cache(started, tmp_path, mo
     with warmup.alongside([deciders.random, deciders.random]) as start:
         start()
     assert [process.returncode for process in started] == [0]
-    assert len(list(tmp_path.glob("cache/compiled-*/deciders.random*.nbc"))) == 1
+    assert len(list(tmp_path.glob("cache/compiled/random-*.bin"))) == 1
 
 
 def test_an_interrupted_compile_leaves_no_process_behind(started):

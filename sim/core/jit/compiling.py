@@ -35,7 +35,7 @@ SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, type(Non
 
 
 def _numba_type(hint: Any) -> Any:
-    if get_origin(hint) is np.ndarray:
+    if hint == Sheet:
         return types.int32[:, ::1]
     if get_origin(hint) is tuple:
         return types.Tuple([_numba_type(part) for part in get_args(hint)])
@@ -113,6 +113,7 @@ def _register(function: Function, *attributes: str) -> Function:
         call = signature_of(function)
         return call if len(args) == len(call.args) else None
 
+    vars(function)["attributes"] = attributes  # for the cache's key
     return native(typer, emit)(function)
 
 

@@ -34,6 +34,7 @@ def native(typer: Callable[..., Any], emit: Callable[..., Any]) -> Callable[[Fun
 
         infer_global(function, types.Function(Template))
         lower_builtin(function, types.VarArg(types.Any))(emit)
+        vars(function)["native"] = typer, emit  # for the cache's key
         return function
 
     return register

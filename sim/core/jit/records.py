@@ -53,11 +53,20 @@ class Ref(types.Type):
     def __init__(self, layout: Any, owner: str = "") -> None:
         self.layout = layout
         self.owner = owner
-        super().__init__(f"Ref({owner or f'{layout.__module__}.{layout.__name__}'})")
+        super().__init__(f"Ref({owner or _full_name(layout)})")
+
+    @property
+    def key(self) -> tuple[Any, str]:
+        """What numba tells types apart by. Two records may have one name."""
+        return self.layout, self.owner
 
     @property
     def mangling_args(self) -> tuple[str, tuple[()]]:
         return self.layout.__name__, ()
+
+
+def _full_name(layout: Any) -> str:
+    return f"{layout.__module__}.{layout.__qualname__}"
 
 
 def _layout(hint: Any) -> Any:
@@ -100,7 +109,7 @@ def _value_type(layout: Any, owner: str) -> Any:
 
 
 def _field(record: Ref, name: str) -> tuple[Any, str]:
-    return dict(record.layout._fields_)[name], f"{record.layout.__name__}.{name}"
+    return dict(record.layout._fields_)[name], f"{_full_name(record.layout)}.{name}"
 
 
 def _element(row: Ref) -> tuple[Any, str]:
