@@ -15,7 +15,7 @@ from sim.errors import RunError
 from sim.limits import MAX_HAND
 from sim.tables import compile_rules
 from strategies import minds, rows, warmup
-from strategies.core import journal, loop
+from strategies.core.batch import journal, loop
 from strategies.core.mind import IN_PYTHON
 from strategies.lineup import Match
 from strategies.plugins import coins, seats
@@ -96,15 +96,15 @@ def _one_game(match: Match, seed: int, deal: int, seating: int) -> loop.Batch:
 
 def _run(match: Match, batch: loop.Batch) -> tuple[Sheet, Sheet]:
     tables, players = compile_rules(match.rules), len(match.players)
-    desk = minds.desk_for(tables)
+    space = minds.workspace_for(tables)
     sheet = np.empty((rows.line_count(match), batch.games * players), np.int32)
     most_events = 2 * tables.copy_count + 2 * MAX_HAND * players if tables.teams or "draws" in match.details else 0
     events = np.empty((rows.EVENT_LINES, batch.games * most_events), np.int32)
     game = None
     with coins.borrowed() if needs_processes(match) else nullcontext():
-        while (state := loop.play_batch(batch, tables, desk, sheet, events)) == loop.WAITING:
+        while (state := loop.play_batch(batch, tables, space, sheet, events)) == loop.WAITING:
             if not game or game.number != batch.played:
-                game = seats.Seats(match, batch, desk)
+                game = seats.Seats(match, batch, space)
             batch.answer = game.answer()
     if state == loop.FAILED:
         _fail(match, batch)

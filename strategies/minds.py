@@ -11,9 +11,9 @@ from sim.model import RuleSet
 from sim.tables import claim_names
 from sim.tile_tables import mask
 from strategies import weighting
-from strategies.core import deciders
-from strategies.core.desk import Desk
 from strategies.core.mind import RANDOM, Mind
+from strategies.core.players import entries
+from strategies.core.players.workspace import Workspace
 from strategies.lineup import Player
 
 STAYS = {"free": STAY_FREE, "always": STAY_ALWAYS, "never": STAY_NEVER}
@@ -24,7 +24,7 @@ SECONDS_PER_TURN = {  # per tile of the base game: without teams, and with them
     "search": (2e-5, 8e-5),
 }
 USUAL_TILES = 72
-KEPT_DESKS = 4
+KEPT_WORKSPACES = 4
 
 
 def limits_of(player: Player, rules: RuleSet) -> Limits:
@@ -38,9 +38,9 @@ def limits_of(player: Player, rules: RuleSet) -> Limits:
 
 def deciders_of(player: Player, rules: RuleSet) -> list[Entry[..., int]]:
     """The entry that decides for a player, and then any that it calls."""
-    expert = deciders.buyer if rules.team else deciders.expert
-    simple: dict[str, Entry[..., int]] = {"random": deciders.random, "greedy": deciders.greedy, "expert": expert}
-    return [deciders.search, expert] if player.brain == "search" else [simple[player.brain]]
+    expert = entries.buyer if rules.team else entries.expert
+    simple: dict[str, Entry[..., int]] = {"random": entries.random, "greedy": entries.greedy, "expert": expert}
+    return [entries.search, expert] if player.brain == "search" else [simple[player.brain]]
 
 
 def entries_of(player: Player, rules: RuleSet) -> list[Entry[..., int]]:
@@ -77,21 +77,21 @@ def mind_of(player: Player, rules: RuleSet, seats: int) -> Mind:
     return mind
 
 
-class _Desks(threading.local):
+class _Workspaces(threading.local):
     def __init__(self) -> None:
-        self.by_tables: dict[int, tuple[Rules, Desk]] = {}
+        self.by_tables: dict[int, tuple[Rules, Workspace]] = {}
 
 
-_desks = _Desks()
+_workspaces = _Workspaces()
 
 
-def desk_for(tables: Rules) -> Desk:
-    """This thread's desk for a rule set. Keeping it saves working out again which tiles fit which holes."""
-    kept = _desks.by_tables
+def workspace_for(tables: Rules) -> Workspace:
+    """This thread's workspace for a rule set. Keeping it saves working out again which tiles fit which holes."""
+    kept = _workspaces.by_tables
     if id(tables) not in kept:
-        if len(kept) == KEPT_DESKS:
+        if len(kept) == KEPT_WORKSPACES:
             del kept[next(iter(kept))]
-        kept[id(tables)] = tables, blank(Desk)
-    desk = kept[id(tables)][1]
-    desk.wanted, desk.appraising = 0, False
-    return desk
+        kept[id(tables)] = tables, blank(Workspace)
+    space = kept[id(tables)][1]
+    space.wanted, space.appraising = 0, False
+    return space

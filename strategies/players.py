@@ -12,19 +12,19 @@ from sim.game.seeds import as_seed
 from sim.game.view import position_in
 from sim.sets import load_rules
 from strategies import minds, roster
-from strategies.core.desk import Desk
+from strategies.core.choosing.ranking import MAX_RANKED
 from strategies.core.mind import Mind
-from strategies.core.outlook import MAX_RANKED
+from strategies.core.players.workspace import Workspace
 from strategies.lineup import Player
 
 
-def _decide(position: Position, player: Player, mind: Mind, wanted: int) -> tuple[int, Desk]:
-    desk = minds.desk_for(position.tables)
-    desk.wanted, mind.hand = wanted, position.hand
+def _decide(position: Position, player: Player, mind: Mind, wanted: int) -> tuple[int, Workspace]:
+    space = minds.workspace_for(position.tables)
+    space.wanted, mind.hand = wanted, position.hand
     position = position.copy()
-    step = minds.deciders_of(player, position.book.rules)[0](position.state, position.tables, mind, desk)
-    desk.wanted = 0
-    return step, desk
+    step = minds.deciders_of(player, position.book.rules)[0](position.state, position.tables, mind, space)
+    space.wanted = 0
+    return step, space
 
 
 class Strategy:
@@ -76,6 +76,6 @@ def _judge(book: Rulebook, player: Player) -> tuple[Player, Mind]:
 def best_moves(position: Position, player: Player, count: int) -> list[tuple[int, float]]:
     """The steps that a player values most, best first, each with its gain in points."""
     player, mind = _judge(position.book, player)
-    _, desk = _decide(position, player, copied(mind), min(count, MAX_RANKED) - 1)
-    ranking = desk.choice
+    _, space = _decide(position, player, copied(mind), min(count, MAX_RANKED) - 1)
+    ranking = space.choice
     return [(ranking.moves[place], ranking.values[place]) for place in range(min(count, ranking.count))]

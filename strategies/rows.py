@@ -16,8 +16,8 @@ import polars as pl
 
 from sim.core.jit import Sheet
 from sim.tables import claim_names, claim_sources
-from strategies.core import journal
-from strategies.core.journal import BASIC_LINES, ROLE_LINES, STORY_LINES, TEAM_LINES
+from strategies.core.batch import journal
+from strategies.core.batch.journal import BASIC_LINES, ROLE_LINES, STORY_LINES, TEAM_LINES
 from strategies.lineup import Match
 
 ENDINGS = ("", "tasks", "task-points", "game-points", "draw")
@@ -25,9 +25,8 @@ EVENT_LINES = 5
 
 
 def line_count(match: Match) -> int:
-    claims = len(claim_names(match.rules))
-    per_claim = 1 + len(ROLE_LINES) * ("roles" in match.details)
-    return BASIC_LINES + claims * per_claim + len(STORY_LINES) + len(TEAM_LINES)
+    roles = len(claim_names(match.rules)) * len(ROLE_LINES) * ("roles" in match.details)
+    return BASIC_LINES + len(claim_sources(match.rules)) + roles + len(STORY_LINES) + len(TEAM_LINES)
 
 
 def schema(match: Match) -> dict[str, pl.DataType]:
@@ -39,7 +38,7 @@ def frame(
     match: Match, first_deal: int, deals: int, sheet: Sheet, events: Sheet, *, lists: bool = True
 ) -> pl.DataFrame:
     columns = _seating(match, first_deal, deals) | _results(match, sheet)
-    line = BASIC_LINES + len(claim_names(match.rules))
+    line = BASIC_LINES + len(claim_sources(match.rules))
     if "roles" in match.details:
         columns |= _roles(match, sheet, line)
         line += len(claim_names(match.rules)) * len(ROLE_LINES)

@@ -1,1 +1,4 @@
-"""The compiled players, and the loop that plays a batch."""
+"""The compiled players, a folder for each stage of a decision. Each uses only those before it:
+
+table, value, trial, ordering, choosing, buying, players, batch.
+"""

@@ -175,8 +175,8 @@ class Buying(Record):
     change: Annotated[F64, signed(3)]
 
 
-class Glances(Record):
-    """For the guess that picks the placements to be judged in full."""
+class Estimates(Record):
+    """For the estimate that picks the placements to be judged in full."""
 
     growth: Annotated[F64, signed(0.6)]  # of a feature that the tile begins
     new_city: Annotated[F64, signed(1.0)]  # to a field that the tile begins
@@ -194,7 +194,7 @@ class Habits(Record):
     slip: Annotated[F64, Dial()]  # the most by which it misjudges a move, in points
     overlook: Annotated[F64, Dial(0.0, 0.0, 1.0)]  # the share of cells that it does not look at
     trials: Annotated[F64, Dial(0.0, 1.0, 10_000.0)]  # the most placements that it judges in full, without teams
-    doubt: Annotated[F64, Dial()]  # and it stops at one whose glance falls short of the best move by this much
+    doubt: Annotated[F64, Dial()]  # and it stops at one whose estimate falls short of the best move by this much
 
 
 class Search(Record):
@@ -218,6 +218,6 @@ class Weights(Record):
     rival: Rivals
     task: Tasks
     buy: Buying
-    glance: Glances
+    glance: Estimates
     habit: Habits
     search: Search

@@ -23,7 +23,7 @@ def _at_the_table(view: View, seat: int) -> int:
 @register_jitable
 def _step(view: View, move: int) -> int:
     parts = opened(view)
-    step: int = parts.desk.found.moves[legal(move, parts.moves)]
+    step: int = parts.space.found.moves[legal(move, parts.moves)]
     return step
 
 
@@ -141,6 +141,6 @@ def spot(view: View, move: int) -> int:
 @register_jitable
 def preview(view: View, move: int) -> View:
     """The table just after a move, before anything is drawn. The next preview overwrites it."""
-    game, rules, mind, desk, seat, _, try_move, projected_score = opened(view)
-    call_by_address(try_move, desk.spare, game, rules, mind.hand, not mind.ignores_tasks, _step(view, move))
-    return sealed(Parts(desk.spare, rules, mind, desk, seat, 0, try_move, projected_score))
+    game, rules, mind, space, seat, _, try_move, projected_score = opened(view)
+    call_by_address(try_move, space.spare, game, rules, mind.hand, not mind.ignores_tasks, _step(view, move))
+    return sealed(Parts(space.spare, rules, mind, space, seat, 0, try_move, projected_score))

@@ -14,8 +14,8 @@ from sim.core.jit import Entry, call_by_address
 from sim.core.layout import Rules
 from sim.core.state import Game
 from sim.errors import InputError
-from strategies.core.desk import Desk
 from strategies.core.mind import Mind
+from strategies.core.players.workspace import Workspace
 from strategies.plugins import services
 from strategies.plugins.handle import VIEW, Parts, View, sealed
 
@@ -69,16 +69,16 @@ class Compiled:
         self.entry.prepare()
 
     @cached_property
-    def entry(self) -> Entry[[Game, Rules, Mind, Desk], int]:
+    def entry(self) -> Entry[[Game, Rules, Mind, Workspace], int]:
         choose = self._choose
         count_moves, try_move, projected_score = (service.address for service in services.ENTRIES)
 
-        def decide(game: Game, rules: Rules, mind: Mind, desk: Desk) -> int:
+        def decide(game: Game, rules: Rules, mind: Mind, space: Workspace) -> int:
             if game.now.turn < game.players:  # the seat's first turn
                 _seed(next_word(mind.stream) & SEED_BITS)
-            moves = call_by_address(count_moves, desk.found, game, rules, mind.hand, desk.spare)
-            view = sealed(Parts(game, rules, mind, desk, game.now.decider, moves, try_move, projected_score))
-            return desk.found.moves[legal(choose(view), moves)]
+            moves = call_by_address(count_moves, space.found, game, rules, mind.hand, space.spare)
+            view = sealed(Parts(game, rules, mind, space, game.now.decider, moves, try_move, projected_score))
+            return space.found.moves[legal(choose(view), moves)]
 
         return Entry(decide, cached=False)
 

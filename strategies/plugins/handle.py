@@ -9,17 +9,17 @@ from numba.extending import models, register_model
 from sim.core.jit.primitives import native
 from sim.core.layout import Rules
 from sim.core.state import Game
-from strategies.core.desk import Desk
 from strategies.core.mind import Mind
+from strategies.core.players.workspace import Workspace
 
 
 class Parts(NamedTuple):
     game: Game
     rules: Rules
     mind: Mind
-    desk: Desk
+    space: Workspace
     seat: int
-    moves: int  # how many of `desk.found` are legal here: none in a preview
+    moves: int  # how many of `space.found` are legal here: none in a preview
     try_move: int  # the addresses of the services
     projected_score: int
 
@@ -36,7 +36,7 @@ class _ViewType(types.Type):
 
 
 VIEW = _ViewType("View")
-_PARTS = types.NamedTuple([*(kind._numba_type_ for kind in (Game, Rules, Mind, Desk)), *[types.int64] * 4], Parts)
+_PARTS = types.NamedTuple([*(kind._numba_type_ for kind in (Game, Rules, Mind, Workspace)), *[types.int64] * 4], Parts)
 
 
 @register_model(_ViewType)

@@ -11,9 +11,9 @@ from sim.game.position import copied
 from sim.game.rulebook import rulebook_of
 from sim.game.table import Seating, Table
 from sim.game.view import step_for
-from strategies.core.desk import Desk
-from strategies.core.loop import Batch
+from strategies.core.batch.loop import Batch
 from strategies.core.mind import IN_PYTHON, Mind
+from strategies.core.players.workspace import Workspace
 from strategies.lineup import Match, Player, Plugin
 from strategies.plugins.coins import seeded_copy
 from strategies.plugins.compiling import Compiled
@@ -52,9 +52,9 @@ class _ViewWithoutTasks(View):
 class Seats:
     """One game of a batch, followed step by step on a table that views and records can be made from."""
 
-    def __init__(self, match: Match, batch: Batch, desk: Desk) -> None:
+    def __init__(self, match: Match, batch: Batch, space: Workspace) -> None:
         self.number = batch.played
-        self._batch, self._desk = batch, desk
+        self._batch, self._space = batch, space
         self._deal, self._seating = batch.first_deal + batch.played // batch.seatings, batch.played % batch.seatings
         self._players = [match.players[batch.entries[seat]] for seat in range(len(match.players))]
         limits: tuple[Limits, ...] = tuple(copied(batch.game.limits[seat]) for seat in range(len(match.players)))
@@ -76,7 +76,7 @@ class Seats:
         try:
             if player.plugin.compiled:  # called from here, it can raise
                 strategy: Compiled = load(player.plugin)
-                return strategy.entry(batch.game, table.book.tables, mind, self._desk)
+                return strategy.entry(batch.game, table.book.tables, mind, self._space)
             if seat not in self._choosers:
                 self._choosers[seat] = chooser(seeded_copy(load(player.plugin), mind.stream.state))
             move = self._choosers[seat](view)

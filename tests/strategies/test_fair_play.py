@@ -11,7 +11,7 @@ from carcasim import Game
 from sim.core import calls
 from sim.game.game import table_of
 from strategies import batch, minds, roster, rows
-from strategies.core import loop
+from strategies.core.batch import loop
 from strategies.core.mind import IN_PYTHON
 
 CHEAP = for_actions("price", 1)
@@ -27,7 +27,7 @@ def next_step(table, name):
         state.entries[place], state.minds[place].decider = place, IN_PYTHON  # the loop stops at the next seat
     state.minds[seat] = minds.mind_of(match.players[seat], book.rules, seats)
     sheet, events = np.zeros((rows.line_count(match), seats), np.int32), np.zeros((rows.EVENT_LINES, 200), np.int32)
-    loop.play_batch(state, book.tables, minds.desk_for(book.tables), sheet, events)
+    loop.play_batch(state, book.tables, minds.workspace_for(book.tables), sheet, events)
     assert state.step_count > 0
     return state.steps[0]
 
@@ -50,8 +50,8 @@ def test_no_choice_depends_on_the_order_of_the_deck_or_the_other_teams_tasks(nam
     assert other_hands >= 5 * team
 
 
-def on_a_new_desk(match, deal):
-    """Each thread has desks of its own."""
+def on_a_new_workspace(match, deal):
+    """Each thread has workspaces of its own."""
     found = []
     thread = threading.Thread(target=lambda: found.append(batch.play(match, 1, deal, 1)))
     thread.start()
@@ -64,7 +64,7 @@ def on_a_new_desk(match, deal):
 def test_a_game_is_the_same_whatever_was_played_before_it(name, sets, team):
     rules, deals = rules_of(sets, team, CHEAP if team else None), 3 if name == "search" else 10
     match = match_of(rules, name, details=("roles",))
-    alone = pl.concat(on_a_new_desk(match, deal) for deal in range(deals))
+    alone = pl.concat(on_a_new_workspace(match, deal) for deal in range(deals))
     rows_of(match_of(rules, "blocker", "greedy", "search", seats=6), 1, seed=2)
     assert rows_of(match, deals).equals(alone)
     later, earlier = batch.play(match, 1, 2, deals - 2), batch.play(match, 1, 0, 2)

@@ -10,7 +10,7 @@ from strategies import roster
 @pytest.mark.parametrize("sets", [BASE, MILLERS], ids="+".join)
 @pytest.mark.parametrize(
     ("stronger", "weaker", "floor"),
-    [("greedy", "random", 0.97), ("expert", "greedy", 0.65), ("expert", "casual", 0.55)],
+    [("greedy", "random", 0.97), ("expert", "greedy", 0.9), ("expert", "casual", 0.55)],
 )
 def test_the_ladder_of_strength(stronger, weaker, floor, sets):
     assert mean_of(rows_of(match_of(rules_of(sets), stronger, weaker), 200), "win") > floor

@@ -37,16 +37,17 @@ def digest(name):
     return hashlib.sha256(str(moves).encode()).hexdigest()[:12]
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("name", MATCHES)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name == "search")) for name in MATCHES]
+)
 def test_the_games_are_those_of_the_released_engine(name):
     assert digest(name) == RELEASED[batch.ENGINE][name]
 
 
-def test_what_a_desk_remembers_of_other_games_changes_no_move():
+def test_what_a_workspace_remembers_of_other_games_changes_no_move():
     match = match_of(rules_of(MILLERS), "expert", "greedy")
     rows_of(match, 20, seed=2)
     used = [batch.play(match, 1, deal, 1) for deal in range(8)]
     for deal, rows in enumerate(used):
-        minds._desks.by_tables.clear()
+        minds._workspaces.by_tables.clear()
         assert_frame_equal(batch.play(match, 1, deal, 1), rows)

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from strategies import warmup
-from strategies.core import deciders
+from strategies.core.players import entries
 
 
 @pytest.fixture
@@ -20,21 +20,21 @@ def test_the_second_process_leaves_its_player_in_the_cache(started, tmp_path, mo
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     (tmp_path / "strategies.py").write_text("raise SystemExit('a file of the user')")
     monkeypatch.chdir(tmp_path)
-    with warmup.alongside([deciders.random, deciders.random]) as start:
+    with warmup.alongside([entries.random, entries.random]) as start:
         start()
     assert [process.returncode for process in started] == [0]
     assert len(list(tmp_path.glob("cache/compiled/random-*.bin"))) == 1
 
 
 def test_an_interrupted_compile_leaves_no_process_behind(started):
-    with pytest.raises(KeyboardInterrupt), warmup.alongside([deciders.search]) as start:
+    with pytest.raises(KeyboardInterrupt), warmup.alongside([entries.search]) as start:
         start()
         raise KeyboardInterrupt
     assert [bool(process.returncode) for process in started] == [True]
 
 
 def test_no_process_is_started_unless_there_is_work_for_it(started):
-    with warmup.alongside([deciders.expert]):
+    with warmup.alongside([entries.expert]):
         pass
     with warmup.alongside([]) as start:
         start()

@@ -1,0 +1,1 @@
+"""Playing many games, and writing them as rows."""

@@ -1,0 +1,103 @@
+"""The loop that plays a range of deals in every seating."""
+
+from typing import Annotated
+
+from sim.core.chance import SEATS, deal_key, stream_key
+from sim.core.jit import I64, Flag, Record, Row, Sheet, call_by_address, entry, inline, kernel, wrap
+from sim.core.layout import NONE, Rules
+from sim.core.moves import NO_MOVE
+from sim.core.state import OVER, Game, Limits, Secrets
+from sim.core.steps import apply, forced_move, start
+from sim.limits import MAX_PLAYERS
+from strategies.core.batch.journal import Journal, note_step, open_journal, write_rows
+from strategies.core.mind import IN_PYTHON, RANDOM, Mind
+from strategies.core.players.at_random import choose_at_random
+from strategies.core.players.workspace import Workspace
+
+MAX_STEPS = 2**14
+HASH_FACTOR = 0x100000001B3
+FINISHED, WAITING, FAILED = range(3)  # why the loop returned
+
+
+class Batch(Record):
+    seed: I64
+    first_deal: I64
+    seatings: I64
+    games: I64
+    played: I64
+    under_way: Flag
+    answer: I64  # from a player in Python to the loop; or the move that a compiled player failed with
+    entries: Annotated[Row[I64], MAX_PLAYERS]  # who sits in each seat
+    limits: Annotated[Row[Limits], MAX_PLAYERS]  # by entry
+    minds: Annotated[Row[Mind], MAX_PLAYERS]
+    journal: Journal
+    step_count: I64
+    steps: Annotated[Row[I64], MAX_STEPS]  # of the latest game
+    secrets: Secrets
+    game: Game
+
+
+@kernel
+def _begin_game(batch: Batch, rules: Rules, events: Sheet) -> None:
+    game, key = batch.game, deal_key(batch.seed, batch.first_deal + batch.played // batch.seatings)
+    for seat in range(game.players):
+        place = (seat + batch.played % batch.seatings) % game.players
+        batch.entries[seat], game.limits[seat] = place, batch.limits[place]
+        mind = batch.minds[place]
+        mind.stream.state, mind.wish_turn, mind.bought_for = stream_key(key, SEATS + seat), 0, NONE
+    start(game, rules, batch.secrets, key)
+    open_journal(batch.journal, game, rules, batch.secrets, events, batch.played * game.players)
+    batch.under_way, batch.step_count = True, 0
+
+
+@inline
+def _decide(batch: Batch, rules: Rules, space: Workspace) -> int:
+    """The deciding seat's move; negative if it must come from Python or has failed."""
+    game, place = batch.game, batch.entries[batch.game.now.decider]
+    mind = batch.minds[place]
+    if rules.teams:
+        mind.hand = batch.secrets.hands[game.now.decider & 1]
+    if mind.decider == RANDOM:
+        return choose_at_random(game, rules, mind, space)
+    if mind.decider == IN_PYTHON:
+        move, batch.answer = batch.answer, NO_MOVE
+        return move
+    move = call_by_address(mind.decider, game, rules, mind, space)
+    if move < 0:
+        batch.answer = move
+        return NO_MOVE
+    return move
+
+
+@inline
+def _play_game(batch: Batch, rules: Rules, space: Workspace, events: Sheet) -> bool:
+    game, journal = batch.game, batch.journal
+    while game.now.phase != OVER:
+        move = forced_move(game, rules)
+        if move == NO_MOVE:
+            move = _decide(batch, rules, space)
+            if move < 0:
+                return False
+            journal.moves_hash = wrap((journal.moves_hash ^ move) * HASH_FACTOR + game.now.tile)
+        if journal.details or rules.teams:
+            aim = batch.minds[batch.entries[game.now.decider]].bought_for
+            note_step(journal, game, rules, move, aim, events, batch.played * game.players)
+        batch.steps[batch.step_count] = move
+        batch.step_count += 1
+        apply(game, rules, batch.secrets, move)
+    return True
+
+
+@entry
+def play_batch(batch: Batch, rules: Rules, space: Workspace, sheet: Sheet, events: Sheet) -> int:
+    """Play on from where the batch stands, and say why it stopped."""
+    game = batch.game
+    while batch.played < batch.games:
+        if not batch.under_way:
+            _begin_game(batch, rules, events)
+        if not _play_game(batch, rules, space, events):
+            return WAITING if batch.minds[batch.entries[game.now.decider]].decider == IN_PYTHON else FAILED
+        write_rows(batch.journal, game, rules, sheet, events, batch.played * game.players)
+        batch.played += 1
+        batch.under_way = False
+    return FINISHED

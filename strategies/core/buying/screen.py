@@ -1,0 +1,134 @@
+"""Estimates of what an action on the map would gain. Only the best few are then carried out on a spare table."""
+
+from sim.core.board import cell_at, free_sides, pattern_without, shape_of, step_x, step_y
+from sim.core.buying import claim_refusal, recall_refusal
+from sim.core.jit import bits, clear, kernel, local, lowest
+from sim.core.layout import Rules
+from sim.core.moves import ROLE_SPOT, SEGMENT_SPOT, cell_of, purchase, rot_of, with_figure, with_target
+from sim.core.placing import figures_for
+from sim.core.shifting import carries_figure, lift_refusal, lock_refusal, turn_refusal
+from sim.core.state import ALL_FIGURES, Game
+from strategies.core.buying.targets import Targets, rotations_for
+from strategies.core.choosing.placements import Chooser, try_cell
+from strategies.core.choosing.ranking import Ranking, propose, start_ranking
+from strategies.core.trial.gain import Trial, gain_from_post, trial_gain, with_figure_on
+from strategies.core.trial.laying import begin_without_tile, changeable, take_up, undo
+from strategies.core.trial.tasks import task_gain, task_gain_with_post
+from strategies.core.value.board import listed
+from strategies.core.value.position import ValuedPosition
+from strategies.core.value.posts import Post, read_surroundings, watched_segments
+
+TURNING_SHARE = 0.4  # of the heat beside a tile: what turning it might gain
+EMPTY_HAND = 4.0  # what a meeple might gain at once for a player who has none
+FOLLOW_UP = 2.0  # a moved tile's gain, for what the tile in hand may add to it
+
+
+@kernel
+def _gain_so_far(trial: Trial, position: ValuedPosition, game: Game, rules: Rules) -> float:
+    return trial_gain(trial, position, game, rules, True)
+
+
+@kernel
+def screen_recalls(found: Ranking, chooser: Chooser, game: Game, rules: Rules, action: int, cost: float) -> None:
+    position, changes, board = chooser.position, chooser.trial.changes, chooser.position.board
+    tasks, back = position.tasks, board.stance.prices.back[board.stance.me]
+    home = back + EMPTY_HAND * (board.stance.prices.meeples == 0) - cost
+    for index in range(game.count.figures):
+        figure = game.figures[index]
+        if recall_refusal(game, rules, rules.actions[action], index) == 0:
+            begin_without_tile(changes, board)
+            forecast = board.features.forecasts[changeable(changes, board.features, game.root[figure.segment])]
+            forecast.feature.strength -= rules.figures[figure.kind].strength << 8 * figure.seat
+            forecast.ties -= back
+            gain = _gain_so_far(chooser.trial, position, game, rules) + task_gain(tasks, board.stance, rules)
+            propose(found, purchase(action, index), gain + home)
+            undo(changes, board)
+    tasks.tried = tasks.progress
+    for index in range(position.posts.count):
+        if recall_refusal(game, rules, rules.actions[action], ALL_FIGURES + index) == 0:
+            post = position.posts.all[index]
+            gain = task_gain_with_post(tasks, board, rules, post, -1.0, True)
+            propose(found, purchase(action, ALL_FIGURES + index), gain - post.value + home)
+
+
+@kernel
+def _screen_free_roles(found: Ranking, chooser: Chooser, game: Game, rules: Rules, action: int, cost: float) -> None:
+    position, post, roles = chooser.position, local(Post), rules.actions[action].claims >> rules.terrain_count
+    begin_without_tile(chooser.trial.changes, position.board)
+    position.tasks.tried = position.tasks.progress
+    for index in range(game.count.tiles):
+        tile = game.tiles[index]
+        for role in bits(rules.kinds[tile.kind].roles & roles):
+            figure = lowest(figures_for(game, rules, ROLE_SPOT + role)) & 7
+            if claim_refusal(game, rules, rules.actions[action], index, ROLE_SPOT + role, figure) == 0:
+                for segment in bits(watched_segments(rules, tile.kind, role)[0]):
+                    listed(position.board, game, rules, game.root[tile.first + segment])
+                post.seat, post.role, post.stage = game.now.seat, role, 0
+                post.kind, post.first, post.x, post.y = tile.kind, tile.first, tile.x, tile.y
+                read_surroundings(post, position.board, game, rules, True)
+                gain = gain_from_post(post, position, game, rules, figure, True)
+                propose(found, with_figure(purchase(action, index), ROLE_SPOT + role, figure), gain - cost)
+
+
+@kernel
+def screen_claims(found: Ranking, chooser: Chooser, game: Game, rules: Rules, action: int, cost: float) -> None:
+    position, trial, features = chooser.position, chooser.trial, chooser.position.board.features
+    figures, claims = game.seats[game.now.seat].figures & rules.meeples, rules.actions[action].claims
+    if figures == 0:
+        return
+    for place in range(features.root_count + features.field_count * (claims >> rules.field & 1)):
+        root = features.roots[place] if place < features.root_count else features.fields[place - features.root_count]
+        feature, tile = features.forecasts[root].feature, game.links[root].tile
+        if feature.strength or feature.open == 0 or claims >> feature.terrain & 1 == 0:
+            continue
+        spot = SEGMENT_SPOT + root - game.tiles[tile].first
+        if claim_refusal(game, rules, rules.actions[action], tile, spot, lowest(figures)) == 0:
+            begin_without_tile(trial.changes, position.board)
+            index = changeable(trial.changes, features, root)
+            gain = _gain_so_far(trial, position, game, rules)
+            gain = with_figure_on(gain, trial, position, game, rules, index, lowest(figures), True)
+            propose(found, with_figure(purchase(action, tile), spot, lowest(figures)), gain - cost)
+            undo(trial.changes, position.board)
+    _screen_free_roles(found, chooser, game, rules, action, cost)
+
+
+@kernel
+def screen_rotations(found: Ranking, targets: Targets, game: Game, rules: Rules, action: int, cost: float) -> None:
+    """By the heat of the cells that would face another terrain."""
+    for index in range(game.count.tiles):
+        tile, free = game.tiles[index], free_sides(game, index)
+        for rot in range(4 if free & (free - 1) else 0):
+            old, new, heat = shape_of(game, rules, index), rules.kinds[tile.kind].shapes[rot], 0.0
+            repeated = rot >= rules.kinds[tile.kind].rotations
+            if turn_refusal(game, rules, index, rot) or (repeated and not carries_figure(game, index)):
+                continue
+            for side in bits(free):
+                slot = cell_at(game, tile.x + step_x(side), tile.y + step_y(side))
+                heat += targets.heat[slot].amount * (old.edges[side] != new.edges[side])
+            if heat * TURNING_SHARE > cost and lock_refusal(game, rules, index) == 0:
+                propose(found, with_target(purchase(action, index), 0, rot), heat * TURNING_SHARE - cost)
+
+
+@kernel
+def screen_moves(
+    found: Ranking, hottest: Ranking, chooser: Chooser, game: Game, rules: Rules, action: int, cost: float
+) -> None:
+    """Each tile that can be lifted, as if a copy of it were laid in the hottest cells.
+
+    What lifting it does is not seen here, and can be a gain too, so each tile's best landing is put forward.
+    """
+    clear(chooser.picker.offer)
+    for index in range(game.count.tiles):
+        tile = game.tiles[index]
+        if lift_refusal(game, rules, index):
+            continue
+        take_up(chooser.trial.changes, chooser.position.board, rules, tile.kind)
+        start_ranking(chooser.ranking, 1, 0.0)
+        for place in range(hottest.count):
+            slot, cell = hottest.moves[place], game.cells[hottest.moves[place]]
+            rotations = rotations_for(rules.kinds[tile.kind], cell.pattern)
+            if rotations and pattern_without(cell, tile.x, tile.y) == cell.pattern:
+                try_cell(chooser, game, rules, slot, rotations, True)
+        if chooser.ranking.count:
+            move, gain = chooser.ranking.moves[0], chooser.ranking.values[0]
+            propose(found, with_target(purchase(action, index), cell_of(move), rot_of(move)), FOLLOW_UP * gain - cost)

@@ -1,0 +1,1 @@
+"""The best moves of a decision, purchases aside."""

@@ -1,0 +1,1 @@
+"""Which placements get a trial, and in which order."""

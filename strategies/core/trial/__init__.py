@@ -1,0 +1,1 @@
+"""What a move gains, from the few terms that it changes. The map is never touched."""

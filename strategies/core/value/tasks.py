@@ -1,0 +1,210 @@
+"""The tasks' part in a position's value: each open task's prize by its chance, less the other team's likely ones."""
+
+from typing import Annotated
+
+from sim.core.jit import F64, I64, Flag, Record, Row, bits, clear, inline, kernel
+from sim.core.layout import BORDERED, CLOSED, FIELD, NONE, RINGS, SHAPED, Rules, Task
+from sim.core.scoring import TEAM_SEATS, team_strength
+from sim.core.state import PLACING, Game
+from sim.core.tasks import serves, standing_measure
+from sim.limits import MAX_HAND, MAX_TASKS, MAX_TERRAINS
+from strategies.core.table.frontier import ON_TRIAL
+from strategies.core.value.board import Board
+from strategies.core.value.features import FORECASTS, Forecast, after
+from strategies.core.value.posts import MAX_POSTS, Post, Posts
+from strategies.core.value.standings import Stance
+from strategies.core.value.task_steps import border_step, feature_step, fresh_odds, post_step
+
+FURTHEST_GAP = 12
+ROLE_TASKS = MAX_TERRAINS
+
+
+class Progress(Record):
+    """Towards each of the team's open tasks: steps made, and the odds of more. Features and roles add up to it."""
+
+    sure: Annotated[Row[F64], MAX_HAND]
+    hope: Annotated[Row[F64], MAX_HAND]
+    threat: F64  # the loss from what the other team may be after
+    border_threat: F64  # and from the cities on its fields
+
+
+class OpenTask(Record):
+    task: I64
+    goal: F64  # in steps
+    odds: F64  # of a step, with nothing on the table to build on
+    prize: F64
+    chance: F64
+    early: Flag  # too few tiles lie on the table for it
+
+
+class OpenTasks(Record):
+    heeded: Flag
+    value: F64
+    count: I64
+    need: I64  # task points
+    open: Annotated[Row[OpenTask], MAX_HAND + 1]
+    threats: Annotated[Row[F64], MAX_TASKS]  # what each step of a task is worth to the other team
+    about: Annotated[Row[I64], MAX_TERRAINS + 1]  # the open tasks by terrain, and last for roles, as bits
+    bordering: I64  # those that count areas on fields
+    feared: Annotated[Row[I64], MAX_TERRAINS + 1]  # the same for the tasks that the other team may hold
+    feared_borders: I64
+    feared_scored: I64
+    farmed: I64  # the areas on the team's fields
+    progress: Progress
+    tried: Progress  # with the trial
+    option: Progress  # and with a post more or less
+    of_post: Annotated[Row[Progress], MAX_POSTS]
+    of_feature: Annotated[Row[Progress], FORECASTS]
+
+
+@inline
+def add_progress(total: Progress, part: Progress, sign: float) -> None:
+    for place in range(MAX_HAND):
+        total.sure[place] += sign * part.sure[place]
+        total.hope[place] += sign * part.hope[place]
+    total.threat += sign * part.threat
+
+
+@kernel
+def _threat(stance: Stance, task: Task, sure: float, hope: float) -> float:
+    one_step = task.scored or task.measure == RINGS
+    return sure + stance.weights.task.threat_hope * (hope / (1.0 + hope) if one_step else hope)
+
+
+@kernel
+def feature_progress(
+    part: Progress, tasks: OpenTasks, board: Board, game: Game, rules: Rules, forecast: Forecast, foresight: bool
+) -> None:
+    """A feature serves one task only, so what goes to a dearer one is lost to the next."""
+    team, terrain, spare = board.stance.me & 1, forecast.feature.terrain, 1.0
+    clear(part)
+    for place in bits(tasks.about[terrain]):
+        task = rules.tasks[tasks.open[place].task]
+        sure, hope = feature_step(board, game, rules, task, forecast, team, foresight)
+        if task.scored or task.measure == RINGS:
+            sure, hope = sure * spare, hope * spare / (1.0 + hope * (1.0 - spare))
+            spare *= (1.0 - sure) / (1.0 + hope)
+        part.sure[place], part.hope[place] = sure, hope
+    theirs, finished = forecast.seats & TEAM_SEATS << (1 - team) != 0, forecast.feature.open == 0
+    for index in bits(tasks.feared[terrain] if forecast.seats or finished else 0):
+        task = rules.tasks[index]
+        if (finished or task.measure not in (SHAPED, RINGS, CLOSED)) and (theirs or not task.scored):
+            sure, hope = feature_step(board, game, rules, task, forecast, 1 - team, foresight)
+            part.threat += tasks.threats[index] * _threat(board.stance, task, sure, hope)
+
+
+@kernel
+def post_progress(part: Progress, tasks: OpenTasks, board: Board, rules: Rules, post: Post, foresight: bool) -> None:
+    team = board.stance.me & 1
+    clear(part)
+    for place in bits(tasks.about[ROLE_TASKS]):
+        task = rules.tasks[tasks.open[place].task]
+        part.sure[place], part.hope[place] = post_step(board, rules, task, post, team, foresight)
+    for index in bits(tasks.feared[ROLE_TASKS]):
+        sure, hope = post_step(board, rules, rules.tasks[index], post, 1 - team, foresight)
+        part.threat += tasks.threats[index] * _threat(board.stance, rules.tasks[index], sure, hope)
+
+
+@kernel
+def set_borders(progress: Progress, tasks: OpenTasks, board: Board, rules: Rules, areas: int) -> None:
+    """Two fields may share a city, so this progress is no sum."""
+    for place in bits(tasks.bordering):
+        task = rules.tasks[tasks.open[place].task]
+        progress.sure[place], progress.hope[place] = border_step(board, rules, task, areas)
+
+
+@kernel
+def count_borders(progress: Progress, tasks: OpenTasks, board: Board, rules: Rules, made: int) -> None:
+    """`made` has a bit for each forecast of the trial."""
+    features, team, ours, theirs = board.features, board.stance.me & 1, 0, 0
+    for index in range(features.farm_count):
+        farm = after(features, features.farms[index])
+        ours |= farm.areas * (team_strength(farm.feature.strength, team) > 0)
+        theirs |= farm.areas * (team_strength(farm.feature.strength, 1 - team) > 0)
+    for offset in bits(made):
+        field = features.forecasts[ON_TRIAL + offset]
+        ours |= field.areas * (field.form == FIELD and team_strength(field.feature.strength, team) > 0)
+    tasks.farmed, progress.border_threat = ours, 0.0
+    set_borders(progress, tasks, board, rules, ours)
+    for index in bits(tasks.feared_borders if theirs else 0):
+        progress.border_threat += tasks.threats[index] * border_step(board, rules, rules.tasks[index], theirs)[0]
+
+
+@kernel
+def _chance_of(held: OpenTask, stance: Stance, sure: float, hope: float) -> float:
+    gap, patience = int(held.goal - sure + 0.5), stance.weights.task.patience
+    if held.goal - sure < 0.5:
+        return patience if held.early else 1.0
+    odds, chance = held.odds + max(0.0, hope) / gap, patience
+    for _ in range(min(gap, FURTHEST_GAP)):
+        chance *= odds / (1.0 + odds)
+    return chance
+
+
+@kernel
+def progress_value(progress: Progress, tasks: OpenTasks, stance: Stance, rules: Rules) -> float:
+    value, points = -progress.threat - progress.border_threat, 0
+    for place in range(tasks.count):
+        held = tasks.open[place]
+        chance = _chance_of(held, stance, progress.sure[place], progress.hope[place])
+        value += held.prize * chance
+        points += rules.tasks[held.task].points * (chance == 1.0)
+    return value + stance.weights.task.prize * (0 < tasks.need <= points)
+
+
+@inline
+def _scorings_unchecked(game: Game) -> bool:
+    """Whether this turn may have finished something that is gone from the table, but counts when the turn ends."""
+    now = game.now
+    return now.has_bought or (now.has_laid and now.phase == PLACING)
+
+
+@kernel
+def _served_in_this_turn(game: Game, rules: Rules, task: Task, team: int) -> bool:
+    served = False
+    for index in range(game.count.scorings if _scorings_unchecked(game) and game.now.has_drawn else 0):
+        scoring = game.scorings[index]
+        served |= scoring.finished and scoring.seats & TEAM_SEATS << team != 0 and serves(game, rules, task, scoring)
+    return served
+
+
+@kernel
+def measure_tasks(tasks: OpenTasks, board: Board, posts: Posts, game: Game, rules: Rules, foresight: bool) -> None:
+    """The progress on the table towards the open tasks, and their chances."""
+    features, team = board.features, board.stance.me & 1
+    clear(tasks.about)
+    clear(tasks.progress)
+    tasks.bordering = 0
+    for place in range(tasks.count):
+        task = rules.tasks[tasks.open[place].task]
+        tasks.about[ROLE_TASKS if task.terrain == NONE else task.terrain] |= (task.measure != BORDERED) << place
+        tasks.bordering |= (task.measure == BORDERED) << place
+    for index in range(features.root_count + features.farm_count):
+        root = features.roots[index] if index < features.root_count else features.farms[index - features.root_count]
+        forecast, part = features.forecasts[root], tasks.of_feature[root]
+        feature_progress(part, tasks, board, game, rules, forecast, foresight)
+        forecast.serves_tasks = forecast.feature.open != 0
+        if forecast.serves_tasks:
+            add_progress(tasks.progress, part, 1.0)
+    for index in range(posts.count):
+        post_progress(tasks.of_post[index], tasks, board, rules, posts.all[index], foresight)
+        add_progress(tasks.progress, tasks.of_post[index], 1.0)
+    count_borders(tasks.progress, tasks, board, rules, 0)
+    for place in range(tasks.count):
+        held, sure = tasks.open[place], tasks.progress.sure[place]
+        task = rules.tasks[held.task]
+        held.early = game.count.tiles + 1 < task.min_tiles
+        held.odds = fresh_odds(board, rules, task) if foresight else 0.0
+        if task.scored:
+            held.goal = 1.0 - _served_in_this_turn(game, rules, task, team)
+        else:
+            held.goal = task.threshold + held.early + sure - standing_measure(game, rules, task, team)
+        held.chance = _chance_of(held, board.stance, sure, tasks.progress.hope[place])
+
+
+@kernel
+def value_of_tasks(tasks: OpenTasks, stance: Stance, game: Game, rules: Rules) -> float:
+    for index in bits(tasks.feared_scored if _scorings_unchecked(game) else 0):
+        served = _served_in_this_turn(game, rules, rules.tasks[index], ~stance.me & 1)
+        tasks.progress.threat += tasks.threats[index] * served
+    return progress_value(tasks.progress, tasks, stance, rules)
