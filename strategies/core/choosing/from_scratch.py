@@ -3,9 +3,11 @@
 It is the test of the pruned, incremental choice, and the way to play a rule that has no quicker one.
 """
 
-from sim.core.jit import bits, inline, kernel
+from typing import Annotated
+
+from sim.core.jit import F64, Record, Row, bits, inline, kernel
 from sim.core.layout import FIELD, Rules
-from sim.core.listing import Moves, add_placements
+from sim.core.listing import MAX_MOVES, Moves, add_placements
 from sim.core.moves import NO_SPOT, ROLE_SPOT, TAKE_BACK, figure_of, spot_of
 from sim.core.state import Game, Standing, copy_game
 from sim.core.steps import place
@@ -17,6 +19,12 @@ from strategies.core.value.figures import figure_price, meeples_at_home
 from strategies.core.value.position import ValuedPosition, evaluate_another
 from strategies.core.value.roles import value_post
 from strategies.core.value.standings import Stance, value_of_scores
+
+
+class Scratch(Record):
+    found: Moves
+    gains: Annotated[Row[F64], MAX_MOVES]
+    spare: Game
 
 
 @inline
@@ -74,14 +82,13 @@ def _value_after(position: ValuedPosition, spare: Game, game: Game, rules: Rules
 
 
 @kernel
-def rank_from_scratch(
-    chooser: Chooser, found: Moves, spare: Game, game: Game, rules: Rules, size: int, foresight: bool
-) -> None:
+def rank_from_scratch(scratch: Scratch, chooser: Chooser, game: Game, rules: Rules, size: int, foresight: bool) -> None:
     """After `begin_choice`, with a tile in hand."""
-    position = chooser.position
+    position, found = chooser.position, scratch.found
     before, found.count = _value_at_fixed_prices(position, game, rules, foresight), 0
     add_placements(found, game, rules)
     start_ranking(chooser.ranking, size, position.board.stance.weights.habit.slip)
     for index in range(found.count):
-        move = found.moves[index]
-        propose(chooser.ranking, move, _value_after(position, spare, game, rules, move, foresight) - before)
+        gain = _value_after(position, scratch.spare, game, rules, found.moves[index], foresight) - before
+        scratch.gains[index] = gain
+        propose(chooser.ranking, found.moves[index], gain)

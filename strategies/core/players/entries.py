@@ -71,5 +71,5 @@ def search(game: Game, rules: Rules, mind: Mind, space: Workspace) -> int:
 def from_scratch(game: Game, rules: Rules, mind: Mind, space: Workspace, foresight: bool) -> int:
     """The slow twin of `expert`, or without foresight of `greedy`, with a tile in hand."""
     _begin(game, rules, mind, space, foresight)
-    rank_from_scratch(space.chooser, space.found, space.spare, game, rules, 1 + space.wanted, foresight)
+    rank_from_scratch(space.scratch, space.chooser, game, rules, 1 + space.wanted, foresight)
     return _best(space.chooser.ranking, mind, space)

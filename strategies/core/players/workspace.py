@@ -4,6 +4,7 @@ from sim.core.jit import F64, I64, Flag, Record
 from sim.core.listing import Moves
 from sim.core.state import Game, Secrets
 from strategies.core.buying.decide import Buyer
+from strategies.core.choosing.from_scratch import Scratch
 from strategies.core.choosing.placements import Chooser
 from strategies.core.choosing.ranking import Ranking
 from strategies.core.mind import Mind
@@ -16,6 +17,7 @@ class Workspace(Record):
     value: F64
     choice: Ranking
     buyer: Buyer
+    scratch: Scratch
     found: Moves
     spare: Game
     stand_in: Mind  # for `search`: who plays every seat of a simulation, on this table with these made-up secrets

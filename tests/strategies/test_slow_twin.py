@@ -1,0 +1,41 @@
+"""The pruned, incremental choice against one that makes every move on a spare table."""
+
+import numpy as np
+import pytest
+from lineups import EVERYTHING, positions
+
+import carcasim
+from sim.game.game import table_of
+from strategies import roster
+from strategies.twin import compare_with_twin
+
+TABLES = {"base": {}, "everything": {"sets": EVERYTHING, "players": 3}, "teams": {"team": True}}
+NO_LINKS = {f"{group}.{name}": 0.0 for group in ("join", "farm_join") for name in ("attack", "defence", "annex")}
+TIES = 0.01  # the most that is added to a gain, to decide between equal moves
+
+
+def compared(name, table, weights=()):
+    found = []
+    for seed in range(4):
+        game = carcasim.Game(seed=seed, **TABLES[table])
+        player = roster.reweigh(roster.player(name, table_of(game).book.rules), dict(weights))
+        found += [compare_with_twin(table_of(now).position, player) for now in positions(game)]
+    return [one for one in found if one]
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_greedy_values_its_move_as_the_twin_does_and_never_misses_the_best(table):
+    for one in compared("greedy", table):
+        assert one.pruned == pytest.approx(one.twin_of_choice, abs=TIES)
+        assert one.twin_of_choice == pytest.approx(one.twin_best, abs=TIES)
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_expert_values_nearly_every_move_as_the_twin_does_links_aside(table):
+    same = [abs(one.pruned - one.twin_of_choice) < TIES for one in compared("expert", table, NO_LINKS)]
+    assert np.mean(same) > 0.9
+
+
+@pytest.mark.parametrize(("table", "most"), [("base", 0.15), ("everything", 0.5), ("teams", 0.2)])
+def test_expert_loses_little_to_the_best_move_of_its_twin(table, most):
+    assert np.mean([one.twin_best - one.twin_of_choice for one in compared("expert", table)]) < most
