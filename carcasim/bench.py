@@ -8,6 +8,7 @@ from typing import Any
 from analysis.request import Request, draft
 from analysis.spec.manifest import chunk_deals
 from carcasim.console import Terminal, say
+from carcasim.stopping import killed_by_ctrl_c
 from sim.sets.values import as_list
 from strategies import batch
 from strategies.lineup import Match
@@ -25,7 +26,9 @@ def bench(given: Mapping[str, Any]) -> None:
     for name, manifest in zip(names, drafts, strict=True):
         match = Match(rules=manifest.rules, players=manifest.players)
         games = manifest.experiment.games or GAMES.get(name) or max(2, int(OTHER_SECONDS / batch.cost(match)))
-        rate, score, own = _measure(match, manifest.seed, games)
+        batch.prepare(match, Terminal().compiling)
+        with killed_by_ctrl_c():
+            rate, score, own = _measure(match, manifest.seed, games)
         signature.update(own.encode())
         say(f"{name:<{width}}  {games:>10,}  {rate:>20,.{0 if rate >= 100 else 2}f}  {score:>10.2f}  {own}")
     say(f"signature {signature.hexdigest()[:12]}")
@@ -33,7 +36,6 @@ def bench(given: Mapping[str, Any]) -> None:
 
 def _measure(match: Match, seed: int, games: int) -> tuple[float, float, str]:
     """Play on one core, and store nothing. The signature covers every move and every score."""
-    batch.prepare(match, Terminal().compiling)
     batch.play(match, seed, 0, 1)
     signature = hashlib.sha256()
     seconds = points = 0.0

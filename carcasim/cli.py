@@ -11,6 +11,7 @@ import typer
 from typer import Argument, Option
 
 from carcasim.shadows import Hidden, check_rooms
+from carcasim.stopping import early_exit_fails
 
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
@@ -259,7 +260,8 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     gc.set_threshold(100_000)  # the default spends a fifth of a short run searching the libraries for garbage
     try:
-        app(prog_name="carcasim")
+        with early_exit_fails(FAILED):
+            app(prog_name="carcasim")
     except (InputError, RunError, OSError) as error:
         say(f"error: {error}", error=True)
         sys.exit(BAD_INPUT if isinstance(error, InputError) else FAILED)
