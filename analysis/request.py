@@ -1,19 +1,21 @@
 """From what a user names and types to the manifest of a new run. All is read and checked, and nothing is written."""
 
 import os
+import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from importlib import import_module
 from itertools import cycle, islice
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
-from analysis.spec.experiment import STUDIES, Experiment, Flawed, flatten, merged, parse
+from analysis.execution.lab import StoredLab
+from analysis.search import variants
+from analysis.spec.experiment import Experiment, Flawed, flatten, merged, parse
 from analysis.spec.manifest import Manifest
+from analysis.studies.registry import STUDIES, study_named
 from sim.errors import InputError, unknown
 from sim.model import RuleSet
-from sim.sets import change, load_rules
+from sim.sets import load_rules
 from sim.sets.problems import Problems
 from sim.sets.values import as_key, as_list
 from sim.text import read_toml
@@ -21,6 +23,7 @@ from strategies import roster
 from strategies.lineup import Match, Player
 
 SHIPPED = Path(__file__).with_name("shipped")
+LARGE_BUDGET = 2_000_000  # at which a study plays all its parts
 FOUNDATIONS = {"", "version", "study", "sets", "team"}  # with one of these wrong, further complaints would mislead
 
 
@@ -42,8 +45,8 @@ def shipped() -> dict[str, Path]:
     return {path.stem: path for path in sorted(SHIPPED.glob("*.toml"))}
 
 
-def study_of(experiment: Experiment) -> ModuleType:
-    return import_module(f"analysis.studies.{experiment.study}")
+def read_experiment(table: Mapping[str, Any], folder: Path = Path()) -> Experiment:
+    return parse(table, lambda name: study_named(name).defaults, folder)
 
 
 def draft(request: Request) -> Manifest:
@@ -60,7 +63,7 @@ def draft(request: Request) -> Manifest:
         manifest = _resolve(experiment, request, problems, source)
     problems.report()
     assert manifest
-    manifest.budget = manifest.experiment.games or study_of(manifest.experiment).default_games(manifest.experiment)
+    manifest.budget = manifest.experiment.games or study_named(manifest.experiment.study).default_games(manifest)
     manifest.experiment = manifest.experiment.model_copy(update={"folder": _anchor(manifest.experiment)})
     return Manifest.model_validate_json(manifest.model_dump_json())  # as a resumed run will see it
 
@@ -88,7 +91,7 @@ def _overridden(written: Mapping[str, Any], overrides: Mapping[str, Any], folder
         try:
             table["rules"] = merged(flatten(rules[0]), flatten(overrides["rules"]))
         except ValueError:
-            table["rules"] = rules[0]  # for `parse` to complain of
+            table["rules"] = rules[0]  # for `read_experiment` to complain of
     return table
 
 
@@ -112,7 +115,7 @@ def _parse(
 ) -> Experiment | None:
     """The experiment, or what is sound of it, so that its other mistakes are found too."""
     try:
-        return parse(table, folder=folder)
+        return read_experiment(table, folder)
     except Flawed as flawed:
         for key, message in flawed.problems:
             problems.add("" if key in overrides else source, message)
@@ -143,14 +146,35 @@ def _resolve(experiment: Experiment, request: Request, problems: Problems, sourc
             if players or variant.strategies:
                 seated = _players(experiment.as_variant(name), changed, request, problems, place)
                 manifest.variants[name] = manifest.pack(Match(rules=changed, players=seated))
-    for key, values in experiment.sweep.items():
-        for value in values:
-            with problems.at(f"{prefix}sweep"):
-                change(rules, {key: value})
-    if not problems and (check := getattr(study_of(experiment), "check", None)):
+    if not problems:
         with problems.at(source):
-            check(experiment, rules)
+            study_named(experiment.study).check(experiment, rules)
+            variants.check(experiment, rules)
+    if not problems:
+        with problems.at(source):
+            _check_names(manifest)
     return manifest
+
+
+def _check_names(manifest: Manifest) -> None:
+    """Refuse a variant that has a name which the study gives to games or estimates of its own, at any budget."""
+    experiment = manifest.experiment
+    names = [name for name in experiment.variants if "=" not in name or ";" in name]
+    if not names:
+        return
+    bare = experiment.model_copy(update={"variants": {}, "sweep": {}, "refit": False})
+    alone = manifest.model_copy(update={"experiment": bare, "variants": {}, "budget": LARGE_BUDGET, "roster": {}})
+    with tempfile.TemporaryDirectory() as empty:
+        lab = StoredLab(Path(empty), alone)
+        study_named(experiment.study).conduct(lab)
+    own = {*variants.RESERVED, *(arm.variant for arm in lab.wanted.values()), *(row.variant for row in lab.ledger)}
+    for name in names:
+        head = name.partition("; ")[0]
+        if head in own or (head != name and head in experiment.variants):
+            raise InputError(
+                f"variants.{name}: the {experiment.study} study gives this name to games or estimates of its own. "
+                f'Choose another, such as "my {head}"'
+            )
 
 
 def _players(
@@ -168,4 +192,4 @@ def _players(
         player.model_copy(update={"name": written}) if player.name in clashing else player
         for written, player in zip(experiment.strategies, named, strict=True)
     ]
-    return tuple(named if experiment.study == "tournament" else islice(cycle(named), experiment.seats))
+    return tuple(islice(cycle(named), experiment.entries))

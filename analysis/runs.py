@@ -11,18 +11,19 @@ from analysis.execution.lab import FAILED_GAME, StoredLab
 from analysis.execution.monitor import Monitor
 from analysis.execution.pool import Pool
 from analysis.outcome import Outcome
-from analysis.request import study_of
 from analysis.spec.identity import differences
 from analysis.spec.manifest import FILE_NAME, Manifest, read_manifest
+from analysis.spec.plan import ROOMS
 from analysis.storage import conclusions
 from analysis.storage.conclusions import Conclusions, read_conclusions, write_conclusions
-from analysis.storage.store import GAMES, SET_ASIDE
+from analysis.storage.store import SET_ASIDE
+from analysis.studies.registry import study_named
 from sim.errors import InputError, RunError
 from sim.version import VERSION
 
 LOCK = ".lock"
 OUR_NAMES = (
-    GAMES, SET_ASIDE, FAILED_GAME, conclusions.FILE_NAME,
+    *ROOMS, SET_ASIDE, FAILED_GAME, conclusions.FILE_NAME,
     "estimates.csv", "recommended.toml", "report.html", "report.md", "charts",
 )  # fmt: skip
 
@@ -38,7 +39,8 @@ def open_lab(folder: Path, wanted: Manifest, pool: Pool, monitor: Monitor | None
             monitor.note(f"{folder} already holds a run of {manifest.budget:,} games, so all of them are used.")
         lab = StoredLab(folder, manifest, pool, monitor)
         _report_state(lab, monitor)
-        lab.store.tidy()
+        for store in lab.stores.values():
+            store.tidy()
         yield lab
         (folder / FAILED_GAME).unlink(missing_ok=True)
         manifest.finished_budget = manifest.budget
@@ -66,9 +68,9 @@ def resumed(folder: Path, wanted: Manifest) -> Manifest:
 
 
 def _report_state(lab: StoredLab, monitor: Monitor) -> None:
-    for path in lab.store.damaged:
+    for path in (path for store in lab.stores.values() for path in store.damaged):
         monitor.note(f"The shard {path.name} is damaged, so its games are played again.")
-    for path in lab.store.strangers:
+    for path in (path for store in lab.stores.values() for path in store.strangers):
         monitor.note(f"{path.name} is no part of this run, so it is moved to {lab.folder / SET_ASIDE}.")
     if games := lab.stored_games():
         monitor.note(f"Resuming: {games:,} games are already stored in {lab.folder}.")
@@ -105,23 +107,36 @@ def _unwritable(folder: Path, error: OSError) -> InputError:
 
 def reopen(folder: Path) -> StoredLab:
     """A stored run, to read."""
-    return StoredLab(folder, read_manifest(folder))
+    manifest = read_manifest(folder)
+    try:
+        study_named(manifest.experiment.study).check(manifest.experiment, manifest.rules)
+    except InputError as error:
+        raise InputError(f"{folder / FILE_NAME} is damaged, or is of a later carcasim: {error}") from None
+    return StoredLab(folder, manifest)
+
+
+def usual_folder(folder: Path, wanted: Manifest) -> Path:
+    """`folder` is NAME-HASH. An earlier version may have given the same run another hash, and that one is resumed."""
+    name, _, _ = folder.name.rpartition("-")
+    for other in [] if folder.exists() else sorted(folder.parent.glob(f"{name}-????????")):
+        with suppress(InputError, OSError):
+            if not differences(read_manifest(other), wanted):
+                return other
+    return folder
 
 
 def conclude(lab: StoredLab) -> Outcome:
     """Run the study: in a lab that plays, to its end; in any other, on the games that there are."""
-    if lab.experiment.refit:
-        lab.refit_players()
-    outcome: Outcome = study_of(lab.experiment).run(lab)
+    outcome = study_named(lab.experiment.study).conduct(lab)
     basis = {key: deals for key, deals in lab.basis.items() if deals > 0}
     if lab.playing:
-        write_conclusions(lab.folder, Conclusions(VERSION, lab.games, basis, outcome))
+        write_conclusions(lab.folder, Conclusions(VERSION, lab.manifest.budget, basis, outcome))
         return outcome
     kept = read_conclusions(lab.folder) if lab.manifest.finished else None
-    if not kept or kept.budget != lab.games or kept.basis == basis:
+    if not kept or kept.budget != lab.manifest.budget or kept.basis == basis:
         return outcome
-    if any(lab.store.held(key, deals) < deals for key, deals in kept.basis.items()):  # shards were lost since
-        return outcome
+    if any(sum(s.held(key, deals) for s in lab.stores.values()) < deals for key, deals in kept.basis.items()):
+        return outcome  # shards were lost since
     lab.partial = False
     kept.outcome.assumptions.append(
         f"These figures are as carcasim {kept.version} worked them out: this version's study plays other games."

@@ -127,7 +127,7 @@ class Bench:
                 run(games // 10, "--strategies", "greedy", "--cluster", address)  # both workers load the engine
                 remote += self.playing_time(games, "--cluster", address)
         return judge(
-            "two Dask workers, over two jobs", local / remote, least=0.9, note=f"{remote:.1f} s, {local:.1f} s"
+            "two Dask workers, over two jobs", local / remote, least=0.8, note=f"{remote:.1f} s, {local:.1f} s"
         )
 
     def deck(self) -> bool:

@@ -19,7 +19,7 @@ from analysis.runs import conclude, reopen
 from analysis.storage.export import estimates_csv, read_estimates
 from carcasim import replays
 from carcasim.console import Progress
-from carcasim.running import RUNS, carry_out, folder_name, partial_notice, prepare
+from carcasim.running import RUNS, carry_out, folder_in, partial_notice, prepare
 from sim.errors import InputError
 from sim.sets.values import as_int, as_list
 from strategies.lineup import Player
@@ -121,7 +121,7 @@ def run(
     given |= {"refit": refit, "seed": seed, **tables}
     request = Request(fspath(experiment), {key: value for key, value in given.items() if value is not None}, objects)
     manifest = prepare(request)
-    folder = RUNS / folder_name(request.name, manifest) if out is None else _folder(out)
+    folder = folder_in(RUNS, request.name, manifest) if out is None else _folder(out)
     monitor = Progress()
     with closing(open_pool(_cores(jobs), cluster, monitor)) as pool:
         return Result(*carry_out(manifest, folder.absolute(), pool, monitor))

@@ -12,10 +12,10 @@ from analysis.outcome import Outcome
 from analysis.request import Request
 from analysis.runs import conclude, locked, reopen, resumed
 from analysis.spec.manifest import Manifest, read_manifest
-from analysis.storage.export import RECOMMENDED
+from analysis.storage.export import RECOMMENDED, would_lose
 from carcasim import console, replays, training
 from carcasim.console import Progress, Terminal, say
-from carcasim.running import RUNS, carry_out, folder_name, partial_notice, prepare, publish
+from carcasim.running import RUNS, carry_out, folder_in, partial_notice, prepare, publish
 from sim.errors import InputError
 
 
@@ -27,7 +27,7 @@ def run(
     for what in whats:
         request = Request(what, given)
         manifest = prepare(request, "tune" if "study" in given else "run")
-        folder = out if out and len(whats) == 1 else (out or RUNS) / folder_name(request.name, manifest)
+        folder = out if out and len(whats) == 1 else folder_in(out or RUNS, request.name, manifest)
         resumed(folder, manifest)
         runs[folder] = manifest
     monitor = Terminal()
@@ -72,8 +72,20 @@ def report(folder: Path) -> None:
     with locked(folder):
         lab = reopen(folder)
         outcome = conclude(lab)
+        if lab.partial and lab.manifest.finished_budget and would_lose(folder, outcome.estimates):
+            raise InputError(_kept_report(lab))
         publish(lab, outcome, Terminal())
     _tell(lab, outcome)
+
+
+def _kept_report(lab: StoredLab) -> str:
+    manifest = lab.manifest
+    cause = "some of its games are missing or damaged" if manifest.finished else "its longer run is not finished"
+    again = f"`{manifest.command}`" if manifest.command else "The call that started it"
+    return (
+        f"{lab.folder} holds a finished report, and {cause}, so a new report would say less. Nothing was changed. "
+        f"{again} plays the games that it lacks"
+    )
 
 
 def replay(source: Path, game: str | None, record: bool, out: Path | None) -> None:

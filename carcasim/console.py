@@ -4,17 +4,18 @@ import re
 import shutil
 import sys
 import textwrap
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from analysis.execution.monitor import Monitor
-from carcasim.pace import slowness
 
 if TYPE_CHECKING:
     from analysis.outcome import Finding
 
 WIDEST = 110
+TIMED_SECONDS = 3  # of play, from which the time of a run is estimated
 FINDINGS_SHOWN = 12
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -99,12 +100,26 @@ class Progress(Monitor):
 class Terminal(Progress):
     """For the command line: the plan and notes too."""
 
+    _left = _timed = _since = 0.0  # nominal CPU seconds still to play, and played since a moment
+
     def note(self, text: str) -> None:
         say(text)
 
     def plan(self, parts: Sequence[tuple[str, int]], seconds: float, workers: int) -> None:
         total = sum(games for _, games in parts)
         cores = "1 core" if workers == 1 else f"{workers} cores"
-        say(f"Plan: {total:,} games; estimated time {duration(seconds * slowness())} on {cores}.")
+        self._left, self._timed, self._since = seconds, 0.0, 0.0
+        say(f"Plan: {total:,} games on {cores}.")
         for label, games in parts:
             say(f"  {games:>{len(f'{total:,}')},}  {label}")
+
+    def played(self, seconds: float) -> None:
+        """The clock starts when the first chunk is in, since that one may have waited for the compiler."""
+        self._left, now = self._left - seconds, time.monotonic()
+        if not self._since:
+            self._since = now
+            return
+        self._timed += seconds
+        if self._left > 0 and now - self._since >= TIMED_SECONDS:
+            say(f"Estimated time: {duration(self._left * (now - self._since) / self._timed)}.")
+            self._left = 0.0

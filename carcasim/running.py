@@ -10,7 +10,7 @@ from analysis.execution.monitor import Monitor
 from analysis.execution.pool import Pool
 from analysis.outcome import Outcome
 from analysis.request import Request, draft
-from analysis.runs import conclude, open_lab
+from analysis.runs import conclude, open_lab, usual_folder
 from analysis.spec.experiment import flatten
 from analysis.spec.identity import fingerprint
 from analysis.spec.manifest import Manifest
@@ -60,10 +60,10 @@ def _typed(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def folder_name(name: str, manifest: Manifest) -> str:
+def folder_in(parent: Path, name: str, manifest: Manifest) -> Path:
     """NAME-HASH, with only such characters as every system takes."""
     plain = re.sub(r"[^\w-]+", "-", name).strip("-")[:60]
-    return f"{plain or manifest.experiment.study}-{fingerprint(manifest)}"
+    return usual_folder(parent / f"{plain or manifest.experiment.study}-{fingerprint(manifest)}", manifest)
 
 
 def carry_out(manifest: Manifest, folder: Path, pool: Pool, monitor: Monitor) -> tuple[StoredLab, Outcome]:
@@ -78,10 +78,10 @@ def carry_out(manifest: Manifest, folder: Path, pool: Pool, monitor: Monitor) ->
 def partial_notice(lab: StoredLab) -> str:
     if not lab.partial:
         return ""
-    count = len(lab.store.damaged)
+    count = sum(len(store.damaged) for store in lab.stores.values())
     damage = "" if not count else " A shard is damaged." if count == 1 else f" {count} shards are damaged."
     return (
-        f"This run is partial: {lab.stored_games():,} games of a budget of {lab.games:,} are stored.{damage} "
+        f"This run is partial: {lab.stored_games():,} games of a budget of {lab.manifest.budget:,} are stored.{damage} "
         "The command that started it will finish it."
     )
 

@@ -5,21 +5,22 @@ import logging
 import os
 import pickle
 import socket
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
+from uuid import uuid4
 
-from analysis.execution.cluster_timers import SlowTimers
-from analysis.execution.jobs import Job
+from analysis.execution.jobs import Job, Results
 from analysis.execution.monitor import Monitor
-from analysis.execution.pool import Results
 from sim.errors import InputError, RunError
 from sim.version import VERSION
 from strategies import batch
@@ -34,6 +35,7 @@ QUEUED_PER_THREAD = 3
 THREADS_PER_BUNDLED_JOB = 8
 USUAL_BUNDLE, LARGEST_BUNDLE = 4, 64
 POLL_SECONDS = 2
+PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 KEPT = "The games played so far are kept, and the same command carries on"
 
 
@@ -41,19 +43,23 @@ KEPT = "The games played so far are kept, and the same command carries on"
 def stamp() -> str:
     """The version, with a digest of the code that a worker runs: two checkouts may differ under one number."""
     root = Path(__file__).parents[2]
-    rooms = [path for room in ("sim", "strategies") for path in (root / room).rglob("*.py")]
+    rooms = ("sim", "strategies", "analysis")
     code = hashlib.sha256()
-    for path in sorted([*rooms, *(root / "analysis").glob("*.py")], key=Path.as_posix):
+    for path in sorted((path for room in rooms for path in (root / room).rglob("*.py")), key=Path.as_posix):
         code.update(path.read_bytes().replace(b"\r\n", b"\n"))
-    return f"{VERSION} (engine {batch.ENGINE}, code {code.hexdigest()[:8]})"
+    return f"{VERSION} (engine {batch.ENGINE}, code {code.hexdigest()[:8]}, Python {PYTHON})"
 
 
-def work(packed: bytes) -> tuple[str, Any]:
+def work(wanted: str, packed: bytes) -> tuple[str, Any]:
     """On a worker: play some jobs. Our own errors come back as results."""
+    from distributed import get_worker
+
+    if stamp() != wanted:
+        return "version", f"the worker {get_worker().address} has carcasim {stamp()}"
     jobs: list[Job] = pickle.loads(packed)
     try:
         for job in jobs:
-            batch.prepare(job.match)
+            job.prepare()
         return "done", [job.run() for job in jobs]
     except InputError as error:  # such as a plug-in that imports what this machine lacks
         return "failed", RunError(f"on the worker {socket.gethostname()}, {error}")
@@ -61,23 +67,15 @@ def work(packed: bytes) -> tuple[str, Any]:
         return "failed", error
 
 
-def _envoy() -> Callable[[str, bytes], tuple[str, Any]]:
-    """A function that travels by value, so that it runs on a worker with any carcasim or none."""
+@dataclass(frozen=True)
+class _Call:
+    """Unpickling it makes the call. So a scheduler needs no carcasim, and no code travels: that can crash a Python."""
 
-    def carcasim_job(wanted: str, packed: bytes) -> tuple[str, Any]:
-        from distributed import get_worker
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...] = ()
 
-        try:
-            from analysis.execution import cluster
-
-            found = f"carcasim {cluster.stamp()}"
-        except (ImportError, AttributeError) as error:
-            found = f"no working carcasim ({error})"
-        if found != f"carcasim {wanted}":
-            return "version", f"the worker {get_worker().address} has {found}"
-        return cluster.work(packed)
-
-    return carcasim_job
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.function, self.arguments
 
 
 def bundle_size(threads: int, waiting: int) -> int:
@@ -112,7 +110,7 @@ class ClusterPool:
         try:
             from distributed import Client
         except ImportError:
-            raise InputError("--cluster needs Dask: pip install 'carcasim[cluster]'") from None
+            raise InputError("--cluster needs Dask: pip install 'dask[distributed]'") from None
         self._address = address
         self._monitor = monitor
         self._patience = _patience()
@@ -129,7 +127,27 @@ class ClusterPool:
                 f"no Dask scheduler answers at {address!r}: start one with `dask scheduler`, "
                 "and give the address that it prints, such as tcp://HOST:8786"
             ) from None
-        self._timers = SlowTimers(self._client)
+        try:
+            self._check_pythons()
+        except BaseException:
+            self.close()
+            raise
+
+    def _check_pythons(self) -> None:
+        try:
+            found = _within(ANSWER_SECONDS, self._client.get_versions)
+        except OSError:
+            raise self._silent() from None
+        workers = {f"the worker {address}": versions for address, versions in found["workers"].items()}
+        for name, versions in {"the scheduler": found["scheduler"], **workers}.items():
+            if not (theirs := versions["packages"]["python"]).startswith(f"{PYTHON}."):
+                raise InputError(
+                    f"{name} runs Python {'.'.join(theirs.split('.')[:2])}, and this carcasim Python {PYTHON}: "
+                    "use the same version of Python on every machine"
+                )
+
+    def _silent(self) -> RunError:
+        return RunError(f"the scheduler at {self._address} has stopped answering. {KEPT}")
 
     @property
     def workers(self) -> int:
@@ -141,14 +159,13 @@ class ClusterPool:
                 return sum(self._client.sync(self._client.scheduler.ncores, callback_timeout=ANSWER_SECONDS).values())
         except (OSError, AttributeError):
             pass
-        raise RunError(f"the scheduler at {self._address} has stopped answering. {KEPT}")
+        raise self._silent()
 
     def run(self, jobs: Sequence[Job]) -> Results:
         """Keeps a few tasks per thread under way, so that results cannot pile up and new workers find work."""
         waiting = deque(range(len(jobs)))
         running: dict[Any, list[int]] = {}
         done: SimpleQueue[Any] = SimpleQueue()
-        envoy = _envoy()
         threads = self._threads()
         if not threads:
             self._monitor.note(f"No worker has joined yet: start one with `dask worker {self._address}`.")
@@ -157,11 +174,11 @@ class ClusterPool:
             while waiting or running:
                 if time.monotonic() - counted >= POLL_SECONDS:
                     threads, counted = self._threads(), time.monotonic()
-                self._timers.keep(threads)
                 while waiting and len(running) < QUEUED_PER_THREAD * max(threads, 1):
                     places = [waiting.popleft() for _ in range(bundle_size(max(threads, 1), len(waiting)))]
                     packed = pickle.dumps([jobs[place] for place in places])
-                    future = self._client.submit(envoy, stamp(), packed, pure=False)
+                    call = pickle.dumps(_Call(work, (stamp(), packed)))
+                    future = self._client.submit(pickle.loads, call, key=f"carcasim-{uuid4().hex}")
                     future.add_done_callback(done.put)
                     running[future] = places
                 try:
@@ -171,6 +188,7 @@ class ClusterPool:
                     continue
                 places = running.pop(future)
                 yield from zip(places, self._result(future, jobs[places[0]]), strict=True)
+                self._monitor.played(sum(jobs[place].seconds for place in places))
                 waiting_since = time.monotonic()
         finally:
             for future in running:
@@ -190,6 +208,8 @@ class ClusterPool:
             kind, result = future.result(timeout=self._patience)
         except KilledWorker:
             raise RunError(f"one worker after another died while playing {job}. {KEPT}") from None
+        except ImportError as error:
+            kind, result = "version", f"{self._without_carcasim()} has no working carcasim of this version ({error})"
         except Exception as error:
             self._threads()
             raise RunError(f"the cluster failed to play {job}: {type(error).__name__}: {error}. {KEPT}") from None
@@ -200,6 +220,12 @@ class ClusterPool:
             raise result
         self._delivered = True
         return result
+
+    def _without_carcasim(self) -> str:
+        """A task's error does not say where it was raised, so each worker is asked."""
+        ask = partial(self._client.run, pickle.loads, pickle.dumps(_Call(stamp)), on_error="return")
+        answers = _within(ANSWER_SECONDS, ask)
+        return next((f"the worker {address}" for address, found in answers.items() if found != stamp()), "a worker")
 
     def close(self) -> None:
         with suppress(OSError):

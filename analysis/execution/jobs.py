@@ -1,14 +1,18 @@
 """What a worker is sent, and what it sends back. A job carries all that it needs, so workers share no disk."""
 
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
 
+from analysis.spec.plan import Sampler
 from analysis.storage.store import Schema, encode
 from strategies import batch
 from strategies.lineup import Match
 from strategies.plugins import PluginFailure
+
+Results = Generator[tuple[int, Any], None, None]  # each job's place in the list, and what it returned
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,19 @@ class Job:
     @property
     def games(self) -> int:
         return len(self.deals) * self.match.seatings
+
+    @property
+    def seconds(self) -> float:
+        """Nominal CPU time."""
+        return self.games * batch.cost(self.match)
+
+    @property
+    def kind(self) -> object:
+        """Jobs of one match and kind need the same machine code."""
+        return type(self)
+
+    def prepare(self, on_compile: Callable[[], None] = lambda: None) -> None:
+        batch.prepare(self.match, on_compile)
 
     def rows(self) -> pl.DataFrame:
         return batch.play(self.match, self.seed, self.deals.start, len(self.deals))
@@ -55,6 +72,28 @@ class ShardJob(Job):
         return f"the shard of {super().__str__()}" + (f" of {self.variant!r}" if self.variant else "")
 
 
-def columns(match: Match) -> dict[str, pl.DataType]:
+@dataclass(frozen=True)
+class SampleJob(ShardJob):
+    sampler: Sampler
+
+    @property
+    def games(self) -> int:
+        return round(len(self.deals) * self.sampler.games(self.match))
+
+    @property
+    def kind(self) -> object:
+        return self.sampler
+
+    def prepare(self, on_compile: Callable[[], None] = lambda: None) -> None:
+        self.sampler.prepare(self.match, on_compile)
+
+    def run(self) -> bytes:
+        rows = self.sampler.rows(self.match, self.seed, self.deals)
+        return encode(rows.with_columns(variant=pl.lit(self.variant)), self.schema)
+
+
+def columns(match: Match, sampler: Sampler | None = None) -> dict[str, pl.DataType]:
     """The columns that a match's stored rows fill."""
+    if sampler:
+        return {"variant": pl.String(), **sampler.columns(match)}
     return {"game": pl.Int64(), "variant": pl.String(), **batch.schema(match)}

@@ -2,19 +2,20 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import polars as pl
 
-from analysis.execution.jobs import Job, ShardJob, columns
+from analysis.execution.jobs import Job, SampleJob, ShardJob, columns
 from analysis.execution.monitor import Monitor
 from analysis.execution.pool import Pool
 from analysis.files import write_whole
 from analysis.fitting.training import Trainer, can_be_fitted, fit_seed, training_games
 from analysis.spec.manifest import Fit, Manifest, digest
-from analysis.spec.plan import Arm
+from analysis.spec.plan import GAMES, ROOMS, Arm
+from analysis.stats import Ledger
 from analysis.storage.store import Store, conform, united
 from sim.errors import InputError, RunError
 from sim.model import RuleSet
@@ -31,32 +32,32 @@ class StoredLab:
     def __init__(self, folder: Path, manifest: Manifest, pool: Pool | None = None, monitor: Monitor | None = None):
         self.folder = folder
         self.manifest = manifest
-        self.store = Store(folder, manifest)
+        self.stores = {room: Store(folder, manifest, room) for room in ROOMS}
+        self.store = self.stores[GAMES]
         self.experiment = manifest.experiment
         self.rules = manifest.rules
         self.players = manifest.players
         self.seats = manifest.experiment.seats
         self.games = manifest.budget
+        self.ledger = Ledger(manifest.budget)
         self.variants: Mapping[str, Match] = {name: manifest.unpack(match) for name, match in manifest.variants.items()}
         self.playing = pool is not None
         self.played = 0  # games, since it was opened
         self.partial = False  # the study has asked for something that a lab without a pool could not give
         self.basis: dict[str, int] = {}  # the deals that the study has asked to read, by arm
+        self.wanted: dict[str, Arm] = {}  # the most that it has asked to have played
         self._pool = pool
         self._monitor = monitor or Monitor()
-        self._asked: set[str] = set()
         self._engine_checked = False
-        self._refitted: dict[str, Player] = {}
+        self._reseated: list[tuple[RuleSet, Mapping[Player, Player]]] = []
         if not pool and not self.store.schema:  # no shard is there to tell the columns
             self.store.schema = united([columns(Match(rules=self.rules, players=self.players))])
 
     def player(self, name: str, rules: RuleSet | None = None) -> Player:
-        if name in self._refitted:
-            return self._refitted[name]
         key = name if rules is None or rules == self.rules else f"{name} {digest(rules)}"
         if key not in self.manifest.roster:
             self.manifest.roster[key] = roster.player(name, rules or self.rules)
-        return self.manifest.roster[key]
+        return self.seated(rules or self.rules, (self.manifest.roster[key],))[0]
 
     def announce(self, parts: Sequence[tuple[str, Match, int]]) -> None:
         if not self._pool:
@@ -64,20 +65,26 @@ class StoredLab:
         self.store.widen(columns(match) for _, match, _ in parts)
         planned = sum(games for _, _, games in parts)
         left = max(0.0, 1 - self.stored_games() / max(planned, 1))
-        seconds = left * sum(batch.cost(match) * games for _, match, games in parts) / self._pool.workers
+        seconds = left * sum(batch.cost(match) * games for _, match, games in parts)
         self._monitor.plan([(label, games) for label, _, games in parts], seconds, self._pool.workers)
 
     def stored_games(self) -> int:
-        arms = self.manifest.arms
-        return sum(self.store.held(key, arm.deals) * arm.seatings for key, arm in arms.items() if not arm.superseded)
+        arms = ((key, arm) for key, arm in self.manifest.arms.items() if not arm.superseded)
+        return round(sum(self.stores[a.room].held(key, a.deals) * (a.games_a_deal or a.seatings) for key, a in arms))
+
+    def held(self, arm: Arm) -> int:
+        return self.stores[arm.room].held(self.manifest.key(arm), arm.deals)
 
     def play(self, arms: Sequence[Arm]) -> None:
+        key_of = self.manifest.enter if self._pool else self.manifest.key
+        wanted = {key_of(arm): arm for arm in sorted(arms, key=lambda arm: arm.deals) if arm.deals > 0}
+        self.wanted |= {key: arm for key, arm in wanted.items() if arm.deals >= self.wanted.get(key, arm).deals}
         if not self._pool:
-            self.partial |= any(self._lacks(arm) for arm in arms)
+            self.partial |= any(self.stores[arm.room].held(key, arm.deals) < arm.deals for key, arm in wanted.items())
             return
-        wanted = {self.manifest.enter(arm): arm for arm in sorted(arms, key=lambda arm: arm.deals) if arm.deals > 0}
         self._supersede(wanted)
-        self.store.widen(columns(arm.match) for arm in wanted.values())
+        for room, store in self.stores.items():
+            store.widen(columns(arm.match, arm.sampler) for arm in wanted.values() if arm.room == room)
         jobs = self._jobs(wanted)
         if not jobs:
             return
@@ -87,14 +94,11 @@ class StoredLab:
         try:
             with self._monitor.playing("Playing", games) as advance, closing(self._pool.run(jobs)) as results:
                 for place, data in results:
-                    self.store.add(jobs[place].key, jobs[place].deals, data)
+                    self.stores[wanted[jobs[place].key].room].add(jobs[place].key, jobs[place].deals, data)
                     self.played += jobs[place].games
                     advance(jobs[place].games)
         except PluginFailure as failure:
             raise self._explained(failure) from failure.__cause__
-
-    def _lacks(self, arm: Arm) -> bool:
-        return self.store.held(self.manifest.key(arm), arm.deals) < arm.deals
 
     def _explained(self, failure: PluginFailure) -> RunError:
         """Keep the game that a plug-in failed in, so that it can be looked at without running the plug-in again."""
@@ -109,11 +113,10 @@ class StoredLab:
 
     def _supersede(self, wanted: Mapping[str, Arm]) -> None:
         """A variant's name means one match. Games stored under it for another are kept, but out of the way."""
-        self._asked |= wanted.keys()
-        names = {arm.variant for arm in wanted.values()}
+        names = {(arm.room, arm.variant) for arm in wanted.values()}
         for key, arm in self.manifest.arms.items():
-            if arm.variant in names:
-                self.store.shelve(key, superseded=key not in self._asked)
+            if (arm.room, arm.variant) in names:
+                self.stores[arm.room].shelve(key, superseded=key not in self.wanted)
 
     def _jobs(self, wanted: Mapping[str, Arm]) -> list[ShardJob]:
         """All arms advance in step, so that a partial run has the same share of each."""
@@ -121,9 +124,10 @@ class StoredLab:
         return sorted(jobs, key=lambda job: job.deals.start / wanted[job.key].deals)
 
     def _arm_jobs(self, key: str, arm: Arm) -> Iterator[ShardJob]:
-        stored = self.manifest.arms[key]
-        for deals in self.store.missing(key, arm.deals):
-            yield ShardJob(arm.match, stored.seed, deals, key, arm.variant, stored.numbers, self.store.schema)
+        stored, store = self.manifest.arms[key], self.stores[arm.room]
+        for deals in store.missing(key, arm.deals):
+            fields = arm.match, stored.seed, deals, key, arm.variant, stored.numbers, store.schema
+            yield SampleJob(*fields, arm.sampler) if arm.sampler else ShardJob(*fields)
 
     def _check_engine(self, pool: Pool, wanted: Mapping[str, Arm]) -> None:
         """Before adding to stored games, play one of their deals again: it must give the same moves."""
@@ -144,7 +148,36 @@ class StoredLab:
     def rows(self, arm: Arm) -> pl.LazyFrame:
         key = self.manifest.key(arm)
         self.basis[key] = max(self.basis.get(key, 0), arm.deals)
-        return conform(self.store.scan(key, arm.deals), united([columns(arm.match)]))
+        return conform(self.stores[arm.room].scan(key, arm.deals), united([columns(arm.match, arm.sampler)]))
+
+    @contextmanager
+    def stage(self, share: float) -> Iterator[int]:
+        """Yields the most games that a stage before the study may ask for, and takes what it did off the budget."""
+        before, most = sum(arm.games for arm in self.wanted.values()), int(self.manifest.budget * share)
+        yield most
+        self.games -= min(most, sum(arm.games for arm in self.wanted.values()) - before)
+
+    def reseat(self, rules: RuleSet, players: Mapping[Player, Player]) -> None:
+        self._reseated.append((rules, players))
+        self.players = self.seated(self.rules, self.players)
+        self.variants = {
+            name: match.model_copy(update={"players": self.seated(match.rules, match.players)})
+            for name, match in self.variants.items()
+        }
+
+    def seated(self, rules: RuleSet, players: tuple[Player, ...]) -> tuple[Player, ...]:
+        for where, replaced in self._reseated:
+            if where in (self.rules, rules):
+                players = tuple(replaced.get(player, player) for player in players)
+        return players
+
+    def kept(self, name: str, basis: object, fit: Callable[[], Player]) -> Player | None:
+        key = digest(name, basis)
+        if key not in self.manifest.fits and self._pool:
+            self.manifest.fits[key] = Fit(name=name, result=fit())
+            self.manifest.save(self.folder)
+        self.partial |= key not in self.manifest.fits
+        return self.manifest.fits.get(key, Fit(name=name)).result
 
     def refit(
         self,
@@ -187,17 +220,13 @@ class StoredLab:
     def refit_players(self) -> None:
         """The stage that `refit = true` puts first. Variants share its weights, so that they differ in rules alone."""
         seated = [*self.players, *(player for match in self.variants.values() for player in match.players)]
+        refitted = {}
         for player in dict.fromkeys(filter(can_be_fitted, seated)):
             games = training_games(self.rules, player, self.seats)
-            self._refitted[player.name] = self.refit(player.name, self.rules, player, games=games, stream=0, aloud=True)
-        if not self._refitted:
+            refitted[player] = self.refit(player.name, self.rules, player, games=games, stream=0, aloud=True)
+        if not refitted:
             self._monitor.note("None of these strategies has weights to fit, so they play as they are.")
-
-        def refitted(players: tuple[Player, ...]) -> tuple[Player, ...]:
-            return tuple(self._refitted.get(player.name, player) for player in players)
-
-        self.players = refitted(self.players)
-        self.variants = {n: m.model_copy(update={"players": refitted(m.players)}) for n, m in self.variants.items()}
+        self.reseat(self.rules, refitted)
 
 
 def _built_in(match: Match) -> bool:

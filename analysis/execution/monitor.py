@@ -14,7 +14,10 @@ class Monitor:
         """The core is about to be compiled."""
 
     def plan(self, parts: Sequence[tuple[str, int]], seconds: float, workers: int) -> None:
-        """The parts of the run with their games, and the time that those still to be played should take."""
+        """The parts of the run with their games, and the nominal CPU time of those still to be played."""
+
+    def played(self, seconds: float) -> None:
+        """A chunk of this nominal CPU time has come in."""
 
     @contextmanager
     def playing(self, label: str, games: int) -> Iterator[Callable[[int], None]]:

@@ -5,20 +5,19 @@ import signal
 import threading
 import time
 import warnings
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor
 from typing import Any, Protocol
 
 from joblib import Parallel, cpu_count, delayed
 
-from analysis.execution.jobs import Job
+from analysis.execution.cluster import ClusterPool
+from analysis.execution.jobs import Job, Results
 from analysis.execution.monitor import Monitor
 from sim.errors import InputError, RunError
 from strategies import batch
 
 MAX_JOBS = 1024
-
-Results = Generator[tuple[int, Any], None, None]
 
 
 class Pool(Protocol):
@@ -41,17 +40,18 @@ class LocalPool:
         self._monitor = monitor
 
     def run(self, jobs: Sequence[Job]) -> Results:
-        matches = {id(job.match): job.match for job in jobs}.values()
-        for match in matches:
-            batch.prepare(match, self._monitor.compiling)
+        kinds = {(id(job.match), job.kind): job for job in jobs}.values()
+        for job in kinds:
+            job.prepare(self._monitor.compiling)
         options: dict[str, Any] = {"backend": "threading"}
-        if any(batch.needs_processes(match) for match in matches):
+        if any(batch.needs_processes(job.match) for job in kinds):
             options = {"backend": "loky", "initializer": _serve, "initargs": (os.getpid(),)}
         parallel = Parallel(self.workers, return_as="generator_unordered", batch_size=1, **options)
         results = parallel(delayed(_run)(place, job) for place, job in enumerate(jobs))
         try:
-            for result in results:  # noqa: UP028 (`yield from` would close it outside the filter below)
-                yield result
+            for place, result in results:
+                self._monitor.played(jobs[place].seconds)
+                yield place, result
         except BrokenExecutor:
             raise RunError(
                 "a worker process died: it ran out of memory, or a plug-in ended it. The games played so far are kept"
@@ -82,8 +82,4 @@ def _serve(coordinator: int) -> None:
 
 
 def open_pool(jobs: int | None, cluster: str | None, monitor: Monitor) -> Pool:
-    if cluster is None:
-        return LocalPool(jobs, monitor)
-    from analysis.execution.cluster import ClusterPool
-
-    return ClusterPool(cluster, monitor)
+    return LocalPool(jobs, monitor) if cluster is None else ClusterPool(cluster, monitor)

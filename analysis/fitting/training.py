@@ -19,6 +19,7 @@ from analysis.execution.jobs import Job
 from analysis.execution.monitor import Monitor
 from analysis.execution.pool import Pool
 from analysis.spec.manifest import chunk_deals, digest
+from analysis.stats import Reading, by_group, ratio_of, with_error
 from sim.model import RuleSet
 from strategies import batch, weighting
 from strategies.lineup import Match, Player
@@ -96,11 +97,15 @@ class Confirmation:
 
     @property
     def low(self) -> float:
-        return max(0.0, self.share - 1.96 * self.error)
+        return self._reading.interval()[0]
 
     @property
     def high(self) -> float:
-        return min(1.0, self.share + 1.96 * self.error)
+        return self._reading.interval()[1]
+
+    @property
+    def _reading(self) -> Reading:
+        return with_error(self.share, self.error, self.deals).named("", "win_share", "share")
 
     def __str__(self) -> str:
         return (
@@ -143,7 +148,7 @@ class Trainer:
             (f"fitting {start.name}, in {rounds} rounds", games - confirming),
             ("confirming on fresh deals", confirming),
         ]
-        self.monitor.plan(parts, cost * (games - done * each) / self.pool.workers, self.pool.workers)
+        self.monitor.plan(parts, cost * (games - done * each), self.pool.workers)
 
     def fit(
         self,
@@ -212,8 +217,8 @@ class Trainer:
         deals, chunk = max(2, games // match.seatings), chunk_deals(match)
         jobs = [Duel(match, seed ^ 1, range(first, min(deals, first + chunk))) for first in range(0, deals, chunk)]
         shares = np.concatenate(self._play(jobs, advance))
-        error = max(float(shares.std(ddof=1)), 1 / deals**0.5) / deals**0.5
-        return Confirmation(float(shares.mean()), error, 0.5 if self.rules.team else 1 / self.seats, deals)
+        share = ratio_of(by_group(range(deals), shares), by_group(range(deals), np.ones(deals)), deals)
+        return Confirmation(share.value, share.error, 0.5 if self.rules.team else 1 / self.seats, deals)
 
     def _play(self, jobs: Sequence[Duel], advance: Callable[[int], None]) -> list[Vector]:
         found = {}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from analysis.outcome import Finding
 from analysis.search.gauge import Gauge, Readings, Setup, joined, miss, take
 from analysis.search.search import Knob, Search, Step
+from analysis.search.variants import ADVISED
 from analysis.spec.plan import Lab
 from analysis.stats import Ledger, exact
 
@@ -14,7 +15,6 @@ REFIT_STREAMS = (102, 103)
 SEARCH_SHARE = 0.6
 REFIT_GAMES = 40_000  # the fewest with which a re-fit of all weights is worth making
 REFIT_SHARE = 0.25  # of the games, for each re-fit and its confirmation
-ADVISED = "advised"
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,20 @@
 """An experiment's named variants and its sweep, played on the same deals and reported as paired differences."""
 
-import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
 from analysis.search.gauge import Gauge, Readings, Setup, miss, take, written
-from analysis.spec.experiment import MAX_VARIANTS, Experiment
+from analysis.spec.experiment import Experiment
 from analysis.spec.plan import Lab
-from analysis.stats import ANY, Ledger, Reading
+from analysis.stats import ANY, CHANGE, Ledger, Reading
 from sim.errors import InputError
 from sim.model import RuleSet
 from sim.sets import change
 
 SHARE = 0.6  # of a run's games, when it has variants or a sweep
-CHANGE = "_change"  # ends the measure of a paired difference
-UNCHANGED = "unchanged rules"
+UNCHANGED, ADVISED = RESERVED = ("unchanged rules", "advised")  # names that no variant may have
 
 
 @dataclass(frozen=True)
@@ -35,13 +33,7 @@ def grid(experiment: Experiment) -> dict[str, dict[str, Any]]:
 
 
 def check(experiment: Experiment, rules: RuleSet) -> None:
-    """Refuse a sweep that is too large, or that has a point which is no game."""
-    points = math.prod(len(values) for values in experiment.sweep.values())
-    if points > MAX_VARIANTS:
-        raise InputError(
-            f"[sweep] has {points:,} combinations, more than the limit of {MAX_VARIANTS}: "
-            "give fewer values, or let `carcasim tune` search them"
-        )
+    """Refuse a sweep that has a point which is no game."""
     for name, settings in grid(experiment).items():
         if name in experiment.variants:
             raise InputError(f"variants.{name}: a point of the sweep has this name; choose another")
@@ -57,7 +49,12 @@ def setups(lab: Lab, base: Setup) -> list[Setup]:
         Setup(name, match.rules, base.players if match.players == lab.players else match.players)
         for name, match in lab.variants.items()
     ]
-    return named + [base.changed(name, settings) for name, settings in grid(lab.experiment).items()]
+    swept = [base.changed(name, settings) for name, settings in grid(lab.experiment).items()]
+    return named + [replace(setup, players=lab.seated(setup.rules, setup.players)) for setup in swept]
+
+
+def names(experiment: Experiment) -> set[str]:
+    return {*experiment.variants, *grid(experiment)}
 
 
 def budget(lab: Lab) -> int:

@@ -1,7 +1,8 @@
 """An experiment: which study to make, under which rules and with which players."""
 
+import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,15 +16,13 @@ from sim.sets import load_rules
 from sim.sets.values import as_bool, as_key
 
 FORMAT = 1
-STUDIES = ("games", "tournament", "tiles", "tasks", "actions", "tune")
-TEAM_STUDIES = ("tasks", "actions", "tune")
 MAX_GAMES = 10**9
 MAX_SEED = 2**63 - 1
 MAX_VARIANTS = 200
+MAX_NAMES = 200  # of sets, or of strategies
 MAX_NESTING = 8
+MAX_KEYS = 2_000  # in one table of rules
 
-DEFAULT_SETS = {"tiles": ("base", "millers-beekeepers")}
-DEFAULT_STRATEGIES = {"tournament": ("random", "greedy", "expert", "builder", "farmer", "blocker", "casual")}
 
 _COUNT = re.compile(r"(-?\d+(?:\.\d+)?(?:e\+?\d{1,2})?)([km]?)")
 _THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+|\d{1,3}(\.\d{3}){2,}")
@@ -51,6 +50,8 @@ def _names(value: object) -> tuple[str, ...]:
     names = tuple(str(item).strip() for item in items if str(item).strip())
     if not names:
         raise ValueError("names nothing: give at least one, or leave it out")
+    if len(names) > MAX_NAMES:
+        raise ValueError(f"{len(names):,} names are more than the limit of {MAX_NAMES}")
     return names
 
 
@@ -101,6 +102,8 @@ def flatten(table: Any) -> dict[str, Any]:
         if key in flat:
             raise ValueError(f"{key} is given twice")
         flat[key] = value
+        if len(flat) > MAX_KEYS:
+            raise ValueError(f"holds more keys than the limit of {MAX_KEYS:,}")
     return flat
 
 
@@ -115,6 +118,12 @@ def _grid(table: object) -> dict[str, tuple[Any, ...]]:
     for key, values in grid.items():
         if not isinstance(values, list | tuple) or not values:
             raise ValueError(f"{key} needs a list of values to try, such as [1, 2, 3]")
+    if (points := math.prod(map(len, grid.values()))) > MAX_VARIANTS:
+        count = f"{points:,}" if points < 10**12 else "over a trillion"
+        raise ValueError(
+            f"has {count} combinations, more than the limit of {MAX_VARIANTS}: "
+            "give fewer values, or let `carcasim tune` search them"
+        )
     return grid
 
 
@@ -147,7 +156,7 @@ class Variant(Part):
 
 
 class Experiment(Part):
-    """Sets, strategies and `team` hold the study's defaults where none were given."""
+    """`analysis.request` fills in the study's defaults."""
 
     version: Annotated[int, BeforeValidator(whole_number)] = FORMAT
     study: str = "games"
@@ -159,21 +168,13 @@ class Experiment(Part):
     seed: Annotated[int, BeforeValidator(_seed)] = 1
     refit: Annotated[bool, BeforeValidator(as_bool)] = False
     rules: Settings = {}
-    variants: Annotated[dict[str, Variant], BeforeValidator(_table)] = {}
+    variants: dict[str, Variant] = {}
     sweep: Annotated[dict[str, tuple[Any, ...]], BeforeValidator(_grid)] = {}
     bands: Table = {}
     targets: Table = {}
     tune: Table = {}
     tournament: Table = {}
     folder: Path = Path()  # what paths are relative to; no key of the file
-
-    @model_validator(mode="before")
-    @classmethod
-    def _fill_in_study_defaults(cls, given: Mapping[str, Any]) -> dict[str, Any]:
-        study = str(given.get("study", "games")).strip().lower()
-        defaults = {"sets": DEFAULT_SETS.get(study), "strategies": DEFAULT_STRATEGIES.get(study)}
-        implied = {"team": True} if study in TEAM_STUDIES else {}
-        return {**{key: value for key, value in defaults.items() if value}, **implied, **given, "study": study}
 
     @field_validator("version")
     @classmethod
@@ -182,26 +183,18 @@ class Experiment(Part):
             raise ValueError(f"format {version} is newer than this carcasim reads ({FORMAT}): upgrade carcasim")
         return version
 
-    @field_validator("study")
+    @field_validator("variants", mode="before")
     @classmethod
-    def _known_study(cls, study: str) -> str:
-        if study not in STUDIES:
-            raise ValueError(unknown("study", study, STUDIES))
-        return study
-
-    @field_validator("variants")
-    @classmethod
-    def _named_variants(cls, variants: dict[str, Variant]) -> dict[str, Variant]:
+    def _named_variants(cls, given: object) -> dict[str, Any]:
+        variants = _table(given)
         if "" in variants:
             raise ValueError("a variant needs a name, as in [variants.more-mills]")
         if len(variants) > MAX_VARIANTS:
-            raise ValueError(f"{len(variants)} variants are more than the limit of {MAX_VARIANTS}")
+            raise ValueError(f"{len(variants):,} variants are more than the limit of {MAX_VARIANTS}")
         return variants
 
     @model_validator(mode="after")
     def _players_fit_the_table(self) -> "Experiment":
-        if self.study in TEAM_STUDIES and self.study != "tune" and not self.team:
-            raise ValueError(f"the {self.study} study is of the team variant: leave out team = false")
         for name in ("", *self.variants):
             if problem := self.as_variant(name)._seating_problem():
                 raise ValueError(f"variants.{name}: {problem}" if name else problem)
@@ -223,6 +216,11 @@ class Experiment(Part):
         if self.team:
             return 4
         return MIN_PLAYERS if self.study == "tournament" else max(MIN_PLAYERS, len(self.strategies))
+
+    @property
+    def entries(self) -> int:
+        """The players that a run stores: one for each seat, or a tournament's entrants."""
+        return len(self.strategies) if self.study == "tournament" else self.seats
 
     def as_variant(self, name: str) -> "Experiment":
         """This experiment with one variant's changes made. The empty name changes nothing."""
@@ -249,8 +247,11 @@ class Flawed(InputError):
         self.problems = problems
 
 
-def parse(table: Mapping[str, Any], *, folder: Path = Path()) -> Experiment:
-    """Check an experiment's keys and values, in any letter case. One error lists all that is wrong."""
+def parse(table: Mapping[str, Any], defaults: Callable[[str], Mapping[str, object]], folder: Path) -> Experiment:
+    """Check an experiment's keys and values, in any letter case. One error lists all that is wrong.
+
+    `defaults` gives those of a study, and refuses an unknown one.
+    """
     given: dict[str, Any] = {}
     problems = []
     for written, value in table.items():
@@ -261,6 +262,11 @@ def parse(table: Mapping[str, Any], *, folder: Path = Path()) -> Experiment:
             given[key] = value
         else:
             problems.append((key, _misplaced(written, value)))
+    given["study"] = str(given.get("study", "games")).strip().lower()
+    try:
+        given = {**defaults(given["study"]), **given}
+    except InputError as error:
+        problems.append(("study", f"study: {error}"))
     try:
         experiment = Experiment.model_validate({**given, "folder": folder})
     except ValidationError as error:

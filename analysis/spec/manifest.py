@@ -6,18 +6,20 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, ValidationError
 
 from analysis.files import write_whole
-from analysis.spec.experiment import MAX_GAMES, Experiment
-from analysis.spec.plan import Arm
+from analysis.spec.experiment import MAX_GAMES, MAX_SEED, Experiment
+from analysis.spec.plan import GAMES, ROOMS, Arm
 from sim.errors import InputError
+from sim.limits import MAX_PLAYERS, MIN_PLAYERS
 from sim.model import Part, RuleSet
+from sim.sets import check
 from sim.version import VERSION
 from strategies import batch
 from strategies.lineup import Detail, Match, Player
 
-FORMAT = 1
+FORMAT = 2
 FILE_NAME = "manifest.json"
 CHUNK_SECONDS = 0.5
 MAX_CHUNK_GAMES = 50_000
@@ -31,10 +33,10 @@ def digest(*parts: object, length: int = 12) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:length]
 
 
-def chunk_deals(match: Match) -> int:
+def chunk_deals(match: Match, games_a_deal: float = 0) -> int:
     """The deals in a chunk, from the match's nominal cost and never from a clock."""
     games = min(MAX_CHUNK_GAMES, CHUNK_SECONDS / batch.cost(match))
-    return max(1, int(games / match.seatings))
+    return max(1, int(games / (games_a_deal or match.seatings)))
 
 
 class StoredMatch(BaseModel):
@@ -50,11 +52,14 @@ class StoredArm(BaseModel):
 
     variant: str
     stream: int
-    seed: int
-    slot: int
-    seatings: int
-    chunk: int  # no shard reaches across a multiple of this many deals
-    deals: int  # the most that the study has asked for
+    seed: int = Field(ge=0, le=MAX_SEED)
+    slot: int = Field(ge=0, lt=SLOTS)
+    seatings: PositiveInt
+    chunk: PositiveInt  # no shard reaches across a multiple of this many deals
+    deals: int = Field(ge=0, le=MAX_GAMES)  # the most that the study has asked for
+    room: str = GAMES
+    sampler: dict[str, Any] = {}  # its fields, for the record
+    games_a_deal: float = 0.0  # with a sampler
     superseded: bool = False  # a larger budget gave its name to another match
     match: StoredMatch
 
@@ -76,9 +81,9 @@ class Manifest(BaseModel):
     version: str = VERSION
     engine: int = batch.ENGINE
     command: str = ""
-    seed: int
-    budget: int = 0
-    finished_budget: int = 0  # the largest budget that was played to the end and reported
+    seed: int = Field(ge=0, le=MAX_SEED)
+    budget: int = Field(0, ge=0, le=MAX_GAMES)
+    finished_budget: NonNegativeInt = 0  # the largest budget that was played to the end and reported
     experiment: Experiment
     rules: RuleSet
     players: tuple[Player, ...]
@@ -98,7 +103,8 @@ class Manifest(BaseModel):
 
     def key(self, arm: Arm) -> str:
         """Covers all that decides the arm's rows, so that a shard of any other games is never taken for its own."""
-        return digest(self.engine, self.stream_seed(arm.stream), arm.variant, arm.match)
+        sampled = (type(arm.sampler).__name__, arm.sampler.model_dump(mode="json")) if arm.sampler else ()
+        return digest(self.engine, self.stream_seed(arm.stream), arm.variant, arm.match, *sampled)
 
     def enter(self, arm: Arm) -> str:
         """Note that the study wants this arm's deals, and return its key."""
@@ -110,10 +116,13 @@ class Manifest(BaseModel):
                 variant=arm.variant,
                 stream=arm.stream,
                 seed=self.stream_seed(arm.stream),
-                slot=self._free_slot(key) if arm.variant else 0,
+                slot=self._free_slot(key) if arm.variant or arm.sampler else 0,
                 seatings=arm.match.seatings,
-                chunk=chunk_deals(arm.match),
+                chunk=chunk_deals(arm.match, arm.games_a_deal),
                 deals=0,
+                room=arm.room,
+                sampler=arm.sampler.model_dump(mode="json") if arm.sampler else {},
+                games_a_deal=arm.games_a_deal if arm.sampler else 0.0,
                 match=self.pack(arm.match),
             )
         self.arms[key].deals = max(self.arms[key].deals, arm.deals)
@@ -152,8 +161,40 @@ class Manifest(BaseModel):
         players = tuple(self.cast[key] for key in stored.players)
         return Match(rules=rules, players=players, play_on=stored.play_on, details=stored.details)
 
+    def check(self) -> None:
+        """Raise ValueError where its parts do not fit together."""
+        experiment = self.experiment
+        check(self.rules)
+        _require(self.budget > 0, "the budget is 0")
+        _require(self.seed == experiment.seed, "it holds two seeds")
+        _require(bool(self.rules.team) == experiment.team, "the rules and the experiment disagree about teams")
+        _require(self.variants.keys() == experiment.variants.keys(), "its variants are not the experiment's")
+        _require(len(self.players) == experiment.entries, "its players are not the experiment's")
+        for name, stored in self.variants.items():
+            match = self._readable(stored, f"the variant {name!r}")
+            check(match.rules)
+            entries = experiment.as_variant(name).entries
+            _require(len(match.players) == entries, f"the variant {name!r} has other players than the experiment's")
+        for key, arm in self.arms.items():
+            match = self._readable(arm.match, f"the arm {key}")
+            _require(MIN_PLAYERS <= len(match.players) <= MAX_PLAYERS, f"the arm {key} has no table of players")
+            _require(arm.seatings == match.seatings, f"the arm {key} has other seatings than its players")
+            _require(arm.room in ROOMS, f"the arm {key} is in no known folder")
+
+    def _readable(self, stored: StoredMatch, name: str) -> Match:
+        try:
+            return self.unpack(stored)
+        except (LookupError, AttributeError, ValueError):
+            raise ValueError(f"{name} names a player or a rule that is not there") from None
+
     def save(self, folder: Path) -> None:
+        self.format = FORMAT
         write_whole(folder / FILE_NAME, self.model_dump_json(indent=1).encode(), sync=True)
+
+
+def _require(holds: bool, otherwise: str) -> None:
+    if not holds:
+        raise ValueError(otherwise)
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -165,16 +206,17 @@ def read_manifest(folder: Path) -> Manifest:
     advice = "Restore it from a copy, or run the experiment in another folder"
     try:
         fields = json.loads(path.read_bytes())
-        if fields["format"] > FORMAT:
-            raise InputError(
-                f"{folder} was written by carcasim {fields.get('version', '')} in run format {fields['format']}, "
-                f"and this version ({VERSION}) reads up to {FORMAT}: upgrade carcasim"
-            )
-        return Manifest.model_validate(fields)
-    except InputError:
-        raise
+        if fields["format"] <= FORMAT:
+            manifest = Manifest.model_validate(fields)
+            manifest.check()
+            return manifest
     except ValidationError as error:
         where = ".".join(map(str, error.errors()[0]["loc"]))
         raise InputError(f"{damaged} (at {where}). {advice}") from None
-    except (OSError, ValueError, LookupError, TypeError, RecursionError) as error:
-        raise InputError(f"{damaged} ({error}). {advice}") from None
+    except (InputError, OSError, ValueError, LookupError, TypeError, StopIteration, RecursionError) as error:
+        reason, _, _ = str(error).partition("\n")
+        raise InputError(f"{damaged} ({reason}). {advice}") from None
+    raise InputError(
+        f"{folder} was written by carcasim {fields.get('version', '')} in run format {fields['format']}, "
+        f"and this version ({VERSION}) reads up to {FORMAT}: upgrade carcasim"
+    )

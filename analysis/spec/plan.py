@@ -1,16 +1,39 @@
 """What a study asks to have played, and the laboratory that plays it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import ClassVar, Protocol
 
 import polars as pl
 
-from sim.model import RuleSet
+from analysis.spec.experiment import Experiment
+from analysis.stats import Ledger
+from sim.model import Part, RuleSet
+from strategies import batch
 from strategies.lineup import Match, Player
 
-if TYPE_CHECKING:
-    from analysis.spec.experiment import Experiment
+GAMES, FORKS = ROOMS = ("games", "forks")  # the folders of a run that hold shards
+
+
+class Sampler(Part):
+    """Rows other than games' that the deals of a match give, as forks do. Its fields are part of its arm's key."""
+
+    room: ClassVar[str] = FORKS
+
+    def games(self, match: Match) -> float:
+        """What a deal costs, in games of the match. It follows from the fields and the match, never from a clock."""
+        raise NotImplementedError
+
+    def columns(self, match: Match) -> Mapping[str, pl.DataType]:
+        """`deal` is one of them."""
+        raise NotImplementedError
+
+    def prepare(self, match: Match, on_compile: Callable[[], None]) -> None:
+        batch.prepare(match, on_compile)
+
+    def rows(self, match: Match, seed: int, deals: range) -> pl.DataFrame:
+        """In order of deal, and any number for each. A deal's rows do not depend on the range that it is in."""
+        raise NotImplementedError
 
 
 @dataclass(frozen=True)
@@ -21,10 +44,20 @@ class Arm:
     match: Match
     deals: int
     stream: int = 0  # 0 is the run's own seed; any other number gives fresh deals
+    sampler: Sampler | None = None  # None for the games themselves
+
+    @property
+    def room(self) -> str:
+        return self.sampler.room if self.sampler else GAMES
+
+    @property
+    def games_a_deal(self) -> float:
+        return self.sampler.games(self.match) if self.sampler else self.match.seatings
 
     @property
     def games(self) -> int:
-        return self.deals * self.match.seatings
+        """What it takes of the budget."""
+        return round(self.deals * self.games_a_deal)
 
 
 class Lab(Protocol):
@@ -35,11 +68,12 @@ class Lab(Protocol):
     make do with arms that have fewer deals than it asked for, or none.
     """
 
-    experiment: "Experiment"
+    experiment: Experiment
     rules: RuleSet
     players: tuple[Player, ...]  # one per seat; in a tournament, the entrants
     seats: int
-    games: int  # the budget for the whole run
+    games: int  # the budget, less what the stages before the study have taken
+    ledger: Ledger  # the run's estimates
     variants: Mapping[str, Match]  # the experiment's variants, with their rules and seated players; no details
     playing: bool  # False when a report is rebuilt
 
@@ -47,13 +81,25 @@ class Lab(Protocol):
         """A built-in strategy, with the weights that it had when this run first asked for it."""
 
     def announce(self, parts: Sequence[tuple[str, Match, int]]) -> None:
-        """Print the plan and an estimate of its time: per part a label, a typical match and its games."""
+        """Print the plan: per part a label, a typical match and its games."""
 
     def play(self, arms: Sequence[Arm]) -> None:
         """Play and store whatever these arms still lack."""
 
     def rows(self, arm: Arm) -> pl.LazyFrame:
         """The stored rows of the arm's deals: whole deals only, in order."""
+
+    def held(self, arm: Arm) -> int:
+        """How many of the arm's deals are stored."""
+
+    def reseat(self, rules: RuleSet, players: Mapping[Player, Player]) -> None:
+        """Replace players under these rules. Variants take over what is replaced under the experiment's own."""
+
+    def seated(self, rules: RuleSet, players: tuple[Player, ...]) -> tuple[Player, ...]:
+        """These players, with the replacements made for these rules."""
+
+    def kept(self, name: str, basis: object, fit: Callable[[], Player]) -> Player | None:
+        """Fit a player once for each `basis`, and store it. None where it is not stored and nothing may be played."""
 
     def refit(
         self,

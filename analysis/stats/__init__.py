@@ -5,7 +5,7 @@ estimate = ledger.add(sums.ratio("earned", "uses").named("role:monk", "points_pe
 sentence = f"A monk earns {said(estimate)}."
 """
 
-from analysis.stats.estimate import Estimate, Ledger
+from analysis.stats.estimate import CHANGE, Estimate, Ledger
 from analysis.stats.reading import (
     ANY,
     COUNT,
@@ -22,13 +22,44 @@ from analysis.stats.reading import (
     overshoot,
     total,
     width,
+    with_error,
 )
 from analysis.stats.sums import GROUP, Sums, by_group, from_influence, means, per_deal, ratio_of, summed, whole_games
 from analysis.stats.wording import certainty, figure, listed, number, said, tone
 
 __all__ = [
-    "ANY", "COUNT", "FEWEST_DEALS", "FINE", "GROUP", "GROUPS", "SHARE", "UNDECIDED", "Band", "Estimate", "Floats",
-    "Ledger", "Reading", "Sums", "average", "by_group", "certainty", "exact", "figure", "from_influence", "listed",
-    "means", "number", "overshoot", "per_deal", "ratio_of", "said", "summed", "tone", "total", "whole_games",
+    "ANY",
+    "CHANGE",
+    "COUNT",
+    "FEWEST_DEALS",
+    "FINE",
+    "GROUP",
+    "GROUPS",
+    "SHARE",
+    "UNDECIDED",
+    "Band",
+    "Estimate",
+    "Floats",
+    "Ledger",
+    "Reading",
+    "Sums",
+    "average",
+    "by_group",
+    "certainty",
+    "exact",
+    "figure",
+    "from_influence",
+    "listed",
+    "means",
+    "number",
+    "overshoot",
+    "per_deal",
+    "ratio_of",
+    "said",
+    "summed",
+    "tone",
+    "total",
+    "whole_games",
     "width",
+    "with_error",
 ]  # fmt: skip

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -10,6 +10,8 @@ from analysis.stats.reading import FINE, UNDECIDED, Reading
 
 if TYPE_CHECKING:
     import pandas as pd
+
+CHANGE = "_change"  # ends the measure of a paired difference
 
 
 @dataclass(frozen=True)
@@ -52,10 +54,14 @@ _FLOATS = ("value", "low", "high", "band_low", "band_high", "joint_low", "joint_
 
 
 class Ledger:
-    """A run's estimates, in the order added. `games` is the run's budget, from which the games needed follow."""
+    """A run's estimates, in the order added. `games` is the run's budget, from which the games needed follow.
 
-    def __init__(self, games: int = 0) -> None:
+    Given `measures`, any other is an error, to enter or to ask for. One that ends in "_" stands for all that begin so.
+    """
+
+    def __init__(self, games: int = 0, measures: Collection[str] | None = None) -> None:
         self.games = games
+        self._measures = measures
         self._rows: dict[tuple[str, str, str, str], Estimate] = {}
 
     def __iter__(self) -> Iterator[Estimate]:
@@ -79,11 +85,11 @@ class Ledger:
 
     def put(self, estimate: Estimate) -> Estimate:
         """Enter a row as it is, in place of any with its subject, measure, variant and `at`."""
-        self._rows[estimate.subject, estimate.measure, estimate.variant, estimate.at] = estimate
+        self._rows[estimate.subject, self._known(estimate.measure), estimate.variant, estimate.at] = estimate
         return estimate
 
     def get(self, subject: str, measure: str, variant: str = "", at: object = "") -> Estimate | None:
-        return self._rows.get((subject, measure, variant, str(at)))
+        return self._rows.get((subject, self._known(measure), variant, str(at)))
 
     def row(self, subject: str, measure: str, variant: str = "", at: object = "") -> Estimate:
         """The row, or one without a value if there is none."""
@@ -91,6 +97,7 @@ class Ledger:
 
     def select(self, measure: str, *, kind: str = "", variant: str | None = "", at: str | None = "") -> list[Estimate]:
         """The rows of a measure whose subjects are of a `kind`. None stands for any variant, or any `at`."""
+        self._known(measure)
         return [
             row
             for row in self._rows.values()
@@ -106,12 +113,18 @@ class Ledger:
         frame = pd.DataFrame([[getattr(row, name) for name in _COLUMNS] for row in self], columns=_COLUMNS)
         return frame.astype({**dict.fromkeys(_FLOATS, "float64"), "deals": "int64", "games_needed": "Int64"})
 
+    def _known(self, measure: str) -> str:
+        stem, known = measure.removesuffix(CHANGE), self._measures
+        if known is None or stem in known or f"{stem.partition('_')[0]}_" in known:
+            return measure
+        raise LookupError(f"this study has no measure {measure!r}")
+
     def _judged(self, row: Estimate, among: int) -> Estimate:
         reading = row.reading
         if reading.band is None:
             return row
         verdict = reading.verdict(among)
-        low, high = map(_finite, reading.interval(among)) if reading.known else (None, None)
+        low, high = map(_finite, reading.deciding(among)) if reading.known else (None, None)
         needed = _rounded_up(self.games * reading.shortfall(among)) if verdict == UNDECIDED else None
         band_low, band_high = map(_finite, reading.band)
         return replace(

@@ -8,7 +8,6 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -20,13 +19,6 @@ FEWEST_DEALS = 30  # with fewer, the spread itself is too uncertain for any verd
 FINE = "fine"
 UNDECIDED = "undecided"
 _CLOSEST = 0.03  # in working out the games needed, a value lies at least this share of the band from its edge
-SERIES_FROM = 150  # degrees of freedom
-_SERIES = {  # by the power of 1 / freedom: a polynomial in the square of the normal quantile, and its divisor
-    1: ((1, 1), 4),
-    2: ((5, 16, 3), 96),
-    3: ((3, 19, 17, -15), 384),
-    4: ((79, 776, 1482, -1920, -945), 92160),
-}
 
 Floats = NDArray[np.float64]
 Band = tuple[float, float]
@@ -94,7 +86,8 @@ class Reading:
         down, up = self._unseen_reach(miss)
         low, high = min(low, self.value - down), max(high, self.value + up)
         if self.limits == SHARE and self.trials and self.groups < FEWEST_DEALS and least <= self.value <= most:
-            least, most = _wilson(self.value, _normal(miss) ** 2 / self.trials)  # as if each deal were all or nothing
+            pull = student(math.inf, miss) ** 2 / self.trials
+            least, most = _wilson(self.value, pull)  # as if each deal were all or nothing
         return min(max(low, least), most), max(min(high, most), least)
 
     def verdict(self, among: int = 1) -> str:
@@ -104,14 +97,17 @@ class Reading:
             return self.ruled
         if not self.known or (self.groups < FEWEST_DEALS and not self.exact):
             return UNDECIDED
-        (least, most), (down, up) = self.band, self._reach(among)
-        floor, ceiling = self._band_doubt(among)
-        if self.value + math.hypot(up, floor) < least:
-            return self.verdicts[0]
-        if self.value - math.hypot(down, ceiling) > most:
-            return self.verdicts[1]
-        inside = least <= self.value - math.hypot(down, floor) and self.value + math.hypot(up, ceiling) <= most
-        return FINE if inside else UNDECIDED
+        (least, most), (low, high) = self.band, self.deciding(among)
+        if high < least or low > most:
+            return self.verdicts[low > most]
+        return FINE if least <= low and high <= most else UNDECIDED
+
+    def deciding(self, among: int = 1) -> Band:
+        """The interval that a verdict rests on: the simultaneous one, with the error of the band's ends."""
+        (least, most), (down, up), (floor, ceiling) = self.band or ANY, self._reach(among), self._band_doubt(among)
+        low = self.value - math.hypot(down, ceiling if self.value > most else floor)
+        high = self.value + math.hypot(up, floor if self.value < least else ceiling)
+        return max(low, self.limits[0]), min(high, self.limits[1])
 
     def sign(self, among: int = 1) -> int:
         """1 or -1 if the interval lies wholly above or below zero, else 0."""
@@ -215,16 +211,18 @@ def _wilson(share: float, pull: float) -> Band:
     return (low if share > 0 else 0.0), (high if share < 1 else 1.0)
 
 
-def _normal(miss: float) -> float:
-    return NormalDist().inv_cdf(1 - miss / 2)
-
-
 def _value(reading: Reading | float) -> float:
     return reading.value if isinstance(reading, Reading) else reading
 
 
 def exact(value: float, deals: int = 0) -> Reading:
     return Reading(value, deals=deals, exact=True)
+
+
+def with_error(value: float, error: float, deals: int) -> Reading:
+    """A figure that was stored without its groups, and so can be paired with no other."""
+    groups = max(min(deals, GROUPS), 2)
+    return Reading(value, np.eye(1, GROUPS)[0] * error * math.sqrt(1 - 1 / groups), deals, 1 / max(deals, 1))
 
 
 def total(readings: Iterable[Reading]) -> Reading:
@@ -249,11 +247,8 @@ def overshoot(values: ArrayLike, band: Band) -> Floats:
 
 
 @lru_cache(maxsize=4096)
-def student(freedom: int, miss: float) -> float:
-    """Student's two-sided critical value. Most runs get it by Fisher's series, and so need not wait for SciPy."""
-    if freedom >= SERIES_FROM:
-        z = _normal(miss)
-        return z + sum(z * float(np.polyval(top, z * z)) / under / freedom**n for n, (top, under) in _SERIES.items())
+def student(freedom: float, miss: float) -> float:
+    """Student's two-sided critical value."""
     from scipy.special import stdtrit
 
     return float(stdtrit(freedom, 1 - miss / 2))

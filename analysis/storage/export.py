@@ -13,7 +13,8 @@ from analysis.spec.experiment import FORMAT, Experiment, merged
 
 ESTIMATES = "estimates.csv"
 RECOMMENDED = "recommended.toml"
-TEXT_COLUMNS = ("subject", "measure", "variant", "at", "unit", "verdict")
+FIGURE = ("subject", "measure", "variant", "at")
+TEXT_COLUMNS = (*FIGURE, "unit", "verdict")
 COUNT_COLUMNS = ("deals", "games_needed")
 
 _FORMULA = r"^(?!-?\d+(?:\.\d+)?$)(?=\s*[=+\-@']|[\t\r])"
@@ -72,6 +73,18 @@ def _anchored(fields: dict[str, Any], folder: Path) -> dict[str, list[str]]:
         key: [(folder / name).as_posix() if "." in name else name for name in fields[key]]
         for key in ("sets", "strategies")
     }
+
+
+def would_lose(folder: Path, estimates: pd.DataFrame) -> bool:
+    """Whether the folder's estimates hold a figure that these lack, or have from fewer deals."""
+    try:
+        then = read_estimates((folder / ESTIMATES).read_bytes()).dropna(subset="value")
+        both = then.merge(read_estimates(estimates_csv(estimates)), "left", list(FIGURE), suffixes=(" then", ""))
+    except FileNotFoundError:
+        return any(folder.glob("report.*"))
+    except (ValueError, LookupError):  # saved again by a spreadsheet, so there is no telling
+        return True
+    return bool((both["value"].isna() | (both["deals"] < both["deals then"])).any())
 
 
 def write_tables(folder: Path, experiment: Experiment, outcome: Outcome) -> None:

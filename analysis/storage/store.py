@@ -19,8 +19,8 @@ import polars as pl
 
 from analysis.files import UNFINISHED, write_whole
 from analysis.spec.manifest import Manifest
+from analysis.spec.plan import GAMES
 
-GAMES = "games"
 SET_ASIDE = "set-aside"  # shards that are no part of the run as it now stands
 LEADING = ("game", "deal", "variant", "seating", "seat", "entry", "strategy", "score", "win")
 
@@ -67,24 +67,25 @@ class Shard:
 
 
 class Store:
-    """Opening reads and checks every shard and changes nothing. Only the holder of the folder's lock may write."""
+    """The shards of one room. Opening checks them all and changes nothing; only the holder of the lock may write."""
 
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
+    def __init__(self, folder: Path, manifest: Manifest, room: str = GAMES) -> None:
+        self.room = room
         self.folder = folder
         self.manifest = manifest
         self.schema: dict[str, pl.DataType] = {}
         self.damaged: list[Path] = []
         self.strangers: list[Path] = []  # not of this run, or holding deals that another shard holds
         self._shards: dict[str, list[Shard]] = defaultdict(list)
-        for room in (GAMES, SET_ASIDE):
-            for path in sorted((folder / room).glob("*.parquet")):
+        for place in (room, SET_ASIDE):
+            for path in sorted((folder / place).glob("*.parquet")):
                 self._admit(path)
 
     def _admit(self, path: Path) -> None:
         name = _NAME.fullmatch(path.name)
-        in_games = path.parent.name == GAMES
-        if not name or name["key"] not in self.manifest.arms or self._overlaps(name):
-            self.strangers += [path] * in_games
+        arm = self.manifest.arms.get(name["key"]) if name else None
+        if not name or not arm or arm.room != self.room or self._overlaps(name):
+            self.strangers += [path] * (path.parent.name == self.room)
             return
         data = path.read_bytes()
         if _checksum(data) != name["checksum"]:
@@ -145,7 +146,7 @@ class Store:
         self._enter(key, Shard(path, deals.start, deals.stop, tuple(self.schema)))
 
     def _room(self, key: str) -> Path:
-        room = self.folder / (SET_ASIDE if self.manifest.arms[key].superseded else GAMES)
+        room = self.folder / (SET_ASIDE if self.manifest.arms[key].superseded else self.room)
         room.mkdir(exist_ok=True)
         return room
 
@@ -164,16 +165,17 @@ class Store:
         """Move an arm's shards out of the run's games, or back."""
         self.manifest.arms[key].superseded = superseded
         for place, shard in enumerate(self._shards[key]):
-            if shard.path.parent.name != (SET_ASIDE if superseded else GAMES):
+            if shard.path.parent.name != (SET_ASIDE if superseded else self.room):
                 self._shards[key][place] = replace(shard, path=shard.path.replace(self._room(key) / shard.path.name))
 
     def tidy(self) -> None:
         """Remove what a crash or a fault left, and move aside what does not belong."""
-        for path in [*self.damaged, *self.folder.glob(f"{GAMES}/.*.parquet{UNFINISHED}")]:
+        for path in [*self.damaged, *self.folder.glob(f"{self.room}/.*.parquet{UNFINISHED}")]:
             path.unlink()
         for path in self.strangers:
             (self.folder / SET_ASIDE).mkdir(exist_ok=True)
             path.replace(self.folder / SET_ASIDE / path.name)
         self.damaged, self.strangers = [], []
         for key, arm in self.manifest.arms.items():
-            self.shelve(key, arm.superseded)
+            if arm.room == self.room:
+                self.shelve(key, arm.superseded)

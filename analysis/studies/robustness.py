@@ -3,21 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from analysis.search.gauge import Setup, joined
+from analysis.search.gauge import joined
 from analysis.stats import FINE, UNDECIDED, Estimate, Ledger, listed, said
-
-
-@dataclass(frozen=True)
-class Check:
-    """A setup whose name is the `variant` of its estimates."""
-
-    setup: Setup
-    when: str  # ends a sentence: "with casual players"
-
-    @property
-    def name(self) -> str:
-        return self.setup.name
-
+from analysis.studies.checks import Check
 
 Outlook = Callable[[Estimate], object]  # what a finding says of a row; None where the row leaves it open
 

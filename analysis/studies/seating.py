@@ -1,40 +1,10 @@
 """Who plays, as studies budget for it and word it."""
 
 from collections.abc import Sequence
-from statistics import fmean
 
-from analysis.spec.experiment import Experiment
 from analysis.stats import listed
 from sim.model import RuleSet
-from strategies import batch, roster
-from strategies.lineup import Match, Player
-
-SEARCH_SLOWDOWN = 500
-PLUGIN_SLOWDOWN = 20
-FEWEST_GAMES = 100
-
-
-def affordable(experiment: Experiment, games: int) -> int:
-    """A study's usual budget, cut down where a slow strategy takes part."""
-    names = [name.lower() for name in experiment.strategies]
-    if "search" in names:
-        return max(games // SEARCH_SLOWDOWN, 100)
-    return games // PLUGIN_SLOWDOWN if any(".py" in name for name in names) else games
-
-
-def game_cost(rules: RuleSet, strategies: Sequence[str]) -> float:
-    """Nominal CPU seconds for a game that these strategies share. A user's own is taken for expert, or a slow one."""
-
-    def cost(name: str) -> float:
-        player = roster.player(name if name in roster.BUILT_IN else "expert", rules)
-        return batch.cost(Match(rules=rules, players=(player, player))) * (PLUGIN_SLOWDOWN if ".py" in name else 1)
-
-    return fmean(cost(name.strip().lower()) for name in strategies)
-
-
-def games_in(seconds: float, cost: float, most: int) -> int:
-    """A round budget that takes about so many CPU seconds."""
-    return min(max(int(float(f"{seconds / cost:.2g}")), FEWEST_GAMES), most)
+from strategies.lineup import Player
 
 
 def sides(rules: RuleSet, seats: int) -> int:

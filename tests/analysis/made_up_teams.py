@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from analysis.spec.experiment import parse
+from analysis.request import read_experiment
+from analysis.studies.registry import study_named
 from sim.sets import load_rules
 from strategies.lineup import Match, Player
 
@@ -44,14 +45,14 @@ class MadeUpLab:
     seats = 2
 
     def __init__(self, model, study, **keys):
-        self.model, self.experiment = model, parse({"study": study, "players": 2, **keys})
+        self.model, self.experiment = model, read_experiment({"study": study, "players": 2, **keys})
         self.rules = load_rules(["base"], team=True, settings=self.experiment.rules)
         self.players, self.games = (ALL_ROUNDER,) * 2, self.experiment.games
         self.variants = {
             name: Match(rules=self.experiment.load_rules(name), players=self.players)
             for name in self.experiment.variants
         }
-        self.asked = {}
+        self.asked, self.ledger = {}, study_named(study).ledger(self.games)
 
     @property
     def played(self):
@@ -59,6 +60,9 @@ class MadeUpLab:
 
     def player(self, name, rules=None):
         return ALL_ROUNDER.model_copy(update={"name": name})
+
+    def seated(self, rules, players):
+        return players
 
     def announce(self, parts):
         pass

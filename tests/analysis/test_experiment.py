@@ -2,9 +2,10 @@ import tomllib
 
 import pytest
 
-from analysis.request import Request, draft
-from analysis.spec.experiment import parse, whole_number
+from analysis.request import Request, draft, read_experiment
+from analysis.spec.experiment import whole_number
 from analysis.spec.identity import differences, fingerprint
+from analysis.studies.registry import STUDIES
 from sim.errors import InputError
 
 CLEAN = """study = "games"
@@ -38,7 +39,7 @@ def test_what_is_no_clear_whole_number_is_refused(typed):
 
 
 def test_nested_keys_become_dotted():
-    experiment = parse(tomllib.loads(CLEAN + "players = 3\n[sweep]\nrole.beekeeper.points = [1, 2]"))
+    experiment = read_experiment(tomllib.loads(CLEAN + "players = 3\n[sweep]\nrole.beekeeper.points = [1, 2]"))
     assert experiment.rules == {"role.miller.points": 4}
     assert experiment.sweep == {"role.beekeeper.points": (1, 2)}
     variant = experiment.as_variant("mai multe mori")
@@ -58,7 +59,7 @@ def test_nested_keys_become_dotted():
     ],
 )
 def test_seats_follow_the_study_and_the_strategies(table, seats):
-    assert parse(table).seats == seats
+    assert read_experiment(table).seats == seats
 
 
 @pytest.mark.parametrize(
@@ -68,7 +69,10 @@ def test_seats_follow_the_study_and_the_strategies(table, seats):
         ({"games": 0}, "games: must be from 1"),
         ({"seed": -1}, "seed: must be from 0"),
         ({"team": True, "players": 3}, "2, 4 or 6 players, not 3"),
-        ({"study": "tasks", "team": False}, "team variant"),
+        ({"sweep": {f"tile.{tile}.copies": list(range(1, 8)) for tile in "ABC"}}, "343 combinations"),
+        ({"variants": {str(number): 0 for number in range(20_000)}}, "^variants: 20,000 variants are more[^\n]*$"),
+        ({"rules": {f"tile.{number}.copies": 1 for number in range(20_000)}}, "more keys than the limit"),
+        ({"sets": ["base"] * 20_000}, "20,000 names are more than the limit"),
         ({"study": "tile"}, "did you mean 'tiles'"),
         ({"strategies": "a,b,c", "players": 2}, "3 strategies do not fit on 2 seats"),
         ({"strategies": "a,b,c,d,e,f,g"}, "7 strategies do not fit on 6 seats"),
@@ -81,7 +85,7 @@ def test_seats_follow_the_study_and_the_strategies(table, seats):
 )
 def test_a_mistake_is_named_with_its_fix(table, message):
     with pytest.raises(InputError, match=message):
-        parse(table)
+        read_experiment(table)
 
 
 def test_all_of_a_files_mistakes_come_at_once(tmp_path):
@@ -114,3 +118,41 @@ def test_the_hash_covers_what_decides_the_games_and_not_their_number(tmp_path):
     changes = [{"seed": 2}, {"players": 3}, {"strategies": "random"}, {"rules": {"role.miller.points": 5}}]
     assert hashed() == hashed(games=5)
     assert len({hashed(), *(hashed(**flags) for flags in changes)}) == 5
+
+
+@pytest.mark.parametrize("study", ["tasks", "actions"])
+def test_a_study_of_teams_needs_teams(study):
+    with pytest.raises(InputError, match="team variant"):
+        draft(Request(study, {"team": False}))
+
+
+def test_a_long_sweep_is_counted_before_any_of_it_is_applied(monkeypatch):
+    monkeypatch.setattr("analysis.search.variants.change", None)
+    with pytest.raises(InputError, match="20,000 combinations, more than the limit of 200"):
+        draft(Request("games", {"sweep": {"terrain.city.points": list(range(20_000))}}))
+
+
+@pytest.mark.parametrize(
+    ("study", "name"),
+    [
+        ("games", "unchanged rules"),
+        ("tiles", "no miller"),
+        ("tasks", "casual"),
+        ("tournament", "against greedy"),
+        ("games", "rich; more"),
+    ],
+)
+def test_a_variant_may_not_take_a_name_of_the_studys_own(study, name):
+    variants = {each: {"terrain.city.points": 9} for each in ("rich", name)}
+    with pytest.raises(InputError, match=f"variants.{name}: the {study} study gives this name"):
+        draft(Request(study, {"variants": variants}))
+
+
+def test_a_name_is_free_where_the_study_does_not_use_it():
+    assert draft(Request("games", {"variants": {"casual": {"strategies": "casual"}}})).variants.keys() == {"casual"}
+
+
+def test_a_slow_player_gets_a_smaller_default_budget_in_every_study():
+    for study in STUDIES:
+        usual, slow = (draft(Request(study, {"strategies": f"greedy,{name}"})).budget for name in ("expert", "search"))
+        assert slow < usual / 10

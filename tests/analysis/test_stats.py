@@ -6,11 +6,9 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 import pytest
-from scipy.special import stdtrit
 
 from analysis.stats import COUNT, Ledger, Reading, certainty, exact, listed, means, said, summed, whole_games
 from analysis.stats.display import interval_rows, table
-from analysis.stats.reading import SERIES_FROM, student
 from analysis.stats.sums import by_group, ratio_of
 
 
@@ -124,10 +122,22 @@ def test_batches_hold_whole_games():
     assert [piece["seat"].to_list() for piece in pieces] == [[0, 1, 2] * games for games in (3, 3, 3, 2)]
 
 
-@pytest.mark.parametrize("freedom", [SERIES_FROM, 199, 10**6])
-@pytest.mark.parametrize("miss", [0.5, 0.05, 1e-4])
-def test_the_series_gives_students_critical_value(freedom, miss):
-    assert student(freedom, miss) == pytest.approx(stdtrit(freedom, 1 - miss / 2), rel=1e-8)
+def test_an_unknown_measure_is_an_error_and_a_known_one_without_a_row_is_blank():
+    ledger = Ledger(measures={"score", "points_"})
+    for measure in ("score", "score_change", "points_city"):
+        assert ledger.row("game:all", measure).value is None
+    for ask in (lambda: ledger.row("game:all", "scores"), lambda: ledger.select("scores")):
+        with pytest.raises(LookupError, match="no measure 'scores'"):
+            ask()
+    with pytest.raises(LookupError):
+        ledger.add(reading_of(noise(40)).named("game:all", "scores"))
+
+
+def test_a_verdict_is_where_the_joint_interval_lies_even_in_a_measured_band():
+    for centre in np.linspace(-1.5, 1.5, 31):
+        row = Ledger().add(reading_of(noise(400, centre), band=(-1, 1), band_errors=(0.05, 0.2)), among=5)
+        assert (row.verdict == "fine") == (row.joint_low >= -1 and row.joint_high <= 1)
+        assert row.flagged == (row.joint_low > 1 or row.joint_high < -1)
 
 
 def test_the_games_needed_allow_for_a_measure_that_can_decide_alone():

@@ -4,6 +4,7 @@ import errno
 import json
 import shutil
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -15,7 +16,9 @@ from analysis.execution.pool import LocalPool
 from analysis.request import Request, draft
 from analysis.runs import conclude, open_lab, reopen
 from analysis.spec import manifest as manifests
-from analysis.spec.plan import Arm
+from analysis.spec.plan import Arm, Sampler
+from analysis.studies import registry
+from analysis.studies.study import Stage
 from sim.errors import InputError, RunError
 from sim.sets import load_rules
 from strategies import batch, roster
@@ -203,6 +206,9 @@ def test_another_experiment_is_refused_with_what_differs(tmp_path, keys, message
         ({"engine": -1}, "engine version is -1 in the folder"),
         ({"format": 99}, "upgrade carcasim"),
         ({"rules": 3}, r"damaged.*\(at rules\)"),
+        ({"players": []}, "damaged.*its players are not the experiment's"),
+        ({"cast": {}}, "damaged.*names a player or a rule that is not there"),
+        ({"seed": 5}, "damaged.*two seeds"),
     ],
 )
 def test_a_manifest_of_another_version_is_refused(tmp_path, change, message):
@@ -261,3 +267,54 @@ def test_other_weights_are_never_mixed_in(tmp_path, monkeypatch):
     weighing(2.5)
     with pytest.raises(InputError, match=r"greedy\.weights\.figure_price is 1\.5 in the folder and 2\.5 now"):
         play(tmp_path, [(plain, 20)], strategies="greedy")
+
+
+class HighScores(Sampler):
+    least: int
+
+    def games(self, match):
+        return 0.5
+
+    def columns(self, match):
+        return {"deal": pl.Int64(), "high": pl.Int64()}
+
+    def rows(self, match, seed, deals):
+        rows = batch.play(match, seed, deals.start, len(deals))
+        return rows.filter(pl.col("score") >= self.least).select("deal", high="score")
+
+
+def sampled(lab, deals):
+    return replace(plain(lab, deals), sampler=HighScores(least=25))
+
+
+def test_other_rows_than_games_are_stored_apart_and_resumed(tmp_path):
+    assert play(tmp_path, [(plain, 100), (sampled, 60)]) == 130
+    assert play(tmp_path, [(plain, 100), (sampled, 100)]) == 20
+    flip_a_bit(min((tmp_path / "forks").iterdir()))
+    assert play(tmp_path, [(sampled, 100)]) == 30
+    lab, games = reopen(tmp_path), stored(tmp_path)
+    assert "high" not in games.columns
+    high = games.filter(pl.col("score") >= 25)["score"].to_list()
+    assert high
+    assert lab.rows(sampled(lab, 100)).collect()["high"].to_list() == high
+    assert lab.stored_games() == 150
+
+
+def test_a_stage_takes_its_games_from_the_budget_and_its_players_play_the_study(tmp_path, monkeypatch):
+    fitted = []
+
+    def stage(lab, games):
+        def fit():
+            fitted.append(games)
+            return lab.players[0].model_copy(update={"name": "better"})
+
+        lab.play([plain(lab, games // 2, "trial", stream=1)])
+        lab.reseat(lab.rules, {lab.players[0]: lab.kept("better", games, fit)})
+
+    study = registry.study_named("games")
+    monkeypatch.setattr("analysis.studies.games.STUDY", replace(study, stages=[Stage(stage)]))
+    with lab_in(tmp_path) as lab:
+        first = conclude(lab).estimates
+    assert stored(tmp_path).filter(variant="", strategy="better")["game"].n_unique() == 90
+    assert conclude(reopen(tmp_path)).estimates.equals(first)
+    assert fitted == [20]

@@ -13,7 +13,8 @@ from analysis.search.advice import REFIT_GAMES, games_for_refits
 from analysis.search.gauge import Setup
 from analysis.spec.manifest import Manifest
 from analysis.stats import Ledger, Reading, by_group
-from analysis.studies.robustness import Check, Robustness
+from analysis.studies.checks import Check
+from analysis.studies.robustness import Robustness
 from analysis.studies.tiles import budget, roles
 from analysis.studies.tiles.advice import GAMES_PER_ROLE, knob, rate_in_words
 from analysis.studies.tiles.bands import Range

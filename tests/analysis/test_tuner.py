@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from made_up_teams import MadeUpLab, Model
 
-from analysis.spec.experiment import parse
+from analysis.request import read_experiment
 from analysis.stats import Ledger, exact
 from analysis.studies import tune
 from analysis.studies.tune.ranges import cut_back
@@ -89,13 +89,13 @@ def test_a_run_too_short_for_advice_gives_the_command_that_would():
     ],
 )
 def test_what_cannot_be_tuned_is_refused(keys, message):
-    experiment = parse({"study": "tune", **keys})
+    experiment = read_experiment({"study": "tune", **keys})
     with pytest.raises(InputError, match=message):
         tune.check(experiment, experiment.load_rules())
 
 
 def space(**keys):
-    experiment = parse({"study": "tune", **keys})
+    experiment = read_experiment({"study": "tune", **keys})
     return Space.of(experiment, experiment.load_rules())
 
 

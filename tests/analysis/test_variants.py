@@ -8,12 +8,11 @@ import pytest
 from made_up_teams import MadeUpLab, Model
 
 from analysis.outcome import Outcome
+from analysis.request import read_experiment
 from analysis.search import telling, variants
 from analysis.search.gauge import miss
-from analysis.spec.experiment import parse
 from analysis.stats import GROUPS, Ledger, Reading, by_group
 from analysis.studies import actions
-from sim.errors import InputError
 from sim.sets import load_rules
 
 
@@ -65,8 +64,8 @@ def told(before, after, *, sweep=False):
             reading = Reading(centre, chance.normal(0, spread, GROUPS), 1000)
             yield reading.named(f"role:{name}", "edge", band=(2, 4), label=f"the {name} edge")
 
-    lab = SimpleNamespace(games=1000, variants={}, players=(), play=lambda arms: None)
-    lab.experiment, lab.rules = parse({"sweep": {"role.monk.points": [2]}}), load_rules(["base"])
+    lab = SimpleNamespace(games=1000, variants={}, players=(), play=lambda arms: None, seated=lambda r, p: p)
+    lab.experiment, lab.rules = read_experiment({"sweep": {"role.monk.points": [2]}}), load_rules(["base"])
     gauge = SimpleNamespace(
         arms=lambda setup, games: [],
         read=lambda lab, setup, games: list(readings(after, 1) if setup.name else readings(before, 2)),
@@ -89,16 +88,10 @@ def test_a_sweep_that_only_makes_things_worse_says_so():
 
 
 def test_a_sweep_is_every_combination():
-    experiment = parse({"sweep": {"a.b.c": [1, 2], "d.e": [True, False]}})
+    experiment = read_experiment({"sweep": {"a.b.c": [1, 2], "d.e": [True, False]}})
     assert list(variants.grid(experiment)) == [
         "a.b.c=1, d.e=true", "a.b.c=1, d.e=false", "a.b.c=2, d.e=true", "a.b.c=2, d.e=false",
     ]  # fmt: skip
-
-
-def test_a_sweep_that_is_too_large_is_refused():
-    experiment = parse({"sweep": {f"tile.{tile}.copies": list(range(1, 8)) for tile in "ABC"}})
-    with pytest.raises(InputError, match="343 combinations"):
-        variants.check(experiment, experiment.load_rules())
 
 
 def test_the_miss_sums_overshoots_in_widths_of_their_bands():

@@ -18,7 +18,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import carcasim
-from analysis.execution import cluster, cluster_timers
+from analysis.execution import cluster
 from analysis.execution.jobs import Job
 from analysis.execution.monitor import Monitor
 from analysis.execution.pool import LocalPool
@@ -282,29 +282,24 @@ def test_a_large_cluster_gets_longer_tasks_that_leave_no_thread_idle_at_the_end(
 
 
 @pytest.mark.slow
-def test_dasks_timers_are_slowed_for_a_run_and_recover_by_themselves(tmp_path, monkeypatch):
-    def tick(dask_worker=None, dask_scheduler=None):
-        return (dask_worker or dask_scheduler).periodic_callbacks["tick"].callback_time
+def test_a_cluster_on_another_python_is_refused_on_connecting(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "PYTHON", "3.1")
+    with (
+        dask_cluster(tmp_path, workers=0) as (address, _),
+        pytest.raises(InputError, match=r"runs Python 3\.\d\d"),
+    ):
+        carcasim.run("games", strategies="random", cluster=address, out=tmp_path / "run")
+    assert not (tmp_path / "run").exists()
 
-    def ticks():
-        return [client.run_on_scheduler(tick), *client.run(tick).values()]
 
-    def wait_for(wanted):
-        deadline = time.monotonic() + 60
-        while ticks() != wanted:
-            assert time.monotonic() < deadline, ticks()
-            time.sleep(0.1)
-
-    distributed = pytest.importorskip("distributed")
-    with dask_cluster(tmp_path, workers=1) as (address, _), distributed.Client(address) as client:
-        usual, slow = ticks(), [cluster_timers.SLOW_MILLISECONDS] * 2
-        assert usual != slow
-        with closing(cluster.ClusterPool(address, Monitor())) as pool:
-            list(pool.run([Job(table(strategies="random"), 1, range(2))]))
-            wait_for(slow)
-        monkeypatch.setattr(cluster_timers, "LEASE_SECONDS", 0.5)
-        cluster_timers.SlowTimers(client).keep(1)
-        wait_for(usual)
+@pytest.mark.slow
+def test_a_worker_without_a_working_carcasim_is_named(tmp_path):
+    (tmp_path / "analysis.py").write_text("")
+    with (
+        dask_cluster(tmp_path, workers=1, env=importing(tmp_path)) as (address, _),
+        pytest.raises(InputError, match=r"the worker tcp://127\.0\.0\.1:\d+ has no working carcasim"),
+    ):
+        carcasim.run("games", strategies="random", cluster=address, out=tmp_path / "run")
 
 
 @pytest.mark.slow

@@ -12,9 +12,9 @@ from store_runs import RECIPES
 import carcasim
 from analysis.execution import lab as labs
 from analysis.runs import conclude, reopen
-from analysis.spec.experiment import STUDIES
 from analysis.storage.conclusions import read_conclusions
 from analysis.storage.export import read_estimates
+from analysis.studies.registry import STUDIES
 from carcasim import commands
 from strategies import batch, roster
 

@@ -30,7 +30,7 @@ def train(tmp_path, monkeypatch):
 
 def test_the_command_at_the_head_of_the_file_makes_it_again_on_any_cores(train):
     told = train(*TINY, "--rule", "terrain.road.points=3", "--seed", "5", "--out", "one").output
-    assert all(words in told for words in ("estimated time", "fresh deals", str(Path("one", "expert-fitted.toml"))))
+    assert all(words in told for words in ("Plan: ", "fresh deals", str(Path("one", "expert-fitted.toml"))))
     text = Path("one/expert-fitted.toml").read_text()
     _, _, verb, *flags = shlex.split(text.splitlines()[0])
     assert verb == "train"

@@ -4,21 +4,24 @@ from analysis.outcome import Outcome
 from analysis.search import telling, variants
 from analysis.search.advice import refitted
 from analysis.search.gauge import Setup, take
+from analysis.spec.budget import split, whole
 from analysis.spec.experiment import Experiment
 from analysis.spec.plan import Lab
 from analysis.stats import Ledger
+from analysis.studies import checks
 from analysis.studies.actions import abuse, buyer, figures, use, worth
 from analysis.studies.actions.findings import Teller
-from analysis.studies.actions.gauge import DemandGauge, PriceGauge, enter
+from analysis.studies.actions.gauge import PRICE_MEASURES, DemandGauge, PriceGauge, enter
 from analysis.studies.actions.targets import Targets, check_targets
-from analysis.studies.robustness import Check
-from analysis.studies.seating import affordable, table_in_words
-from analysis.studies.teams import checks
+from analysis.studies.checks import Check
+from analysis.studies.seating import table_in_words
+from analysis.studies.study import Study
+from analysis.studies.teams.settings import need_teams
 from sim.model import RuleSet
 
 DEFAULT_GAMES = 200_000
 THOROUGH_FROM = 900_000  # games: edges under every other reading, and two re-fits of the players
-FITTING, ABUSERS = "fitting the buyer to these prices", "abusers"
+FITTING, ABUSERS, REFITS = "fitting the buyer to these prices", "abusers", "two re-fits of the players"
 SHARES = {
     FITTING: 5,
     "demand and edges": 30,
@@ -27,22 +30,18 @@ SHARES = {
     "worth in game points": 16,
     ABUSERS: 18,
     "other players, readings and layouts": 14,
+    REFITS: 25,
 }
-REFITS, REFITS_SHARE = "two re-fits of the players", 25
-
-
-def default_games(experiment: Experiment) -> int:
-    return affordable(experiment, DEFAULT_GAMES)
 
 
 def check(experiment: Experiment, rules: RuleSet) -> None:
+    need_teams(experiment)
     check_targets(experiment, rules)
-    variants.check(experiment, rules)
 
 
 def run(lab: Lab) -> Outcome:
-    targets, ledger, games = Targets.of(lab.experiment), Ledger(lab.games), _budget(lab)
-    fitting, gauging, curves, effects, granting, leaning, checking, *refitting = games.values()
+    targets, ledger, games = Targets.of(lab.experiment), lab.ledger, _budget(lab)
+    fitting, gauging, curves, effects, granting, leaning, checking, refitting = games.values()
     match = Setup.of(lab).arm("", 1).match
     lab.announce([(part, match, count) for part, count in {**games, "variants": variants.budget(lab)}.items() if count])
     setup = Setup("", lab.rules, buyer.adapted(lab, Setup.of(lab), fitting))
@@ -52,7 +51,7 @@ def run(lab: Lab) -> Outcome:
     rows = lab.rows(gauge.arms(setup, gauging)[0])
     use.measure(lab, plan, rows, ledger, targets)
     worth.measure(lab, setup, ledger, granting)
-    checked = _check(lab, setup, targets, ledger, checking, sum(refitting))
+    checked = _check(lab, setup, targets, ledger, checking, refitting)
     comparison = variants.compare(lab, gauge, ledger, setup)
     outcome = Outcome(
         "Are the actions fairly priced?",
@@ -71,18 +70,17 @@ def run(lab: Lab) -> Outcome:
 
 def _budget(lab: Lab) -> dict[str, int]:
     games = lab.games - variants.budget(lab)
-    shares = {**SHARES, **({REFITS: REFITS_SHARE} if games >= THOROUGH_FROM else {})}
-    if not buyer.has_buyer(lab.players[0]):
-        shares |= {FITTING: 0, ABUSERS: 0}
-    return {part: games * share // sum(shares.values()) for part, share in shares.items()}
+    without = [REFITS] * (games < THOROUGH_FROM) + [FITTING, ABUSERS] * (not buyer.has_buyer(lab.players[0]))
+    shares = whole(split(games, SHARES, without))
+    return {part: shares[part] for part in SHARES}
 
 
 def _check(lab: Lab, setup: Setup, targets: Targets, ledger: Ledger, games: int, refit_games: int) -> list[Check]:
     """A short run measures edges at the second skill level alone, and only demand under the other readings."""
-    readings = [checks.other_reading(setup, ruling) for ruling in checks.rulings_in_play(setup.rules)]
-    full, brief = [checks.second_skill(lab, setup)], [*readings, *checks.layout_checks(setup)]
+    skill, *brief = checks.of_teams(lab, setup)
+    full = [skill]
     if refit_games:
-        fits = [Check(fit, f"after {fit.name}") for fit in refitted(lab, setup, refit_games // 3)]
+        fits = checks.refits(refitted(lab, setup, refit_games // 3))
         full, brief, games = [*full, *brief, *fits], [], games + refit_games // 3 * bool(fits)
     brief_games = games // 5 * bool(brief)
     for group, gauge, count in (
@@ -109,3 +107,14 @@ def _assumptions(lab: Lab, targets: Targets, *, thorough: bool) -> list[str]:
             f"From --games {THOROUGH_FROM} on, edges are measured too, and the players are fitted anew twice."
         )
     return notes
+
+
+STUDY = Study(
+    "Whether a price list for the paid actions is fair.",
+    check=check,
+    run=run,
+    measures=(*PRICE_MEASURES, *use.MEASURES, "worth", "edge_after_grant"),
+    most_games=DEFAULT_GAMES,
+    seconds=1200,
+    defaults={"team": True},
+)

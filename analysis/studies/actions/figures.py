@@ -12,7 +12,7 @@ from analysis.studies.actions import verdicts, worth
 from analysis.studies.actions.gauge import LIST, SHARE_OF_PURCHASES
 from analysis.studies.actions.targets import Targets, on_sale
 from analysis.studies.actions.use import NO_TASK
-from analysis.studies.robustness import Check
+from analysis.studies.checks import Check
 from analysis.studies.teams.checks import checks_table
 from analysis.studies.teams.words import action_names, ends, task_names
 from sim.model import RuleSet

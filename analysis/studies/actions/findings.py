@@ -10,8 +10,8 @@ from analysis.studies.actions import verdicts, worth
 from analysis.studies.actions.gauge import LIST, SHARE_OF_PURCHASES
 from analysis.studies.actions.targets import on_sale
 from analysis.studies.actions.use import NO_TASK, PRICES
+from analysis.studies.checks import Check
 from analysis.studies.examples import extreme, typical
-from analysis.studies.robustness import Check
 from analysis.studies.teams.checks import caveat
 from analysis.studies.teams.rows import GAME
 from analysis.studies.teams.words import action_names, points, quoted, sentences, task_names

@@ -16,6 +16,7 @@ from strategies.lineup import Player
 
 LIST = "prices:all"
 SHARE_OF_PURCHASES, EDGE_GAP = "purchase_share", "edge_gap"
+PRICE_MEASURES = ("purchases", SHARE_OF_PURCHASES, "win_edge", "mean_edge", EDGE_GAP, "abuse")
 DEMAND_SHARE = 0.12  # of a gauge's games; the edges need the rest
 PRICE_VERDICTS = ("too dear", "too cheap")
 

@@ -11,9 +11,18 @@ from analysis.stats import COUNT, GROUP, Ledger, Reading, means, ratio_of
 from analysis.studies.actions.gauge import LIST, demand
 from analysis.studies.actions.targets import Targets, on_sale
 from analysis.studies.tasks.gauge import PLAYED_ON, scale
-from analysis.studies.teams.rows import TaskRecord, count_deals, game_readings, grouped, median_last_turn, team_rows
+from analysis.studies.teams.rows import (
+    GAME_MEASURES,
+    TaskRecord,
+    count_deals,
+    game_readings,
+    grouped,
+    median_last_turn,
+    team_rows,
+)
 from sim.model import RuleSet
 
+MEASURES = (*GAME_MEASURES, "purchase_turn", "bought_in", "bought_for", "length_effect", "fulfilled_effect")
 PRICES = (0, 1, 2, 4, 8, 16)
 STAGES = ("early", "middle", "late")  # thirds of the game as it was played
 NO_TASK = "game points"

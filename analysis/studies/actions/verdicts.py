@@ -10,7 +10,7 @@ from analysis.search.gauge import ALL_RULES
 from analysis.stats import FINE, UNDECIDED, Estimate, Ledger, certainty, figure, listed, said
 from analysis.studies.actions.gauge import EDGE_GAP, LIST, SHARE_OF_PURCHASES
 from analysis.studies.actions.targets import Targets
-from analysis.studies.robustness import Check
+from analysis.studies.checks import Check
 from analysis.studies.teams.checks import caveat
 from analysis.studies.teams.words import ends, sentences
 

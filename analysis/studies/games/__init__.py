@@ -3,27 +3,16 @@
 from analysis.outcome import Outcome
 from analysis.search import telling, variants
 from analysis.search.gauge import Setup
-from analysis.spec.experiment import Experiment
 from analysis.spec.plan import Lab
-from analysis.stats import Ledger, listed
+from analysis.stats import listed
 from analysis.studies.games import report
-from analysis.studies.games.measures import Summary
-from analysis.studies.seating import affordable, counted, table_in_words
-from sim.model import RuleSet
-
-DEFAULT_GAMES = 20_000
-
-
-def default_games(experiment: Experiment) -> int:
-    return affordable(experiment, DEFAULT_GAMES)
-
-
-def check(experiment: Experiment, rules: RuleSet) -> None:
-    variants.check(experiment, rules)
+from analysis.studies.games.measures import MEASURES, Summary
+from analysis.studies.seating import counted, table_in_words
+from analysis.studies.study import Study
 
 
 def run(lab: Lab) -> Outcome:
-    setup, gauge, ledger = Setup.of(lab), Summary(), Ledger(lab.games)
+    setup, gauge, ledger = Setup.of(lab), Summary(), lab.ledger
     for_variants = variants.budget(lab)
     (arm,) = gauge.arms(setup, lab.games - for_variants)
     parts = [("games", arm.match, arm.games), ("variants and sweep", arm.match, for_variants)]
@@ -39,3 +28,13 @@ def run(lab: Lab) -> Outcome:
     report.fill(outcome, ledger, lab.rows(arm), lab.seats)
     telling.tell(outcome, comparison, ledger)
     return outcome
+
+
+STUDY = Study(
+    "Play and summarise: scores, win shares and where the points come from.",
+    check=lambda experiment, rules: None,
+    run=run,
+    measures=MEASURES,
+    most_games=20_000,
+    seconds=60,
+)

@@ -10,6 +10,9 @@ from analysis.stats import COUNT, Reading, Sums, summed
 from analysis.studies.seating import seat_in_words, sides
 from sim.model import RuleSet
 
+MEASURES = (
+    "score", "win_share", "win_edge", "points", "points_", "turns", "task_points", "share", "fulfilled", "purchases",
+)  # fmt: skip
 GAME = "game:all"
 ENDINGS = {
     "tasks": "when a team reaches the winning task points",

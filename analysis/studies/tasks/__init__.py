@@ -5,22 +5,20 @@ from analysis.search import telling, variants
 from analysis.spec.experiment import Experiment
 from analysis.spec.plan import Lab
 from analysis.stats import listed
-from analysis.studies.seating import affordable, table_in_words
+from analysis.studies.seating import table_in_words
+from analysis.studies.study import Study
 from analysis.studies.tasks import figures, measures
 from analysis.studies.tasks.findings import Teller
 from analysis.studies.tasks.gauge import TaskBands, TaskGauge, dealt_tasks
 from analysis.studies.tasks.plan import ALL_CHECKS_FROM, DEFAULT_GAMES, Plan
+from analysis.studies.teams.settings import need_teams
 from analysis.studies.teams.words import quoted, task_names
 from sim.model import RuleSet
 
 
-def default_games(experiment: Experiment) -> int:
-    return affordable(experiment, DEFAULT_GAMES)
-
-
 def check(experiment: Experiment, rules: RuleSet) -> None:
+    need_teams(experiment)
     TaskBands.of(experiment)
-    variants.check(experiment, rules)
 
 
 def run(lab: Lab) -> Outcome:
@@ -30,7 +28,7 @@ def run(lab: Lab) -> Outcome:
     if plan.advice_games and not study.knobs():
         plan = plan.without_advice()
         lab.play([plan.games])
-        study = measures.measure(lab, plan, bands)
+        study = measures.measure(lab, plan, bands)  # every row is entered again
     measures.advise_thresholds(lab, study, bands)
     comparison = variants.compare(lab, TaskGauge(study.turn, bands.win_share), study.ledger)
     outcome = Outcome(
@@ -64,3 +62,14 @@ def _assumptions(lab: Lab, bands: TaskBands) -> list[str]:
     if undealt := [quoted(name) for task, name in task_names(lab.rules).items() if task not in dealt_tasks(lab.rules)]:
         notes.append(f"No hand has a place for {listed(undealt)}: team.hand lists the points of the tasks dealt.")
     return notes
+
+
+STUDY = Study(
+    "How hard each secret task is, and whether it sits in the right tier.",
+    check=check,
+    run=run,
+    measures=measures.MEASURES,
+    most_games=DEFAULT_GAMES,
+    seconds=600,
+    defaults={"team": True},
+)

@@ -12,9 +12,21 @@ from analysis.stats import FEWEST_DEALS, Ledger, Reading, exact, means
 from analysis.studies.tasks import gauge, hands, thresholds
 from analysis.studies.tasks.gauge import TaskBands, TaskGauge, dealt_tasks, tiers
 from analysis.studies.tasks.plan import BY_ACCIDENT, Plan
-from analysis.studies.teams.rows import GAME, LAST_TURN, TaskRecord, game_readings, game_rows, median_last_turn
+from analysis.studies.teams.rows import (
+    GAME,
+    GAME_MEASURES,
+    LAST_TURN,
+    TaskRecord,
+    game_readings,
+    game_rows,
+    median_last_turn,
+)
 from sim.model import RuleSet
 
+MEASURES = (
+    *GAME_MEASURES, "fulfilled", "fulfilled_in_game", "over", "fitting_tier", "fitting_threshold", "tier_gap",
+    "tier_edge", "interplay", "better_hand_wins", "hand_spread", "decided_by_hands",
+)  # fmt: skip
 CURVE_STEP = 5  # turns
 OUT_OF_ORDER, OVERLAP = "out of order", "overlap"
 
@@ -49,7 +61,7 @@ class Study:
 
 
 def measure(lab: Lab, plan: Plan, bands: TaskBands) -> Study:
-    ledger, rules, rows = Ledger(lab.games), lab.rules, lab.rows(plan.games)
+    ledger, rules, rows = lab.ledger, lab.rules, lab.rows(plan.games)
     real, played_on = TaskRecord.of(rows), TaskRecord.of(lab.rows(plan.played_on))
     accident = TaskRecord.of(lab.rows(plan.accident))
     turn = int(ledger.add(median_last_turn(rows)).value or 0)

@@ -1,19 +1,22 @@
 """Which games the task study plays."""
 
+import math
 from dataclasses import dataclass, replace
 
 from analysis.search import variants
 from analysis.search.advice import games_for_refits
 from analysis.search.gauge import Setup
+from analysis.spec.budget import split, whole
 from analysis.spec.plan import Arm, Lab
-from analysis.studies.robustness import Check
+from analysis.studies import checks
+from analysis.studies.checks import Check
 from analysis.studies.tasks.gauge import TaskGauge, two_arms, without_exchange
-from analysis.studies.teams import checks
 
 DEFAULT_GAMES = 100_000
 ALL_CHECKS_FROM = 200_000  # games; a shorter run tries only the rulings that define a task
 ADVICE_FROM = 30_000
-DEFINING_RULINGS = ("farm_counts_unfinished", "ring_needs_no_ends")
+DEFINING_RULINGS = ("team.farm_counts_unfinished", "team.ring_needs_no_ends")
+CHOSEN_EXCHANGE = "team.change_is_chosen"
 BY_ACCIDENT = "by accident"
 WITH_EXCHANGE = "change-task on"
 SHARES = {"games": 28, "played on": 12, "exchange": 10, "accident": 4, "checks": 21, "advice": 25}
@@ -36,16 +39,11 @@ class Plan:
     @classmethod
     def of(cls, lab: Lab) -> "Plan":
         setup, budget = Setup.of(lab), lab.games - variants.budget(lab)
-        exchanges, robustness = _exchanges(setup, budget), _checks(lab, setup, budget)
-        shares = {
-            **SHARES,
-            **({} if exchanges else {"exchange": 0}),
-            **({} if budget >= ADVICE_FROM else {"advice": 0}),
-        }
-        games = {part: budget * share // sum(shares.values()) for part, share in shares.items()}
-        for part in PLAYED_ON_PARTS:
-            spared = max(0, games[part] - PLAYED_ON_UP_TO * shares[part] // sum(shares.values()))
-            games[part], games["games"] = games[part] - spared, games["games"] + spared
+        exchanges, robustness = _chosen_checks(lab, setup, thorough=budget >= ALL_CHECKS_FROM)
+        later = {**SHARES, **dict.fromkeys(PLAYED_ON_PARTS, 0)}
+        later["games"] += sum(SHARES[part] for part in PLAYED_ON_PARTS)
+        without = ["exchange"] * (not exchanges) + ["advice"] * (budget < ADVICE_FROM)
+        games = whole(split(budget, [(PLAYED_ON_UP_TO, SHARES), (math.inf, later)], without))
         blind = [p.model_copy(update={"name": f"{p.name} ignoring tasks", "ignores_tasks": True}) for p in lab.players]
         real, played_on = two_arms(setup, games["games"], games["played on"])
         accident = without_exchange(setup).arm(BY_ACCIDENT, games["accident"], players=tuple(blind), play_on=True)
@@ -79,15 +77,11 @@ class Plan:
         lab.play([self.games, self.played_on, self.accident, *exchanging, *checking])
 
 
-def _exchanges(setup: Setup, budget: int) -> list[Check]:
-    if "change_is_chosen" not in checks.rulings_in_play(setup.rules):
-        return []
-    on_sale = Check(setup.changed(WITH_EXCHANGE, {}), "when tasks can be exchanged")
-    return [on_sale, *([checks.other_reading(setup, "change_is_chosen")] if budget >= ALL_CHECKS_FROM else [])]
-
-
-def _checks(lab: Lab, setup: Setup, budget: int) -> list[Check]:
-    rulings = checks.rulings_in_play(without_exchange(setup).rules)
-    thorough = budget >= ALL_CHECKS_FROM
-    readings = [checks.other_reading(setup, ruling) for ruling in rulings if thorough or ruling in DEFINING_RULINGS]
-    return [checks.second_skill(lab, setup), *readings, *(checks.layout_checks(setup) if thorough else [])]
+def _chosen_checks(lab: Lab, setup: Setup, *, thorough: bool) -> tuple[list[Check], list[Check]]:
+    """Those with exchanges on sale, and those without."""
+    found = [c for c in checks.of_teams(lab, setup) if thorough or c.kind == "skill" or c.about in DEFINING_RULINGS]
+    exchanging = CHOSEN_EXCHANGE in checks.rulings(setup.rules)
+    exchanges = [Check(setup.changed(WITH_EXCHANGE, {}), "exchange", "")] * exchanging
+    felt = checks.rulings(without_exchange(setup).rules)
+    others = [check for check in found if check.kind != "reading" or check.about in felt]
+    return exchanges + [check for check in found if check.about == CHOSEN_EXCHANGE], others

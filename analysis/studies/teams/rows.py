@@ -9,6 +9,7 @@ import polars as pl
 from analysis.stats import COUNT, GROUP, GROUPS, Floats, Reading, by_group, means, ratio_of
 
 GAME = "game:all"
+GAME_MEASURES = ("length", "median_length", "win_share", "share_of_games")
 ENDINGS = {"tasks": "on tasks", "task-points": "on task points", "game-points": "on game points", "draw": "in a draw"}
 LAST_TURN = pl.when(pl.col("decided_turn") > 0).then("decided_turn").otherwise("turns").cast(pl.Int64)
 _TASK, _TURN = pl.col("task"), pl.col("turn")

@@ -6,8 +6,14 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
+from analysis.spec.experiment import Experiment
 from sim.errors import InputError
 from sim.sets.values import as_list, shown
+
+
+def need_teams(experiment: Experiment) -> None:
+    if not experiment.team:
+        raise InputError(f"the {experiment.study} study is of the team variant: leave out team = false")
 
 
 def as_number(value: object) -> float:

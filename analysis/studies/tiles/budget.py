@@ -1,13 +1,9 @@
-"""How a run's games are shared among the parts of the study.
-
-The budget is spent in steps, and each step adds costlier parts. No part's games fall as the budget grows, so a longer
-run only adds to a shorter one.
-"""
+"""How a run's games are shared among the parts of the study: in steps, each of which adds costlier parts."""
 
 import math
-from collections import defaultdict
 from collections.abc import Collection
 
+from analysis.spec.budget import split
 from analysis.studies.tiles.survey import CHOICES, DRAWS, REMOVALS, ROLES, SINGLE_TWINS, TWINS
 
 SKILL, LAYOUTS, READINGS, ADVICE = "skill", "layouts", "readings", "advice"
@@ -48,14 +44,7 @@ LABELS = {
 
 def allotted(games: float, parts: Collection[str]) -> dict[str, float]:
     """The games of each of the parts that these rules call for."""
-    shares: dict[str, float] = defaultdict(float)
-    start = 0.0
-    for end, weights in _STEPS:
-        step, start = min(games, end) - start, end
-        wanted = {part: weight for part, weight in weights.items() if part in parts and step > 0}
-        for part, weight in wanted.items():
-            shares[part] += step * weight / sum(wanted.values())
-    return shares
+    return split(games, _STEPS, LABELS.keys() - set(parts))
 
 
 def budget_for(part: str, games: float, parts: Collection[str]) -> int:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from analysis.search.gauge import Setup
+from analysis.spec.budget import split
 from analysis.spec.plan import Arm, Lab
 from analysis.stats import COUNT, FINE, UNDECIDED, Estimate, Reading, Sums, exact, summed
 from analysis.studies.seating import sides
@@ -162,14 +163,10 @@ def needs(used: Sequence[Reading], floor: float) -> dict[str, Need]:
 
 
 def shared_out(games: float, roles: Sequence[str], weights: Mapping[str, Need]) -> dict[str, float]:
-    """No role's games fall as the whole grows, so a longer run only adds to a shorter one."""
-    equal, scarce = min(games, EQUAL_GAMES), min(games, SCARCE_GAMES)
     own = {role: weights.get(role, Need()) for role in roles}
-    at_first, later = sum(need.at_first for need in own.values()), sum(need.later for need in own.values())
-    return {
-        role: equal / len(own) + (scarce - equal) * need.at_first / at_first + (games - scarce) * need.later / later
-        for role, need in own.items()
-    }
+    at_first, later = ({role: need[step] for role, need in own.items()} for step in (0, 1))
+    shares = split(games, [(EQUAL_GAMES, dict.fromkeys(own, 1.0)), (SCARCE_GAMES, at_first), (math.inf, later)])
+    return {role: shares[role] for role in roles}
 
 
 @dataclass(frozen=True)

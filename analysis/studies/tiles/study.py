@@ -7,11 +7,9 @@ from analysis.outcome import Outcome
 from analysis.search import telling, variants
 from analysis.search.advice import Advice, advise, games_for_refits
 from analysis.search.gauge import Setup
-from analysis.spec.experiment import Experiment
 from analysis.spec.plan import Lab
 from analysis.stats import Ledger
 from analysis.studies.robustness import Robustness
-from analysis.studies.seating import game_cost, games_in
 from analysis.studies.tiles import advice, budget, choices, expansion, markings, repeats, report, roles
 from analysis.studies.tiles.bands import Ranges, settings_of
 from analysis.studies.tiles.budget import ADVICE, CORE, PILOT_GAMES
@@ -19,24 +17,12 @@ from analysis.studies.tiles.evidence import Evidence
 from analysis.studies.tiles.guide import Guide
 from analysis.studies.tiles.subjects import judged_roles
 from analysis.studies.tiles.survey import CHOICES, DRAWS, REMOVALS, ROLES, SINGLE_TWINS, TWINS, Survey
-from sim.model import RuleSet
 
-DEFAULT_SECONDS = 180  # of CPU time for playing: with the analysis and the report, two minutes on two cores
-MOST_BY_DEFAULT = 250_000
 SURVEYED = (DRAWS, ROLES, CHOICES, TWINS, SINGLE_TWINS, REMOVALS)
 
 
-def default_games(experiment: Experiment) -> int:
-    return games_in(DEFAULT_SECONDS, game_cost(experiment.load_rules(), experiment.strategies), MOST_BY_DEFAULT)
-
-
-def check(experiment: Experiment, rules: RuleSet) -> None:
-    settings_of(experiment)
-    variants.check(experiment, rules)
-
-
 def run(lab: Lab) -> Outcome:
-    setup, ledger, checks = Setup.of(lab), Ledger(lab.games), repeats.checks(lab)
+    setup, ledger, checks = Setup.of(lab), lab.ledger, repeats.checks(lab)
     parts = _parts(setup, checks)
     games = _to_core(budget.allotted(_free_games(lab), parts), _baseline_games(lab))
     survey = Survey(settings_of(lab.experiment), CORE, skills=(lab.player("expert"), lab.player("casual")))

@@ -7,35 +7,23 @@ from itertools import groupby
 from analysis.outcome import Outcome
 from analysis.search import telling, variants
 from analysis.search.gauge import Setup
-from analysis.spec.experiment import Experiment
 from analysis.spec.plan import Arm, Lab
 from analysis.stats import UNDECIDED, Ledger, listed
-from analysis.studies.seating import counted, game_cost, games_in
+from analysis.studies.seating import counted
+from analysis.studies.study import Study
 from analysis.studies.tournament import report, sequential
 from analysis.studies.tournament.measures import Standings, Tournament, named
 from analysis.studies.tournament.ratings import nash_mixture
 from analysis.studies.tournament.settings import settings_of
-from sim.model import RuleSet
 from strategies.batch import cost
 from strategies.lineup import Match
 
-DEFAULT_SECONDS = 90  # of CPU time
-MOST_BY_DEFAULT = 84_000
 SLOW_GAME = 0.01  # seconds: such tables get their own line of the plan, which keeps its time honest
-
-
-def default_games(experiment: Experiment) -> int:
-    return games_in(DEFAULT_SECONDS, game_cost(experiment.load_rules(), experiment.strategies), MOST_BY_DEFAULT)
-
-
-def check(experiment: Experiment, rules: RuleSet) -> None:
-    settings_of(experiment)
-    variants.check(experiment, rules)
 
 
 def run(lab: Lab) -> Outcome:
     settings = settings_of(lab.experiment)
-    setup, gauge, ledger = Setup.of(lab), Tournament(lab.experiment, settings), Ledger(lab.games)
+    setup, gauge, ledger = Setup.of(lab), Tournament(lab.experiment, settings), lab.ledger
     for_variants = variants.budget(lab)
     games = lab.games - for_variants
     lab.announce(_plan(list(gauge.tables(setup, games).values()), for_variants))
@@ -96,3 +84,14 @@ def _enter(ledger: Ledger, standings: Standings, *, complete: bool) -> None:
         for name, (weight, low, high) in zip(names, nash_mixture(len(names), standings.meetings), strict=True):
             row = ledger.add(weight.named(f"strategy:{name}", "nash_weight", "share"))
             ledger.put(replace(row, low=low, high=high) if weight.known else row)
+
+
+STUDY = Study(
+    "Rank strategies against each other.",
+    check=lambda experiment, rules: settings_of(experiment),
+    run=run,
+    measures=("elo", "win_share", "win_edge", "score", "margin", "nash_weight"),
+    most_games=84_000,
+    seconds=90,
+    defaults={"strategies": ("random", "greedy", "expert", "builder", "farmer", "blocker", "casual")},
+)

@@ -4,10 +4,12 @@ from analysis.outcome import Finding, Outcome
 from analysis.search.advice import too_short
 from analysis.spec.experiment import Experiment
 from analysis.spec.plan import Lab
-from analysis.stats import Ledger
+from analysis.studies.actions.gauge import PRICE_MEASURES
 from analysis.studies.actions.targets import Targets, check_targets
-from analysis.studies.seating import affordable, table_in_words
+from analysis.studies.seating import table_in_words
+from analysis.studies.study import Study
 from analysis.studies.tasks.gauge import TaskBands
+from analysis.studies.tasks.measures import MEASURES as TASK_MEASURES
 from analysis.studies.tiles import bands
 from analysis.studies.tune import figures
 from analysis.studies.tune.findings import findings
@@ -19,10 +21,6 @@ from sim.model import RuleSet
 DEFAULT_GAMES = 400_000
 FEWEST_GAMES = 1_000
 STUDY_OF = {"action": "actions", "task": "tasks", "role": "tiles"}
-
-
-def default_games(experiment: Experiment) -> int:
-    return affordable(experiment, DEFAULT_GAMES)
 
 
 def check(experiment: Experiment, rules: RuleSet) -> None:
@@ -40,7 +38,7 @@ def check(experiment: Experiment, rules: RuleSet) -> None:
 
 
 def run(lab: Lab) -> Outcome:
-    tuning = Tuning(lab, Space.of(lab.experiment, lab.rules), Ledger(lab.games))
+    tuning = Tuning(lab, Space.of(lab.experiment, lab.rules), lab.ledger)
     tuning.run()
     outcome = Outcome(
         "What should the actions cost?" if tuning.prices else "Which numbers would be fair?",
@@ -63,3 +61,14 @@ def run(lab: Lab) -> Outcome:
         outcome.recommended = tuning.settings
         outcome.recommended_study = next(study for kind, study in STUDY_OF.items() if tuning.space.ids(kind))
     return outcome
+
+
+STUDY = Study(
+    "Search for fair prices, or for other whole-number settings.",
+    check=check,
+    run=run,
+    measures=(*PRICE_MEASURES, *TASK_MEASURES, "edge_per_use", "take_rate", "setting"),
+    most_games=DEFAULT_GAMES,
+    seconds=2400,
+    defaults={"team": True},
+)

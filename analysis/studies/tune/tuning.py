@@ -7,15 +7,16 @@ from analysis.search import advice
 from analysis.search.gauge import ALL_RULES, Gauge, Setup, joined, miss, take
 from analysis.search.search import Search, Step, subject_of
 from analysis.search.variants import UNCHANGED, change_of
+from analysis.spec.budget import split, whole
 from analysis.spec.plan import Arm, Lab
 from analysis.stats import Ledger, Reading, exact
+from analysis.studies import checks
 from analysis.studies.actions import abuse, buyer
 from analysis.studies.actions.gauge import DemandGauge, PriceGauge, enter
 from analysis.studies.actions.targets import Targets
-from analysis.studies.robustness import Check
+from analysis.studies.checks import Check
 from analysis.studies.tasks import gauge as tasks
 from analysis.studies.tasks.thresholds import ThresholdGauge, tier_bands
-from analysis.studies.teams import checks
 from analysis.studies.teams.rows import TaskRecord, median_last_turn
 from analysis.studies.tiles.advice import role_gauge
 from analysis.studies.tune import ranges
@@ -116,8 +117,7 @@ class Tuning:
             TASK_STUDY: self.prices,
             REFITS: self.lab.games >= REFITS_FROM and first.brain == "expert",
         }
-        shares = {part: share * needed.get(part, True) for part, share in SHARES.items()}
-        return {part: self.lab.games * share // sum(shares.values()) for part, share in shares.items()}
+        return whole(split(self.lab.games, SHARES, [part for part, wanted in needed.items() if not wanted]))
 
     def _gauges(self, games: int) -> dict[str, Gauge]:
         gauges: dict[str, Gauge] = {"prices": PriceGauge(Targets.of(self.lab.experiment))} if self.prices else {}
@@ -169,10 +169,10 @@ class Tuning:
         self.ledger.add(change_of(miss(old.values()), miss(new.values())))
         skill = checks.second_skill(lab, after)
         enter(self.ledger, take(lab, gauge, [skill.setup], games[SKILL])[0].values(), skill.name)
-        self.checks = [skill]
-        for name, readings in advice.under_refits(lab, gauge, after, games[REFITS] // 2).items():
+        refitted = advice.under_refits(lab, gauge, after, games[REFITS] // 2)
+        self.checks = [skill, *checks.refits([replace(after, name=name) for name in refitted])]
+        for name, readings in refitted.items():
             enter(self.ledger, readings.values(), name)
-            self.checks.append(Check(replace(after, name=name), f"after {name}"))
 
     def _repeat_task_study(self, before: Setup, after: Setup, games: int) -> None:
         """Both lists on one scale: the median game's last turn at the advised one."""

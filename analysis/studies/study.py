@@ -1,0 +1,52 @@
+"""The parts that every study has."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from analysis.execution.lab import StoredLab
+from analysis.outcome import Outcome
+from analysis.spec.budget import affordable
+from analysis.spec.experiment import Experiment
+from analysis.spec.manifest import Manifest
+from analysis.spec.plan import Lab
+from analysis.stats import Ledger
+from sim.model import RuleSet
+
+STAGE_SHARE = 0.2  # of the budget, at the most
+SHARED_MEASURES = ("miss", "advised")
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Work before a study's own games. It may enter estimates, and replace players with `lab.reseat`."""
+
+    run: Callable[[Lab, int], None]  # given the most games that it may ask for
+    measures: Collection[str] = ()
+
+
+@dataclass(frozen=True)
+class Study:
+    question: str  # for `carcasim show experiments`
+    check: Callable[[Experiment, RuleSet], object]  # reads its settings, and refuses wrong ones
+    run: Callable[[Lab], Outcome]  # asks for games, and turns their rows into estimates and findings
+    measures: Collection[str]  # all that its estimates may have
+    most_games: int  # its default budget,
+    seconds: float  # unless these nominal CPU seconds buy fewer games
+    defaults: Mapping[str, object] = field(default_factory=dict)  # of an experiment's keys
+    stages: Sequence[Stage] = ()
+
+    def default_games(self, manifest: Manifest) -> int:
+        return affordable(self.seconds, manifest.rules, manifest.players, self.most_games)
+
+    def ledger(self, games: int) -> Ledger:
+        return Ledger(games, {*SHARED_MEASURES, *self.measures, *(m for stage in self.stages for m in stage.measures)})
+
+    def conduct(self, lab: StoredLab) -> Outcome:
+        """In a lab that plays, to the study's end; in any other, on the games that there are."""
+        lab.games, lab.ledger = lab.manifest.budget, self.ledger(lab.manifest.budget)
+        if lab.experiment.refit:
+            lab.refit_players()
+        with lab.stage(STAGE_SHARE) as games:
+            for stage in self.stages:
+                stage.run(lab, games // len(self.stages))
+        return self.run(lab)
