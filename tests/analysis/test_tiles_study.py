@@ -15,12 +15,11 @@ from analysis.spec.manifest import Manifest
 from analysis.stats import Ledger, Reading, by_group
 from analysis.studies.checks import Check
 from analysis.studies.robustness import Robustness
-from analysis.studies.tiles import budget, roles
+from analysis.studies.tiles import STUDY, budget, roles
 from analysis.studies.tiles.advice import GAMES_PER_ROLE, knob, rate_in_words
 from analysis.studies.tiles.bands import Range
 from analysis.studies.tiles.expansion import removals
 from analysis.studies.tiles.guide import edge_share
-from analysis.studies.tiles.study import MOST_BY_DEFAULT
 from analysis.studies.tiles.subjects import judged_roles, reference_roles, rival_roles, staying_roles
 from sim.errors import InputError
 from sim.sets import load_rules
@@ -49,7 +48,7 @@ def test_the_default_budget_follows_the_cost_of_a_game(keys):
     manifest = draft(Request("tiles", keys))
     seconds = manifest.budget * batch.cost(Match(rules=manifest.rules, players=manifest.players))
     assert seconds < 200
-    assert seconds > 160 or manifest.budget == MOST_BY_DEFAULT
+    assert seconds > 160 or manifest.budget == STUDY.most_games
 
 
 def test_the_default_run_can_advise_on_every_role_and_a_million_games_can_refit():
@@ -90,7 +89,9 @@ def test_a_seldom_taken_role_is_not_too_weak_in_a_check_that_has_it_taken():
         edge = Reading(3, errors * 5000, 500).named("role:x", "edge_per_use", "points")
         taken = Reading(rate, errors, 500).named("role:x", "take_rate", "share")
         ledger.add(roles.judged(edge, taken, Range((1, 4)), 0.05, 1), variant=variant)
-    checks = [Check(Setup(name, load_rules(["base"]), ()), f"on {name} tiles") for name in ("furnished", "other")]
+    checks = [
+        Check(Setup(name, load_rules(["base"]), ()), "layout", f"{name} tiles") for name in ("furnished", "other")
+    ]
     assert Robustness(ledger, checks).caveat({"it": ledger.row("role:x", "edge_per_use")}) == (
         "Does not hold on furnished tiles: there it is taken often enough. Too few games to confirm it on other tiles."
     )
