@@ -1,6 +1,7 @@
 """`carcasim show`: what there is to choose from."""
 
 from collections.abc import Callable, Mapping
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +9,12 @@ import tomlkit
 
 from carcasim.console import listing, say
 from sim.errors import InputError, unknown
-from sim.model import RuleSet
-from sim.sets import BUILT_IN, load_box, load_rules, settings_of
+from sim.model import RuleSet, Tile
+from sim.sets import BUILT_IN, load_box, load_rules
+from sim.sets.entries import keys_of
+from sim.sets.settings import all_keys
 from sim.sets.values import as_list
+from sim.sets.writing import toml_value
 
 TOPICS = ("sets", "tiles", "rules", "strategies", "experiments")
 STUDIES = {
@@ -21,6 +25,7 @@ STUDIES = {
     "actions": "Whether a price list for the paid actions is fair.",
     "tune": "Search for fair prices, or for other whole-number settings.",
 }
+_OTHER_TILE_KEYS = ", ".join(key for key in keys_of(Tile) if key != "copies")
 
 
 def show(what: str, given: Mapping[str, Any], out: Path | None) -> None:
@@ -76,16 +81,20 @@ def _tiles(given: Mapping[str, Any], out: Path | None) -> None:
 
 
 def _rules(given: Mapping[str, Any]) -> None:
-    """With no sets named, every setting that there is. The lines can be pasted under [rules]."""
-    rules = _load(given, tuple(BUILT_IN), team="sets" not in given)
-    kind = ""
-    for key, value in settings_of(rules).items():
-        if kind not in ("", key.partition(".")[0]):
-            say()
-        kind = key.partition(".")[0]
-        written = tomlkit.item("none" if value is None else value).as_string()
-        name, _, field = key.partition(".")[2].rpartition(".")  # an id may hold dots
-        say(f"{tomlkit.key(list(filter(None, (kind, name, field)))).as_string()} = {written}")
+    """Lines that can be pasted under [rules]. With no sets named, all sets, but of a tile only its copies."""
+    overview = "sets" not in given
+    rules = _load(given, tuple(BUILT_IN), team=overview)
+    lines = ["# A key after # reaches values that other keys reach too."]
+    for thing, keys in groupby(all_keys(rules), key=lambda pair: pair[0]):
+        brief = overview and thing.startswith("tile.")
+        if not (brief and lines[-1].startswith("tile.")):
+            lines += ["", *([f"# A tile also takes {_OTHER_TILE_KEYS}: --sets lists them."] if brief else [])]
+        for _, key in keys:
+            if not brief or key.rank == "main":
+                name = tomlkit.key([*filter(None, thing.split(".", 1)), key.field]).as_string()  # an id may hold dots
+                lines.append(f"{'# ' * (key.rank == 'alias')}{name} = {toml_value(key.read())}")
+    for line in lines:
+        say(line)
 
 
 def _strategies() -> None:

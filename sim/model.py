@@ -157,6 +157,7 @@ class RuleSet(Part):
     figures: tuple[Figure, ...]
     roles: tuple[Role, ...] = ()
     tasks: tuple[Task, ...] = ()  # in the order that breaks ties; read only in team games
+    disabled_tasks: tuple[tuple[int, Task], ...] = ()  # out of the game, each with its place among all the tasks
     actions: tuple[Action, ...] = ()
     team: Team | None = None  # None in a game without teams
     settings: tuple[tuple[str, int | bool | str | tuple[str | int, ...]], ...] = ()  # the keys changed from the files

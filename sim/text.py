@@ -1,24 +1,21 @@
 """Reads text and TOML files as people really save them."""
 
-import codecs
+import logging
 import re
 import unicodedata
 from pathlib import Path
 from typing import Any
 
-from sim.errors import InputError, unknown
+import chardet
+
+from sim.errors import InputError, nearest
 from sim.toml_text import parse_toml
 
 MAX_BYTES = 2_000_000
 MAX_TOML_BYTES = 500_000
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1250", "cp1251", "cp1252")
+_PLAIN_WORDS = re.compile(rb"(?<=[\s -@])[\s -~]+(?=[\s -@])")  # the format's English would outweigh the user's names
 
 
 def read_bytes(path: Path | str, limit: int = MAX_BYTES) -> bytes:
@@ -42,56 +39,31 @@ def _missing(path: Path) -> str:
     if not str(path).isprintable():
         return f"{str(path)!r}: no such file. In TOML a backslash starts an escape: write the path with / instead"
     nearby = [file.name for file in path.parent.glob("*") if file.suffix.lower() == path.suffix.lower()]
-    _, asks, hint = unknown("file", path.name, nearby).partition("did you mean")
-    return f"{path}: no such file" + (f"; {asks}{hint}" if asks else "")
+    near = nearest(path.name, nearby)
+    return f"{path}: no such file" + (f"; did you mean {near!r}?" if near else "")
 
 
-def read_text(path: Path | str, limit: int = MAX_BYTES) -> str:
+def read_text(path: Path | str, limit: int = MAX_BYTES, *, notes: list[str] | None = None) -> str:
     """A file's text in any usual encoding, with plain line ends."""
-    return decode(read_bytes(path, limit), str(path))
+    return decode(read_bytes(path, limit), str(path), notes)
 
 
-def decode(data: bytes, name: str) -> str:
-    """Text from UTF-8, UTF-16, UTF-32 or a Western, Central European or Cyrillic Windows code page."""
+def decode(data: bytes, name: str, notes: list[str] | None = None) -> str:
+    """Text from Unicode or a Windows code page. A code page is a guess, which goes into `notes` or else to the log."""
+    encoding = chardet.detect(_PLAIN_WORDS.sub(b"", data), include_encodings=_ENCODINGS)["encoding"] or "utf-8"
     try:
-        text = _decoded(data)
+        text = data.decode(encoding)
     except UnicodeDecodeError:
-        raise InputError(f"{name}: the text's encoding is damaged or unknown: save it as UTF-8") from None
+        raise InputError(f"{name} is not a text file, or its encoding is damaged: save it as UTF-8") from None
     if "\0" in text:
         raise InputError(f"{name} is not a text file: save it as plain text in UTF-8")
+    if not encoding.lower().startswith("utf") and (word := re.search(r"\w{0,20}[^\x00-\x7f]\w{0,20}", text)):
+        note = (
+            f"{Path(name).name} is not in UTF-8, and was read as {encoding}, which gives {word[0]!r}. "
+            "That is a guess: to be sure of your names, save the file as UTF-8."
+        )
+        (logging.getLogger("carcasim").warning if notes is None else notes.append)(note)
     return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n")).lstrip("\ufeff")
-
-
-def _decoded(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding)
-    even, odd = data[0:4000:2].count(0), data[1:4000:2].count(0)
-    if max(even, odd) > min(len(data), 4000) / 10:
-        return data.decode("utf-16-be" if even > odd else "utf-16-le")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode(_code_page(data))
-
-
-def _code_page(data: bytes) -> str:
-    """Russian words are made of high bytes only, while Latin ones have an accent here and there."""
-    words = re.findall(rb"[A-Za-z\xc0-\xff]*[\xc0-\xff][A-Za-z\xc0-\xff]*", _high_lines(data))
-    cyrillic = sum(len(word) for word in words if len(word) > 1 and min(word) >= 0xC0)
-    if 2 * cyrillic > sum(map(len, words)):
-        return "cp1251"
-    # ă, ş and ţ of Romanian, and letters of its neighbours, sit where the Western page has rare signs.
-    central = re.search(
-        rb"[\xfe\xde\x8d\x8f\x9d]|[a-z]\xba|[A-Za-z][\xb3\xb9][a-z]|[A-Z]\xc3(?![OE])|\xe3(?![oe])|[\xba\xaa][a-z]",
-        data,
-    )
-    return "cp1250" if central else "cp1252"
-
-
-def _high_lines(data: bytes) -> bytes:
-    """A sample of the words that are not plain ASCII."""
-    return b" ".join([word[:60] for word in data.split() if not word.isascii()][:2000])
 
 
 def read_toml(path: Path | str) -> dict[str, Any]:

@@ -42,7 +42,7 @@ def _identity(manifest: Manifest) -> dict[str, Any]:
 
 
 def _table(rules: RuleSet, players: tuple[Player, ...]) -> dict[str, Any]:
-    fields = rules.model_dump(mode="json", exclude={"notes", "settings"})
+    fields = rules.model_dump(mode="json", exclude={"notes", "settings", "disabled_tasks"})
     kinds = ("terrains", "markings", "tiles", "figures", "roles", "tasks", "actions")
     parts = {kind: fields.pop(kind) for kind in kinds}
     return {

@@ -47,7 +47,9 @@ def _rulebook(record: Record) -> Rulebook:
     parts = record.parts
     if "rule_set" in parts:
         book = _embedded(json.dumps(parts["rule_set"]))
-        return rulebook_of(change(book.rules, parts["rules"])) if parts.get("rules") else book
+        applied = json.loads(json.dumps(dict(book.rules.settings)))
+        further = {key: value for key, value in parts.get("rules", {}).items() if applied.get(key) != value}
+        return rulebook_of(change(book.rules, further)) if further else book
     return open_rulebook(parts["sets"], bool(parts.get("team")), parts.get("rules", {}), _folder(record))
 
 

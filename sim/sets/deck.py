@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from sim.errors import InputError, unknown
 from sim.limits import MAX_TILES
 from sim.model import Tile
-from sim.sets.entries import COMPASS, FACE_KEYS
+from sim.sets.entries import COMPASS, FACE_KEYS, MAX_ID
 from sim.sets.library import BUILT_IN, built_in
 from sim.sets.problems import Problems
 from sim.sets.source import Entry, Source
@@ -44,8 +44,12 @@ class TileMaker:
         self.painter = painter
         self.in_play = {entry.id: entry for source in sources for entry in source.of("tile")}
         self.library = {entry.id: entry for name in BUILT_IN for entry in built_in(name).of("tile")}
-        # A copy of a built-in set keeps its ids, and so its deals, whatever a spreadsheet did to their case.
-        self.spellings = {name.lower(): name for name in self.library if name not in self.in_play}
+        self.spellings = {
+            (source.id, name.lower()): name
+            for source in sources
+            for name in _copied(source)
+            if name not in self.in_play
+        }
         self.faces: dict[int, Face] = {}
 
     def tile(self, entry: Entry, source: Source) -> Tile:
@@ -53,7 +57,7 @@ class TileMaker:
         values = {key: value for key, value in entry.values.items() if key not in FACE_KEYS}
         if any(self.painter.terrains[segment.terrain].flows for segment in face.segments):
             values.setdefault("pile", "river")
-        name = self.spellings.get(entry.id.lower(), entry.id)
+        name = self.spellings.get((source.id, entry.id.lower()), entry.id)
         return Tile(id=name, set=source.id, segments=face.segments, markings=face.markings, **values)
 
     def _face(self, entry: Entry, chain: tuple[Entry, ...]) -> Face:
@@ -100,6 +104,15 @@ class TileMaker:
             raise
 
 
+def _copied(source: Source) -> Iterator[str]:
+    """A copy of most of a built-in set keeps its ids, and so its deals, whatever a spreadsheet did to their case."""
+    written = {entry.id.lower() for entry in source.of("tile")}
+    for name in BUILT_IN:
+        ids = [entry.id for entry in built_in(name).of("tile")]
+        if 2 * sum(tile.lower() in written for tile in ids) > len(ids):
+            yield from ids
+
+
 def _without(face: Face, marking: str) -> Face:
     kept = (s.model_copy(update={"markings": tuple(m for m in s.markings if m != marking)}) for s in face.segments)
     return Face(tuple(kept), face.markings)
@@ -141,10 +154,13 @@ def make_deck(sources: Sequence[Source], painter: Painter, problems: Problems) -
     deck = Deck(list(make_tiles(sources, painter, problems)))
     deck.complete = len(deck.tiles) == len(written)
     starts = list(_starts(deck, sources, problems))
+    _remove(deck, sources)
+    starts = [tile for tile in starts if tile in deck.tiles]
     on_land = [tile.id for tile in starts if tile.pile == "land"]
     on_river = [tile.id for tile in starts if tile.pile == "river"]
     if on_river:
         deck.start, deck.set_aside = on_river[0], tuple(on_land[:1])
+        _leave_out_springs(deck, {*on_river, *(name for source in sources for name in source.springs)})
     else:
         _leave_out_river(deck, {source.id for source in sources if not source.built_in})
         deck.start, deck.start_is_ours = on_land[0] if on_land else _any_start(deck), not on_land
@@ -159,6 +175,23 @@ def _starts(deck: Deck, sources: Sequence[Source], problems: Problems) -> Iterat
             yield tiles[name]
         elif deck.complete:
             problems.add(source.start_where, unknown("tile", source.start, tiles))
+
+
+def _remove(deck: Deck, sources: Sequence[Source]) -> None:
+    for source in sources:
+        for name, ids in source.removes.items():
+            copies = sum(tile.copies for tile in deck.tiles if tile.id in ids)
+            deck.tiles = [tile for tile in deck.tiles if tile.id not in ids]
+            told = f"which takes {copies} out of the game" if copies else "which is not in play"
+            deck.notes.append(f"The set {source.id!r} removes the tile {name[:MAX_ID]!r}, {told}.")
+
+
+def _leave_out_springs(deck: Deck, springs: set[str]) -> None:
+    deck.left_out = [tile for tile in deck.tiles if tile.id in springs - {deck.start}]
+    deck.tiles = [tile for tile in deck.tiles if tile not in deck.left_out]
+    if deck.left_out:
+        others = ", ".join(tile.id for tile in deck.left_out)
+        deck.notes.append(f"The river has one source, so the game starts from {deck.start} and leaves out {others}.")
 
 
 def _leave_out_river(deck: Deck, own: set[str]) -> None:

@@ -54,6 +54,11 @@ def open_halves(segments: Iterable[Segment], terrains: Terrains) -> list[int]:
     return [half for half in range(8) if half // 2 not in covered]
 
 
+def bare(segments: Sequence[Segment], terrains: Terrains) -> list[int]:
+    """The half-edges that nothing covers."""
+    return [half for half in open_halves(segments, terrains) if all(half not in s.halves for s in segments)]
+
+
 def fields_between(walls: Sequence[Points], halves: Iterable[int]) -> list[tuple[int, ...]]:
     """Group half-edges that lie on the same hand of every wall."""
     fields: dict[tuple[int, ...], list[int]] = {}
@@ -92,7 +97,7 @@ def _rim_faults(segments: Sequence[Segment], terrains: Terrains) -> Iterator[str
     free = open_halves(segments, terrains)
     taken = [half for s in segments for half in s.halves]
     for halves, fault in (
-        ([h for h in free if h not in taken], "no field covers the half-edge {}: add it to a field"),
+        (bare(segments, terrains), "no field covers the half-edge {}: add it to a field"),
         ([h for h in free if taken.count(h) > 1], "two fields cover the half-edge {}"),
         ([h for h in range(8) if h in taken and h not in free], "a field covers {}, where the side is not open land"),
     ):
@@ -101,10 +106,6 @@ def _rim_faults(segments: Sequence[Segment], terrains: Terrains) -> Iterator[str
     for s in segments:
         if terrains[s.terrain].form == "line" and not s.sides:
             yield f"the {s.terrain} touches no side"
-    lined = {side for s in segments for side in s.sides}
-    for side, name in enumerate(SIDES):
-        if side not in lined and sum(any(half // 2 == side for half in s.halves) for s in segments) > 1:
-            yield f"side {name} is shared by two fields with nothing between them"
 
 
 def _crossings(segments: Sequence[Segment], terrains: Terrains) -> Iterator[str]:
@@ -115,7 +116,7 @@ def _crossings(segments: Sequence[Segment], terrains: Terrains) -> Iterator[str]
         forms = {first.form, second.form}
         if "field" not in forms and first.flows != second.flows:
             continue  # roads and cities span a river
-        hint = ": if one passes over the other, write 'on a bridge' after it" if forms == {"line"} else ""
+        hint = ": if one passes over the other, write 'on a bridge' after it" if "field" not in forms else ""
         yield f"{label(one)} crosses {label(other)}{hint}"
 
 

@@ -1,88 +1,81 @@
 """Reads JCloisterZone's tile files."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
 from sim.errors import InputError, unknown
-from sim.limits import MAX_ITEMS, MAX_SEGMENTS, MAX_TILES
-from sim.model import Segment, Terrain
+from sim.limits import MAX_TILES
 from sim.sets import geometry
 from sim.sets.entries import MAX_ID
-from sim.sets.geometry import SIDES
+from sim.sets.jcloisterzone_tiles import TERRAINS, base_tile, built_in_ids, ignored, read_face
 from sim.sets.problems import Problems
 from sim.sets.source import Entry, Source
-from sim.sets.tiles import Face, in_order
+from sim.sets.tiles import Face
 from sim.sets.values import as_bool, as_int, as_text, spelt_as
 from sim.text import read_text
 
 MAX_ELEMENTS = 30_000
+MAX_DEPTH = 24
 START = "BA/RCr"
 
-_HALVES = ("NL", "NR", "EL", "ER", "SL", "SR", "WL", "WR")
-_INNER = ("I", "II", "III", "IV")
-_TERRAINS = {
-    "road": Terrain(id="road", form="line"),
-    "river": Terrain(id="river", form="line", flows=True),
-    "city": Terrain(id="city", form="area"),
-    "field": Terrain(id="field", form="field"),
+_OLDER_NAMES = {"cloister": "monastery", "farm": "field", "pennant": "pennants"}
+_STRUCTURE = ("defs", "tiles", "tile", "sets", "tile-set")
+# What goes differently without the rule, for the words that change where a tile fits or what it joins.
+_WARNINGS = {
+    "tunnel": "no tunnels are dug: a road that ends at a tunnel's mouth will finish too early, "
+    "and one that runs through is always joined",
+    "multi-edge": "a side belongs to one city alone: the other city that shares it will finish too early, "
+    "and is never joined across it",
+    "ferry": "no ferries are laid: the roads that end at a lake will finish too early",
+    "shrine": "a shrine is an ordinary monastery: it fits beside any number of others, and wins no race",
 }
-_MONASTERIES = ("monastery", "cloister")
 
-# Files use the base game's tiles without defining them. In an id, + adds a shield and G a garden.
-_BASE_SHAPES = {
-    "L": "field N E S W",
-    "LR": "road S",
-    "C": "city N",
-    "CC": "city N, city W",
-    "CFC": "city N, city S",
-    "CFc": "city E W",
-    "Cc": "city N W",
-    "Ccc": "city N E W",
-    "Cccc": "city N E S W",
-    "CccR": "city N E W, road S",
-    "CcRr": "city N W, road E S",
-    "CRr": "city N, road E S",
-    "RrC": "city N, road S W",
-    "RCr": "city N, road E W",
-    "CRRR": "city N, road E, road S, road W",
-    "RFr": "road E W",
-    "Rr": "road S W",
-    "RRR": "road E, road S, road W",
-    "RRRR": "road N, road E, road S, road W",
-}
+
+@dataclass
+class _Deck:
+    id: str = ""
+    others: list[str] = field(default_factory=list)  # the file's other decks
+    counts: Counter[str] = field(default_factory=Counter)
+    supply: Counter[str] = field(default_factory=Counter)  # tiles that are never drawn
+    removed: list[str] = field(default_factory=list)
+    ignored: set[str] = field(default_factory=set)
 
 
 def read_xml_set(path: Path, choice: str, problems: Problems) -> Source:
     """One deck of the file: the one chosen, or else the first."""
-    root = _parse(path)
-    defined = {tile.get("id", "").strip(): tile for tile in root.findall("tiles/tile")}
-    deck_id, counts, others = _deck(root, path, choice, list(defined), problems)
-    source = Source(path.stem, name=deck_id or path.stem, start=START if counts.get(START) else "")
-    ignored: Counter[str] = Counter()
-    for name, copies in counts.items():
+    source = Source(path.stem)
+    root = _parse(read_text(path, notes=source.notes), path)
+    defined: dict[str, list[Element]] = defaultdict(list)
+    for tile in root.iter("tile"):
+        defined[tile.get("id", "").strip()].append(tile)
+    deck = _deck(root, path, choice, defined, problems)
+    source.name, source.start = deck.id or path.stem, START if deck.counts.get(START) else ""
+    source.removes = {name: (name, *built_in_ids(name)) for name in deck.removed}
+    unread: dict[str, Counter[str]] = defaultdict(Counter)
+    for name, copies in deck.counts.items():
         entry = Entry("tile", name, f"{path}, tile {name[:MAX_ID]!r}", {"copies": copies}, broken=True)
         source.entries.append(entry)
         with problems.at(entry.where):
-            if not 1 <= len(as_text(name)) <= MAX_ID:
-                raise InputError(f"an id has from 1 to {MAX_ID} characters")
-            if name in defined:
-                group = defined[name].get("group", "")
-                entry.values |= {"segments": _face(defined[name]), "last": group == "river-lake"}
-                source.start = name if group == "river-spring" else source.start
-                ignored.update(dict.fromkeys(_ignored(defined[name]), copies))
-            else:
-                entry.values |= _base_tile(name, list(defined))
+            entry.values |= _tile_values(name, defined)
             entry.broken = False
-    source.notes += _notes(path, deck_id, sum(counts.values()), others, ignored)
+        for tile in defined.get(name, [])[:1]:
+            source.springs += [name] if tile.get("group") == "river-spring" else []
+            for word in ignored(tile):
+                unread[word][name] = copies
+    source.start = source.springs[0] if source.springs else source.start
+    _refuse_large_start(source, path)
+    source.notes += [f"{path.name}: {note}" for note in _notes(path, deck, unread, root)]
     return source
 
 
-def _parse(path: Path) -> Element:
-    text = re.sub(r"^\s*<\?xml[^>]*\?>", lambda found: "\n" * found[0].count("\n"), read_text(path))
+def _parse(text: str, path: Path) -> Element:
+    text = re.sub(r"^\s*<\?xml[^>]*\?>", lambda found: "\n" * found[0].count("\n"), text)
     if text.count("<") > 2 * MAX_ELEMENTS:
         raise InputError(f"{path} is too large: the limit is {MAX_ELEMENTS} elements")
     try:
@@ -93,108 +86,98 @@ def _parse(path: Path) -> Element:
         ) from None
     except ParseError as error:
         raise InputError(f"{path} is not well-formed XML: {error}") from None
-    if root.find("/".join("*" * 8)) is not None:
-        raise InputError(f"{path} is nested too deeply for a tile file")
+    if root.find("/".join("*" * MAX_DEPTH)) is not None:
+        raise InputError(f"{path} is nested too deeply for a tile file: the limit is {MAX_DEPTH} levels")
     for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2].lower()
-        element.attrib = {key.lower(): value for key, value in element.attrib.items()}
-    if root.find("tiles/tile") is None and root.find("sets/tile-set") is None:
-        raise InputError(
-            f"{path} is no JCloisterZone 5 tile file: it has neither defs/tiles/tile nor defs/sets/tile-set"
-        )
+        element.tag = _name(element.tag)
+        element.attrib = {_name(key): value for key, value in element.attrib.items()}
+    if not any(element.tag in ("tile", "tile-set") for element in root.iter()):
+        raise InputError(f"{path} is no JCloisterZone 5 tile file: it has neither a <tile> nor a <tile-set>")
     return root
 
 
-def _deck(
-    root: Element, path: Path, choice: str, defined: list[str], problems: Problems
-) -> tuple[str, Counter[str], list[str]]:
-    """The deck's id, its copies of each tile, and the ids of the file's other decks."""
-    decks = {as_text(deck.get("id", "")): deck for deck in root.findall("sets/tile-set")}
+def _name(written: str) -> str:
+    name = written.rpartition("}")[2].lower()
+    return _OLDER_NAMES.get(name, name)
+
+
+def _deck(root: Element, path: Path, choice: str, defined: dict[str, list[Element]], problems: Problems) -> _Deck:
+    decks = {as_text(deck.get("id", "")): deck for deck in root.iter("tile-set")}
     chosen = spelt_as(choice, decks) if choice else next(iter(decks), None)
     if choice and not chosen:
         raise InputError(f"{path} has no deck {choice!r}: it has {', '.join(list(decks)[:20]) or 'none'}")
-    counts = Counter(defined if chosen is None else [])
-    for ref in [] if chosen is None else decks[chosen].findall("ref"):
-        with problems.at(f"{path}, count of {ref.get('tile', '')[:MAX_ID]!r}"):
-            counts[ref.get("tile", "").strip()] += as_int(ref.get("count", "1"))
-    if not 1 <= len(counts) <= MAX_TILES:
-        raise InputError(f"{path}: the deck has {len(counts)} kinds of tile; it needs from 1 to {MAX_TILES}")
-    return chosen or "", counts, [name for name in decks if name != chosen]
+    listed = _one_of_each(defined) if chosen is None else decks[chosen]
+    deck = _Deck(chosen or "", [name for name in decks if name != chosen])
+    deck.removed = [element.get("tile", "").strip() for element in listed.findall("remove")]
+    deck.ignored = set(listed.attrib) - {"id", "supply"} | {element.tag for element in listed} - {"ref", "remove"}
+    for ref in listed.findall("ref"):
+        name = ref.get("tile", "").strip()
+        tile = defined.get(name, [ref])[0]
+        deck.ignored |= set(ref.attrib) - {"tile", "count", "supply"}
+        with problems.at(f"{path}, count of {name[:MAX_ID]!r}"):
+            undrawn = any(as_bool(element.get("supply", "false")) for element in (listed, ref, tile))
+            counts = deck.supply if undrawn else deck.counts
+            counts[name] += as_int(ref.get("count", "1"))
+            counts[name] = min(counts[name], as_int(tile.get("max", counts[name])))
+    if len(deck.counts) > MAX_TILES or not (deck.counts or deck.removed or deck.supply):
+        raise InputError(f"{path}: the deck has {len(deck.counts)} kinds of tile; it needs from 1 to {MAX_TILES}")
+    return deck
 
 
-def _base_tile(name: str, defined: list[str]) -> dict[str, str]:
-    found = re.fullmatch(r"BA/([CcRrFL]+)(\.\d)?(\+?)(G?)", name)
-    if not found or found[1] not in _BASE_SHAPES:
+def _one_of_each(defined: dict[str, list[Element]]) -> Element:
+    deck = Element("tile-set")
+    deck.extend(Element("ref", tile=name) for name in defined)
+    return deck
+
+
+def _tile_values(name: str, defined: dict[str, list[Element]]) -> dict[str, object]:
+    if not 1 <= len(as_text(name)) <= MAX_ID:
+        raise InputError(f"an id has from 1 to {MAX_ID} characters")
+    if name in defined:
+        face, *others = map(read_face, defined[name])
+        if any(other != face for other in others):
+            raise InputError("the file defines it twice, in different ways: rename one")
+        return {"segments": face, "last": defined[name][0].get("group") == "river-lake"}
+    if values := base_tile(name):
+        return dict(values)
+    raise InputError(f"the deck uses it, but the file does not define it ({unknown('tile', name[:MAX_ID], defined)})")
+
+
+def _refuse_large_start(source: Source, path: Path) -> None:
+    """The parts of a start that is printed on several tiles have nothing on the edges at which they meet."""
+    faces = {entry.id: entry.values.get("segments") for entry in source.entries}
+    parts = [name for name, face in faces.items() if isinstance(face, Face) and geometry.bare(face.segments, TERRAINS)]
+    if len(parts) > max(1, len(faces) / 2):
         raise InputError(
-            f"the deck uses it, but the file does not define it ({unknown('tile', name[:MAX_ID], defined)})"
+            f"{path}: {len(parts)} tiles ({parts[0]} to {parts[-1]}) have edges that no field covers, so they seem to "
+            "be one start of several tiles, which carcasim cannot play: leave this deck out, or cover those edges"
         )
-    markings = {"monastery": "L" in found[1], "shield": found[3], "garden": found[4]}
-    return {"segments": _BASE_SHAPES[found[1]], "markings": ", ".join(m for m, there in markings.items() if there)}
 
 
-def _face(tile: Element) -> Face:
-    solid = [_segment(element, []) for element in tile if element.tag in _TERRAINS and element.tag != "field"]
-    fields = [_segment(element, solid) for element in tile.findall("field")]
-    if len(solid) + len(fields) > MAX_SEGMENTS:
-        raise InputError(f"a tile has at most {MAX_SEGMENTS} segments")
-    loose = ["monastery" for element in tile if element.tag in _MONASTERIES]
-    gardens = ("garden",) * len(tile.findall("garden"))
-    if fields:  # the file does not say which field a garden is in
-        largest = max(range(len(fields)), key=lambda index: len(fields[index].halves))
-        fields[largest] = fields[largest].model_copy(update={"markings": gardens})
-    else:
-        loose += gardens
-    return Face(in_order([*_with_bridges(solid), *fields], _TERRAINS), tuple(sorted(loose)))
+def _notes(path: Path, deck: _Deck, unread: dict[str, Counter[str]], root: Element) -> Iterator[str]:
+    taken = f"took the deck {deck.id!r}" if deck.id else "it has no deck, so took one of each tile"
+    others = (
+        f" It also holds {_some(deck.others)}: choose one as in {path.name}#{deck.others[0]}." if deck.others else ""
+    )
+    yield f"{taken} ({deck.counts.total()} tiles).{others}"
+    if deck.supply:
+        yield f"left out {_some(list(deck.supply))}: tiles of a supply are not drawn, and no rule here lays them."
+    if listed := [f"{word[:40]} (on {unread[word].total()})" for word in sorted(unread) if word not in _WARNINGS]:
+        yield f"ignored these markings, because carcasim has no rules for them: {_some(listed, 30)}."
+    if outside := sorted(deck.ignored | set(_outside_tiles(root))):
+        yield f"ignored these words outside the tiles: {_some([word[:40] for word in outside], 30)}."
+    for word in (word for word in _WARNINGS if word in unread):
+        yield f"warning: '{word}' is ignored on {_some(list(unread[word]))}, so {_WARNINGS[word]}."
 
 
-def _segment(element: Element, solid: list[Segment]) -> Segment:
-    words = [word for word in (element.text or "").upper().split() if word not in _INNER]
-    names = _HALVES if element.tag == "field" else SIDES
-    if strange := [word[:20] for word in words if word not in names]:
-        raise InputError(f"<{element.tag}> lists {strange[0]!r}: expected some of {' '.join(names)}")
-    places = tuple(sorted(set(map(names.index, words))))
-    if element.tag == "field":
-        borders = {_city_at(word, solid) for word in element.get("city", "").upper().split()}
-        return Segment(terrain="field", halves=places, borders=tuple(sorted(borders)))
-    shields = as_int(element.get("pennants", "0"))
-    if not 0 <= shields <= MAX_ITEMS:
-        raise InputError(f"a city has from 0 to {MAX_ITEMS} pennants")
-    marked = [name for name in ("inn", "cathedral") if as_bool(element.get(name, "false"))]
-    return Segment(terrain=element.tag, sides=places, markings=(*marked, *["shield"] * shields))
+def _outside_tiles(element: Element) -> Iterator[str]:
+    for inner in element:
+        if inner.tag not in _STRUCTURE and inner.find(".//tile") is None and inner.find(".//tile-set") is None:
+            yield inner.tag
+        elif inner.tag not in ("tile", "tile-set"):
+            yield from inner.attrib
+            yield from _outside_tiles(inner)
 
 
-def _city_at(word: str, solid: list[Segment]) -> int:
-    for index, segment in enumerate(solid):
-        sides = [SIDES[side] for side in segment.sides] or _INNER
-        if segment.terrain == "city" and word in sides:
-            return index
-    raise InputError(f"a field borders a city at {word[:20]!r}, where the tile has none")
-
-
-def _with_bridges(solid: list[Segment]) -> list[Segment]:
-    """The format has no word for a bridge: a road that crosses a road is on one, as is a city across the river."""
-    result = []
-    for index, segment in enumerate(solid):
-        under = {"road": solid[:index], "city": solid}.get(segment.terrain, [])
-        wanted = "road" if segment.terrain == "road" else "river"
-        own = geometry.points(segment, _TERRAINS)
-        bridge = any(s.terrain == wanted and geometry.crosses(own, geometry.points(s, _TERRAINS)) for s in under)
-        result.append(segment.model_copy(update={"bridge": bridge}))
-    return result
-
-
-def _ignored(tile: Element) -> set[str]:
-    elements = {element.tag for element in tile} - {*_TERRAINS, *_MONASTERIES, "garden"}
-    attributes = {key for element in tile if element.tag not in elements for key in element.attrib}
-    return elements | (attributes - {"city", "pennants", "inn", "cathedral"})
-
-
-def _notes(path: Path, deck_id: str, copies: int, others: list[str], ignored: Counter[str]) -> list[str]:
-    taken = f"took the deck {deck_id!r}" if deck_id else "it has no deck, so took one of each tile"
-    notes = [f"{path.name}: {taken} ({copies} tiles)."]
-    if others:
-        notes[0] += f" It also holds {', '.join(others[:10])}: choose one as in {path.name}#{others[0]}."
-    if ignored:
-        listed = ", ".join(f"{name[:40]} (on {count})" for name, count in sorted(ignored.items())[:30])
-        notes.append(f"{path.name}: ignored these markings, because carcasim has no rules for them: {listed}.")
-    return notes
+def _some(names: list[str], most: int = 10) -> str:
+    return ", ".join(name[: 2 * MAX_ID] for name in names[:most]) + (", ..." if len(names) > most else "")

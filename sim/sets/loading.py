@@ -65,9 +65,8 @@ def _load(names: tuple[str, ...], team: bool, folder: Path) -> _Loaded:
     rules = _assemble(names, parts, deck, with_team)
     _check(rules, sources, deck, problems)
     notes = [*(note for source in sources for note in source.notes), *deck.notes, *_notes(rules, own, team)]
-    rules = rules.model_copy(
-        update={"notes": tuple(notes)} | ({} if team else {"team": None, "tasks": (), "actions": ()})
-    )
+    without_team = {"team": None, "tasks": (), "disabled_tasks": (), "actions": ()}
+    rules = rules.model_copy(update={"notes": tuple(notes)} | ({} if team else without_team))
     return _Loaded(rules, sources, parts, deck)
 
 
@@ -89,6 +88,7 @@ def _assemble(names: tuple[str, ...], parts: Parts, deck: Deck, with_team: bool)
         figures=tuple(parts.made["figure"].values()),
         roles=roles,
         tasks=tasks,
+        disabled_tasks=tuple(parts.disabled_tasks),
         actions=tuple(parts.made["action"].values()),
         team=parts.team if with_team else None,
     )

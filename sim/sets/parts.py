@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from sim.model import Team
+from sim.model import Task, Team
 from sim.sets.entries import missing_keys
 from sim.sets.library import BUILT_IN, COMMON, TEAM, built_in
 from sim.sets.problems import Problems
@@ -29,6 +29,7 @@ class Parts:
                     self._add(entry, source)
         self.team = Team(**self.entries.pop(("team", "")).values)
         self.made: dict[str, dict[str, Any]] = {kind: {} for kind in KINDS}
+        self.disabled_tasks: list[tuple[int, Task]] = []
         for entry in self.entries.values():
             self._make(entry)
 
@@ -56,6 +57,9 @@ class Parts:
     def _make(self, entry: Entry) -> None:
         model, values = KINDS[entry.kind], dict(entry.values)
         if entry.kind == "task" and not values.pop("enabled", True):
+            if not missing_keys(model, values):
+                task = Task(id=entry.id, set=self.owners["task", entry.id], **values)
+                self.disabled_tasks.append((len(self.made["task"]) + len(self.disabled_tasks), task))
             return
         if entry.kind == "role" and entry.broken:
             values.pop("stages", None)

@@ -1,201 +1,130 @@
-"""Rule keys: `kind.id.field` names one number or word of a rule set, as in `--rule role.miller.points=4`."""
+"""Changes a rule set by its keys, as `--rule role.miller.points=4` does."""
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
 
-from sim.errors import unknown
-from sim.model import Action, Count, Part, Role, RuleSet, Task, Team
+from sim.errors import nearest, unknown
+from sim.model import RuleSet, Tile
 from sim.sets.checks import faults
+from sim.sets.faces import repainted
+from sim.sets.keys import Key, Thing, things
 from sim.sets.problems import Problems
-from sim.sets.role_checks import counts_of
-from sim.sets.values import as_key, convert, spelt_as
+from sim.sets.routes import Route, get, read_field
+from sim.sets.values import as_key, spelt_as
 
-Route = tuple[str | int, ...]  # from the rule set to one field: ("roles", 2, "end", "points")
-
-_MARKING_FIELDS = ("points", "end_points", "per", "follows_rate", "rate", "end_rate", "object")
-_COUNTED = ("what", "markings", "terrain")  # changed in play and at the end together
 _MAX_KEY = 200
 
 
-@dataclass(frozen=True)
-class Setting:
-    key: str
-    routes: tuple[Route, ...]  # the first one shows the value
-    listed: bool = True  # aliases, and fields without effect as things stand, are accepted but not shown
+def all_keys(rules: RuleSet) -> Iterator[tuple[str, Key]]:
+    """Every key that works, after the part of it that names a thing."""
+    return ((name, key) for name, thing in things(rules).items() for key in thing())
 
 
 def settings_of(rules: RuleSet) -> dict[str, object]:
-    """Every rule key with its value."""
-    return {s.key: _plain(_get(rules, s.routes[0])) for s in _settings(rules) if s.listed}
+    """The rule keys that matter as things stand, with their values."""
+    return {_joined(name, key): key.read() for name, key in all_keys(rules) if key.rank == "main"}
 
 
 def change(rules: RuleSet, settings: Mapping[str, object]) -> RuleSet:
     """These rules with other values under some keys, checked. Values may be text, and keys may be nested tables."""
-    table = {setting.key: setting for setting in _settings(rules)}
-    problems = Problems()
-    named = []
-    for written, value in _flat(settings):
-        key = spelt_as(re.sub(r"\s*\.\s*", ".", written[:_MAX_KEY]).replace('"', ""), table)
-        if key := written if written in table else key:
-            named.append(key)
-            with problems.at(key):
-                rules = _apply(rules, table[key], value)
-        else:
+    problems, known = Problems(), things(rules)
+    changed: dict[Route, str] = {}
+    faces: dict[str, dict[str, object]] = {}
+    for written, value in _flat(settings, known):
+        if not (found := _find(written[:_MAX_KEY], known)):
             problems.add("", _unknown_key(written[:_MAX_KEY], rules))
-    rules = _cap_unfinished(rules, table, {route for key in named for route in table[key].routes})
+            continue
+        name, key = found
+        changed |= dict.fromkeys(key.routes, name)
+        with problems.at(_joined(name, key)):
+            if key.write is None:
+                faces.setdefault(name, {})[key.field] = read_field(Tile, key.field, value)
+            elif (after := _apply(rules, name, key, value)) is not rules:
+                rules, known = after, things(after)
+    for name, given in faces.items():
+        with problems.at(name):
+            after = repainted(rules, name.partition(".")[2], given)
+            rules = _recorded(rules, after, {f"{name}.{field}": value for field, value in given.items()})
+    rules = _cap_unfinished(rules, changed)
     for fault in faults(rules):
         problems.add(fault.subject, fault.message)
     problems.report()
     return rules
 
 
-def _flat(settings: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
-    for key, value in settings.items():
+def _joined(name: str, key: Key) -> str:
+    return f"{name}.{key.field}" if name else key.field
+
+
+def _flat(settings: Mapping[str, object], known: Mapping[str, Thing], prefix: str = "") -> Iterator[tuple[str, object]]:
+    """A table that the rules lack, such as the end of a role that has none, stays whole."""
+    for step, value in settings.items():
+        written = f"{prefix}{step}"
         if isinstance(value, Mapping) and value and len(prefix) < _MAX_KEY:
-            yield from _flat(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}", value
+            found = _find(written[:_MAX_KEY], known)
+            if not found or found[1].read() != "none":
+                yield from _flat(value, known, f"{written}.")
+                continue
+        yield written, value
 
 
-def _plain(value: object) -> Any:
-    return "none" if value is None else value
+def _find(written: str, known: Mapping[str, Thing]) -> tuple[str, Key] | None:
+    """An id may hold dots, and so may a field that is written as in a file: `end.points`, `stages.2.points`."""
+    for text in dict.fromkeys([written, re.sub(r"\s*\.\s*", ".", written).replace('"', "")]):
+        steps = text.split(".")
+        for cut in reversed(range(len(steps))):
+            if (name := spelt_as(".".join(steps[:cut]), known)) is not None:
+                field = re.sub(r"\.(\d)", r"\1", ".".join(steps[cut:]).lower().replace("stages.", "stage."))
+                field = as_key(field.replace(".", "_")).replace("color", "colour")
+                if key := next((key for key in known[name]() if key.field == field), None):
+                    return name, key
+    return None
 
 
-def _apply(rules: RuleSet, setting: Setting, value: object) -> RuleSet:
-    *way, field = setting.routes[0]
-    converted = convert(type(_get(rules, tuple(way))), str(field), value)
-    changed = rules
-    for route in setting.routes:
-        changed = _put(changed, route, converted)
-    if changed == rules:
-        return rules
-    earlier = tuple(pair for pair in rules.settings if pair[0] != setting.key)
-    return changed.model_copy(update={"settings": (*earlier, (setting.key, _plain(converted)))})
+def _apply(rules: RuleSet, name: str, key: Key, value: object) -> RuleSet:
+    assert key.write
+    after, understood = key.write(rules, value)
+    return _recorded(rules, after, {_joined(name, key): understood})
 
 
-def _cap_unfinished(rules: RuleSet, table: Mapping[str, Setting], changed: set[Route]) -> RuleSet:
+def _recorded(before: RuleSet, after: RuleSet, settings: Mapping[str, Any]) -> RuleSet:
+    if after == before:
+        return before
+    earlier = tuple(pair for pair in before.settings if pair[0] not in settings)
+    return after.model_copy(update={"settings": (*earlier, *settings.items())})
+
+
+def _cap_unfinished(rules: RuleSet, changed: Mapping[Route, str]) -> RuleSet:
     """Lowering a role's points never leaves an unfinished road paying more than a finished one."""
-    for setting in table.values():
-        route, *others = setting.routes
-        if (
-            route[-1] == "unfinished_points"
-            and not others
-            and route not in changed
-            and (*route[:-1], "points") in changed
-        ):
-            count = _get(rules, route[:-1])
-            if count.unfinished_points is not None and count.unfinished_points > count.points:
-                rules = _apply(rules, setting, count.points)
+    for name in dict.fromkeys(name for route, name in changed.items() if route[-1] == "points"):
+        for key in things(rules)[name]():
+            if len(key.routes) == 1 and key.routes[0][-1] == "unfinished_points" and key.routes[0] not in changed:
+                count = get(rules, way := key.routes[0][:-1])
+                if (
+                    (*way, "points") in changed
+                    and count.unfinished_points is not None
+                    and count.unfinished_points > count.points
+                ):
+                    rules = _apply(rules, name, key, count.points)
     return rules
-
-
-def _get(part: Any, route: Route) -> Any:
-    for step in route:
-        part = part[step] if isinstance(step, int) else getattr(part, step)
-    return part
-
-
-def _put(part: Any, route: Route, value: object) -> Any:
-    if not route:
-        return value
-    step = route[0]
-    inner = _put(_get(part, (step,)), route[1:], value)
-    return (*part[:step], inner, *part[step + 1 :]) if isinstance(step, int) else part.model_copy(update={step: inner})
-
-
-def _settings(rules: RuleSet) -> Iterator[Setting]:
-    for index, terrain in enumerate(rules.terrains):
-        fields = ("end_points", "counts") if terrain.form == "field" else ("points", "end_points")
-        if terrain.role:
-            yield from _fields(f"terrain.{terrain.id}", ("terrains", index), fields)
-            yield from _fields(f"role.{terrain.role}", ("terrains", index), (), fields)
-    for index, marking in enumerate(rules.markings):
-        usual = [f for f in _MARKING_FIELDS[2:] if getattr(marking, f) != type(marking).model_fields[f].default]
-        shown = (*(("points", "end_points") if marking.on else ()), *usual)
-        yield from _fields(f"marking.{marking.id}", ("markings", index), shown, _MARKING_FIELDS)
-    for index, figure in enumerate(rules.figures):
-        yield from _fields(f"figure.{figure.id}", ("figures", index), ("count", "strength", "recall"), ("meeple",))
-    for index, role in enumerate(rules.roles):
-        yield from _role_settings(role, ("roles", index))
-    for index, tile in enumerate(rules.tiles):
-        yield from _fields(f"tile.{tile.id}", ("tiles", index), ("copies",))
-    if rules.team:
-        yield from _fields("team", ("team",), _own_fields(Team))
-    for index, task in enumerate(rules.tasks):
-        yield from _fields(f"task.{task.id}", ("tasks", index), _task_fields(task), _own_fields(Task))
-    for index, action in enumerate(rules.actions):
-        yield from _fields(f"action.{action.id}", ("actions", index), _action_fields(action), _own_fields(Action))
-
-
-def _own_fields(model: type[Part]) -> tuple[str, ...]:
-    return tuple(field for field in model.model_fields if field not in ("id", "name", "set"))
-
-
-def _fields(prefix: str, route: Route, shown: tuple[str, ...], hidden: tuple[str, ...] = ()) -> Iterator[Setting]:
-    for field in dict.fromkeys(shown + hidden):
-        yield Setting(f"{prefix}.{field}", ((*route, field),), field in shown)
-
-
-def _task_fields(task: Task) -> tuple[str, ...]:
-    by_measure = {"markings": ("threshold", "markings"), "shape": ("shape",), "finished": ("threshold", "size", "own")}
-    standing = ("lead",) if task.kind == "standing" else ()
-    return ("points", *by_measure.get(task.measure, ("threshold",)), "bonus", "min_tiles", *standing)
-
-
-def _action_fields(action: Action) -> tuple[str, ...]:
-    reach = ("terrains", "roles")
-    by_effect = {"draw": ("tiles",), "recall": reach, "claim": reach, "join": ("terrains",)}
-    return ("price", "enabled", "limit", *by_effect.get(action.effect, ()))
-
-
-def _role_settings(role: Role, route: Route) -> Iterator[Setting]:
-    prefix = f"role.{role.id}"
-    stages = [(*route, "stages", number) for number in range(len(role.stages))]
-    end = [(*route, "end")] if role.end else []
-    staying = ("inner_pays_once",) if len(stages) > 1 else ()
-    yield from _fields(prefix, route, staying, ("inner_pays_once", "figure", "stands_on", "roads"))
-    counts: dict[Route, Count] = dict(zip(stages + end, counts_of(role), strict=True))
-    alike = {field for field in Count.model_fields if len({getattr(count, field) for count in counts.values()}) == 1}
-    for field in ("points", "unfinished_points", "when", "where", *_COUNTED):
-        if targets := stages + end if field in _COUNTED else stages:
-            speaks_for_all = field in alike if field in _COUNTED else field == "points" or len(stages) == 1
-            shown = speaks_for_all and _matters(counts[targets[0]], field)
-            yield Setting(f"{prefix}.{field}", tuple((*target, field) for target in targets), shown)
-    for number, (target, count) in enumerate(counts.items(), 1):
-        name = "end" if target in end else f"stage{number}"
-        for field in type(count).model_fields:
-            differs = field not in alike if field in _COUNTED else name == "end" or len(stages) > 1
-            yield Setting(f"{prefix}.{name}_{field}", ((*target, field),), differs and _matters(count, field))
-
-
-def _matters(count: Count, field: str) -> bool:
-    return {
-        "markings": count.what == "markings",
-        "terrain": count.what in ("finished", "unfinished"),
-        "unfinished_points": count.unfinished_points is not None,
-    }.get(field, True)
 
 
 def _unknown_key(key: str, rules: RuleSet) -> str:
     """Say which of the key's three parts is wrong."""
     kind, _, rest = key.strip().partition(".")
     name, _, field = rest.rpartition(".")
-    kind = kind.lower()
+    kind, known = kind.lower(), things(rules)
     if kind in ("team", "task", "action") and not rules.team:
         return f"the rule key {key!r} belongs to the team variant: add --team, or team = true"
-    keys = [setting.key for setting in _settings(rules)]
-    same_thing = [k for k in keys if as_key(k.rpartition(".")[0]) == as_key(key.rpartition(".")[0])]
-    if same_thing:
-        fields = [k.rpartition(".")[2] for k in same_thing]
-        near = unknown("field", field, fields).partition("did you mean '")[2].removesuffix("'?")
-        hint = f"did you mean '{same_thing[0].rpartition('.')[0]}.{near}'?" if near else ""
-        return f"unknown rule key {key!r}: " + (hint or f"its last part is one of {', '.join(fields)}")
-    names = dict.fromkeys(k.partition(".")[2].rpartition(".")[0] for k in keys if k.startswith(f"{kind}."))
-    if name and names and kind != "team":
+    if thing := spelt_as(key.rpartition(".")[0], known):
+        fields = [each.field for each in known[thing]()]
+        if near := nearest(field, fields):
+            return f"unknown rule key {key!r}: did you mean '{thing}.{near}'?"
+        return f"unknown rule key {key!r}: its last part is one of {', '.join(fields)}"
+    names = [each.partition(".")[2] for each in known if each.startswith(f"{kind}.")]
+    if name and names:
         return f"rule key {key!r}: {unknown(kind, name, names)}"
-    message = unknown("rule key", key, keys)
-    if "did you mean" in message:
-        return message
+    if near := nearest(key, [*settings_of(rules), "start"]):
+        return f"unknown rule key {key!r}: did you mean {near!r}?"
     return f"unknown rule key {key!r}: a key is kind.id.field, and `carcasim show rules` lists them"

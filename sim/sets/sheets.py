@@ -38,12 +38,13 @@ _OTHER_NAMES |= dict.fromkeys(("note", "comment", "comments", "remark", "remarks
 _OTHER_NAMES |= {"n": "north", "e": "east", "s": "south", "w": "west"}
 
 
-def read_sheet(folder: Path, name: str, problems: Problems) -> list[Entry]:
+def read_sheet(folder: Path, name: str, notes: list[str], problems: Problems) -> list[Entry]:
     path, page = split_choice(folder, name)
     data = read_bytes(path)
     if data.startswith(b"\xd0\xcf\x11\xe0") or path.suffix.lower() == ".ods":
         raise InputError(f"{path} is in a format that cannot be read: save it as .xlsx or .csv, without a password")
-    rows = _workbook_rows(data, path, page) if data.startswith(b"PK\x03\x04") else _text_rows(data, path)
+    is_workbook = data.startswith(b"PK\x03\x04")
+    rows = _workbook_rows(data, path, page) if is_workbook else _text_rows(decode(data, str(path), notes), path)
     top = _header_at(rows)
     if top is None:
         raise InputError(f"{path} has no header row: it needs the columns id, copies, and like or north to west")
@@ -141,9 +142,7 @@ def _swallows_rows(cell: str, delimiter: str, width: int) -> bool:
     return cell.endswith(_END) or any(line.count(delimiter) >= max(4, width - 1) for line in cell.split("\n")[1:])
 
 
-def _text_rows(data: bytes, path: Path) -> list[Row]:
-    text = decode(data, str(path))
-
+def _text_rows(text: str, path: Path) -> list[Row]:
     def records(delimiter: str) -> Iterator[tuple[int, list[str]]]:
         reader = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=delimiter, skipinitialspace=True)
         try:

@@ -57,6 +57,8 @@ class Source:
     built_in: bool = False
     start: str = ""
     start_where: str = ""
+    springs: list[str] = field(default_factory=list)  # its tiles that a river can start from
+    removes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by the file's name for them, the ids of tiles
     entries: list[Entry] = field(default_factory=list)
     team: Entry | None = None
     notes: list[str] = field(default_factory=list)

@@ -56,7 +56,9 @@ def read_file(name: str, folder: Path, problems: Problems) -> Source:
 
         return read_xml_set(path, choice, problems)
     if suffix in sheets.SUFFIXES:
-        return Source(path.stem, entries=sheets.read_sheet(folder, name, problems))
+        source = Source(path.stem)
+        source.entries = sheets.read_sheet(folder, name, source.notes, problems)
+        return source
     raise InputError(_unknown_set(name[:200], folder))
 
 

@@ -137,7 +137,8 @@ class Painter:
         fields = []
         for phrase in written:
             halves = {half for d in phrase.place.directions for half in self._halves(d, free)}
-            fields.append(Segment(terrain=FIELD, halves=tuple(sorted(halves)), markings=self._own_markings(phrase)))
+            markings = self._own_markings(phrase)
+            fields.append(Segment(terrain=FIELD, halves=tuple(sorted(halves)), markings=markings, bridge=phrase.bridge))
         if not any(field.halves for field in fields):
             groups = geometry.fields_between(self._walls(drawn, solid, wanted), free)
             fields += [Segment(terrain=FIELD, halves=halves) for halves in groups]

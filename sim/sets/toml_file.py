@@ -18,11 +18,11 @@ MAX_SHEETS = 8
 
 
 def read_toml_set(path: Path, problems: Problems) -> Source:
-    text = read_text(path, MAX_TOML_BYTES)
+    source = Source(path.stem)
+    text = read_text(path, MAX_TOML_BYTES, notes=source.notes)
     tables = parse_toml(text, str(path))
     _check_kind_of_file(path, {as_key(key): value for key, value in tables.items()})
     locate = _locator(path, text)
-    source = Source(path.stem)
     for key, value in known_items(_one_spelling(tables), TOP_KEYS, locate, problems):
         with problems.at(locate(key)):
             _read_key(source, key, value, path, within(locate, key), problems)
@@ -83,7 +83,7 @@ def _read_key(source: Source, key: str, value: Any, path: Path, locate: Locate, 
         if len(names := as_list(value) if isinstance(value, list) else [value]) > MAX_SHEETS:
             raise InputError(f"a set has at most {MAX_SHEETS} tile sheets")
         for name in names:
-            source.entries += read_sheet(path.parent, as_text(name).replace("\\", "/"), problems)
+            source.entries += read_sheet(path.parent, as_text(name).replace("\\", "/"), source.notes, problems)
     elif key == "start":
         source.start, source.start_where = as_text(value), locate()
     elif key == "name":

@@ -64,7 +64,8 @@ def _segment_choices(face: Face, painter: Painter) -> Iterator[str]:
     fields = [segment for segment in face.segments if segment.terrain == FIELD]
     yield ", ".join(phrases + [label(field) for field in fields])
     bordered = [" and ".join(label(face.segments[index]) for index in field.borders) or "nothing" for field in fields]
-    yield ", ".join(phrases + [f"{label(f)} borders {names}" for f, names in zip(fields, bordered, strict=True)])
+    told = (f"{label(f)} borders {names}{' on a bridge' * f.bridge}" for f, names in zip(fields, bordered, strict=True))
+    yield ", ".join([*phrases, *told])
 
 
 def _marking_phrases(face: Face, painter: Painter) -> Iterator[str]:

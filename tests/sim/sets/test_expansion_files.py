@@ -41,7 +41,8 @@ def test_every_usual_encoding_gives_the_same_rules(tmp_path, name, encoding):
     text = CLEAN.replace("NAME", name)
     saved = load(tmp_path, text.replace("\n", "\r\n").encode(encoding))
     assert by_id(saved.roles, "guard").name == name
-    assert saved == load(tmp_path, text)
+    assert content(saved) == content(load(tmp_path, text))
+    assert any(f"Windows-{encoding[2:]}" in note for note in saved.notes) == encoding.startswith("cp")
 
 
 @pytest.mark.parametrize(
@@ -100,7 +101,9 @@ price = -1
 def test_a_mistake_is_not_blamed_on_what_depends_on_it(tmp_path):
     text = """[terrain.wood]\nform = "aera"\n[tile.a1]\nsides = "wood f f f"\n[tile.a2]\nlike = "a1"
     [task.t]\npoints = 1\nkind = "scored"\nmeasure = "tiles"\nof = "wood"\n"""
-    assert refusal(tmp_path, text).endswith("line 2, terrain.wood.form: unknown word 'aera': did you mean 'area'?")
+    assert refusal(tmp_path, text).endswith(
+        "line 2, terrain.wood.form: unknown word 'aera': did you mean 'area'? Choose from area, line, field"
+    )
 
 
 def test_every_line_that_is_no_toml_is_explained(tmp_path):

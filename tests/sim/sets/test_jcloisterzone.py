@@ -1,10 +1,13 @@
+import re
 from collections import Counter
 from pathlib import Path
 
 import pytest
 from set_files import by_id, content, load, picture, refusal
 
+import carcasim
 from sim.sets import load_rules
+from sim.sets.new import create
 
 WIDER = Path(__file__).parents[4] / "shared" / "jcloisterzone"
 wider = pytest.mark.skipif(not WIDER.is_dir(), reason="needs JCloisterZone's own files")
@@ -136,3 +139,109 @@ def test_the_official_decks_have_our_shapes_and_counts(name, ours):
 def test_base_tiles_are_known_exactly_as_their_file_defines_them():
     defined, known = (load_rules([name], folder=WIDER).tiles for name in ("basic.xml", "winter.xml"))
     assert [(tile.id, picture(tile)) for tile in defined] == [(tile.id, picture(tile)) for tile in known[:24]]
+
+
+def xml(tiles, deck=None, wrap="<tiles>{}</tiles>"):
+    """A file of tiles t/1, t/2 and so on, with one of each in its deck unless a deck is given."""
+    defined = "".join(f'<tile id="t/{number}"{tile}</tile>' for number, tile in enumerate(tiles, 1))
+    deck = "".join(f'<ref tile="t/{number + 1}"/>' for number in range(len(tiles))) if deck is None else deck
+    return f'<defs>{wrap.format(defined)}<sets><tile-set id="d">{deck}</tile-set></sets></defs>'
+
+
+def fields(*halves, city=""):
+    return "".join(f'<field city="{city}">{each}</field>' for each in halves)
+
+
+PLAIN = f">{ALL_ROUND}"
+ODD_TILES = {
+    "road over city": "><road>N S</road><city>E W</city>" + fields("NL", "NR", "SL", "SR", city="E"),
+    "city over city": "><city>N S</city><city>E W</city>" + fields("I", "II", "III", city="N W"),
+    "city under city to a far field": "><city>S</city><city>E W</city>" + fields("NL NR", "I", city="S E"),
+    "field under road": "><road>N S</road>" + fields("NL NR", "EL ER SL SR WL WR"),
+    "field over field": ">" + fields("NL NR SL SR", "EL ER WL WR"),
+    "two fields on a side": "><city>W</city>" + fields("NL NR EL", "ER SL SR", city="W"),
+    "two inner cities": "><city>I</city><city>II</city>" + fields("NL NR EL ER SL SR WL WR", city="II"),
+}
+
+
+@pytest.mark.parametrize("name", ODD_TILES)
+def test_any_segment_may_cross_any_other_and_the_tile_can_be_copied(tmp_path, name):
+    tile = load(tmp_path, xml([ODD_TILES[name]]), name="my.xml").tiles[-1]
+    assert len(tile.segments) == ODD_TILES[name].count("</")
+    if name != "two inner cities":  # a sheet has no words to tell them apart
+        create("copy", source="my.xml", folder=tmp_path)
+        assert load_rules(["base", "copy.toml"], folder=tmp_path).tiles[-1].segments == tile.segments
+
+
+@pytest.mark.parametrize("wrap", ["{}", "<tiles><group><more>{}</more></group></tiles>"])
+def test_tiles_are_found_at_any_depth(tmp_path, wrap):
+    assert load(tmp_path, xml([PLAIN], wrap=wrap), name="my.xml").tiles[-1].id == "t/1"
+
+
+def test_a_base_tile_with_two_fields_has_its_garden_in_the_larger(tmp_path):
+    rules = load(tmp_path, xml([], '<ref tile="BA/RrG"/><ref tile="BA/RFrG"/>'), name="my.xml")
+    assert [[len(s.halves) for s in tile.segments if s.markings] for tile in rules.tiles[-2:]] == [[6], [4]]
+
+
+@pytest.mark.parametrize(
+    ("removed", "gone"), [("BA/L", 4), ("BA/Rr", 8), ("BA/RrG", 1), ("BA/Cc+", 1), ("BA/RCr", 4), ("XX/other", 0)]
+)
+def test_a_deck_removes_tiles_of_other_sets_and_says_so(tmp_path, removed, gone):
+    rules = load(tmp_path, xml([PLAIN], f'<remove tile="{removed}"/><ref tile="t/1"/>'), name="my.xml")
+    assert sum(tile.copies for tile in rules.tiles) == 73 - gone
+    assert any(removed in note and (f"takes {gone} out" if gone else "not in play") in note for note in rules.notes)
+
+
+def test_tiles_of_a_supply_are_not_drawn_and_max_caps_the_copies(tmp_path):
+    refs = '<ref tile="t/1" supply="true"/><ref tile="t/2"/><ref tile="t/3" count="3"/>'
+    rules = load(tmp_path, xml(["><abbey/>", f' supply="true"{PLAIN}', f' max="2"{PLAIN}'], refs), name="my.xml")
+    assert [(tile.id, tile.copies) for tile in rules.tiles if tile.set == "my"] == [("t/3", 2)]
+    assert "left out t/1, t/2" in rules.notes[1]
+
+
+def test_whatever_is_ignored_is_named(tmp_path):
+    tile = f' lamp="yes"><monastery bell="1"/><road>I</road><road>S<well/></road>{ALL_ROUND}'
+    text = xml([tile], '<requires/><ref tile="t/1" back="red"/>', "<author/>{}")
+    notes = " ".join(load(tmp_path, text, name="my.xml").notes)
+    assert "a road that touches no side (on 1), bell (on 1), lamp (on 1), well (on 1)" in notes
+    assert "author, back, requires" in notes
+
+
+@pytest.mark.parametrize(
+    ("word", "tile"),
+    [
+        ("tunnel", f'><road tunnel="true">N</road>{ALL_ROUND}'),
+        ("ferry", f"><ferry/><road>N</road>{ALL_ROUND}"),
+        ("multi-edge", '><city>S</city><city multi-edge="S">E</city><field>NL NR WL WR</field>'),
+    ],
+)
+def test_what_changes_the_joining_has_a_warning_of_its_own(tmp_path, word, tile):
+    _, warning = load(tmp_path, xml([tile]), name="my.xml").notes
+    assert f"warning: '{word}' is ignored on t/1" in warning and "will finish too early" in warning
+
+
+def test_a_files_source_replaces_that_of_the_built_in_river(tmp_path):
+    rules = deck(tmp_path, "#wet/1", ("base", "river"))
+    assert (rules.start, "RA" in [tile.id for tile in rules.tiles]) == ("MY/spring", False)
+    assert "leaves out RA" in rules.notes[-1]
+
+
+def test_a_start_of_several_tiles_gets_one_sentence(tmp_path):
+    said = refusal(tmp_path, xml([">" + fields("WL WR NL NR"), ">" + fields("NL NR EL ER"), ">"]), name="my.xml")
+    assert "start of several tiles" in said and "\n" not in said
+
+
+def official_decks():
+    files = sorted(WIDER.glob("*.xml"))
+    return [f"{file.name}#{name}" for file in files for name in re.findall('set id="(.*?)"', file.read_text("utf-8"))]
+
+
+@wider
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [name for name in official_decks() if "river/2" not in name])
+def test_every_official_deck_is_played_to_the_end(name):
+    game = carcasim.Game(sets=["base", str(WIDER / name)], seed=1)
+    player = carcasim.strategy("expert", seed=1)
+    while not game.over:
+        game.play(player.choose(game.view()))
+    assert min(game.scores) > 30

@@ -26,6 +26,14 @@ def test_every_setting_shown_can_be_pasted_into_an_experiment_and_changes_nothin
     assert content(load_rules(BUILT_IN, team=True, settings=settings)) == content(load_rules(BUILT_IN, team=True))
 
 
+def test_keys_without_effect_as_things_stand_are_shown_too(capsys, tmp_path):
+    (tmp_path / "mine.toml").write_text('[marking.well]\n[tile.well]\nlike = "U with a well"')
+    show("rules", {"sets": f"millers-beekeepers,{tmp_path / 'mine.toml'}"}, None)
+    lines = capsys.readouterr().out.splitlines()
+    assert {'role.beekeeper.figure = "beekeeper"', "marking.well.points = 0", "# role.knight.points = 2"} <= set(lines)
+    assert 'tile.well.sides = "road field road field"' in lines
+
+
 def test_names_stay_text_among_the_rules(capsys, hostile):
     show("rules", {"sets": hostile}, None)
     assert tuple(tomllib.loads(capsys.readouterr().out)["tile"]) == NAMES

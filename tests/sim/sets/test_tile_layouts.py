@@ -77,7 +77,6 @@ def test_a_bridge_lets_roads_cross_and_markings_can_be_counted(tmp_path):
         ('segments = "city N, field E S"', "no field covers the half-edge WSW WNW"),
         ('segments = "field N E S, field S W"', "two fields cover the half-edge SSE SSW"),
         ('segments = "city N, field N E S W"', "a field covers NNW NNE"),
-        ('segments = "field NNW W, field NNE E S"', "side N is shared by two fields"),
         ('segments = "city N, road E W, field NE NW, field S SE SW borders N"', "cannot touch: road E W lies between"),
         ('segments = "city N, road E W, field NE NW borders E, field S SE SW"', "only areas"),
         (f'segments = "city N{", city inner" * 3}"', "at most 2 areas that touch no side"),

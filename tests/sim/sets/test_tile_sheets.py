@@ -1,4 +1,5 @@
 import io
+import string
 import zipfile
 from datetime import date
 
@@ -7,6 +8,7 @@ import pytest
 from set_files import by_id, content, load, picture, refusal
 
 from sim.sets import load_rules
+from sim.text import read_toml
 
 ROWS = [
     ["id", "copies", "like", "north", "east", "south", "west", "segments", "markings", "stand_in"],
@@ -114,3 +116,34 @@ def test_a_sheet_is_found_beside_its_expansion_and_uses_its_markings(tmp_path):
     (tmp_path / "deep" / "t.csv").write_text("id,like\nx1,U with a well\n", "utf-8")
     rules = load(tmp_path, 'tile_sheet = "t.csv"\n[marking.well]\non = "road"', name="deep/mine.toml")
     assert (picture(by_id(rules.tiles, "x1"))[0], rules.tiles[-1].set) == ("road N S + well", "mine")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1250", "město"),
+        ("cp1250", "moară pajişte fântână"),
+        ("cp1250", "livadă"),
+        ("cp1251", "луг"),
+        ("cp1251", "МЕЛЬНИЦА пасека"),
+        ("cp1252", "Mühle Straße"),
+        ("cp1252", "maçã"),
+    ],
+)
+def test_a_code_page_is_read_and_named_in_a_note(tmp_path, encoding, names):
+    rules = load(tmp_path, text([ROWS[0], *([n, *ROWS[1][1:]] for n in names.split())]).encode(encoding), name="s.csv")
+    assert [tile.id for tile in rules.tiles if tile.set == "s"] == names.split()
+    assert all(part in rules.notes[0] for part in (f"Windows-{encoding[2:]}", repr(names.split()[0]), "as UTF-8"))
+
+
+def test_a_guess_about_any_other_file_goes_to_the_log(tmp_path, caplog):
+    (tmp_path / "e.toml").write_bytes('name = "А1"'.encode("cp1251"))
+    assert repr(read_toml(tmp_path / "e.toml")["name"]) in caplog.text
+
+
+def test_an_id_keeps_its_case_unless_the_sheet_is_a_copy_of_a_built_in_set(tmp_path):
+    letters = "id,like\n" + "".join(f"{letter},U\n" for letter in string.ascii_lowercase)
+    assert load(tmp_path, letters, name="s.csv", others=()).tiles[0].id == "a"
+    ids = [tile.id for tile in load_rules(["base"]).tiles]
+    copy = "id,like\n" + "".join(f"{name.lower()},U\n" for name in ids)
+    assert [tile.id for tile in load(tmp_path, copy, name="s.csv", others=()).tiles] == ids
