@@ -12,7 +12,7 @@ from analysis.execution.lab import StoredLab
 from analysis.execution.monitor import Monitor
 from analysis.files import write_whole
 from analysis.spec.manifest import StoredArm
-from reports.text import listed, slug
+from reports.text import slug
 from sim import records
 from sim.core import calls
 from sim.core.state import STAY_FREE
@@ -49,33 +49,34 @@ class Replay:
 
     def write(self, path: Path, monitor: Monitor) -> Path:
         from reports.replay import page
+        from reports.replay.options import Judge
 
-        rules = self.table.book.rules
+        rules, seats = self.table.book.rules, len(self.table.seating.limits)
         expert = roster.player(JUDGE, rules)
         minds.prepare(expert, rules, monitor.compiling)
-        judges = self.players or (expert,) * len(self.table.seating.limits)
+        judges = self.players or (expert,) * seats
 
         def advise(position: Position, count: int) -> list[tuple[int, float]]:
             return best_moves(position, judges[position.now.decider], count)
 
+        borrowed = tuple(map(_borrowed, self.players)) or (f"a record holds none, so they are {JUDGE}'s",) * seats
         back = REPORT if self.players and path.parent.resolve() == self.path.parent.resolve() else ""
-        return page.write(
-            self.table,
-            path,
-            title=f"Game {self.id}",
-            lead=self.lead,
-            advise=advise,
-            judge=_judge(self.players),
-            back=back,
-        )
+        judge = Judge(advise, borrowed)
+        return page.write(self.table, path, title=f"Game {self.id}", lead=self.lead, judge=judge, back=back)
 
 
-def _judge(players: tuple[Player, ...]) -> str:
-    """Whose values the options on a page have."""
-    borrowing = dict.fromkeys(player.name for player in players if player.brain not in ("greedy", "expert"))
-    if all(player.name in borrowing for player in players):
-        return f"the {JUDGE} strategy"
-    return f"the mover (for {listed(list(borrowing))}, the {JUDGE} strategy)" if borrowing else "the mover"
+def _borrowed(player: Player) -> str:
+    """Why the values of a player's moves on a page are not those that it went by; nothing if they are."""
+    weights = dict(player.weights)
+    if player.brain == "search":
+        return f"{player.name} starts from them, and then chooses by playing the best moves out"
+    if player.brain not in ("greedy", "expert"):
+        return f"{player.name} gives none, so they are {JUDGE}'s"
+    if weights.get("habit.slip") or weights.get("habit.overlook"):
+        return f"{player.name} misjudges and overlooks moves at random, and here it does neither"
+    if player.stay != "free":
+        return f"in this game {player.name} had no choice whether its figures stay"
+    return ""
 
 
 def from_run(lab: StoredLab, game: object, monitor: Monitor) -> Replay:

@@ -18,10 +18,14 @@ TURNS = ("", ", turned right", ", turned round", ", turned left")
 @dataclass(frozen=True)
 class Deed:
     words: str  # to follow "Player 1 chose to"
+    label: str  # what tells it from the other ways to use the same cell, as on a button
     cell: Cell | None = None
     laid: Laid | None = None  # what then lies in the cell
     figure: Figure | None = None  # one that is put there
     origin: Cell | None = None  # the cell that a moved tile leaves
+    concerns: Figure | None = None  # a figure on the board that is to stay or go home
+    about: tuple[str, ...] = ()  # subjects, such as tile:U
+    secret: str = ""  # a sentence that the other team is not told
 
 
 def deed(position: Position, step: int) -> Deed:
@@ -31,28 +35,38 @@ def deed(position: Position, step: int) -> Deed:
     if verb == moves.BUY:
         return _purchase(position, step)
     if verb == moves.KEEP:
-        return Deed(f"keep {decode(position, step).keep}")
+        tile = decode(position, step).keep or ""
+        return Deed(f"keep {tile}", f"keep {tile}", laid=Laid(tile, 0))
     if verb == moves.DRAW:
-        return Deed("draw as usual")
+        return Deed("draw as usual", "draw a tile")
     if verb == moves.DISCARD:
-        return Deed(f"discard {position.tile_in_hand}, which fits nowhere")
+        tile = position.tile_in_hand or ""
+        return Deed(f"discard {tile}, which fits nowhere", "discard", about=(f"tile:{tile}",))
+    return _stay(position, step)
+
+
+def _stay(position: Position, step: int) -> Deed:
     asked = asked_figure(position)
     role, cell = _role(position, asked["role"]), (asked["x"], asked["y"])
-    words = f"leave the {role} for its next scoring" if verb == moves.STAY else f"take the {role} home"
-    return Deed(words, cell, sights.board(position)[cell])
+    figure = next(each for each in sights.figures(position) if (each.role, each.x, each.y) == (asked["role"], *cell))
+    words = f"leave the {role} for its next scoring" if step == moves.STAY else f"take the {role} home"
+    return Deed(words, words, cell, sights.board(position)[cell], concerns=figure)
 
 
 def _placement(position: Position, step: int) -> Deed:
     slot, rot, spot = position.state.cells[moves.cell_of(step)], moves.rot_of(step), moves.spot_of(step)
     cell, laid = (slot.x, slot.y), Laid(position.book.tiles[position.now.tile], rot)
-    words = f"lay {laid.tile} at {_at(cell)}{TURNS[rot]}"
+    words, about = f"lay {laid.tile} at {_at(cell)}{TURNS[rot]}", (f"tile:{laid.tile}",)
     if spot == moves.NO_SPOT:
-        return Deed(words, cell, laid)
+        return Deed(words, "no figure", cell, laid, about=about)
     if spot == moves.TAKE_BACK:
-        figure = position.book.rules.figures[position.state.posts[moves.subject_of(step)].kind]
-        return Deed(f"{words}, and take the {name_of(figure)} home", cell, laid)
+        figure = sights.figures(position)[position.state.count.figures + moves.subject_of(step)]
+        home = f"take the {_kind(position, figure)} home"
+        return Deed(f"{words}, and {home}", home, cell, laid, concerns=figure, about=about)
     put = _to_be_put(position, step)
-    return Deed(f"{words}, with {_described(position, put)}", cell, laid, put)
+    label = _described(position, put)
+    subjects = (*about, f"role:{put.role}", f"figure:{put.figure}")
+    return Deed(f"{words}, with {_a(label)}", label, cell, laid, put, about=subjects)
 
 
 def _to_be_put(position: Position, step: int) -> Figure:
@@ -67,33 +81,44 @@ def _purchase(position: Position, step: int) -> Deed:
     action, effect = rules.actions[moves.action_of(step)], position.tables.actions[moves.action_of(step)].effect
     words = f"buy {action.name or action.id}"
     if effect == CHANGE_TASK:
-        return Deed(f"{words}, giving up {rules.tasks[subject].name or rules.tasks[subject].id}")
+        old, new = (rules.tasks[task].name or rules.tasks[task].id for task in (subject, moves.cell_of(step)))
+        label = f"give up {old}" + f" for {new}" * bool(position.tables.change_is_chosen)
+        return Deed(words, label, secret=f"The team gives up {old}.")
     if effect not in (ROTATE, MOVE, RECALL, CLAIM):
-        return Deed(words)
+        return Deed(words, words)
     standing = on_board(position)[subject] if effect == RECALL else None
     tile = state.tiles[standing.tile if standing else subject]
     cell, laid = (tile.x, tile.y), Laid(position.book.tiles[tile.kind], tile.rot)
     if standing:
         figure = sights.figure_at(position, standing.seat, standing.kind, standing.tile, spot_taken(position, standing))
-        return Deed(f"{words}, for the {_role(position, figure.role)} at {_at(cell)}", cell, laid)
+        role = _role(position, figure.role)
+        return Deed(f"{words}, for the {role} at {_at(cell)}", f"take the {role} home", cell, laid, concerns=figure)
     if effect == CLAIM:
         put = sights.figure_at(position, position.now.seat, moves.figure_of(step), subject, moves.spot_of(step))
-        return Deed(f"{words}, for {_described(position, put)} at {_at(cell)}", cell, laid, put)
+        label = _described(position, put)
+        return Deed(f"{words}, for {_a(label)} at {_at(cell)}", label, cell, laid, put)
     turned, turn = laid._replace(rot=moves.rot_of(step)), TURNS[(moves.rot_of(step) - tile.rot) % 4]
     if effect == ROTATE:
-        return Deed(f"{words}: {laid.tile} at {_at(cell)}{turn}", cell, turned)
+        return Deed(f"{words}: {laid.tile} at {_at(cell)}{turn}", "turn it so", cell, turned)
     slot = state.cells[moves.cell_of(step)]
     target = slot.x, slot.y
-    return Deed(f"{words}: {laid.tile} from {_at(cell)} to {_at(target)}{turn}", target, turned, origin=cell)
+    words += f": {laid.tile} from {_at(cell)} to {_at(target)}{turn}"
+    return Deed(words, "move it here", target, turned, origin=cell)
 
 
 def _described(position: Position, figure: Figure) -> str:
-    """ "a knight", "a farmer (NNW)", "a monk (abbot)": the side is given where the tile has several such spots."""
-    kind = next(each for each in position.book.rules.figures if each.id == figure.figure)
+    """ "knight", "farmer (NNW)", "monk (abbot)": the side is given where the tile has several such spots."""
     role, (_, colon, side) = _role(position, figure.role), figure.spot.partition(":")
-    notes = [name_of(kind)] * (kind.id not in ("meeple", figure.role)) + [side] * bool(colon)
-    article = "an" if role[:1].lower() in "aeiou" else "a"
-    return f"{article} {role} ({', '.join(notes)})" if notes else f"{article} {role}"
+    notes = [_kind(position, figure)] * (figure.figure not in ("meeple", figure.role)) + [side] * bool(colon)
+    return f"{role} ({', '.join(notes)})" if notes else role
+
+
+def _a(noun: str) -> str:
+    return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"
+
+
+def _kind(position: Position, figure: Figure) -> str:
+    return next(name_of(each) for each in position.book.rules.figures if each.id == figure.figure)
 
 
 def _role(position: Position, role: str) -> str:

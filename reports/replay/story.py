@@ -1,11 +1,13 @@
-"""A game as the steps that its page shows. They are plain data, which the page's script lays out."""
+"""A game as the steps that a page shows. They are plain data, which the page's script lays out."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from reports.art.board import Easel, Piece
+from reports.art.board import Easel
 from reports.replay import scorings
+from reports.replay.marks import marks
 from reports.replay.moves import Deed, deed
+from reports.replay.options import Judge, judged
 from reports.text import listed
 from sim.core import moves
 from sim.core.jit import bits
@@ -15,85 +17,110 @@ from sim.game import sights
 from sim.game.position import Position
 from sim.game.sights import Cell, Figure, Laid
 from sim.game.table import Logged, Table
+from sim.model import RuleSet
+from sim.words import counted, describe_action, describe_task
 
-Advise = Callable[[Position, int], list[tuple[int, float]]]  # the best steps with their values, best first
-Step = dict[str, Any]
-Payment = dict[str, Any]  # seat, text, points, and the cells that it was paid for
+Step = dict[str, Any]  # its `secret` is what only the mover's team knows, and ends its `text`
+Payment = dict[str, Any]  # seat, text, points, the subject that it is `about`, its rule, and its marks on the board
 
-OPTIONS = 4
-RANKED = 16  # the move played is shown below the options if it is among this many
 TEAMS = ("Team A", "Team B")
+YOU = "You"
 
 
-def steps(played: Table, easel: Easel, advise: Advise) -> list[Step]:
+def steps(played: Table, easel: Easel, judge: Judge) -> list[Step]:
     """The start, a step for each decision and discard, and the end if the game has come to it."""
-    story = _Story(played.from_the_start(), easel, advise)
-    found = [story.start(), *(step for logged in played.log or () if (step := story.take(logged)))]
-    return [*found, story.end()] if played.position.over else found
+    story = Story(played, easel, judge=judge)
+    story.follow(played)
+    return story.steps
 
 
-def result(position: Position) -> str:
+def numbered(players: int) -> list[str]:
+    return [f"Player {seat + 1}" for seat in range(players)]
+
+
+def tasks(rules: RuleSet, held: Collection[int]) -> dict[int, dict[str, Any]]:
+    return {
+        index: {
+            "id": task.id,
+            "name": task.name or task.id,
+            "text": describe_task(rules, task.id),
+            "points": task.points,
+        }
+        for index, task in enumerate(rules.tasks)
+        if index in held
+    }
+
+
+def result(position: Position, names: Sequence[str] = ()) -> str:
     """Who won, and by what."""
     if not position.over:
         return "The record stops before the end of the game."
     winners, scores = sights.winners(position), position.scores
     if not position.book.rules.team:
-        who = listed([str(seat + 1) for seat in winners])
-        verb = f"Player {who} wins" if len(winners) == 1 else f"Players {who} share the win"
-        return f"{verb} with {scores[winners[0]]} points."
+        who = [(names or numbered(len(scores)))[seat] for seat in winners]
+        verb = "share the win" if len(who) > 1 else "win" if who == [YOU] else "wins"
+        return f"{listed(who)} {verb} with {scores[winners[0]]} points."
     team = position.now.winner
     if team == NONE:
         return "The game is drawn."
-    tasks = sights.task_points(position)
-    if tasks[team] != tasks[1 - team]:
-        return f"{TEAMS[team]} wins, with {tasks[team]} to {tasks[1 - team]} task points."
+    points = sights.task_points(position)
+    if points[team] != points[1 - team]:
+        return f"{TEAMS[team]} wins, with {points[team]} to {points[1 - team]} task points."
     totals = sum(scores[team::2]), sum(scores[1 - team :: 2])
     return f"{TEAMS[team]} wins, level on task points and with {totals[0]} to {totals[1]} game points."
 
 
-class _Story:
-    def __init__(self, table: Table, easel: Easel, advise: Advise) -> None:
-        self.table, self.rules, self.easel, self.advise = table, table.book.rules, easel, advise
+class Story:
+    """Plays a game again on a table of its own, and tells each step."""
+
+    def __init__(self, played: Table, easel: Easel, *, judge: Judge | None = None, names: Sequence[str] = ()) -> None:
+        self.table, self.rules, self.easel, self.judge = played.from_the_start(), played.book.rules, easel, judge
+        self.names = names or numbered(len(played.seating.limits))
         self.board: dict[Cell, Laid] = {}
         self.figures: list[Figure] = []
         self.scored = 0  # of the turn's scorings, those that have been told
-        self.done: list[list[str]] = [[] for _ in table.dealt]
-        self.tasks = {task.id: task for task in self.rules.tasks}
+        self.done: list[list[str]] = [[] for _ in self.table.dealt]
+        self.steps = [self._step("Start", "The first tile lies on the table.", self.table.position)]
 
-    def start(self) -> Step:
-        return self._step("Start", "The first tile lies on the table.", self.table.position)
+    def follow(self, played: Table) -> None:
+        """Tell what has happened on the table since the last time."""
+        for logged in (played.log or [])[len(self.table.log or ()) :]:
+            self._take(logged)
+            if self.table.position.over:
+                self._end()
 
-    def end(self) -> Step:
-        position = self.table.position
-        payments = sorted(self._scorings(position), key=lambda payment: (payment["seat"], -payment["points"]))
-        step = self._step("Final scoring" if payments else "The end", result(position), self.table.in_play)
-        return step | {"scores": position.scores, "payments": payments, "turn": "end"}
+    def _end(self) -> None:
+        position, in_play = self.table.position, self.table.in_play
+        payments = sorted(self._scorings(in_play, position), key=lambda payment: (payment["seat"], -payment["points"]))
+        step = self._step("Final scoring" if payments else "The end", result(position, self.names), in_play)
+        self.steps.append(step | {"scores": position.scores, "payments": payments, "turn": "end"})
 
-    def take(self, logged: Logged) -> Step | None:
+    def _take(self, logged: Logged) -> None:
         """Nothing is told of an ordinary draw: the next step shows the tile."""
         table, position = self.table, self.table.position
         if table.now.phase == DRAWING and not table.now.has_drawn:
             self.scored = 0
         if logged.step == moves.DRAW:
             table.repeat(logged)
-            return None
+            return
         seat, turn, tile = table.now.decider, table.now.turn + (not table.now.has_laid), position.tile_in_hand
-        done = deed(position, logged.step)
-        options = [] if logged.step == moves.DISCARD else self._options(logged.step)
+        done, before, forced = deed(position, logged.step), position.copy(), logged.step == moves.DISCARD
+        options = judged(self.judge, position, self.easel, logged.step) if self.judge and not forced else {}
         table.repeat(logged)
-        payments = [*self._price(logged, seat), *self._scorings(table.in_play), *self._fulfilled()]
-        text = f"Player {seat + 1} {'must' if logged.step == moves.DISCARD else 'chose to'} {done.words}."
-        step = self._step(f"Turn {turn}", text + self._luck(logged), table.in_play, done.figure)
+        payments = [*self._price(logged, seat), *self._scorings(before, table.in_play), *self._fulfilled()]
+        text = f"{self.names[seat]} {'must' if forced else 'chose to'} {done.words}."
+        step = self._step(f"Turn {turn}", text, table.in_play, done.figure)
         tile = position.tile_in_hand or tile
-        art = self.easel.art(*done.laid) if done.laid else tile and self.easel.art(tile)
-        return step | {
+        told = {
             "turn": turn,
             "seat": seat,
-            "art": art,
+            "secret": self._secret(done, logged),
+            "about": done.about,
+            "art": self.easel.art(*done.laid) if done.laid else tile and self.easel.art(tile),
             "cell": done.cell,
             "payments": payments,
-            "options": options,
         }
+        self.steps.append(step | told | options)
 
     def _step(self, heading: str, text: str, position: Position, put: Figure | None = None) -> Step:
         board, figures = sights.board(position), sights.figures(position)
@@ -109,6 +136,8 @@ class _Story:
             **dict.fromkeys(("turn", "seat", "art", "cell")),
             "heading": heading,
             "text": text,
+            "secret": "",
+            "about": (),
             "changes": changes,
             "figures": pieces,
             "scores": position.scores,
@@ -124,60 +153,39 @@ class _Story:
             for team, hand in enumerate(self.table.hands())
         ]
 
-    def _options(self, played: int) -> list[Piece]:
-        position = self.table.position
-        options = [
-            self._option(deed(position, step), value) | {"chosen": step == played}
-            for rank, (step, value) in enumerate(self.advise(position, RANKED))
-            if rank < OPTIONS or step == played
-        ]
-        return options if len(options) > 1 else []
-
-    def _option(self, option: Deed, value: float) -> Piece:
-        piece = {
-            "text": option.words,
-            "value": f"{round(value, 1) + 0.0:+.1f}".replace("-", "−"),
-            "origin": option.origin,
-        }
-        if not (option.cell and option.laid):
-            return piece
-        figure = option.figure and self.easel.figure(option.figure, option.laid)
-        return piece | self.easel.tile(option.cell, option.laid) | {"figure": figure}
-
-    def _luck(self, logged: Logged) -> str:
+    def _secret(self, done: Deed, logged: Logged) -> str:
         if logged.new_task != NONE:
             task = self.rules.tasks[logged.new_task]
-            return f" The new task is {task.name or task.id}."
+            return f" {done.secret} The new task is {task.name or task.id}."
         drawn = [self.table.book.tiles[kind] for kind in logged.drawn]
         return f" Drawn: {', '.join(drawn)}." if drawn else ""
 
     def _price(self, logged: Logged, seat: int) -> Iterator[Payment]:
         if moves.verb_of(logged.step) == moves.BUY:
             action = self.rules.actions[moves.action_of(logged.step)]
-            yield _payment(seat, f"purchase: {action.name or action.id}", -action.price)
+            rule = describe_action(self.rules, action.id)
+            yield _payment(seat, f"purchase: {action.name or action.id}", -action.price, f"action:{action.id}", rule)
 
-    def _scorings(self, position: Position) -> Iterator[Payment]:
+    def _scorings(self, before: Position, position: Position) -> Iterator[Payment]:
         first, self.scored = self.scored, position.state.count.scorings
         for scoring in (position.state.scorings[index] for index in range(first, self.scored)):
-            text, cells = scorings.explain(position, scoring)
-            seats = list(bits(scoring.seats))
-            yield from (
-                _payment(seat, text + " (a tie for the majority)" * (len(seats) > 1), scoring.points, cells)
-                for seat in seats
-            )
+            why = scorings.explain(before, position, scoring)
+            seats, shown = list(bits(scoring.seats)), marks(position, self.easel, why) | {"also": why.also}
+            text = why.words + " (a tie for the majority)" * (len(seats) > 1)
+            yield from (_payment(seat, text, scoring.points, why.subject, why.rule) | shown for seat in seats)
 
     def _fulfilled(self) -> Iterator[Payment]:
         """A task with a bonus pays every member; one without is told once."""
         before, self.done = self.done, sights.done_tasks(self.table.position)
+        by_id = {task.id: task for task in self.rules.tasks}
         for team, names in enumerate(self.done):
-            for task in (self.tasks[name] for name in names[len(before[team]) :]):
+            for task in (by_id[name] for name in names[len(before[team]) :]):
                 seats = range(team, self.table.position.state.players if task.bonus else team + 1, 2)
-                worth = f"{task.points} task point{'s' * (task.points != 1)}"
-                text = f"{TEAMS[team]} fulfils the task {task.name or task.id}, for {worth}"
-                yield from (
-                    _payment(seat, text + " and a bonus" * bool(task.bonus), task.bonus or None) for seat in seats
-                )
+                text = f"{TEAMS[team]} fulfils the task {task.name or task.id}, for "
+                text += counted(task.points, "task point") + " and a bonus" * bool(task.bonus)
+                rule = describe_task(self.rules, task.id)
+                yield from (_payment(seat, text, task.bonus or None, f"task:{task.id}", rule) for seat in seats)
 
 
-def _payment(seat: int, text: str, points: int | None, cells: list[Cell] | None = None) -> Payment:
-    return {"seat": seat, "text": text, "points": points, "cells": cells or []}
+def _payment(seat: int, text: str, points: int | None, about: str, rule: str) -> Payment:
+    return {"seat": seat, "text": text, "points": points, "about": about, "rule": rule, "cells": []}

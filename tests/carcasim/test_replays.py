@@ -11,9 +11,11 @@ import carcasim
 from analysis.execution.monitor import Monitor
 from analysis.spec.plan import Arm
 from carcasim import commands, replays
+from reports.replay import options
 from sim import records
 from sim.errors import InputError, RunError
-from strategies import batch
+from sim.sets import load_rules
+from strategies import batch, roster
 from strategies.lineup import Match
 
 GAMES = 40
@@ -191,4 +193,15 @@ def test_a_page_gives_greedy_its_own_values_by_which_its_move_is_best(folder):
     assert len(played_the_best(0)) > 10
     assert all(played_the_best(0))
     assert not all(played_the_best(1))
-    assert "as the mover (for random, the expert strategy) estimates" in page
+    said = [{step["values"] for step in steps if step["seat"] == seat and step["options"]} for seat in (0, 1)]
+    assert said == [
+        {options.OWN},
+        {"These are not values that the mover saw: random gives none, so they are expert's."},
+    ]
+
+
+@pytest.mark.parametrize(("name", "reason"), [("casual", "misjudges"), ("search", "playing the best moves out")])
+def test_a_player_that_goes_by_more_than_its_values_is_said_to(name, reason):
+    rules = load_rules(["base"])
+    assert reason in replays._borrowed(roster.player(name, rules))
+    assert replays._borrowed(roster.player("farmer", rules)) == ""

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from reports.art.board import Easel
-from reports.replay import story
+from reports.replay import options, story
 from sim.game import Game, Move, sights
 from sim.game.game import table_of
 
@@ -25,7 +25,7 @@ def first_moves(position, count):
 
 def told(game):
     table = table_of(game)
-    return story.steps(table, Easel(table.book.rules), first_moves)
+    return story.steps(table, Easel(table.book.rules), options.Judge(first_moves))
 
 
 def huddled(options, seed):
@@ -68,6 +68,24 @@ def test_every_explanation_gives_its_points(games):
             assert len(payment["cells"]) == int(tiles[1]), payment
 
 
+def test_each_thing_counted_has_one_mark(games):
+    payments = [payment for _, steps in games for step in steps for payment in step["payments"] if payment["cells"]]
+    for payment in payments:
+        number = re.search(r": (?:\d+ × )?(\d+) ", payment["text"])[1]
+        assert len(set(payment["pins"])) == int(number), payment
+        assert {(x // 100, y // 100) for x, y in payment["pins"]} <= set(payment["cells"]), payment
+
+
+def test_a_figure_whose_block_pays_once_is_marked_on_its_ring_alone_at_the_end():
+    options = {"sets": ["base", "millers-beekeepers"], "rules": {"role.beekeeper.inner_pays_once": True}}
+    games = (huddled(options, seed) for seed in range(30))
+    game = next(g for g in games if any(f.lying for f in sights.figures(table_of(g).in_play) if f.role == "beekeeper"))
+    stayed = next(f for f in sights.figures(table_of(game).in_play) if f.lying and f.role == "beekeeper")
+    (paid,) = (p for p in told(game)[-1]["payments"] if (p["about"], p["seat"]) == ("role:beekeeper", stayed.seat))
+    assert {max(abs(x - stayed.x), abs(y - stayed.y)) for x, y in paid["cells"]} == {0, 2}
+    assert 2 * len(paid["pins"]) == paid["points"]
+
+
 def test_the_changes_add_up_to_the_last_board(games):
     for game, steps in games:
         shown = {(change["x"], change["y"]): change for step in steps for change in step["changes"]}
@@ -97,9 +115,10 @@ def test_a_city_is_explained_with_its_shield_and_its_knight_goes_home():
     game.play(Move(x=0, y=-2, rot=2))
     _, first, second = told(game)
     assert first["text"] == "Player 1 chose to lay F at (0, −1), turned right, with a knight (N)."
-    assert second["payments"] == [
-        {"seat": 0, "text": "city: 2 × 3 tiles + 2 for 1 shield", "points": 8, "cells": [(0, -2), (0, -1), (0, 0)]}
-    ]
+    (paid,) = second["payments"]
+    assert (paid["seat"], paid["text"], paid["points"]) == (0, "knight's city: 2 × 3 tiles + 2 for 1 shield", 8)
+    assert (paid["cells"], len(paid["tints"]), len(paid["rings"])) == ([(0, -2), (0, -1), (0, 0)], 3, 1)
+    assert paid["rule"].startswith("A meeple on a city.")
     assert [[figure.get("gone") for figure in step["figures"]] for step in (first, second)] == [[None], [True]]
 
 
@@ -109,7 +128,7 @@ def test_a_farmer_lies_and_a_robber_stands():
         game = Game(deck=["U"])
         game.play(Move(x=1, y=0, rot=1, spot=spot))
         easel = Easel(table_of(game).book.rules)
-        (figure,) = story.steps(table_of(game), easel, first_moves)[-1]["figures"]
+        (figure,) = story.steps(table_of(game), easel, options.Judge(first_moves))[-1]["figures"]
         pictures.append(re.search(rf'<g id="{figure["art"]}">(.*?)</g>', easel.definitions())[1])
     assert pictures[0] != pictures[1]
 
@@ -120,6 +139,7 @@ def test_a_farmer_lies_and_a_robber_stands():
 def test_the_move_played_is_marked_among_or_below_the_options(rank, values):
     game = Game(deck=["U"])
     game.play(game.legal_moves()[rank])
-    options = told(game)[-1]["options"]
-    assert [option["value"] for option in options] == values
-    assert [option["value"] for option in options if option["chosen"]] == [f"−{rank}.0"]
+    step = told(game)[-1]
+    assert [option["value"] for option in step["options"]] == values
+    assert [option["value"] for option in step["options"] if option["chosen"]] == [f"−{rank}.0"]
+    assert step["values"] == options.PASSED_OVER

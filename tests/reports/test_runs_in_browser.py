@@ -114,7 +114,7 @@ def test_keys_buttons_slider_and_address_step_through_a_game(replay, team_run):
     replay.get_by_role("button", name="Start").click()
     replay.get_by_role("button", name="Next").click()
     assert replay.locator("#heading").text_content() == "Turn 1"
-    replay.goto(f"{replay.url}#step-9")
+    replay.goto(replay.url.partition("#")[0] + "#step-9")
     replay.wait_for_function("document.getElementById('slider').value === '9'")
 
 
@@ -124,7 +124,7 @@ def test_the_list_of_points_filters_and_leads_to_its_step(replay):
     assert 0 < entries.count() < replay.locator("#log button").count()
     entries.first.click()
     assert re.search(r"buy move-tile: .* from .* to ", replay.locator("#words").inner_text())
-    assert "−4" in replay.locator("#payments").inner_text()
+    assert "−4" in replay.locator("#chosen").inner_text()
     assert [replay.locator(f"#tasks-{team} li").count() for team in (0, 1)] == [4, 4]
 
 
