@@ -4,6 +4,7 @@ from sim.core import chance, listing, placing, state, steps
 from sim.core.jit import entry
 from sim.core.layout import Rules
 from sim.core.listing import Moves
+from sim.core.movable import is_movable
 from sim.core.state import Game, Hand, Secrets
 
 
@@ -56,7 +57,5 @@ def count_shiftable(found: Moves, game: Game, rules: Rules, spare: Game) -> tupl
         found.count = 0
         listing.add_rotations(found, game, rules, spare, 0, tile)
         rotatable += found.count > 0
-        found.count = 0
-        listing.add_tile_moves(found, game, rules, spare, 0, tile)
-        movable += found.count > 0
+        movable += is_movable(found, game, rules, spare, tile)
     return rotatable, movable

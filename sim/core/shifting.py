@@ -17,7 +17,7 @@ from sim.core.board import (
     tiles_within,
 )
 from sim.core.jit import I16, Flag, Record, Row, bits, kernel, local, popcount
-from sim.core.layout import Rules
+from sim.core.layout import NONE, Rules
 from sim.core.scoring import TEAM_BYTES
 from sim.core.state import Game, copy_game
 from sim.core.worth import cities_fed
@@ -131,19 +131,25 @@ def feeds_their_farmer(game: Game, rules: Rules, index: int) -> bool:
 
 
 @kernel
+def harmed_field(game: Game, rules: Rules, changed: Game) -> int:
+    """A field of the changed map in which a farmer of the other team has fewer cities than before, or NONE."""
+    for place in range(game.count.figures):
+        figure = game.figures[place]
+        if figure.claim == rules.field and (figure.seat ^ game.now.seat) & 1:
+            before = cities_fed(game, rules, game.root[figure.segment])
+            if cities_fed(changed, rules, changed.root[figure.segment]) < before:
+                return changed.root[figure.segment]
+    return NONE
+
+
+@kernel
 def harms_farmer(game: Game, rules: Rules, spare: Game, index: int, x: int, y: int, rot: int) -> bool:
     """Try a rotation or move on the spare game, and compare the other team's farmers before and after."""
     if not feeds_their_farmer(game, rules, index):
         return False
     copy_game(spare, game, rules)
     relocate(spare, rules, index, x, y, rot)
-    for place in range(game.count.figures):
-        figure = game.figures[place]
-        if figure.claim == rules.field and (figure.seat ^ game.now.seat) & 1:
-            before = cities_fed(game, rules, game.root[figure.segment])
-            if cities_fed(spare, rules, spare.root[figure.segment]) < before:
-                return True
-    return False
+    return harmed_field(game, rules, spare) != NONE
 
 
 @kernel
