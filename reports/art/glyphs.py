@@ -26,6 +26,9 @@ LARGE = {
     "slaughterhouse": 1.4,
     "meadow": 1.3,
     "garden": 1.2,
+    **dict.fromkeys(("shrine", "special-monastery", "volcano", "lighthouse"), 1.65),
+    **dict.fromkeys(("pig-herd", "siege", "ruin", "hut"), 1.25),
+    **{f"tower-{sign}": 1.45 for sign in ("roads", "cities", "shields", "followers", "monasteries")},
 }
 
 # Okabe and Ito's colours. A figure also carries its player's number, so colour is never the only sign.
@@ -33,16 +36,16 @@ SEAT_COLOURS = ("#0072b2", "#d55e00", "#f0e442", "#1b1b1b", "#cc79a7", "#56b4e9"
 SEAT_INKS = ("#ffffff", "#ffffff", "#1b1b1b", "#ffffff", "#1b1b1b", "#1b1b1b")
 
 
-def _inked(path: str, fill: str) -> Shape:
+def inked(path: str, fill: str) -> Shape:
     return Shape(outline(path), fill, INK, 1.1)
 
 
 def _house(wall: str, roof: str) -> list[Shape]:
-    return [_inked("M -9 -1 L 9 -1 9 10 -9 10 Z", wall), _inked("M -12 -1 L -6 -10 6 -10 12 -1 Z", roof)]
+    return [inked("M -9 -1 L 9 -1 9 10 -9 10 Z", wall), inked("M -12 -1 L -6 -10 6 -10 12 -1 Z", roof)]
 
 
 def _barn(wall: str) -> Shape:
-    return _inked("M -10 10 L -10 -3 -6 -9 0 -12 6 -9 10 -3 10 10 Z", wall)
+    return inked("M -10 10 L -10 -3 -6 -9 0 -12 6 -9 10 -3 10 10 Z", wall)
 
 
 def _shield() -> list[Shape]:
@@ -54,19 +57,19 @@ def _shield() -> list[Shape]:
 
 def _monastery() -> list[Shape]:
     return [
-        _inked("M -3 1 L 11 1 11 9 -3 9 Z", WHITE),
-        _inked("M -3 1 L -3 -4 8 -4 12 1 Z", RED),
-        _inked("M -10 -4 L -2 -4 -2 9 -10 9 Z", WHITE),
-        _inked("M -11.5 -4 L -6 -12 -0.5 -4 Z", RED),
+        inked("M -3 1 L 11 1 11 9 -3 9 Z", WHITE),
+        inked("M -3 1 L -3 -4 8 -4 12 1 Z", RED),
+        inked("M -10 -4 L -2 -4 -2 9 -10 9 Z", WHITE),
+        inked("M -11.5 -4 L -6 -12 -0.5 -4 Z", RED),
         Shape(joined([outline("M -8 9 L -8 4 Q -6 1 -4 4 L -4 9 Z"), box(1, 3, 3, 6), box(6, 3, 8, 6)]), INK),
     ]
 
 
 def _cathedral() -> list[Shape]:
     return [
-        _inked("M -4 10 L -4 -2 0 -6 4 -2 4 10 Z", WHITE),
-        _inked("M -10 -4 L -4 -4 -4 10 -10 10 Z M 4 -4 L 10 -4 10 10 4 10 Z", WHITE),
-        _inked("M -10.5 -4 L -7 -13 -3.5 -4 Z M 3.5 -4 L 7 -13 10.5 -4 Z", BLUE),
+        inked("M -4 10 L -4 -2 0 -6 4 -2 4 10 Z", WHITE),
+        inked("M -10 -4 L -4 -4 -4 10 -10 10 Z M 4 -4 L 10 -4 10 10 4 10 Z", WHITE),
+        inked("M -10.5 -4 L -7 -13 -3.5 -4 Z M 3.5 -4 L 7 -13 10.5 -4 Z", BLUE),
         Shape(joined([outline("M -2 10 L -2 5 Q 0 2 2 5 L 2 10 Z"), disc(0, 0, 1.6)]), INK),
     ]
 
@@ -74,8 +77,8 @@ def _cathedral() -> list[Shape]:
 def _inn() -> list[Shape]:
     return [
         Shape(outline("M 4 -4 C 13 -5 13 6 4 5"), "none", INK, 2.4),
-        _inked("M -8 -6 L 5 -6 5 10 -8 10 Z", GOLD),
-        _inked("M -8 -3 C -13 -7 -8 -12 -5 -9 C -3 -13 2 -12 2 -9 C 7 -11 9 -5 5 -3 Z", WHITE),
+        inked("M -8 -6 L 5 -6 5 10 -8 10 Z", GOLD),
+        inked("M -8 -3 C -13 -7 -8 -12 -5 -9 C -3 -13 2 -12 2 -9 C 7 -11 9 -5 5 -3 Z", WHITE),
     ]
 
 
@@ -93,10 +96,10 @@ def _meadow() -> list[Shape]:
 
 
 def _mill() -> list[Shape]:
-    sail = _inked("M 0 -3 L 8 -12 11.5 -8.5 4 -3.5 Z", WHITE)
+    sail = inked("M 0 -3 L 8 -12 11.5 -8.5 4 -3.5 Z", WHITE)
     hub = np.array([0.0, -3.0])
     sails = [sail.turned(quarters, hub) for quarters in range(4)]
-    return [_inked("M -6 12 L -3.5 -5 0 -8 3.5 -5 6 12 Z", BROWN), *sails, Shape(disc(0, -3, 1.6), INK)]
+    return [inked("M -6 12 L -3.5 -5 0 -8 3.5 -5 6 12 Z", BROWN), *sails, Shape(disc(0, -3, 1.6), INK)]
 
 
 def _dairy() -> list[Shape]:
@@ -133,9 +136,9 @@ def _highwaymen() -> list[Shape]:
 
 def _water_tower() -> list[Shape]:
     return [
-        _inked("M -3.5 -1 L 3.5 -1 4.5 10 -4.5 10 Z", WHITE),
-        _inked("M -6 -7 L 6 -7 6 -1 -6 -1 Z", "#7fc1ea"),
-        _inked("M -7 -7 L 0 -12 7 -7 Z", INK),
+        inked("M -3.5 -1 L 3.5 -1 4.5 10 -4.5 10 Z", WHITE),
+        inked("M -6 -7 L 6 -7 6 -1 -6 -1 Z", "#7fc1ea"),
+        inked("M -7 -7 L 0 -12 7 -7 Z", INK),
     ]
 
 
@@ -159,10 +162,7 @@ PICTURES: dict[str, Callable[[], list[Shape]]] = {
 
 
 @cache
-def marking_glyph(marking: str, initials: str) -> tuple[Shape, ...]:
-    """A marking's own picture, or its initials on a badge."""
-    if marking in PICTURES:
-        return tuple(PICTURES[marking]())
+def badge(initials: str) -> tuple[Shape, ...]:
     return Shape(disc(0, 0, 11.5), WHITE, INK, 1.3), Shape(lettering(initials, 17, 12), INK)
 
 
@@ -184,16 +184,20 @@ BODIES = {
     "meeple": "M 0 -17 C 6.5 -17 8 -9 3.5 -6 C 9 -5 13 -3 13 0 C 13 3 9 3 7 3 L 11 14 3 14 0 9 -3 14 -11 14 -7 3"
     " C -9 3 -13 3 -13 0 C -13 -3 -9 -5 -3.5 -6 C -8 -9 -6.5 -17 0 -17 Z",
     "special": "M 0 -17 L 9 -8 4 -7 C 9 -2 10 6 11 13 L -11 13 C -10 6 -9 -2 -4 -7 L -9 -8 Z",
+    "pawn": "M 0 -17 C 7 -17 7 -8 3 -6 L 7 -4 7 9 11 10 11 14 -11 14 -11 10 -7 9 -7 -4 -3 -6 C -7 -8 -7 -17 0 -17 Z",
+    "pig": "M -13 0 C -13 -10 2 -10 6 -7 L 8 -11 10 -5 12 -2 15 -2 15 3 9 5 7 11 3 11 2 7 -5 7 -6 11 -10 11"
+    " C -10 7 -13 5 -13 0 Z",
+    "ghost": "M 0 -16 C 9 -16 9 -7 10 0 L 12 14 6 10 3 14 0 10 -3 14 -6 10 -12 14 -10 0 C -9 -7 -9 -16 0 -16 Z",
 }
 
 
-def figure_glyph(seat: int, *, meeple: bool, large: bool, lying: bool) -> list[Shape]:
-    """A player's figure. Figures that are no meeples wear a hat and a robe."""
-    path = outline(BODIES["meeple" if meeple else "special"])
+def figure_glyph(seat: int, *, meeple: bool, large: bool, lying: bool, form: str = "") -> list[Shape]:
+    """A player's figure. Without a form of its own, one that is no meeple wears a hat and a robe."""
+    path = outline(BODIES[form or ("meeple" if meeple else "special")])
     if lying:  # flatter and longer too, since a meeple on its side looks much like a standing one
         path = Path(np.asarray(path.vertices) * (0.7, 1.2), path.codes)
     body = [Shape(path, "none", "#ffffff", 5), Shape(path, SEAT_COLOURS[seat], "#1b1b1b", 1.2)]
-    middle = np.array([0.0, 0.5 if meeple else 3.5])
+    middle = np.array([0.0, 0.5 if meeple or form == "pig" else 3.5])
     number = Shape(lettering(str(seat + 1), 9, 10), SEAT_INKS[seat]).placed(middle)
     if lying:
         body = [shape.turned(1, middle) for shape in body]

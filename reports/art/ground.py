@@ -48,7 +48,7 @@ def survey(tile: Tile, forms: dict[str, str]) -> Ground:
     partings = dict.fromkeys(ground.areas, 0)
     for index, segment in lines.items():
         _lay_line(tile, index, segment, ground, partings)
-    _part_at_corners(tile, ground, partings)
+    _part_fields(tile, ground, partings)
     _link_hub(tile, ground, partings)
     return ground
 
@@ -131,12 +131,16 @@ def _shared_area(tile: Tile, half: int) -> int | None:
     return min(set(tile.segments[left].borders) & set(tile.segments[right].borders), default=None)
 
 
-def _part_at_corners(tile: Tile, ground: Ground, partings: dict[int, int]) -> None:
-    for number, corner in enumerate(CORNERS):
-        before, after = field_at(tile, 2 * number - 1), field_at(tile, 2 * number)
+def _part_fields(tile: Tile, ground: Ground, partings: dict[int, int]) -> None:
+    """Two fields may meet at a corner, or in the middle of a side that has no line."""
+    lined = {side for segment in tile.segments for side in segment.sides}
+    meetings = [(2 * number - 1, corner) for number, corner in enumerate(CORNERS)]
+    meetings += [(2 * side, middle) for side, middle in enumerate(MIDDLES) if side not in lined]
+    for half, corner in meetings:
+        before, after = field_at(tile, half), field_at(tile, half + 1)
         if before is None or after is None or before == after:
             continue
-        area = _shared_area(tile, 2 * number - 1)
+        area = _shared_area(tile, half)
         if area is None:
             ground.hedges.append(outline("M", corner, "L", CENTRE))
             continue

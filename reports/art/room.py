@@ -1,6 +1,7 @@
 """The free room on a tile: which segment each point belongs to, and where a picture or a figure fits."""
 
 from collections.abc import Iterable
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,8 @@ class Room:
         walls = [*(wall for each in ground.walls.values() for wall in each), *(path for _, path in ground.spurs)]
         lines = [*ground.lines.values(), *(path for _, path in ground.links)]
         self.regions: dict[int, Mask] = {index: path.contains_points(GRID) for index, path in ground.areas.items()}
+        for lower, upper in combinations(ground.areas, 2):  # a later area is painted over one that it crosses
+            self.regions[lower] &= ~self.regions[upper]
         for index, spur in ground.spurs:
             self.regions[index] |= spur.contains_points(GRID)
         built = np.any([np.zeros(len(GRID), bool), *self.regions.values()], axis=0)

@@ -6,6 +6,7 @@ A tile is 100 units wide. x grows east and y south.
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from html import escape
 
 import numpy as np
 from matplotlib.font_manager import FontProperties
@@ -28,6 +29,7 @@ class Shape:
     fill: str = "none"
     stroke: str = "none"
     width: float = 0.0
+    image: str = ""  # a PNG file in base64, which fills the path's extents and always stands upright
 
     def placed(self, at: ArrayLike, scale: float = 1.0) -> "Shape":
         """Scaled about its origin, which then goes to `at`."""
@@ -89,6 +91,10 @@ def svg(shapes: Iterable[Shape]) -> str:
 
 
 def _element(shape: Shape) -> str:
+    if shape.image:
+        x, y, width, height = shape.path.get_extents().bounds
+        address = f"data:image/png;base64,{escape(shape.image)}"
+        return f'<image x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" href="{address}"/>'
     words, previous = [], None
     points = np.asarray(shape.path.vertices).round(1).tolist()
     for (x, y), code in zip(points, np.asarray(shape.path.codes).tolist(), strict=True):

@@ -4,17 +4,19 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import cycle
+from itertools import combinations, cycle
 
 import numpy as np
 from matplotlib.colors import is_color_like, to_hex, to_rgb
 from matplotlib.path import Path
 
 from reports.art import glyphs
+from reports.art.emblems import known_glyph
 from reports.art.ground import Ground, survey
 from reports.art.room import GRID, Room, along
 from reports.art.shapes import CENTRE, TILE, Point, Shape, box, disc, joined, outline, turn
 from sim.model import RuleSet, Terrain, Tile
+from sim.sets import geometry
 
 KNOWN_COLOURS = {"city": "#dba968", "road": "#fbf6e6", "river": "#5aa9e0"}
 FIELD_COLOUR = "#b5d284"
@@ -53,7 +55,7 @@ class Artist:
         spare = cycle(SPARE_COLOURS)
         self.colours = {terrain.id: _colour(terrain, spare) for terrain in rules.terrains}
         self.grass = next((self.colours[t.id] for t in rules.terrains if t.form == "field"), FIELD_COLOUR)
-        plain = [marking for marking in rules.markings if marking.id not in glyphs.PICTURES]
+        plain = [marking for marking in rules.markings if not known_glyph(marking.id)]
         labels = glyphs.assign_initials(marking.name or marking.id for marking in plain)
         self._initials = {marking.id: label for marking, label in zip(plain, labels, strict=True)}
         self._layouts: dict[str, Layout] = {}
@@ -67,7 +69,7 @@ class Artist:
         return shapes
 
     def glyph(self, marking: str) -> tuple[Shape, ...]:
-        return glyphs.marking_glyph(marking, self._initials.get(marking, "?"))
+        return known_glyph(marking) or glyphs.badge(self._initials.get(marking, "?"))
 
     def spot(self, tile: str, rot: int, segment: int | None, marking: str = "") -> Point:
         """Where a figure stands: on a marking, on a segment, or failing both in the middle."""
@@ -102,8 +104,11 @@ class Artist:
         for index, area in ground.areas.items():
             edge = _darker(fills[index])
             spurs = [path for owner, path in ground.spurs if owner == index]
-            shapes += [Shape(wall, "none", edge, 5) for wall in (*map(_short_of_corners, ground.walls[index]), *spurs)]
+            shapes += [Shape(_short_of_corners(wall), "none", edge, 5) for wall in (*ground.walls[index], *spurs)]
             shapes += [Shape(path, fills[index]) for path in (area, *spurs)]
+        for lower, upper in combinations(ground.areas, 2):
+            if geometry.crosses(*(geometry.points(tile.segments[index], self.terrains) for index in (lower, upper))):
+                shapes += [Shape(wall, "none", _darker(fills[lower]), 1) for wall in ground.walls[lower]]
         return shapes
 
     def _texture(self, tile: Tile, ground: Ground, room: Room) -> list[Shape]:
