@@ -1,105 +1,88 @@
-"""What a study concludes: estimates, and the findings, charts and tables that a report lays out.
+"""What a study concludes, as data. `reports` puts it into words, charts and tables."""
 
-All text here is plain text. Reports escape it.
-"""
-
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import pandas as pd
 
+from analysis.spec.experiment import Experiment
+from analysis.spec.plan import Lab
+from analysis.stats import UNDECIDED, Estimate, Ledger
 from sim.model import RuleSet
+from strategies.lineup import Player
 
-ESTIMATE_COLUMNS = (
-    "subject", "measure", "variant", "at", "value", "low", "high", "unit", "band_low", "band_high", "deals", "verdict",
-)  # fmt: skip
+WITHHELD = "withheld"  # in place of a verdict that would rest on misplay
+HIGHER, LOWER = "higher", "lower"
 
 
 @dataclass(frozen=True)
 class GameLink:
-    label: str  # "a typical game", "the miller's best game"
+    """A stored game that shows a finding."""
+
+    kind: str  # how it was picked: "typical", "best", "worst", "quickest", "keenest", "shortest" or "comeback"
     game: int
+    about: str = ""  # the subject to look at
+    seat: int | None = None
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A finding's figure, taken again with one assumption changed."""
+
+    kind: str  # what was changed: "skill", "reading", "layout", "refit" or "exchange"
+    about: str  # the strategy, the rule key, the name of the layouts, or the number of the re-fit
+    again: Estimate
+    agrees: bool | None  # None where its games leave that open
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """What to do about a finding. "redesign" says that no number mends it."""
+
+    step: Literal["change", "leave", "redesign", "more games"]
+    settings: Mapping[str, Any] = field(default_factory=dict)  # by rule key, the chief one first
+    after: Estimate | None = None  # the deciding figure with all the advised settings, on fresh deals
+    games: int = 0  # the budget that would do
 
 
 @dataclass(frozen=True)
 class Finding:
-    """One conclusion. Every figure in its sentences is in the estimates."""
-
-    headline: str
-    evidence: str = ""
-    certainty: str = ""
-    advice: str = ""
-    caveat: str = ""  # where it does not hold: other players, readings or layouts
-    tone: Literal["problem", "fine", "undecided", "note"] = "note"
+    kind: str  # chooses its words in `reports.words`
+    subject: str = ""
+    verdict: str = ""
+    figures: tuple[Estimate, ...] = ()  # the rows that decide it, the chief one first
+    checks: tuple[Checked, ...] | None = None  # None for a finding that rests on no assumption
+    advice: Suggestion | None = None
     games: tuple[GameLink, ...] = ()
-
-
-@dataclass(frozen=True)
-class Chart:
-    title: str  # the question that it answers
-    caption: str  # how to read it, with its terms explained
-    data: pd.DataFrame
-    axis: str = ""  # what the values are
-    percent: bool = False  # values are shares, shown as percentages
-
-
-@dataclass(frozen=True)
-class Intervals(Chart):
-    """A row per label, in order. Columns: label, value, low, high; maybe verdict, series, tile, band_low, band_high.
-
-    `tile` is the id of a tile to draw beside the row. Rows with one label and several `series` share a line.
-    """
-
-    band: tuple[float, float] | None = None
-    band_label: str = ""
-    reference: float | None = None
-
-
-@dataclass(frozen=True)
-class Curves(Chart):
-    """Columns: series, x, value; maybe low, high, and panel for small multiples."""
-
-    x_axis: str = ""
-
-
-@dataclass(frozen=True)
-class HeatMap(Chart):
-    """Columns: row, column, value."""
-
-    centre: float | None = None
-
-
-@dataclass(frozen=True)
-class Stacked(Chart):
-    """A bar per label. Columns: label, series, value."""
-
-
-@dataclass(frozen=True)
-class Table:
-    """Columns carry their headings for readers. A missing value is shown as a dash."""
-
-    title: str
-    caption: str
-    data: pd.DataFrame
-    percent: tuple[str, ...] = ()  # the columns that hold shares
-    card: bool = False  # laid out to be printed and cut out, as a price card is
+    facts: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass
 class Outcome:
-    title: str
-    lead: str  # what was played and by whom, in a sentence or two
+    experiment: Experiment
     rules: RuleSet
-    estimates: pd.DataFrame  # ESTIMATE_COLUMNS first; `games_needed` may follow
-    findings: list[Finding] = field(default_factory=list)  # most important first
-    charts: list[Chart] = field(default_factory=list)
-    tables: list[Table] = field(default_factory=list)
-    assumptions: list[str] = field(default_factory=list)
+    players: tuple[Player, ...]
+    ledger: Ledger
+    findings: list[Finding]  # most important first
+    facts: dict[str, Any]  # what the study's charts, tables and notes need beside the estimates
     recommended: Mapping[str, Any] | None = None  # advised rule settings by dotted key, for recommended.toml
     recommended_study: str = ""  # the study that recommended.toml names, if not the run's own
 
+    @classmethod
+    def of(cls, lab: Lab, ledger: Ledger, findings: Iterable[Finding], **facts: Any) -> "Outcome":
+        return cls(lab.experiment, lab.rules, lab.players, ledger, list(findings), facts)
+
     @property
-    def opening(self) -> str:
-        """The title and the lead as one paragraph."""
-        return f"{self.title}{'' if self.title.endswith('?') else '.'} {self.lead}"
+    def estimates(self) -> pd.DataFrame:
+        return self.ledger.frame()
+
+
+def by_sign(sign: int) -> str:
+    """The verdict on a difference."""
+    return {1: HIGHER, -1: LOWER, 0: UNDECIDED}[sign]
+
+
+def too_few(*so_far: Estimate, games: tuple[GameLink, ...] = ()) -> Finding:
+    """What a run says in place of findings that its deals cannot bear."""
+    return Finding("too few games", verdict=UNDECIDED, figures=so_far, games=games)

@@ -14,17 +14,14 @@ from analysis.outcome import Outcome
 from analysis.spec.identity import differences
 from analysis.spec.manifest import FILE_NAME, Manifest, read_manifest
 from analysis.spec.plan import ROOMS
-from analysis.storage import conclusions
-from analysis.storage.conclusions import Conclusions, read_conclusions, write_conclusions
 from analysis.storage.store import SET_ASIDE
 from analysis.studies.registry import study_named
 from sim.errors import InputError, RunError
-from sim.version import VERSION
 
 LOCK = ".lock"
 OUR_NAMES = (
-    *ROOMS, SET_ASIDE, FAILED_GAME, conclusions.FILE_NAME,
-    "estimates.csv", "recommended.toml", "report.html", "report.md", "charts",
+    *ROOMS, SET_ASIDE, FAILED_GAME, "conclusions.json",
+    "estimates.csv", "recommended.toml", "report.html", "report.md", "report-with-replays.html", "sheet.png", "charts",
 )  # fmt: skip
 
 
@@ -127,18 +124,4 @@ def usual_folder(folder: Path, wanted: Manifest) -> Path:
 
 def conclude(lab: StoredLab) -> Outcome:
     """Run the study: in a lab that plays, to its end; in any other, on the games that there are."""
-    outcome = study_named(lab.experiment.study).conduct(lab)
-    basis = {key: deals for key, deals in lab.basis.items() if deals > 0}
-    if lab.playing:
-        write_conclusions(lab.folder, Conclusions(VERSION, lab.manifest.budget, basis, outcome))
-        return outcome
-    kept = read_conclusions(lab.folder) if lab.manifest.finished else None
-    if not kept or kept.budget != lab.manifest.budget or kept.basis == basis:
-        return outcome
-    if any(sum(s.held(key, deals) for s in lab.stores.values()) < deals for key, deals in kept.basis.items()):
-        return outcome  # shards were lost since
-    lab.partial = False
-    kept.outcome.assumptions.append(
-        f"These figures are as carcasim {kept.version} worked them out: this version's study plays other games."
-    )
-    return kept.outcome
+    return study_named(lab.experiment.study).conduct(lab)

@@ -45,7 +45,7 @@ def tune(start: int, seed: int, games: int, jobs: int, folder: Path) -> Tuned:
     with open_lab(folder / f"from-{start}", manifest, LocalPool(jobs, Monitor())) as lab:
         outcome = conclude(lab)
     if not outcome.recommended:
-        sys.exit(outcome.findings[0].headline)
+        sys.exit("too few games to advise any prices")
     misses = outcome.estimates.query("measure == 'miss'").set_index("variant")
     prices = {key.split(".")[1]: price for key, price in outcome.recommended.items()}
     return Tuned(start, prices, misses.loc[""], misses.loc[PLACEHOLDER])

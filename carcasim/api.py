@@ -13,13 +13,13 @@ import polars as pl
 
 from analysis.execution.lab import StoredLab
 from analysis.execution.pool import open_pool
-from analysis.outcome import Finding, Outcome
 from analysis.request import Request
-from analysis.runs import conclude, reopen
+from analysis.runs import reopen
 from analysis.storage.export import estimates_csv, read_estimates
 from carcasim import replays
 from carcasim.console import Progress
-from carcasim.running import RUNS, carry_out, folder_in, partial_notice, prepare
+from carcasim.running import RUNS, carry_out, folder_in, partial_notice, prepare, report_of
+from reports.model import Report, Statement
 from sim.errors import InputError
 from sim.sets.values import as_int, as_list
 from strategies.lineup import Player
@@ -37,12 +37,12 @@ TURN_COLUMNS = {
 class Result:
     """A run's folder, as `run` and `load` give it. In a notebook it shows its findings and charts."""
 
-    def __init__(self, lab: StoredLab, outcome: Outcome | None = None) -> None:
-        self._lab, self._known = lab, outcome
+    def __init__(self, lab: StoredLab, report: Report | None = None) -> None:
+        self._lab, self._known = lab, report
 
     @property
-    def _outcome(self) -> Outcome:
-        self._known = self._known or conclude(self._lab)
+    def _report(self) -> Report:
+        self._known = self._known or report_of(self._lab)
         return self._known
 
     @property
@@ -52,17 +52,17 @@ class Result:
     @property
     def partial(self) -> bool:
         """Whether the run was stopped before all its games were played."""
-        return bool(self._outcome and self._lab.partial)
+        return bool(self._report and self._lab.partial)
 
     @cached_property
     def estimates(self) -> pd.DataFrame:
         """A row per figure, as in estimates.csv."""
-        return read_estimates(estimates_csv(self._outcome.estimates))
+        return read_estimates(estimates_csv(self._report.estimates))
 
     @property
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[Statement]:
         """The conclusions, most important first."""
-        return list(self._outcome.findings)
+        return list(self._report.findings)
 
     @property
     def games(self) -> pl.LazyFrame:
@@ -77,9 +77,9 @@ class Result:
         return pd.DataFrame(rows, columns=list(TURN_COLUMNS)).astype(TURN_COLUMNS)
 
     def __repr__(self) -> str:
-        outcome = self._outcome
-        lines = [outcome.opening, partial_notice(self._lab)]
-        lines += [f"* {finding.headline}" for finding in outcome.findings]
+        report = self._report
+        lines = [report.title, partial_notice(self._lab)]
+        lines += [f"* {finding.headline}" for finding in report.findings]
         place = (
             f"Report: {self.folder / replays.REPORT}"
             if (self.folder / replays.REPORT).exists()
@@ -90,7 +90,7 @@ class Result:
     def _repr_html_(self) -> str:
         from reports.notebook import outcome_html
 
-        return outcome_html(self._outcome, partial_notice(self._lab))
+        return outcome_html(self._report, partial_notice(self._lab))
 
 
 def run(

@@ -8,14 +8,14 @@ from typing import Any
 
 from analysis.execution.lab import StoredLab
 from analysis.execution.pool import open_pool
-from analysis.outcome import Outcome
 from analysis.request import Request
-from analysis.runs import conclude, locked, reopen, resumed
+from analysis.runs import locked, reopen, resumed
 from analysis.spec.manifest import Manifest, read_manifest
 from analysis.storage.export import RECOMMENDED, would_lose
 from carcasim import console, replays, training
 from carcasim.console import Progress, Terminal, say
-from carcasim.running import RUNS, carry_out, folder_in, partial_notice, prepare, publish
+from carcasim.running import RUNS, carry_out, folder_in, partial_notice, prepare, publish, report_of
+from reports.model import Report
 from sim.errors import InputError
 
 
@@ -54,9 +54,9 @@ def _resumable() -> Iterator[None]:
         raise
 
 
-def _tell(lab: StoredLab, outcome: Outcome) -> None:
+def _tell(lab: StoredLab, outcome: Report) -> None:
     say()
-    console.paragraph(outcome.opening)
+    console.paragraph(outcome.title)
     if notice := partial_notice(lab):
         console.paragraph(notice)
     say()
@@ -71,7 +71,7 @@ def report(folder: Path) -> None:
     read_manifest(folder)  # before a lock is put into a folder that is no run
     with locked(folder):
         lab = reopen(folder)
-        outcome = conclude(lab)
+        outcome = report_of(lab)
         if lab.partial and lab.manifest.finished_budget and would_lose(folder, outcome.estimates):
             raise InputError(_kept_report(lab))
         publish(lab, outcome, Terminal())

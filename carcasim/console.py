@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from analysis.execution.monitor import Monitor
 
 if TYPE_CHECKING:
-    from analysis.outcome import Finding
+    from reports.model import Statement
 
 WIDEST = 110
 TIMED_SECONDS = 3  # of play, from which the time of a run is estimated
@@ -50,7 +50,7 @@ def listing(entries: Sequence[tuple[str, str]]) -> None:
         paragraph(text, f"  {name:<{width}}  ")
 
 
-def findings(found: Sequence["Finding"]) -> None:
+def findings(found: Sequence["Statement"]) -> None:
     for finding in found[:FINDINGS_SHOWN]:
         paragraph(finding.headline, "* ")
         for text in filter(None, (finding.evidence, finding.advice, finding.caveat)):

@@ -8,13 +8,16 @@ from pathlib import Path
 from analysis.execution.lab import StoredLab
 from analysis.execution.monitor import Monitor
 from analysis.execution.pool import Pool
-from analysis.outcome import Outcome
 from analysis.request import Request, draft
 from analysis.runs import conclude, open_lab, usual_folder
 from analysis.spec.experiment import flatten
 from analysis.spec.identity import fingerprint
 from analysis.spec.manifest import Manifest
 from carcasim.replays import write_linked
+from reports.model import Report
+from reports.stored import Conclusions, read_conclusions, write_conclusions
+from reports.studies import report_on
+from sim.version import VERSION
 
 RUNS = Path("runs")
 MOST_LINKS = 40
@@ -66,13 +69,32 @@ def folder_in(parent: Path, name: str, manifest: Manifest) -> Path:
     return usual_folder(parent / f"{plain or manifest.experiment.study}-{fingerprint(manifest)}", manifest)
 
 
-def carry_out(manifest: Manifest, folder: Path, pool: Pool, monitor: Monitor) -> tuple[StoredLab, Outcome]:
+def carry_out(manifest: Manifest, folder: Path, pool: Pool, monitor: Monitor) -> tuple[StoredLab, Report]:
     """Play what the folder lacks, and write the estimates and the report."""
     with open_lab(folder, manifest, pool, monitor) as lab:
-        outcome = conclude(lab)
+        report = report_of(lab)
         lab.manifest.save(folder)
-        publish(lab, outcome, monitor)
-    return lab, outcome
+        publish(lab, report, monitor)
+    return lab, report
+
+
+def report_of(lab: StoredLab) -> Report:
+    """The study's outcome in words. Where this version's study plays other games, the stored report stands in."""
+    report = report_on(conclude(lab), lab.stored_games())
+    basis = {key: deals for key, deals in lab.basis.items() if deals > 0}
+    if lab.playing:
+        write_conclusions(lab.folder, Conclusions(VERSION, lab.manifest.budget, basis, report))
+        return report
+    kept = read_conclusions(lab.folder) if lab.manifest.finished else None
+    if not kept or kept.budget != lab.manifest.budget or kept.basis == basis:
+        return report
+    if any(sum(s.held(key, deals) for s in lab.stores.values()) < deals for key, deals in kept.basis.items()):
+        return report  # shards were lost since
+    lab.partial = False
+    kept.outcome.assumptions.append(
+        f"These figures are as carcasim {kept.version} worked them out: this version's study plays other games."
+    )
+    return kept.outcome
 
 
 def partial_notice(lab: StoredLab) -> str:
@@ -86,11 +108,11 @@ def partial_notice(lab: StoredLab) -> str:
     )
 
 
-def publish(lab: StoredLab, outcome: Outcome, monitor: Monitor) -> None:
+def publish(lab: StoredLab, report: Report, monitor: Monitor) -> None:
     from analysis.storage.export import write_tables
     from reports import article
 
-    write_tables(lab.folder, lab.experiment, outcome)
-    linked = dict.fromkeys(link.game for finding in outcome.findings for link in finding.games)
+    write_tables(lab.folder, lab.experiment, report)
+    linked = dict.fromkeys(link.game for finding in report.findings for link in finding.games)
     links = write_linked(lab, list(linked)[:MOST_LINKS], monitor)
-    article.write(outcome, lab.folder, command=lab.manifest.command, partial=partial_notice(lab), links=links)
+    article.write(report, lab.folder, command=lab.manifest.command, partial=partial_notice(lab), links=links)

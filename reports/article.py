@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from analysis.outcome import Outcome
 from analysis.storage.export import estimates_csv
 from reports import notes, pages, tables
 from reports.charts import Drawing, drawings
+from reports.model import Report
 from reports.text import slug
 
 CHART_FOLDER = "charts"
@@ -34,7 +34,7 @@ class Picture:
 
 
 def write(
-    outcome: Outcome, folder: Path, *, command: str = "", partial: str = "", links: Mapping[int, str] | None = None
+    outcome: Report, folder: Path, *, command: str = "", partial: str = "", links: Mapping[int, str] | None = None
 ) -> Path:
     """Write both reports, and return the page's path.
 
@@ -49,7 +49,7 @@ def write(
     return pages.save(folder / "report.html", _page(outcome, parts, shown))
 
 
-def contents(outcome: Outcome, partial: str) -> dict[str, object]:
+def contents(outcome: Report, partial: str) -> dict[str, object]:
     """What every form of the report says."""
     grids = [tables.lay_out(table) for table in outcome.tables if not table.data.empty]
     captions = [each.caption for each in outcome.charts] + [grid.caption for grid in grids]
@@ -67,7 +67,7 @@ def contents(outcome: Outcome, partial: str) -> dict[str, object]:
     }
 
 
-def pictures(outcome: Outcome) -> list[Picture]:
+def pictures(outcome: Report) -> list[Picture]:
     return [
         Picture(
             drawing,
@@ -84,7 +84,7 @@ def _download(data: pd.DataFrame) -> str:
     return pages.embedded(tables.csv_file(data), CSV)
 
 
-def _page(outcome: Outcome, parts: dict[str, object], shown: list[Picture]) -> str:
+def _page(outcome: Report, parts: dict[str, object], shown: list[Picture]) -> str:
     """A page that would be too large sheds what its folder holds as well: the estimates, then the last charts."""
     estimates = pages.embedded(estimates_csv(outcome.estimates), CSV)
     kept = len(shown)

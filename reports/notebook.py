@@ -1,11 +1,11 @@
 """What a notebook shows for a result and for a game. It needs no script, so it shows in any viewer."""
 
-from analysis.outcome import Outcome
 from reports import article, pages
 from reports.art.board import Easel
 from reports.art.glyphs import SEAT_COLOURS, SEAT_INKS
 from reports.art.shapes import TILE
 from reports.charts import drawings
+from reports.model import Report
 from reports.replay.story import result
 from sim.game import sights
 from sim.game.position import Position
@@ -15,7 +15,7 @@ CELL_PIXELS = 64
 WIDEST = 760
 
 
-def outcome_html(outcome: Outcome, partial: str = "") -> str:
+def outcome_html(outcome: Report, partial: str = "") -> str:
     pictures = [
         (drawing, pages.embedded(drawing.wide.save("png", article.PNG_ZOOM), "image/png"))
         for drawing in drawings(outcome)

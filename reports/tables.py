@@ -8,9 +8,9 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
-from analysis.outcome import Table
 from reports import text
 from reports.formats import DASH, floats, format_for
+from reports.model import Table
 
 MAX_ROWS = 700  # shown in a page; the CSV file has them all
 LONG_TEXT = 24  # letters, from which a cell may wrap

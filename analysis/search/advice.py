@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from analysis.outcome import Finding
+from analysis.outcome import Checked, Finding, Suggestion
 from analysis.search.gauge import Gauge, Readings, Setup, joined, miss, take
 from analysis.search.search import Knob, Search, Step
 from analysis.search.variants import ADVISED
 from analysis.spec.plan import Lab
-from analysis.stats import Ledger, exact
+from analysis.stats import Estimate, Ledger, exact
 
 CONFIRM_STREAM = 101
 REFIT_STREAMS = (102, 103)
@@ -35,6 +35,13 @@ class Advice:
             ledger.add_all([*readings.values(), miss(readings.values())], variant=variant)
         for knob in knobs:
             ledger.add(exact(self.settings.get(knob.key, knob.start)).named(knob.subject, ADVISED), at=knob.key)
+
+    def finding(self, ledger: Ledger, rows: Sequence[Estimate], games_for_refits: int) -> Finding:
+        """The advised numbers together. `rows` are their deciding figures on fresh deals."""
+        again = [ledger.row(row.subject, row.measure, name) for name in list(self.confirmed)[1:] for row in rows]
+        checks = tuple(Checked("refit", row.variant.rpartition(" ")[2], row, not row.flagged) for row in again)
+        advice = Suggestion("change", self.settings, games=0 if self.refitted else games_for_refits)
+        return Finding("advice", figures=tuple(rows), checks=checks, advice=advice)
 
 
 def advise(
@@ -90,11 +97,3 @@ def under_refits(lab: Lab, gauge: Gauge, setup: Setup, games: int) -> dict[str, 
     fitting = min(games * 2 // 3, 4 * REFIT_GAMES)
     setups = refitted(lab, setup, fitting)
     return dict(zip((setup.name for setup in setups), take(lab, gauge, setups, games - fitting), strict=True))
-
-
-def too_short(subjects: str, games: int) -> Finding:
-    """What a run says in place of advice that it could not afford. `games` is the budget that would do."""
-    return Finding(
-        f"This run was too short to advise new numbers for {subjects}.",
-        advice=f"Run the same command with --games {games} to search for them and confirm them on fresh deals.",
-    )

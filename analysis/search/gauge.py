@@ -47,7 +47,7 @@ class Gauge(Protocol):
     def arms(self, setup: Setup, games: int) -> Sequence[Arm]: ...
 
     def read(self, lab: Lab, setup: Setup, games: int) -> Sequence[Reading]:
-        """Read the rows of `arms(setup, games)`, of which there may be few or none. Give each reading a label."""
+        """Read the rows of `arms(setup, games)`, of which there may be few or none."""
 
 
 def take(lab: Lab, gauge: Gauge, setups: Sequence[Setup], games: int) -> list[Readings]:
@@ -71,8 +71,7 @@ def miss(readings: Iterable[Reading]) -> Reading:
         most += max(below, above) / unit
         slope = 1.0 if above > below else -1.0 if below else 0.0
         parts.append(replace(reading * (slope / unit), value=reading.overshoot))
-    label = "the distance from the bands"
-    return total(parts).named(ALL_RULES, "miss", "band widths", limits=(least, most), label=label)
+    return total(parts).named(ALL_RULES, "miss", "band widths", limits=(least, most))
 
 
 def joined(*parts: str) -> str:

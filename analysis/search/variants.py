@@ -92,4 +92,4 @@ def _changes(before: Readings, after: Readings) -> list[Reading]:
 
 def change_of(old: Reading, new: Reading) -> Reading:
     unit = "share difference" if new.unit == "share" else new.unit
-    return (new - old).named(new.subject, new.measure + CHANGE, unit, label=new.label, limits=ANY)
+    return (new - old).named(new.subject, new.measure + CHANGE, unit, limits=ANY)

@@ -2,10 +2,10 @@
 
 sums = summed(lab.rows(arm), uses=pl.col("uses_monk"), earned=pl.col("earned_monk"))
 estimate = ledger.add(sums.ratio("earned", "uses").named("role:monk", "points_per_use", "points"))
-sentence = f"A monk earns {said(estimate)}."
 """
 
 from analysis.stats.estimate import CHANGE, Estimate, Ledger
+from analysis.stats.ranking import by_value, clear, clearly_above, scarce
 from analysis.stats.reading import (
     ANY,
     COUNT,
@@ -25,41 +25,10 @@ from analysis.stats.reading import (
     with_error,
 )
 from analysis.stats.sums import GROUP, Sums, by_group, from_influence, means, per_deal, ratio_of, summed, whole_games
-from analysis.stats.wording import certainty, figure, listed, number, said, tone
 
 __all__ = [
-    "ANY",
-    "CHANGE",
-    "COUNT",
-    "FEWEST_DEALS",
-    "FINE",
-    "GROUP",
-    "GROUPS",
-    "SHARE",
-    "UNDECIDED",
-    "Band",
-    "Estimate",
-    "Floats",
-    "Ledger",
-    "Reading",
-    "Sums",
-    "average",
-    "by_group",
-    "certainty",
-    "exact",
-    "figure",
-    "from_influence",
-    "listed",
-    "means",
-    "number",
-    "overshoot",
-    "per_deal",
-    "ratio_of",
-    "said",
-    "summed",
-    "tone",
-    "total",
-    "whole_games",
-    "width",
-    "with_error",
+    "ANY", "CHANGE", "COUNT", "FEWEST_DEALS", "FINE", "GROUP", "GROUPS", "SHARE", "UNDECIDED", "Band", "Estimate",
+    "Floats", "Ledger", "Reading", "Sums", "average", "by_group", "by_value", "clear", "clearly_above", "exact",
+    "from_influence", "means", "overshoot", "per_deal", "ratio_of", "scarce", "summed", "total", "whole_games",
+    "width", "with_error",
 ]  # fmt: skip

@@ -41,7 +41,6 @@ class Reading:
     limits: Band = ANY  # the values that it can take
     band: Band | None = None
     verdicts: tuple[str, str] = ("too weak", "too strong")  # below the band, and above it
-    label: str = ""  # for readers: "the miller's edge per use"
     band_errors: tuple[float, float] = (0.0, 0.0)  # the standard errors of the ends of a measured band
     support: int = GROUPS  # the groups that bear on it, where only some deals do
     trials: float = 0.0  # of a plain ratio: the equal, independent deals that it is worth at the least

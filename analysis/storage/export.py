@@ -1,14 +1,14 @@
 """The files that a run leaves for spreadsheets and for the next run: estimates.csv and recommended.toml."""
 
 import io
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import pandas as pd
 import tomlkit
 
 from analysis.files import write_whole
-from analysis.outcome import Outcome
 from analysis.spec.experiment import FORMAT, Experiment, merged
 
 ESTIMATES = "estimates.csv"
@@ -18,6 +18,16 @@ TEXT_COLUMNS = (*FIGURE, "unit", "verdict")
 COUNT_COLUMNS = ("deals", "games_needed")
 
 _FORMULA = r"^(?!-?\d+(?:\.\d+)?$)(?=\s*[=+\-@']|[\t\r])"
+
+
+class Results(Protocol):
+    """An outcome, or the report on one."""
+
+    recommended: Mapping[str, Any] | None
+    recommended_study: str
+
+    @property
+    def estimates(self) -> pd.DataFrame: ...
 
 
 def estimates_csv(estimates: pd.DataFrame) -> bytes:
@@ -47,7 +57,7 @@ def read_estimates(data: bytes) -> pd.DataFrame:
     return table
 
 
-def recommended_toml(experiment: Experiment, outcome: Outcome) -> str:
+def recommended_toml(experiment: Experiment, outcome: Results) -> str:
     """The experiment with the advised numbers. Its paths are absolute, so it runs wherever it is copied."""
     advised = dict(outcome.recommended or {})
     study = outcome.recommended_study or experiment.study
@@ -87,7 +97,7 @@ def would_lose(folder: Path, estimates: pd.DataFrame) -> bool:
     return bool((both["value"].isna() | (both["deals"] < both["deals then"])).any())
 
 
-def write_tables(folder: Path, experiment: Experiment, outcome: Outcome) -> None:
+def write_tables(folder: Path, experiment: Experiment, outcome: Results) -> None:
     write_whole(folder / ESTIMATES, estimates_csv(outcome.estimates))
     if outcome.recommended:
         write_whole(folder / RECOMMENDED, recommended_toml(experiment, outcome).encode())

@@ -27,29 +27,6 @@ class Check:
     def name(self) -> str:
         return self.setup.name
 
-    @property
-    def when(self) -> str:
-        kind, _, rest = self.about.partition(".")
-        if self.kind == "reading" and kind == "team":
-            return RULINGS[rest][getattr(self.setup.rules.team, rest)]
-        return {
-            "skill": f"with {self.about} players",
-            "reading": f"under the other reading of the {rest.partition('.')[0]}'s last scoring",
-            "layout": f"on {self.about}",
-            "refit": f"after {self.name}",
-            "exchange": "when tasks can be exchanged",
-        }[self.kind]
-
-
-RULINGS = {
-    "farm_counts_unfinished": ("if farm tasks count finished cities only", "if farm tasks count unfinished cities too"),
-    "ring_needs_no_ends": ("if a ring may have both ends on one tile", "if a ring may have no ends at all"),
-    "pooled_majority": ("if majority is per player", "if a team's figures add up"),
-    "allow_debt": ("if buyers may not go below zero", "if buyers may go below zero"),
-    "claim_replaces_meeple": ("if a claim comes on top of the turn's meeple", "if a claim replaces the turn's meeple"),
-    "change_is_chosen": ("if an exchanged task is drawn", "if an exchanged task is chosen"),
-}
-
 
 def checks(lab: Lab, setup: Setup) -> list[Check]:
     """All that these rules call for, for a study to choose from. One that is asked for as a variant is left to that."""

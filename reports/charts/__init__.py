@@ -6,11 +6,11 @@ from types import ModuleType
 
 import pandas as pd
 
-from analysis.outcome import Chart, Curves, HeatMap, Intervals, Outcome, Stacked
 from reports.art.tiles import Artist, artist_for
 from reports.canvas import Canvas
 from reports.charts import curves, heatmap, intervals, stacked
 from reports.charts.parts import NARROW, WIDE
+from reports.model import Chart, Curves, HeatMap, Intervals, Report, Stacked
 
 KINDS: dict[type[Chart], ModuleType] = {Intervals: intervals, Curves: curves, HeatMap: heatmap, Stacked: stacked}
 
@@ -49,7 +49,7 @@ class Drawing:
         return canvas
 
 
-def drawings(outcome: Outcome) -> list[Drawing]:
+def drawings(outcome: Report) -> list[Drawing]:
     artist = artist_for(outcome.rules)
     prepared = [(chart, KINDS[type(chart)].prepare(chart)) for chart in outcome.charts]
     return [Drawing(chart, data, artist) for chart, data in prepared if len(data)]

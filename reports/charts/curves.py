@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.path import Path
 
-from analysis.outcome import Curves
 from reports.art.shapes import Shape
 from reports.art.tiles import Artist
 from reports.canvas import LEADING, MARGIN, MUTED, SMALL, Canvas, measure, segment, wrap
 from reports.charts import parts
 from reports.charts.parts import NARROW, Pen, Scale
 from reports.formats import format_for
+from reports.model import Curves
 
 MAX_PANELS = 36
 FEW_POINTS = 14  # up to here each point gets a marker

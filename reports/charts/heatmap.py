@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.colors import to_hex
 
-from analysis.outcome import HeatMap
 from reports.art.shapes import Shape, box
 from reports.art.tiles import Artist
 from reports.canvas import LEADING, MARGIN, MUTED, SIZE, SMALL, Canvas, measure, wrap
 from reports.charts import parts
 from reports.charts.parts import NARROW, Scale
 from reports.formats import Format, format_for
+from reports.model import HeatMap
 
 MAX_ROWS = 60
 MAX_COLUMNS = 24

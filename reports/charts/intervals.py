@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis.outcome import Intervals
 from reports.art.shapes import TILE, Shape, box, outline
 from reports.art.tiles import Artist
 from reports.canvas import INK, LEADING, MARGIN, MUTED, RULE, SIZE, SMALL, Canvas, measure, segment, wrap
 from reports.charts import parts
 from reports.charts.parts import BAND, NARROW, Pen, Scale
 from reports.formats import Format, format_for
+from reports.model import Intervals
 
 MAX_ROWS = 120
 PICTURE = 40
@@ -35,6 +35,8 @@ class Row:
 def prepare(chart: Intervals) -> pd.DataFrame:
     numbers = ("value", "low", "high", "band_low", "band_high")
     data = parts.tidy(chart.data, ("label", "series", "verdict", "tile"), numbers)
+    plain = data["verdict"].where(data["verdict"].isin(list(VERDICT_PENS)), "problem")
+    data["tone"] = parts.tidy(chart.data, ("tone",), ())["tone"].replace("", None).fillna(plain)
     return data if np.isfinite(data[["value", "low", "high"]].to_numpy()).any() else data[:0]
 
 
@@ -128,7 +130,7 @@ class Plot:
         label_top = top + 4 if self.stacked else top + (height - words) / 2
         canvas.block(self.left, label_top, lines)
         if note:
-            problem = any(estimate.verdict not in VERDICT_PENS for estimate in row.estimates)
+            problem = any(estimate.tone not in VERDICT_PENS for estimate in row.estimates)
             middle = label_top + SIZE * LEADING / 2 if self.stacked else top + height / 2
             canvas.text(right, middle, note, align="right", size=SMALL, colour=PROBLEM.colour if problem else MUTED)
         if row.tile:
@@ -155,7 +157,7 @@ class Plot:
 
     def _interval(self, estimate: Any, y: float) -> None:
         """An end that the games do not bound runs off the scale as an arrow."""
-        pen = self.pens.get(estimate.series) or VERDICT_PENS.get(estimate.verdict, PROBLEM)
+        pen = self.pens.get(estimate.series) or VERDICT_PENS.get(estimate.tone, PROBLEM)
         if math.isfinite(estimate.value):
             self.dots.setdefault(pen, []).append((self.scale(estimate.value), y))
         if math.isnan(estimate.low) and math.isnan(estimate.high):

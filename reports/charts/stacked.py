@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from analysis.outcome import Stacked
 from reports.art.shapes import Shape, box
 from reports.art.tiles import Artist
 from reports.canvas import LEADING, MARGIN, MUTED, SIZE, SMALL, Canvas, measure, segment, wrap
 from reports.charts import parts
 from reports.charts.parts import NARROW, Pen, Scale
 from reports.formats import Format, format_for
+from reports.model import Stacked
 
 MAX_BARS = 60
 BAR = 26

@@ -2,7 +2,8 @@
 
 import re
 
-from analysis.stats import number
+from reports.studies import report_on
+from reports.words.figures import number
 
 
 def rows_of(outcome, measure, variant=""):
@@ -12,7 +13,7 @@ def rows_of(outcome, measure, variant=""):
 
 def figures_told(outcome):
     """The numbers with decimals in the findings, without their signs."""
-    text = " ".join(f"{f.headline} {f.evidence} {f.advice} {f.caveat}" for f in outcome.findings)
+    text = " ".join(f"{f.headline} {f.evidence} {f.advice} {f.caveat}" for f in report_on(outcome).findings)
     told = set(re.findall(r"\d+\.\d+", text))
     assert told
     return told

@@ -6,6 +6,7 @@ from made_up_teams import MadeUpLab, Model
 from analysis.search.gauge import Setup
 from analysis.studies import actions
 from analysis.studies.actions import buyer
+from reports.studies import report_on
 
 MODEL = Model(fair_price={"draw-three": 6.5, "rotate-tile": -40}, edge_per_point=0.007)
 
@@ -49,7 +50,10 @@ def test_the_budget_is_spent_and_kept(lab, estimates):
 
 @pytest.mark.slow
 def test_a_fair_list_is_called_fair():
-    assert actions.run(MadeUpLab(Model(), "actions", games=150_000)).findings[0].headline == "This price list is fair."
+    assert (
+        report_on(actions.run(MadeUpLab(Model(), "actions", games=150_000))).findings[0].headline
+        == "This price list is fair."
+    )
 
 
 @pytest.mark.parametrize("best", [0.6, 1.0, 1.7])

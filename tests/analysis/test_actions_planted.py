@@ -8,6 +8,7 @@ from team_runs import figures_told, known_figures, rows_of
 from analysis.studies import actions
 from analysis.studies.actions import abuse
 from analysis.studies.actions.use import PRICES
+from reports.studies import report_on
 
 DEAR = ("swap-tile", "rotate-tile", "move-tile", "recall-meeple", "claim-free", "change-task")
 PLANTED = {"draw-three": 0, "join-occupied": 200, **dict.fromkeys(DEAR, 12)}
@@ -28,7 +29,7 @@ def test_a_free_draw_among_dear_actions_is_dominant(planted):
     edge = rows_of(planted[1], "win_edge").loc["draw-three"]
     assert edge["verdict"] == "dominant"
     assert rows_of(planted[1], "miss")["verdict"]["all"] == "unfair"
-    assert "draw-three is dominant" in planted[1].findings[0].headline
+    assert "draw-three is bought too often" in report_on(planted[1]).findings[0].evidence
 
 
 @pytest.mark.parametrize("action", PLANTED)
@@ -41,8 +42,8 @@ def test_demand_does_not_rise_with_price(planted, action):
 
 
 def test_a_verdict_on_demand_is_checked_under_the_other_readings(planted):
-    dominant = next(finding for finding in planted[1].findings[1:] if "draw-three" in finding.headline)
-    assert "if buyers may go below zero" in dominant.caveat
+    dominant = next(finding for finding in planted[1].findings if finding.subject == "action:draw-three")
+    assert "team.allow_debt" in [check.about for check in dominant.checks]
 
 
 def test_every_figure_told_is_an_estimate(planted):
@@ -68,5 +69,5 @@ def test_a_long_run_refits_the_abusers_and_the_players(run_study, monkeypatch):
 def test_too_few_games_decide_nothing_and_print_no_nan(run_study, study, games):
     lab, outcome = run_study(study, games=games)
     assert set(outcome.estimates["verdict"]) <= {"", "undecided"}
-    assert " nan" not in " ".join(f"{f.headline} {f.evidence} {f.advice}" for f in outcome.findings).lower()
+    assert " nan" not in " ".join(f"{f.headline} {f.evidence} {f.advice}" for f in report_on(outcome).findings).lower()
     assert lab.played <= games

@@ -5,16 +5,17 @@ import math
 import numpy as np
 import pandas as pd
 
-from analysis.outcome import ESTIMATE_COLUMNS, Outcome
 from analysis.request import Request, draft
+from analysis.stats import Ledger
 from analysis.storage.export import estimates_csv, read_estimates, write_tables
+from reports.model import Report
 
 NAMES = ["=1+1", "+x", "-2+3", "@sum", "'quoted", " =x", 'Мельник, "mare"', "NA", ""]
 
 
 def estimates():
     rows = [("role:a", "edge", name, "-3", -1.5, -math.inf, None, "points", 0, 1, 12_345_678_901, "") for name in NAMES]
-    return pd.DataFrame(rows, columns=ESTIMATE_COLUMNS)
+    return pd.DataFrame(rows, columns=Ledger().frame().columns[:12])
 
 
 def test_a_spreadsheet_finds_no_formula_and_numbers_stay_numbers():
@@ -37,9 +38,7 @@ def test_recommended_runs_from_any_folder_with_the_advice_on_top(tmp_path, monke
     manifest = draft(Request("games", {"sets": "base,millers-beekeepers", "strategies": "bot.py:Bot", "rules": rules}))
     advice = {"role.miller.points": np.int64(5)}
     (tmp_path / "run").mkdir()
-    write_tables(
-        tmp_path / "run", manifest.experiment, Outcome("", "", manifest.rules, estimates(), recommended=advice)
-    )
+    write_tables(tmp_path / "run", manifest.experiment, Report("", "", manifest.rules, estimates(), recommended=advice))
     monkeypatch.chdir(tmp_path / "run")
     advised = draft(Request("recommended.toml"))
     assert dict(advised.rules.settings) == {"role.miller.points": 5, "role.beekeeper.points": 3}

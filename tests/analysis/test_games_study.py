@@ -3,6 +3,8 @@
 import polars as pl
 import pytest
 
+from reports.studies import report_on
+
 
 def rows_of(lab, variant=""):
     return lab.store.scan_all().filter(variant=variant).collect()
@@ -21,8 +23,8 @@ def test_scores_and_wins_are_those_of_the_rows(run_study):
     assert value(outcome, "seat:2", "win_share") == pytest.approx(rows.filter(seat=2)["win"].mean())
     by_source = outcome.estimates.query("measure == 'points'")["value"].sum()
     assert by_source == pytest.approx(rows["score"].mean())
-    assert outcome.findings[0].headline == "The strategy greedy wins most often."
-    highest = outcome.findings[1].games[-1].game
+    assert report_on(outcome).findings[0].headline == "The strategy greedy wins most often."
+    highest = report_on(outcome).findings[1].games[-1].game
     assert rows.filter(game=highest)["score"].max() == rows["score"].max()
     assert not any(name.startswith(("uses_", "draw_", "lead_")) for name in rows.columns)
 
@@ -47,4 +49,4 @@ def test_a_variant_is_compared_on_the_same_deals(run_study):
     before = rows_of(lab).filter(pl.col("deal") < 200)["points_field"].mean()
     assert value(outcome, "game:all", "score_change", "rich") == pytest.approx(before)
     assert value(outcome, "source:city", "points_change", "rich") == 0
-    assert "rich" in outcome.findings[0].headline
+    assert "rich" in report_on(outcome).findings[0].headline

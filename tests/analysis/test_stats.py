@@ -1,4 +1,4 @@
-"""Intervals, verdicts and wording."""
+"""Intervals and verdicts."""
 
 import math
 from dataclasses import replace
@@ -7,8 +7,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from analysis.stats import COUNT, Ledger, Reading, certainty, exact, listed, means, said, summed, whole_games
-from analysis.stats.display import interval_rows, table
+from analysis.stats import COUNT, Ledger, means, summed, whole_games
 from analysis.stats.sums import by_group, ratio_of
 
 
@@ -42,7 +41,7 @@ def test_luck_cancels_between_readings_of_the_same_deals():
 def test_a_count_of_zero_has_a_one_sided_interval():
     row = Ledger().add(reading_of(np.zeros(1000), unit="share"))
     assert (row.low, row.high) == (0, pytest.approx(0.003, rel=0.01))
-    assert said(row) == "0.0% (at most 0.30%)"
+    assert (row.value, row.low, round(row.high, 3)) == (0, 0, 0.003)
     assert reading_of(np.zeros(100), limits=COUNT).interval() == (0, pytest.approx(0.03, rel=0.01))
 
 
@@ -79,7 +78,6 @@ def test_many_subjects_and_an_uncertain_band_each_make_a_verdict_harder():
 def test_the_games_needed_would_decide_it():
     row = Ledger(games=1000).add(reading_of(noise(1000, 0.93), band=(-1, 1)), among=20)
     assert row.verdict == "undecided"
-    assert f"{row.games_needed:,} games" in certainty(row)
     assert row.games_needed < 4000
     assert reading_of(noise(row.games_needed, 0.93), band=(-1, 1)).verdict(among=20) == "fine"
 
@@ -90,7 +88,7 @@ def test_next_to_no_deals_give_no_verdict_and_no_nan(values):
     reading = reading_of(values, band=(-1, 1))
     rows = [ledger.add(reading), ledger.add((reading / reading).named("a:b", "ratio", band=(2, 3)))]
     assert {row.verdict for row in rows} == {"undecided"}
-    text = " ".join([*map(said, rows), certainty(*rows), ledger.frame().to_csv()]).lower()
+    text = ledger.frame().to_csv().lower()
     assert "nan" not in text
     assert "inf" not in text
 
@@ -98,23 +96,6 @@ def test_next_to_no_deals_give_no_verdict_and_no_nan(values):
 def test_no_spread_is_no_certainty():
     low, high = reading_of(np.full(100, 7)).interval()
     assert low < 7 < high
-
-
-def test_figures_are_worded_as_they_are_stored():
-    ledger = Ledger()
-    assert said(ledger.add(reading_of([1, 2, 3, 4, 5])), signed=True) == "+3.0 points (+1.0 to +5.0)"
-    assert said(ledger.add(reading_of([1] * 1000, unit="share"))) == "100.0% (at least 99.7%)"
-    assert said(ledger.add(reading_of([5, 5.01] * 500))) == "5.0 points"
-    assert said(ledger.add(exact(5).named("role:x", "advised"))) == "5"
-    assert listed("abcd", most=2) == "a, b and others"
-
-
-def test_charts_and_tables_leave_out_what_is_unknown():
-    ledger = Ledger()
-    known, unknown = ledger.add(reading_of([0, 1, 1], unit="share")), ledger.add(Reading())
-    assert list(interval_rows([("a", known), ("b", unknown)])["label"]) == ["a"]
-    shown = table("", "", [{"Name": "a", "Known": known, "Unknown": unknown}])
-    assert list(shown.data) == ["Name", *shown.percent] == ["Name", "Known", "Known low", "Known high"]
 
 
 def test_batches_hold_whole_games():

@@ -8,6 +8,7 @@ from analysis.stats import Ledger, exact
 from analysis.studies import tasks
 from analysis.studies.tasks import hands
 from analysis.studies.tasks.gauge import fitting_tier, two_arms
+from reports.studies import report_on
 from sim.errors import InputError
 
 
@@ -49,7 +50,7 @@ def test_the_one_scale_is_read_at_the_median_games_last_turn(planted):
 
 def test_all_150_hands_are_measured_and_the_best_holds_the_easy_task(planted):
     assert rows(planted, "win_share").index.str.contains(r"^hand:.*\+").sum() == 150
-    finding = next(finding for finding in planted.findings if "better hand" in finding.headline)
+    finding = next(finding for finding in report_on(planted).findings if "better hand" in finding.headline)
     best, worst = finding.evidence.split("The best hand")[1].split("The worst hand")
     assert "monastery" in best and "shape" in worst
 

@@ -6,7 +6,7 @@ from team_runs import figures_told, known_figures, rows_of
 from analysis.stats import exact
 from analysis.studies.tasks import plan
 from analysis.studies.tasks.thresholds import tier_bands
-from analysis.studies.teams.words import task_names
+from reports.words.names import name
 from sim.sets import load_rules
 
 PLANTED = """
@@ -62,7 +62,7 @@ def test_every_figure_told_is_an_estimate(planted):
 
 def test_tasks_are_named_from_their_data_and_twins_told_apart():
     rules = load_rules(["base"], team=True, settings={"task.road-10.threshold": 5, "task.city-18.threshold": 11})
-    names = task_names(rules)
+    names = {task.id: name(rules, f"task:{task.id}") for task in rules.tasks}
     assert names["city-18"] == "city worth 11"
     assert (names["road-10"], names["road-5"]) == ("road worth 5 (road-10)", "road worth 5 (road-5)")
     assert max(map(len, names.values())) < 30

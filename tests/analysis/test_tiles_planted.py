@@ -5,8 +5,9 @@ import re
 
 import pytest
 
-from analysis.stats import number
 from analysis.studies.tiles import budget
+from reports.studies import report_on
+from reports.words.figures import number
 
 PLANTED = """
 [marking.chest]
@@ -76,10 +77,10 @@ def test_the_ten_points_are_the_markings_and_the_roles(planted):
 
 def test_a_miller_at_thirty_points_is_too_strong_and_opens_the_report(rich_miller):
     assert readings(rich_miller, "edge_per_use")["verdict"]["miller"] == "too strong"
-    opening = rich_miller.findings[0]
+    opening = report_on(rich_miller).findings[0]
     assert opening.headline == "The miller is too strong."
     assert len(opening.games) == 2
-    assert any("--games" in finding.advice and "miller" in finding.headline for finding in rich_miller.findings)
+    assert "--games" in opening.advice
 
 
 def test_a_miller_that_never_pays_is_too_weak(run_study):
@@ -88,7 +89,7 @@ def test_a_miller_that_never_pays_is_too_weak(run_study):
     assert readings(outcome, "edge_per_use")["verdict"]["miller"] == "too weak"
     taken = readings(outcome, "take_rate").loc["miller"]
     assert taken.high < 0.05
-    assert "The miller is too weak: it is seldom taken." in [finding.headline for finding in outcome.findings]
+    assert "The miller is seldom taken." in [finding.headline for finding in report_on(outcome).findings]
 
 
 def test_every_figure_in_a_finding_is_an_estimate(planted, rich_miller):
@@ -97,7 +98,7 @@ def test_every_figure_in_a_finding_is_an_estimate(planted, rich_miller):
             "unit", ["value", "low", "high", "band_low", "band_high"], value_name="x"
         ).dropna()
         known = {number(abs(row.x), row.unit) for row in stored.itertuples()}
-        text = " ".join(f"{f.headline} {f.evidence} {f.caveat}" for f in outcome.findings)
+        text = " ".join(f"{f.headline} {f.evidence} {f.caveat}" for f in report_on(outcome).findings)
         figures = set(re.findall(r"\d+\.\d+", text))
         assert len(figures) > 20
         assert figures <= known
@@ -111,7 +112,7 @@ def test_advice_brings_a_planted_role_into_line_on_fresh_deals(run_study, tmp_pa
     _, outcome = run_study("tiles", games=70_000, strategies=["greedy"], **keys)
     assert outcome.recommended in ({"role.finder.points": 3}, {"role.finder.points": 4})
     assert readings(outcome, "edge_per_use", "advised")["verdict"]["finder"] == "fine"
-    assert re.match("At [34] points per chest it would be in line", outcome.findings[0].advice)
+    assert re.match("Try [34] per chest, not .*: fine", report_on(outcome).findings[0].advice)
 
 
 @pytest.mark.slow
@@ -120,7 +121,7 @@ def test_advice_raises_a_role_that_is_hardly_taken_until_it_is(run_study, monkey
     monkeypatch.setattr(budget, "_STEPS", [(math.inf, {**budget.CORE, budget.ADVICE: 1.5})])
     keys = {"rules": {"role.monk.points": 0, "role.monk.end_points": 0}, "bands": {"edge_per_use": [-50, 50]}}
     _, outcome = run_study("tiles", games=9_000, strategies=["greedy"], sets=["base"], **keys)
-    assert outcome.findings[0].headline == "The monk is too weak: it is seldom taken."
+    assert report_on(outcome).findings[0].headline == "The monk is seldom taken."
     assert outcome.recommended["role.monk.points"] >= 1
     assert readings(outcome, "take_rate", "advised")["low"]["monk"] > 0.05
 
@@ -130,6 +131,6 @@ def test_a_role_that_players_lose_by_taking_is_called_their_fault(run_study):
     rules = {"role.farmer.end_points": 0}
     _, outcome = run_study("tiles", games=4000, strategies=["random"], sets=["base"], rules=rules)
     assert readings(outcome, "point_edge")["high"]["farmer"] < 0
-    headlines = [finding.headline for finding in outcome.findings]
-    assert headlines[0] == "The farmer is too weak as these players use it."
+    headlines = [finding.headline for finding in report_on(outcome).findings]
+    assert headlines[0] == "The farmer is too weak."
     assert any(headline.startswith("These players misjudge the farmer") for headline in headlines)

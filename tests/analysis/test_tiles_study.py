@@ -16,11 +16,12 @@ from analysis.stats import Ledger, Reading, by_group
 from analysis.studies.checks import Check
 from analysis.studies.robustness import Robustness
 from analysis.studies.tiles import STUDY, budget, roles
-from analysis.studies.tiles.advice import GAMES_PER_ROLE, knob, rate_in_words
+from analysis.studies.tiles.advice import GAMES_PER_ROLE, knob
 from analysis.studies.tiles.bands import Range
 from analysis.studies.tiles.expansion import removals
 from analysis.studies.tiles.guide import edge_share
 from analysis.studies.tiles.subjects import judged_roles, reference_roles, rival_roles, staying_roles
+from reports.studies import report_on
 from sim.errors import InputError
 from sim.sets import load_rules
 from sim.sets.layouts import other_layouts
@@ -32,7 +33,7 @@ MILLERS = ["base", "millers-beekeepers"]
 
 
 def sentences(outcome):
-    return [text for f in outcome.findings for text in (f.headline, f.evidence, f.caveat) if text]
+    return [text for f in report_on(outcome).findings for text in (f.headline, f.evidence, f.caveat) if text]
 
 
 def test_the_budget_is_spent_and_no_part_shrinks_as_it_grows():
@@ -89,19 +90,11 @@ def test_a_seldom_taken_role_is_not_too_weak_in_a_check_that_has_it_taken():
         edge = Reading(3, errors * 5000, 500).named("role:x", "edge_per_use", "points")
         taken = Reading(rate, errors, 500).named("role:x", "take_rate", "share")
         ledger.add(roles.judged(edge, taken, Range((1, 4)), 0.05, 1), variant=variant)
-    checks = [
-        Check(Setup(name, load_rules(["base"]), ()), "layout", f"{name} tiles") for name in ("furnished", "other")
+    checks = [Check(Setup(name, load_rules(["base"]), ()), "layout", name) for name in ("furnished", "other")]
+    assert [check.agrees for check in Robustness(ledger, checks).of(ledger.row("role:x", "edge_per_use"))] == [
+        False,
+        None,
     ]
-    assert Robustness(ledger, checks).caveat({"it": ledger.row("role:x", "edge_per_use")}) == (
-        "Does not hold on furnished tiles: there it is taken often enough. Too few games to confirm it on other tiles."
-    )
-
-
-def test_advice_names_what_a_role_counts():
-    rules = load_rules(MILLERS)
-    assert [rate_in_words(rules, role) for role in ("miller", "beekeeper", "farmer", "knight", "monk")] == [
-        "per unfinished city", "per meadow or garden", "per finished city", "per tile", "per tile",
-    ]  # fmt: skip
 
 
 def test_a_manifest_keeps_each_changed_tile_and_role_once():
@@ -197,7 +190,7 @@ def test_a_longer_run_adds_to_a_shorter_one_and_the_report_needs_no_play(run_stu
     assert lab.played <= 4830
     again = conclude(reopen(tmp_path))
     assert again.estimates.equals(outcome.estimates)
-    assert again.findings == outcome.findings
+    assert report_on(again).findings == report_on(outcome).findings
 
 
 @pytest.mark.parametrize(

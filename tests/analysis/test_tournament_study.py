@@ -2,6 +2,7 @@
 
 import pytest
 
+from reports.studies import report_on
 from sim.errors import InputError
 
 
@@ -19,19 +20,19 @@ def test_equals_get_a_half_at_any_table_and_the_stronger_ranks_first(run_study, 
     shares = outcome.estimates.query("measure == 'win_share'").set_index(["subject", "variant"])["value"]
     assert shares["strategy:random", "against random (2)"] == pytest.approx(0.5)
     assert shares["strategy:greedy", "against random"] + shares["strategy:random", "against greedy"] == pytest.approx(1)
-    assert outcome.findings[0].headline == "The strongest entrant is greedy."
+    assert report_on(outcome).findings[0].headline == "The strongest entrant is greedy."
 
 
 def test_a_clean_sweep_of_a_few_deals_names_no_strongest(run_study):
     _, outcome = run_study("tournament", games=60, strategies=["random", "greedy", "random"])
-    assert outcome.findings[0].headline == "The entrant greedy leads, but on too few deals to call it the strongest."
+    assert report_on(outcome).findings[0].headline == "Too few games to tell anything yet."
 
 
 def test_a_gauntlet_plays_only_its_challenger(run_study):
     settings = {"Format": "Gauntlet", "challenger": "greedy"}
     lab, outcome = run_study("tournament", games=40, strategies=["random", "greedy", "casual"], tournament=settings)
     assert set(lab.store.scan_all().collect()["variant"]) == {"greedy v random", "greedy v casual"}
-    assert "did not meet" in outcome.findings[1].caveat
+    assert "did not meet" in " ".join(report_on(outcome).assumptions)
 
 
 @pytest.mark.parametrize(("sequential", "games", "verdict"), [(True, 80, "weaker"), (False, 400, "")])
@@ -40,7 +41,7 @@ def test_a_head_to_head_stops_once_it_is_decided(run_study, sequential, games, v
     lab, outcome = run_study("tournament", games=400, strategies=["random", "greedy"], tournament=settings)
     assert lab.stored_games() == games
     assert headline(outcome, "win_share")["verdict"]["random"] == verdict
-    assert outcome.findings[0].headline == "The strategy greedy beats random."
+    assert report_on(outcome).findings[0].headline == "The strategy greedy beats random."
 
 
 def test_a_sweep_compares_the_ratings(run_study):

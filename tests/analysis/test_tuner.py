@@ -10,6 +10,7 @@ from analysis.stats import Ledger, exact
 from analysis.studies import tune
 from analysis.studies.tune.ranges import cut_back
 from analysis.studies.tune.space import Space
+from reports.studies import report_on
 from sim.errors import InputError
 
 FAIR = {
@@ -32,7 +33,7 @@ def test_the_one_fair_list_is_found_within_the_budget(start, seed):
     assert prices == FAIR
     assert outcome.recommended_study == "actions"
     assert 0.75 * lab.games < lab.played <= lab.games
-    card = next(table for table in outcome.tables if table.card).data
+    card = next(table for table in report_on(outcome).tables if table.card).data
     assert dict(zip(card["Action"], card["Price"], strict=True)) == FAIR
 
 
@@ -41,8 +42,8 @@ def test_the_action_that_prevents_a_fair_list_is_named_and_limits_are_respected(
     model = Model(fair_price={**FAIR, "rotate-tile": -3}, edge_per_purchase=0.02)
     _, outcome, prices = tuned(model, tune={"fixed": {"swap-tile": 4}, "bounds": {"move-tile": [10, 12]}})
     assert (prices["rotate-tile"], prices["swap-tile"], prices["move-tile"]) == (0, 4, 10)
-    assert "because of rotate-tile. The nearest is" in outcome.findings[0].headline
-    assert "no price can mend it" in outcome.findings[1].advice
+    assert "because of rotate-tile" in report_on(outcome).findings[0].headline
+    assert "no number can mend it" in report_on(outcome).findings[1].advice
 
 
 @pytest.mark.parametrize(
@@ -57,7 +58,7 @@ def test_a_range_ends_where_the_edge_leaves_its_band(end, gap, gap_at_end, kept)
 def test_a_run_too_short_for_advice_gives_the_command_that_would():
     lab, outcome, prices = tuned(STEEP, games=200, tune={"what": "swap-tile"})
     assert not prices and lab.played <= 200
-    assert f"--games {tune.DEFAULT_GAMES}" in outcome.findings[0].advice
+    assert f"--games {tune.DEFAULT_GAMES}" in report_on(outcome).findings[0].advice
 
 
 @pytest.mark.parametrize(

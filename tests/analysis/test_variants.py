@@ -9,10 +9,12 @@ from made_up_teams import MadeUpLab, Model
 
 from analysis.outcome import Outcome
 from analysis.request import read_experiment
-from analysis.search import telling, variants
+from analysis.search import variants
+from analysis.search.findings import add_comparison
 from analysis.search.gauge import miss
 from analysis.stats import GROUPS, Ledger, Reading, by_group
 from analysis.studies import actions
+from reports.studies import report_on
 from sim.sets import load_rules
 
 
@@ -35,7 +37,7 @@ def test_a_variant_that_changes_nothing_differs_by_exactly_nothing(compared):
     changes = compared.estimates.query("variant == 'same' and measure.str.endswith('_change')")
     assert len(changes) > 30
     assert (changes["value"] == 0).all()
-    assert "“same” makes no difference" in compared.findings[0].headline
+    assert compared.findings[0].verdict == "undecided"
 
 
 def test_a_paired_difference_is_sharper_than_either_figure(compared):
@@ -45,12 +47,12 @@ def test_a_paired_difference_is_sharper_than_either_figure(compared):
 
 
 def test_a_change_that_mends_the_list_is_said_to_help(compared):
-    assert compared.findings[1].headline == "The variant “dearer” helps."
+    assert report_on(compared).findings[1].headline == "The variant “dearer” helps."
     assert row(compared, "rules:all", "miss_change", "dearer").high < 0
 
 
 def test_a_sweep_names_the_point_nearest_to_the_bands(compared):
-    assert "action.draw-three.price=7 comes nearest" in compared.findings[2].headline
+    assert "price of draw-three 4 → 7 is the best balanced" in report_on(compared).findings[2].headline
     bought = [row(compared, "action:draw-three", "purchases", f"action.draw-three.price={p}").value for p in (2, 5, 7)]
     assert bought == pytest.approx([8, 2.03, 0.5], rel=0.12)
 
@@ -62,7 +64,7 @@ def told(before, after, *, sweep=False):
         chance = np.random.default_rng(seed)
         for name, centre, spread in (("sharp", value, 0.001), ("noisy", 3, 3)):
             reading = Reading(centre, chance.normal(0, spread, GROUPS), 1000)
-            yield reading.named(f"role:{name}", "edge", band=(2, 4), label=f"the {name} edge")
+            yield reading.named(f"role:{name}", "edge", band=(2, 4))
 
     lab = SimpleNamespace(games=1000, variants={}, players=(), play=lambda arms: None, seated=lambda r, p: p)
     lab.experiment, lab.rules = read_experiment({"sweep": {"role.monk.points": [2]}}), load_rules(["base"])
@@ -70,21 +72,20 @@ def told(before, after, *, sweep=False):
         arms=lambda setup, games: [],
         read=lambda lab, setup, games: list(readings(after, 1) if setup.name else readings(before, 2)),
     )
-    ledger, outcome = Ledger(), Outcome("", "", lab.rules, Ledger().frame())
-    comparison = variants.compare(lab, gauge, ledger)
-    telling.tell(outcome, comparison if sweep else replace(comparison, grid={}), ledger)
-    return outcome.findings[0].headline
+    outcome = Outcome.of(lab, Ledger(), [])
+    comparison = variants.compare(lab, gauge, outcome.ledger)
+    return add_comparison(outcome, comparison if sweep else replace(comparison, grid={})).findings[0].verdict
 
 
 def test_a_noisy_target_does_not_hide_what_a_variant_does_to_another():
-    assert told(9, 3).endswith("helps.")
-    assert told(3, 9).endswith("makes the balance worse.")
-    assert told(2.5, 3.5).endswith("changes the sharp edge.")
+    assert told(9, 3) == "helps"
+    assert told(3, 9) == "hurts"
+    assert told(2.5, 3.5) == "changes"
 
 
 def test_a_sweep_that_only_makes_things_worse_says_so():
-    assert told(3, 9, sweep=True).startswith("No point of the sweep")
-    assert told(9, 3, sweep=True).endswith("comes nearest to the bands.")
+    assert told(3, 9, sweep=True) == "none nearer"
+    assert told(9, 3, sweep=True) == "nearest"
 
 
 def test_a_sweep_is_every_combination():

@@ -11,11 +11,12 @@ from store_runs import RECIPES
 
 import carcasim
 from analysis.execution import lab as labs
-from analysis.runs import conclude, reopen
-from analysis.storage.conclusions import read_conclusions
+from analysis.runs import reopen
 from analysis.storage.export import read_estimates
 from analysis.studies.registry import STUDIES
 from carcasim import commands
+from carcasim.running import report_of
+from reports.stored import read_conclusions
 from strategies import batch, roster
 
 RUNS = sorted(Path(__file__).with_name("stored").glob("*.zip"))
@@ -98,15 +99,16 @@ def test_its_report_is_whole_whatever_a_later_study_plans(folder, other_strategi
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", RECIPES)
-def test_this_version_works_its_own_runs_out_again_from_their_games(run_study, kind):
-    lab, outcome = run_study(kind, **RECIPES[kind])
-    again = conclude(reopen(lab.folder))
-    assert again.assumptions == outcome.assumptions
+def test_this_version_works_its_own_runs_out_again_from_their_games(tmp_path, kind):
+    carcasim.run(kind, **RECIPES[kind], jobs=1, out=tmp_path)
+    outcome, again = read_conclusions(tmp_path).outcome, report_of(reopen(tmp_path))
+    assert (again.assumptions, again.findings) == (outcome.assumptions, outcome.findings)
     assert_frame_equal(again.estimates, outcome.estimates)
 
 
-def test_kept_conclusions_stand_in_only_for_another_plan_on_whole_games(run_study, monkeypatch):
-    lab, outcome = run_study("games", strategies="random", games=20)
+def test_kept_conclusions_stand_in_only_for_another_plan_on_whole_games(tmp_path, monkeypatch):
+    lab = reopen(carcasim.run("games", strategies="random", games=20, jobs=1, out=tmp_path).folder)
+    outcome = report_of(lab)
     kept = read_conclusions(lab.folder).outcome
     assert (kept.findings, kept.rules) == (outcome.findings, outcome.rules)
     for mine, theirs in zip(kept.charts + kept.tables, outcome.charts + outcome.tables, strict=True):

@@ -6,7 +6,7 @@ from itertools import combinations, product
 import numpy as np
 import pandas as pd
 
-from analysis.outcome import ESTIMATE_COLUMNS, Curves, Finding, GameLink, HeatMap, Intervals, Outcome, Stacked, Table
+from reports.model import Curves, HeatMap, Intervals, Link, Report, Stacked, Statement, Table
 from sim.sets import load_rules
 
 AWKWARD_NAMES = ["<script>alert(1)</script>", "=1+1", "$x^$", "[red]", "../x", "Țăranul șchiop", "Мельник", "a|b*c"]
@@ -44,7 +44,9 @@ def bars(labels, series):
 
 
 def outcome_of(rules, **parts):
-    return Outcome("A study", "Made-up games on 500 deals.", rules, pd.DataFrame(columns=ESTIMATE_COLUMNS), **parts)
+    return Report(
+        "A study", "Made-up games on 500 deals.", rules, pd.DataFrame(columns=["subject", "measure", "value"]), **parts
+    )
 
 
 def large():
@@ -67,10 +69,10 @@ def large():
     card = pd.DataFrame([(action.id, action.price, "Do one thing, once a turn.") for action in rules.actions])
     names = {"value": "Worth", "low": "Worth low", "high": "Worth high"}
     tables = [Table("Tiles", "Every tile.", tiles.rename(columns=names)), Table("Prices", "Ours.", card, card=True)]
-    games = (GameLink("a typical game", 3), GameLink("an extreme game", 4))
+    games = (Link("a typical game", 3), Link("an extreme game", 4))
     tones = ["problem", "fine", "undecided", "note"] * 3
     findings = [
-        Finding(f"Finding {n}.", "Evidence.", "Sure.", "Advice.", "Caveat.", t, games) for n, t in enumerate(tones)
+        Statement(f"Finding {n}.", "Evidence.", "Sure.", "Advice.", "Caveat.", t, games) for n, t in enumerate(tones)
     ]
     return outcome_of(rules, findings=findings, charts=charts, tables=tables, assumptions=["Nothing was played."])
 
@@ -97,7 +99,7 @@ def awkward():
     ]
     table = data.rename(columns={"value": "=1+1", "low": "=1+1 low", "high": "=1+1 high"}).assign(games=data.high * 1e4)
     tables = [Table("../x", everything, table), Table("No rows", "", pd.DataFrame())]
-    finding = Finding(*[everything] * 5, games=(GameLink(everything, 1),))
+    finding = Statement(*[everything] * 5, "note", games=(Link(everything, 1),))
     outcome = outcome_of(load_rules(["base"]), findings=[finding], charts=charts, tables=tables, assumptions=names)
     outcome.title = outcome.lead = everything
     return outcome

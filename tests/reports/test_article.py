@@ -14,8 +14,8 @@ from markdown_it import MarkdownIt
 from PIL import Image
 from report_samples import AWKWARD_NAMES, outcome_of
 
-from analysis.outcome import Intervals, Table
 from reports import article, notebook, tables
+from reports.model import Intervals, Table
 from sim.sets import load_rules
 
 

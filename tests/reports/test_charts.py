@@ -8,10 +8,10 @@ import report_samples
 from chart_checks import collisions, labels
 from matplotlib.lines import Line2D
 
-from analysis.outcome import Curves, HeatMap, Intervals, Stacked
 from reports.canvas import Canvas, measure, wrap
 from reports.charts import drawings
 from reports.formats import Format, format_for
+from reports.model import Curves, HeatMap, Intervals, Stacked
 from sim.sets import load_rules
 
 pytestmark = pytest.mark.filterwarnings("ignore:Glyph")

@@ -1,20 +1,21 @@
 """Action fairness: is each action worth its price, and the list as a whole fair?"""
 
 from analysis.outcome import Outcome
-from analysis.search import telling, variants
+from analysis.search import variants
 from analysis.search.advice import refitted
+from analysis.search.findings import add_comparison
 from analysis.search.gauge import Setup, take
 from analysis.spec.budget import split, whole
 from analysis.spec.experiment import Experiment
 from analysis.spec.plan import Lab
 from analysis.stats import Ledger
 from analysis.studies import checks
-from analysis.studies.actions import abuse, buyer, figures, use, worth
-from analysis.studies.actions.findings import Teller
+from analysis.studies.actions import abuse, buyer, use, worth
+from analysis.studies.actions.findings import findings
 from analysis.studies.actions.gauge import PRICE_MEASURES, DemandGauge, PriceGauge, enter
 from analysis.studies.actions.targets import Targets, check_targets
 from analysis.studies.checks import Check
-from analysis.studies.seating import table_in_words
+from analysis.studies.robustness import Robustness
 from analysis.studies.study import Study
 from analysis.studies.teams.settings import need_teams
 from sim.model import RuleSet
@@ -53,19 +54,8 @@ def run(lab: Lab) -> Outcome:
     worth.measure(lab, setup, ledger, granting)
     checked = _check(lab, setup, targets, ledger, checking, refitting)
     comparison = variants.compare(lab, gauge, ledger, setup)
-    outcome = Outcome(
-        "Are the actions fairly priced?",
-        f"Games of {table_in_words(lab.rules, lab.players)}. Each action is judged by how often it is bought, and by "
-        "barring one team from it.",
-        lab.rules,
-        ledger.frame(),
-        Teller(lab.rules, ledger, checked, rows).findings(),
-        figures.charts(lab.rules, ledger, targets),
-        figures.tables(lab.rules, ledger, checked),
-        _assumptions(lab, targets, thorough=bool(refitting)),
-    )
-    telling.tell(outcome, comparison, ledger)
-    return outcome
+    found = findings(lab.rules, Robustness(ledger, checked), rows)
+    return add_comparison(Outcome.of(lab, ledger, found, targets=targets, thorough=bool(refitting)), comparison)
 
 
 def _budget(lab: Lab) -> dict[str, int]:
@@ -91,22 +81,6 @@ def _check(lab: Lab, setup: Setup, targets: Targets, ledger: Ledger, games: int,
         for each, found in zip(group, taken, strict=True):
             enter(ledger, found.values(), each.name)
     return [*full, *brief]
-
-
-def _assumptions(lab: Lab, targets: Targets, *, thorough: bool) -> list[str]:
-    notes = [targets.describe()]
-    if buyer.has_buyer(lab.players[0]):
-        notes.append("The buyer's value of a game point is fitted to this price list, on other deals, and then held.")
-    else:
-        notes.append(f"No abuser is fitted, since {lab.players[0].name} has no weights that steer its buying.")
-    if len(set(lab.players)) > 1:
-        notes.append(f"Edges, worth and abuse are measured with {lab.players[0].name} in every seat.")
-    if not thorough:
-        notes.append(
-            "Under the other readings of the rules only demand was measured, so no action can be called fine there. "
-            f"From --games {THOROUGH_FROM} on, edges are measured too, and the players are fitted anew twice."
-        )
-    return notes
 
 
 STUDY = Study(

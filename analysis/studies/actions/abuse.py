@@ -8,7 +8,6 @@ from analysis.stats import Reading
 from analysis.studies.actions.buyer import FITTING_STREAMS, POINT_VALUE, has_buyer
 from analysis.studies.actions.gauge import challenger_wins, contest
 from analysis.studies.actions.targets import Targets, on_sale
-from analysis.studies.teams.words import action_names
 from strategies.lineup import Player
 from strategies.roster import reweigh
 
@@ -21,7 +20,7 @@ def measure(lab: Lab, setup: Setup, targets: Targets, games: int) -> list[Readin
     """Fit an abuser of each action on some deals, and play it on others."""
     if not has_buyer(setup.players[0]):
         return []
-    each, names = games // len(on_sale(setup.rules)), action_names(setup.rules)
+    each = games // len(on_sale(setup.rules))
     refit_games = each // 3 if each >= REFIT_FROM else 0
     each -= refit_games
     abusers = _best_of_ladder(lab, setup, int(each * LADDER_SHARE))
@@ -36,7 +35,6 @@ def measure(lab: Lab, setup: Setup, targets: Targets, games: int) -> list[Readin
     return [
         challenger_wins(lab.rows(arm)).named(
             f"action:{action}", "abuse", "share", band=(0.0, targets.abuse), verdicts=("too dear", "too cheap"),
-            label=f"the win share of a team that leans on {names[action]}",
         )
         for action, arm in arms.items()
     ]  # fmt: skip

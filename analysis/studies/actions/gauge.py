@@ -10,7 +10,6 @@ from analysis.search.gauge import Setup, miss
 from analysis.spec.plan import Arm, Lab
 from analysis.stats import COUNT, FINE, UNDECIDED, Estimate, Ledger, Reading, average, means, summed, total
 from analysis.studies.actions.targets import Targets, on_sale
-from analysis.studies.teams.words import action_names
 from sim.model import RuleSet
 from strategies.lineup import Player
 
@@ -39,29 +38,28 @@ def barred(setup: Setup, action: str, **more: Any) -> Player:
 def purchases(rows: pl.LazyFrame, rules: RuleSet) -> dict[str, Reading]:
     """Per team and game."""
     bought = {f"buys {action.id}": pl.col("buy_action").list.count_matches(action.id) for action in on_sale(rules)}
-    sums, names = summed(rows, teams=pl.col("seat") < 2, **bought), action_names(rules)
+    sums = summed(rows, teams=pl.col("seat") < 2, **bought)
     return {
         action.id: sums.ratio(f"buys {action.id}", "teams").named(
-            f"action:{action.id}", "purchases", "a game", limits=COUNT, label=f"the demand for {names[action.id]}"
+            f"action:{action.id}", "purchases", "a game", limits=COUNT
         )
         for action in on_sale(rules)
     }
 
 
 def demand(rows: pl.LazyFrame, rules: RuleSet, targets: Targets) -> list[Reading]:
-    bought, names = purchases(rows, rules), action_names(rules)
+    bought = purchases(rows, rules)
     everything = total(bought.values()).named(
         LIST, "purchases", "a game", limits=COUNT, band=targets.purchases, verdicts=PRICE_VERDICTS,
-        label="the number of actions that a team buys",
     )  # fmt: skip
     # Where nothing at all is bought, a share is taken of the fewest purchases that would be fair.
     whole = everything if everything.value else targets.purchases[0] or 1.0
     shares = [
         (count / whole * len(bought)).named(
             count.subject, SHARE_OF_PURCHASES, "times an equal share", limits=COUNT, band=targets.share,
-            verdicts=("dead", "dominant"), label=f"the share of {names[action]} in the purchases",
+            verdicts=("dead", "dominant"),
         )
-        for action, count in bought.items()
+        for count in bought.values()
     ]  # fmt: skip
     return [everything, *bought.values(), *shares]
 
@@ -92,19 +90,17 @@ class PriceGauge:
         return [*DemandGauge(self.targets).arms(setup, int(games * DEMAND_SHARE)), *edges]
 
     def read(self, lab: Lab, setup: Setup, games: int) -> list[Reading]:
-        arms, names = self.arms(setup, games)[1:], action_names(setup.rules)
+        arms = self.arms(setup, games)[1:]
         edges = {
             a.id: challenger_wins(lab.rows(arm)) * -1 + 0.5 for a, arm in zip(on_sale(setup.rules), arms, strict=True)
         }
-        mean = average(list(edges.values())).named(LIST, "mean_edge", "share difference", label="the mean edge")
+        mean = average(list(edges.values())).named(LIST, "mean_edge", "share difference")
         readings = [*DemandGauge(self.targets).read(lab, setup, int(games * DEMAND_SHARE)), mean]
         for action, edge in edges.items():
-            subject, label = f"action:{action}", f"the edge of {names[action]}"
+            subject = f"action:{action}"
             band = {"band": (-self.targets.edge, self.targets.edge), "verdicts": PRICE_VERDICTS}
-            readings.append(edge.named(subject, "win_edge", "share difference", label=label))
-            readings.append(
-                (edge - mean).named(subject, EDGE_GAP, "share difference", label=f"{label} over the mean", **band)
-            )
+            readings.append(edge.named(subject, "win_edge", "share difference"))
+            readings.append((edge - mean).named(subject, EDGE_GAP, "share difference", **band))
         return readings
 
 

@@ -18,16 +18,6 @@ class Targets(Part):
     def of(cls, experiment: Experiment) -> "Targets":
         return read_table(cls, experiment.targets, "targets")
 
-    def describe(self) -> str:
-        whose = "These targets are carcasim's defaults" if self == Targets() else "These are the experiment's targets"
-        return (
-            f"A price list is fair when a team buys {self.purchases[0]:g} to {self.purchases[1]:g} actions a game, "
-            f"each action has {self.share[0]:g} to {self.share[1]:g} times an equal share of the purchases, no "
-            f"action's edge is more than {100 * self.edge:g} percentage points from the mean edge, and no team that "
-            f"leans on one action wins over {100 * self.abuse:g}%. {whose}; [targets] in an experiment file changes "
-            "them."
-        )
-
 
 def on_sale(rules: RuleSet) -> list[Action]:
     return [action for action in rules.actions if action.enabled]

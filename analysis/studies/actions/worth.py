@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from analysis.search.gauge import Setup
 from analysis.spec.plan import Lab
-from analysis.stats import Estimate, Ledger, Reading, number
+from analysis.stats import Estimate, Ledger, Reading
 from analysis.studies.actions.gauge import barred, challenger_wins, contest
 
 GRANTS = (2, 6, 16)  # game points for each player of the barred team
@@ -58,18 +58,3 @@ def _crossing(grants: Sequence[int], edges: Sequence[float]) -> float | None:
         if after <= 0:
             return less + (more - less) * before / (before - after) if before < 1 else float(less)
     return None
-
-
-def as_sentence(row: Estimate) -> str:
-    if row.value is None and not row.verdict:
-        return ""
-    return f"To make up for doing without it, each player needs {in_words(row)} at the start."
-
-
-def in_words(row: Estimate) -> str:
-    if row.value is None:
-        return f"{row.verdict} points" if row.verdict else "unknown"
-    if row.value == 0 and row.high is not None:
-        return f"at most {number(row.high)} points" if row.high else "no points"
-    span = f"at least {number(row.low)}" if row.high is None else f"{number(row.low)} to {number(row.high)}"
-    return f"{number(row.value)} points ({span})"

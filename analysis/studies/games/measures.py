@@ -7,20 +7,15 @@ import polars as pl
 from analysis.search.gauge import Setup
 from analysis.spec.plan import Arm, Lab
 from analysis.stats import COUNT, Reading, Sums, summed
-from analysis.studies.seating import seat_in_words, sides
+from analysis.studies.seating import sides
+from analysis.studies.teams.rows import ENDINGS
 from sim.model import RuleSet
 
 MEASURES = (
     "score", "win_share", "win_edge", "points", "points_", "turns", "task_points", "share", "fulfilled", "purchases",
 )  # fmt: skip
 GAME = "game:all"
-ENDINGS = {
-    "tasks": "when a team reaches the winning task points",
-    "task-points": "on task points when the tiles run out",
-    "game-points": "on game points when the tiles run out",
-    "draw": "in a draw",
-}
-TEAM_SOURCES = {"bonus": "task bonuses", "spent": "purchases"}
+TEAM_SOURCES = ("bonus", "spent")
 
 
 class Summary:
@@ -34,49 +29,45 @@ class Summary:
         rows, rules = lab.rows(arm), setup.rules
         points = {f"points_{source}": pl.col(f"points_{source}") for source in sources(rules)}
         sums = summed(rows, "seat", "entry", score=pl.col("score"), win=pl.col("win"), **points)
-        readings = [sums.mean("score").named(GAME, "score", "points", label="the mean score")]
+        readings = [sums.mean("score").named(GAME, "score", "points")]
         readings += [*_strategies(sums, setup), *_seats(sums, setup), *source_points(sums, rules)]
         return readings + (list(_team_game(rows, rules)) if rules.team else [])
 
 
-def sources(rules: RuleSet) -> dict[str, str]:
-    """The sources of points, with their names for readers."""
-    board = {source: source.replace("-", " ") for source in rules.sources}
-    return board | (TEAM_SOURCES if rules.team else {})
+def sources(rules: RuleSet) -> tuple[str, ...]:
+    return rules.sources + (TEAM_SOURCES if rules.team else ())
 
 
 def source_points(sums: Sums, rules: RuleSet) -> Iterator[Reading]:
-    for source, name in sources(rules).items():
-        label = f"a player's points from {name}"
-        yield sums.mean(f"points_{source}").named(f"source:{source}", "points", "points", label=label)
+    for source in sources(rules):
+        yield sums.mean(f"points_{source}").named(f"source:{source}", "points", "points")
 
 
 def first_seat_edge(sums: Sums, rules: RuleSet, seats: int) -> Reading:
     """The win share of the side that begins, less an even share. `sums` has "win" by seat."""
     even = 1 / sides(rules, seats)
     edge = sums.where(seat=0).mean("win") - even
-    return edge.named("seat:0", "win_edge", "share difference", label="the first seat's edge", limits=(-even, 1 - even))
+    return edge.named("seat:0", "win_edge", "share difference", limits=(-even, 1 - even))
 
 
-def _result(sums: Sums, subject: str, name: str) -> Iterator[Reading]:
-    yield sums.mean("score").named(subject, "score", "points", label=f"the score of {name}")
-    yield sums.mean("win").named(subject, "win_share", "share", label=f"the win share of {name}")
+def _result(sums: Sums, subject: str) -> Iterator[Reading]:
+    yield sums.mean("score").named(subject, "score", "points")
+    yield sums.mean("win").named(subject, "win_share", "share")
 
 
 def _strategies(sums: Sums, setup: Setup) -> Iterator[Reading]:
     names = [player.name for player in setup.players]
     for name in dict.fromkeys(names):
         own = sums.where(pl.col("entry").is_in([entry for entry, other in enumerate(names) if other == name]))
-        yield from _result(own, f"strategy:{name}", name)
+        yield from _result(own, f"strategy:{name}")
         if len(set(names)) > 1:
-            for source, words in sources(setup.rules).items():
-                label = f"the points of {name} from {words}"
-                yield own.mean(f"points_{source}").named(f"strategy:{name}", f"points_{source}", "points", label=label)
+            for source in sources(setup.rules):
+                yield own.mean(f"points_{source}").named(f"strategy:{name}", f"points_{source}", "points")
 
 
 def _seats(sums: Sums, setup: Setup) -> Iterator[Reading]:
     for seat in range(len(setup.players)):
-        yield from _result(sums.where(seat=seat), f"seat:{seat}", seat_in_words(seat))
+        yield from _result(sums.where(seat=seat), f"seat:{seat}")
     yield first_seat_edge(sums, setup.rules, len(setup.players))
 
 
@@ -90,13 +81,12 @@ def _team_game(rows: pl.LazyFrame, rules: RuleSet) -> Iterator[Reading]:
         for task in rules.tasks
     }
     sums = summed(team_rows, turns=pl.col("turns"), task_points=pl.col("task_points"), **endings, **tasks)
-    yield sums.mean("turns").named(GAME, "turns", "turns", label="the length of a game")
-    yield sums.mean("task_points").named(GAME, "task_points", "task points", limits=COUNT, label="a team's task points")
-    for ending, words in ENDINGS.items():
-        yield sums.mean(ending).named(f"ending:{ending}", "share", "share", label=f"the games that end {words}")
+    yield sums.mean("turns").named(GAME, "turns", "turns")
+    yield sums.mean("task_points").named(GAME, "task_points", "task points", limits=COUNT)
+    for ending in ENDINGS:
+        yield sums.mean(ending).named(f"ending:{ending}", "share", "share")
     for task in rules.tasks:
-        label = f"the fulfilment of {task.name or task.id}"
-        yield sums.mean(f"task {task.id}").named(f"task:{task.id}", "fulfilled", "share", label=label)
+        yield sums.mean(f"task {task.id}").named(f"task:{task.id}", "fulfilled", "share")
     yield from _purchases(rows, rules)
 
 
@@ -104,7 +94,7 @@ def _purchases(rows: pl.LazyFrame, rules: RuleSet) -> Iterator[Reading]:
     bought = pl.col("buy_action").list
     each = {f"action {action.id}": bought.count_matches(action.id) for action in rules.actions}
     sums = summed(rows, teams=pl.col("seat") < 2, all=bought.len(), **each)
-    yield sums.ratio("all", "teams").named(GAME, "purchases", "purchases", limits=COUNT, label="a team's purchases")
+    yield sums.ratio("all", "teams").named(GAME, "purchases", "purchases", limits=COUNT)
     for action in rules.actions:
-        reading, label = sums.ratio(f"action {action.id}", "teams"), f"the purchases of {action.name or action.id}"
-        yield reading.named(f"action:{action.id}", "purchases", "purchases", limits=COUNT, label=label)
+        reading = sums.ratio(f"action {action.id}", "teams")
+        yield reading.named(f"action:{action.id}", "purchases", "purchases", limits=COUNT)

@@ -12,7 +12,6 @@ from analysis.spec.settings import read_table
 from analysis.stats import FEWEST_DEALS, Reading, average
 from analysis.studies.teams.rows import TaskRecord, game_readings
 from analysis.studies.teams.settings import Share
-from analysis.studies.teams.words import quoted, task_names
 from sim.model import Part, RuleSet
 from sim.sets import change
 
@@ -55,7 +54,7 @@ def median(readings: Sequence[Reading]) -> Reading:
 
 def win_shares(record: TaskRecord, rules: RuleSet, width: float) -> list[Reading]:
     """Each task's win share, in a band round its tier's median. The band's error allows for their common luck."""
-    names, readings = task_names(rules), []
+    readings = []
     for tier in tiers(rules).values():
         shares = {task: record.win_share(task) for task in tier}
         middle = median(list(shares.values()))
@@ -63,20 +62,13 @@ def win_shares(record: TaskRecord, rules: RuleSet, width: float) -> list[Reading
         for task, share in shares.items():
             doubt = sqrt(max((share - middle).error ** 2 - share.error**2, middle.error**2)) if share.groups > 1 else 0
             band = {"band": (centre - width, centre + width), "band_errors": (doubt, doubt), "verdicts": VERDICTS}
-            label = f"the win share with {quoted(names[task])}"
-            readings.append(share.named(f"task:{task}", "win_share", "share", label=label, **band))
+            readings.append(share.named(f"task:{task}", "win_share", "share", **band))
     return readings
 
 
 def scale(record: TaskRecord, rules: RuleSet, turn: int) -> list[Reading]:
     """Each task's chance of fulfilment by a turn, from games that were played on."""
-    names = task_names(rules)
-    return [
-        record.fulfilled(task, turn).named(
-            f"task:{task}", "fulfilled", "share", label=f"the chance of fulfilling {quoted(names[task])}"
-        )
-        for task in dealt_tasks(rules)
-    ]
+    return [record.fulfilled(task, turn).named(f"task:{task}", "fulfilled", "share") for task in dealt_tasks(rules)]
 
 
 def tier_medians(fulfilled: Sequence[Reading], rules: RuleSet) -> dict[int, Reading]:

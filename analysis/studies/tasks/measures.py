@@ -28,7 +28,7 @@ MEASURES = (
     "tier_edge", "interplay", "better_hand_wins", "hand_spread", "decided_by_hands",
 )  # fmt: skip
 CURVE_STEP = 5  # turns
-OUT_OF_ORDER, OVERLAP = "out of order", "overlap"
+OUT_OF_ORDER, OVERLAP, OTHER_TIER = "out of order", "overlap", "other tier"
 
 
 @dataclass
@@ -100,13 +100,7 @@ def _enter_scale(ledger: Ledger, fulfilled: list[Reading], rules: RuleSet) -> No
         sure = reading.groups >= FEWEST_DEALS
         possible = gauge.possible_tiers(reading, marks, own, len(fulfilled)) if sure else list(medians)
         verdict = (
-            "undecided"
-            if not sure
-            else "fine"
-            if possible == [own]
-            else "undecided"
-            if own in possible
-            else "other tier"
+            "undecided" if not sure else "fine" if possible == [own] else "undecided" if own in possible else OTHER_TIER
         )
         if row.value is not None:
             row = replace(row, low=min(*possible, row.value), high=max(*possible, row.value))

@@ -65,5 +65,5 @@ class ThresholdGauge:
         """The median task's edge is 0 by luck as much as by right, so none is taken as surer than its win share."""
         edge = share - middle
         edge = edge if edge.error >= share.error else replace(edge, errors=share.errors)
-        band, label = (-self.gauge.width, self.gauge.width), f"{share.label}, against its tier"
-        return edge.named(share.subject, TIER_EDGE, "share difference", band=band, verdicts=VERDICTS, label=label)
+        band = -self.gauge.width, self.gauge.width
+        return edge.named(share.subject, TIER_EDGE, "share difference", band=band, verdicts=VERDICTS)

@@ -10,7 +10,7 @@ from analysis.stats import COUNT, GROUP, GROUPS, Floats, Reading, by_group, mean
 
 GAME = "game:all"
 GAME_MEASURES = ("length", "median_length", "win_share", "share_of_games")
-ENDINGS = {"tasks": "on tasks", "task-points": "on task points", "game-points": "on game points", "draw": "in a draw"}
+ENDINGS = ("tasks", "task-points", "game-points", "draw")
 LAST_TURN = pl.when(pl.col("decided_turn") > 0).then("decided_turn").otherwise("turns").cast(pl.Int64)
 _TASK, _TURN = pl.col("task"), pl.col("turn")
 
@@ -96,14 +96,9 @@ def game_readings(rows: pl.LazyFrame) -> list[Reading]:
     endings = {ending: pl.col("ending") == ending for ending in ENDINGS}
     found = means(game_rows(rows), length=LAST_TURN, first=pl.col("win"), **endings)
     return [
-        found["length"].named(GAME, "length", "turns", limits=COUNT, label="the length of a game"),
-        found["first"].named("team:0", "win_share", "share", label="the win share of the team that starts"),
-        *(
-            found[ending].named(
-                f"ending:{ending}", "share_of_games", "share", label=f"the share of games that end {how}"
-            )
-            for ending, how in ENDINGS.items()
-        ),
+        found["length"].named(GAME, "length", "turns", limits=COUNT),
+        found["first"].named("team:0", "win_share", "share"),
+        *(found[ending].named(f"ending:{ending}", "share_of_games", "share") for ending in ENDINGS),
     ]
 
 

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from analysis.search.gauge import Setup
 from analysis.search.search import Knob
 from analysis.spec.plan import Lab
-from analysis.stats import Ledger, listed
+from analysis.stats import Ledger
 from analysis.studies.tiles import roles
 from analysis.studies.tiles.bands import Range, settings_of
 from analysis.studies.tiles.subjects import definition, playable_roles, reference_roles, rival_roles
 from sim.limits import MAX_POINTS
-from sim.model import Named, RuleSet, Terrain
-from sim.words import name_of
+from sim.model import RuleSet, Terrain
 
 GAMES_PER_ROLE = 5_000  # the fewest with which a search and its confirmation are worth making
 
@@ -37,22 +36,6 @@ def knob(rules: RuleSet, role: str) -> Knob | None:
     (key, start), *others = starts.items()
     also = tuple(other for other, rate in others if rate == start)
     return Knob(key, start, 1, min(MAX_POINTS, max(4 * start, 12)), also, effect=1)
-
-
-def rate_in_words(rules: RuleSet, role: str) -> str:
-    """What the points of its knob are paid for: "per unfinished city"."""
-    found = definition(rules, role)
-    if isinstance(found, Terrain):
-        return f"per finished {_named(rules.terrains, found.counts)}" if found.form == "field" else "per tile"
-    count = found.stages[0] if found.stages else found.end
-    assert count
-    if count.what == "markings":
-        return f"per {listed((_named(rules.markings, marking) for marking in count.markings), 'or')}"
-    return "per tile" if count.what == "tiles" else f"per {count.what} {_named(rules.terrains, count.terrain)}"
-
-
-def _named(things: Sequence[Named], wanted: str) -> str:
-    return next(name_of(thing) for thing in things if thing.id == wanted)
 
 
 def role_gauge(lab: Lab, role_ids: Sequence[str], games: int) -> roles.RoleGauge:

@@ -12,7 +12,7 @@ from analysis.spec.plan import Arm, Lab
 from analysis.stats import FINE, Reading, summed
 from analysis.studies.tiles.bands import Settings
 from analysis.studies.tiles.roles import handicap, restricted
-from analysis.studies.tiles.subjects import rival_roles, role_name, staying_roles
+from analysis.studies.tiles.subjects import rival_roles, staying_roles
 from sim.model import RuleSet
 
 NO_CHOICE = "good enough"
@@ -21,7 +21,6 @@ NO_CHOICE = "good enough"
 @dataclass(frozen=True)
 class Option:
     id: str
-    words: str  # "taking the local dairyman"
     arm: str  # the name of its restriction
     restriction: Mapping[str, Any]
     taken: pl.Expr  # how often a seat took it
@@ -34,7 +33,6 @@ class Option:
 
 @dataclass(frozen=True)
 class Choice:
-    words: str
     options: Sequence[Option]
 
     @property
@@ -43,25 +41,22 @@ class Choice:
 
 
 def choices(rules: RuleSet) -> list[Choice]:
-    places = [
-        Choice(" or ".join(role_name(rules, role) for role in roles), [_only(rules, role, roles) for role in roles])
-        for roles in rival_roles(rules)
-    ]
+    places = [Choice([_only(rules, role, roles) for role in roles]) for roles in rival_roles(rules)]
     return places + [_stay_or_return(rules, role) for role in staying_roles(rules)]
 
 
 def _only(rules: RuleSet, role: str, roles: Sequence[str]) -> Option:
     others = tuple(other for other in roles if other != role)
-    words, rival = f"taking the {role_name(rules, role)}", others[0] if len(others) == 1 else ""
-    return Option(role, words, f"always {role}", {"barred_roles": others}, pl.col(f"uses_{role}"), rival)
+    rival = others[0] if len(others) == 1 else ""
+    return Option(role, f"always {role}", {"barred_roles": others}, pl.col(f"uses_{role}"), rival)
 
 
 def _stay_or_return(rules: RuleSet, role: str) -> Choice:
-    name, stays = role_name(rules, role), pl.col(f"stays_{role}")
-    stay = Option(f"{role}-stay", f"letting the {name} stay", f"{role} stays", {"stay": "always"}, stays)
+    stays = pl.col(f"stays_{role}")
+    stay = Option(f"{role}-stay", f"{role} stays", {"stay": "always"}, stays)
     returns = pl.col(f"choices_{role}") - stays
-    home = Option(f"{role}-return", f"taking the {name} home", f"{role} returns", {"stay": "never"}, returns)
-    return Choice(f"stay or return for the {name}", [stay, home])
+    home = Option(f"{role}-return", f"{role} returns", {"stay": "never"}, returns)
+    return Choice([stay, home])
 
 
 def own_arms(setup: Setup, games: float) -> dict[str, Arm]:

@@ -120,20 +120,20 @@ def character(lab: Lab, trial: Trial, huge: float) -> Iterator[Reading]:
     win = pl.col("win")
     behind, deficit = win * (pl.col("half_margin") < 0), win * pl.col("worst_deficit")
     sums = summed(rows, "seat", behind=behind, deficit=deficit, **{name: pl.col(name) for name in names})
-    yield sums.mean("score").named(GAME, "score", "points", label="the mean score")
+    yield sums.mean("score").named(GAME, "score", "points")
     yield from source_points(sums, rules)
-    yield sums.where(seat=0).mean("win").named("seat:0", "win_share", "share", label="the first seat's win share")
+    yield sums.where(seat=0).mean("win").named("seat:0", "win_share", "share")
     yield first_seat_edge(sums, rules, seats)
-    yield sums.mean("lead_changes").named(GAME, "lead_changes", label="the number of lead changes")
-    yield sums.ratio("behind", "win").named(GAME, "comebacks", "share", label="the share of comebacks")
-    yield sums.ratio("deficit", "win").named(GAME, "winner_deficit", "points", label="the winner's worst deficit")
-    yield sums.mean("biggest_scoring").named(GAME, "biggest_scoring", "points", label="a player's biggest scoring")
-    yield sums.mean("discards").named(GAME, "discards", "tiles", limits=COUNT, label="the number of discards")
+    yield sums.mean("lead_changes").named(GAME, "lead_changes")
+    yield sums.ratio("behind", "win").named(GAME, "comebacks", "share")
+    yield sums.ratio("deficit", "win").named(GAME, "winner_deficit", "points")
+    yield sums.mean("biggest_scoring").named(GAME, "biggest_scoring", "points")
+    yield sums.mean("discards").named(GAME, "discards", "tiles", limits=COUNT)
     if not rules.team:
         yield from _margins(rows, huge)
     if trial.skill:
         strong = summed(lab.rows(trial.skill), "entry", win=win).where(entry=0).mean("win")
-        yield strong.named(GAME, "stronger_wins", "share", label="the stronger player's win share")
+        yield strong.named(GAME, "stronger_wins", "share")
 
 
 def _margins(rows: pl.LazyFrame, huge: float) -> Iterator[Reading]:
@@ -150,6 +150,5 @@ def _margins(rows: pl.LazyFrame, huge: float) -> Iterator[Reading]:
     sums = summed(
         games, margin=margin, decided=(margin > 0) & (pl.col("biggest") >= pl.max_horizontal(huge, margin + 1))
     )
-    yield sums.mean("margin").named(GAME, "winning_margin", "points", label="the winning margin")
-    label = "the share of games that one huge scoring decides"
-    yield sums.mean("decided").named(GAME, "decided_by_one_scoring", "share", label=label)
+    yield sums.mean("margin").named(GAME, "winning_margin", "points")
+    yield sums.mean("decided").named(GAME, "decided_by_one_scoring", "share")

@@ -13,7 +13,7 @@ from analysis.spec.plan import Arm, Lab
 from analysis.stats import COUNT, FINE, UNDECIDED, Estimate, Reading, Sums, exact, summed
 from analysis.studies.seating import sides
 from analysis.studies.tiles.bands import Range
-from analysis.studies.tiles.subjects import has_own_figure, playable_roles, role_name
+from analysis.studies.tiles.subjects import has_own_figure, playable_roles
 from sim.model import RuleSet
 
 TOO_WEAK, TOO_STRONG = "too weak", "too strong"
@@ -80,10 +80,10 @@ def _usage(sums: Sums, rules: RuleSet, role: str) -> Iterator[Reading]:
     def ratio(above: str, below: str) -> Reading:
         return sums.ratio(f"{above}_{role}", f"{below}_{role}")
 
-    subject, name, each = f"role:{role}", role_name(rules, role), ratio("earned", "uses")
-    yield each.named(subject, "points_per_use", "points", label=f"the {name}'s points per use")
+    subject, each = f"role:{role}", ratio("earned", "uses")
+    yield each.named(subject, "points_per_use", "points")
     yield (ratio("earned2", "uses") - each * each).root().named(subject, "points_spread", "points")
-    yield sums.mean(f"uses_{role}").named(subject, "uses", "uses", limits=COUNT, label=f"the uses of the {name}")
+    yield sums.mean(f"uses_{role}").named(subject, "uses", "uses", limits=COUNT)
     yield take_rate(sums, rules, role)
     yield ratio("tied", "uses").named(subject, "turns_tied_up", "turns")
     yield ratio("earned", "tied").named(subject, "points_per_turn", "points")
@@ -94,7 +94,7 @@ def take_rate(sums: Sums, rules: RuleSet, role: str) -> Reading:
     """Of its offers; or, for a figure of its own, which is on offer nearly every turn, of a player's games."""
     own = has_own_figure(rules, role)
     rate = sums.mean(f"used_{role}") if own else sums.ratio(f"uses_{role}", f"offers_{role}")
-    return rate.named(f"role:{role}", "take_rate", "share", label=f"how often the {role_name(rules, role)} is taken")
+    return rate.named(f"role:{role}", "take_rate", "share")
 
 
 @dataclass(frozen=True)
@@ -109,16 +109,16 @@ class Edge:
         """The edge per use; but a search must see that a role nobody takes gains nothing."""
         if self.taken.value != 0:
             return self.per_use
-        return replace(self.points, measure=self.per_use.measure, label=self.per_use.label, unseen=0.1)
+        return replace(self.points, measure=self.per_use.measure, unseen=0.1)
 
 
 def edge(lab: Lab, arm: Arm, role: str) -> Edge:
     rules, subject = arm.match.rules, f"role:{role}"
-    cost, name = handicap(lab, arm, **_columns(role)), role_name(rules, role)
+    cost = handicap(lab, arm, **_columns(role))
     return Edge(
-        cost.points.named(subject, "point_edge", "points", label=f"the {name}'s edge"),
+        cost.points.named(subject, "point_edge", "points"),
         cost.wins.named(subject, "win_edge", "share difference"),
-        cost.per(f"uses_{role}").named(subject, "edge_per_use", "points", label=f"the {name}'s edge per use"),
+        cost.per(f"uses_{role}").named(subject, "edge_per_use", "points"),
         take_rate(cost.free, rules, role),
     )
 

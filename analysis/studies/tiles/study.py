@@ -4,16 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from analysis.outcome import Outcome
-from analysis.search import telling, variants
+from analysis.search import variants
 from analysis.search.advice import Advice, advise, games_for_refits
+from analysis.search.findings import add_comparison
 from analysis.search.gauge import Setup
 from analysis.spec.plan import Lab
 from analysis.stats import Ledger
 from analysis.studies.robustness import Robustness
-from analysis.studies.tiles import advice, budget, choices, expansion, markings, repeats, report, roles
+from analysis.studies.tiles import advice, budget, choices, expansion, markings, repeats, roles
 from analysis.studies.tiles.bands import Ranges, settings_of
 from analysis.studies.tiles.budget import ADVICE, CORE, PILOT_GAMES
-from analysis.studies.tiles.evidence import Evidence
+from analysis.studies.tiles.findings import Evidence, unplayed
 from analysis.studies.tiles.guide import Guide
 from analysis.studies.tiles.subjects import judged_roles
 from analysis.studies.tiles.survey import CHOICES, DRAWS, REMOVALS, ROLES, SINGLE_TWINS, TWINS, Survey
@@ -44,21 +45,20 @@ def run(lab: Lab) -> Outcome:
 
     needed = advice.GAMES_PER_ROLE * max(len(advice.out_of_line(lab.rules, ledger)), len(out_of_line), 1)
     evidence = Evidence(
-        lab=lab,
-        ledger=ledger,
-        survey=survey,
-        ranges=ranges,
-        free_play=survey.free_play(setup, games[DRAWS] / CORE[DRAWS]),
-        robustness=Robustness(ledger, [check for check, _ in funded]),
-        advice=advised,
+        lab.rules,
+        ledger,
+        lab.rows(survey.free_play(setup, games[DRAWS] / CORE[DRAWS])),
+        Robustness(ledger, [check for check, _ in funded]),
+        advised,
         games_for_advice=_whole_run(lab, budget.budget_for(ADVICE, needed, parts)),
-        games_for_refits=_whole_run(lab, budget.budget_for(ADVICE, games_for_refits(), parts)),
-        games_for_all=_whole_run(lab, budget.FULL_GAMES),
-        unplayed=[budget.LABELS[part] for part in parts if part != ADVICE and not games[part]],
+        games_for_refits=_whole_run(lab, budget.budget_for(ADVICE, games_for_refits(), parts))
+        * (lab.players[0].brain == "expert"),
     )
-    outcome = report.outcome(evidence)
-    telling.tell(outcome, comparison, ledger)
-    return outcome
+    left_out = [budget.LABELS[part] for part in parts if part != ADVICE and not games[part]]
+    found = [*evidence.findings(), *unplayed(left_out, _whole_run(lab, budget.FULL_GAMES))]
+    outcome = Outcome.of(lab, ledger, found, settings=survey.settings, ranges=ranges)
+    outcome.recommended = dict(advised.settings) if advised and advised.settings else None
+    return add_comparison(outcome, comparison)
 
 
 def _parts(setup: Setup, checks: Sequence[repeats.Repeat]) -> list[str]:

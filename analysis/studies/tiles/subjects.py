@@ -103,12 +103,3 @@ def rival_roles(rules: RuleSet) -> list[list[str]]:
 def staying_roles(rules: RuleSet) -> list[str]:
     playable = playable_roles(rules)
     return [role.id for role in rules.roles if len(role.stages) > 1 and role.id in playable]
-
-
-def role_name(rules: RuleSet, role: str) -> str:
-    found = definition(rules, role)
-    return found.name if isinstance(found, Role) and found.name else role.replace("-", " ")
-
-
-def tile_name(tile: Tile) -> str:
-    return tile.name or tile.id

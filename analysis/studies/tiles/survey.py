@@ -16,12 +16,12 @@ from analysis.studies.tiles.subjects import (
     playable_roles,
     reference_roles,
     tile_groups,
-    tile_name,
 )
 from sim.model import RuleSet, Tile
 from strategies.lineup import Player
 
 DRAWS, ROLES, CHOICES, TWINS, REMOVALS, SINGLE_TWINS = "draws", "roles", "choices", "twins", "removals", "single twins"
+_NOT_COMPARED = ("win_edge", "points_spread", "turns_tied_up", "points_per_turn", "finished")
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Survey:
         floored = {(f"role:{role}", "take_rate") for role in judged_roles(setup.rules)}
         found = [roles.against_floor(r, self.settings.take_rate) if r.key in floored else r for r in found]
         game = expansion.character(lab, self._trials(setup, games)[0], self.settings.huge_scoring)
-        return [reading for reading in (*found, *(tile for tile in tiles if tile.band), *game) if reading.label]
+        return [r for r in (*found, *(tile for tile in tiles if tile.band), *game) if r.measure not in _NOT_COMPARED]
 
     def enter(self, lab: Lab, setup: Setup, games: float, ledger: Ledger) -> Ranges:
         """Enter every part's rows under the set-up's name, and give the bands that they were judged by."""
@@ -97,13 +97,10 @@ class Survey:
         return expansion.trials(setup, free_play, share, self.skills, whole_only=not self.skills)
 
     def _tiles(self, rules: RuleSet, values: Values) -> tuple[list[Reading], Range]:
-        judged, names = {tile.id for tile in judged_tiles(rules)}, {tile.id: tile_name(tile) for tile in rules.tiles}
+        judged = {tile.id for tile in judged_tiles(rules)}
         reference = (value for tile, value in values.items() if tile not in judged)
         band = self.ranges.tiles if self.ranges else Range.of(self.settings.draw_value, reference)
-        named = {
-            tile: value.named(f"tile:{tile}", "draw_value", "points", label=f"the draw value of {names[tile]}")
-            for tile, value in values.items()
-        }
+        named = {tile: value.named(f"tile:{tile}", "draw_value", "points") for tile, value in values.items()}
         return [band.applied(reading) if tile in judged else reading for tile, reading in named.items()], band
 
     def roles(self, lab: Lab, setup: Setup, games: float) -> tuple[list[Reading], Range]:

@@ -5,14 +5,15 @@ from dataclasses import replace
 from itertools import groupby
 
 from analysis.outcome import Outcome
-from analysis.search import telling, variants
+from analysis.search import variants
+from analysis.search.findings import add_comparison
 from analysis.search.gauge import Setup
 from analysis.spec.plan import Arm, Lab
-from analysis.stats import UNDECIDED, Ledger, listed
-from analysis.studies.seating import counted
+from analysis.stats import UNDECIDED, Ledger
 from analysis.studies.study import Study
-from analysis.studies.tournament import report, sequential
-from analysis.studies.tournament.measures import Standings, Tournament, named
+from analysis.studies.tournament import sequential
+from analysis.studies.tournament.findings import findings
+from analysis.studies.tournament.measures import Standings, Tournament, against, named
 from analysis.studies.tournament.ratings import nash_mixture
 from analysis.studies.tournament.settings import settings_of
 from strategies.batch import cost
@@ -39,16 +40,8 @@ def run(lab: Lab) -> Outcome:
         ledger.put(replace(first, verdict=sequential.decision(first.reading, settings.margin)))
     comparison = variants.compare(lab, gauge, ledger)
 
-    played = counted(sum(meeting.games for meeting in standings.meetings.values()), "game")
-    table = f"{lab.seats} seats" + (" in two teams" if lab.rules.team else "")
-    lead = (
-        f"A {settings.format.replace('round-', 'round ')} of {listed(standings.names)}: {played} of "
-        f"{listed(lab.rules.sets)} at tables of {table}, each deal in every seating."
-    )
-    outcome = Outcome("Tournament", lead, lab.rules, ledger.frame())
-    report.fill(outcome, ledger, standings, settings, report.examples(lab, gauge.tables(setup, games), standings))
-    telling.tell(outcome, comparison, ledger)
-    return outcome
+    found = findings(lab, ledger, standings, gauge.tables(setup, games))
+    return add_comparison(Outcome.of(lab, ledger, found, settings=settings), comparison)
 
 
 def _plan(pairs: Sequence[Sequence[Arm]], for_variants: int) -> list[tuple[str, Match, int]]:
@@ -59,7 +52,7 @@ def _plan(pairs: Sequence[Sequence[Arm]], for_variants: int) -> list[tuple[str, 
         own = sorted((met for met in meetings if met[0].players[0].name == name), key=lambda met: cost(met[0]))
         for _, alike in groupby(own, key=lambda met: cost(met[0]) > SLOW_GAME):
             matches, games = zip(*alike, strict=True)
-            label = f"{name} against {listed(match.players[1].name for match in matches)}"
+            label = f"{name} against {', '.join(match.players[1].name for match in matches)}"
             parts.append((label, matches[len(matches) // 2], sum(games)))
     return parts + [("variants and sweep", meetings[0][0], for_variants)] * bool(for_variants)
 
@@ -79,7 +72,7 @@ def _enter(ledger: Ledger, standings: Standings, *, complete: bool) -> None:
     names = standings.names
     ledger.add_all(standings.readings())
     for (first, second), result in standings.results.items():
-        ledger.add_all(named(result, names[first]), variant=report.against(names[second]))
+        ledger.add_all(named(result, names[first]), variant=against(names[second]))
     if complete and len(names) > 2:
         for name, (weight, low, high) in zip(names, nash_mixture(len(names), standings.meetings), strict=True):
             row = ledger.add(weight.named(f"strategy:{name}", "nash_weight", "share"))

@@ -12,7 +12,6 @@ from analysis.spec.experiment import Experiment
 from analysis.spec.plan import Arm, Lab
 from analysis.stats import Reading, Sums, average, ratio_of, summed
 from analysis.studies.games.measures import first_seat_edge
-from analysis.studies.seating import seat_in_words
 from analysis.studies.tournament.ratings import Meeting, ratings
 from analysis.studies.tournament.settings import Pair, Settings, pairs, told_apart
 
@@ -36,16 +35,21 @@ class Standings:
         for place, (name, rating) in enumerate(zip(self.names, ratings(len(self.names), self.meetings), strict=True)):
             own = [result for (first, _), result in self.results.items() if first == place]
             overall = Result(*map(average, zip(*own, strict=True)))
-            yield rating.named(f"strategy:{name}", "elo", "Elo", label=f"the rating of {name}")
+            yield rating.named(f"strategy:{name}", "elo", "Elo")
             yield from named(overall, name)
         yield from self.seats
 
 
+def against(name: str) -> str:
+    """The variant of an entrant's figures against this one."""
+    return f"against {name}"
+
+
 def named(result: Result, name: str) -> Iterator[Reading]:
     subject = f"strategy:{name}"
-    yield result.share.named(subject, "win_share", "share", label=f"the win share of {name}")
-    yield result.score.named(subject, "score", "points", label=f"the score of {name}")
-    yield result.margin.named(subject, "margin", "points", label=f"the margin of {name}")
+    yield result.share.named(subject, "win_share", "share")
+    yield result.score.named(subject, "score", "points")
+    yield result.margin.named(subject, "margin", "points")
 
 
 @dataclass(frozen=True)
@@ -101,7 +105,7 @@ def _result(tables: Sequence[Sums], side: int) -> Result:
 
 def _seats(sums: Sums, setup: Setup, seats: int) -> Iterator[Reading]:
     for seat in range(seats):
-        own, subject, name = sums.where(seat=seat), f"seat:{seat}", seat_in_words(seat)
-        yield own.mean("win").named(subject, "win_share", "share", label=f"the win share of {name}")
-        yield own.mean("score").named(subject, "score", "points", label=f"the score of {name}")
+        own, subject = sums.where(seat=seat), f"seat:{seat}"
+        yield own.mean("win").named(subject, "win_share", "share")
+        yield own.mean("score").named(subject, "score", "points")
     yield first_seat_edge(sums, setup.rules, seats)

@@ -1,17 +1,15 @@
 """Tuning: the search for prices, thresholds or role points that meet their studies' targets."""
 
-from analysis.outcome import Finding, Outcome
-from analysis.search.advice import too_short
+from analysis.outcome import Finding, Outcome, Suggestion
 from analysis.spec.experiment import Experiment
 from analysis.spec.plan import Lab
+from analysis.stats import UNDECIDED
 from analysis.studies.actions.gauge import PRICE_MEASURES
 from analysis.studies.actions.targets import Targets, check_targets
-from analysis.studies.seating import table_in_words
 from analysis.studies.study import Study
 from analysis.studies.tasks.gauge import TaskBands
 from analysis.studies.tasks.measures import MEASURES as TASK_MEASURES
 from analysis.studies.tiles import bands
-from analysis.studies.tune import figures
 from analysis.studies.tune.findings import findings
 from analysis.studies.tune.space import Space
 from analysis.studies.tune.tuning import Tuning
@@ -40,26 +38,14 @@ def check(experiment: Experiment, rules: RuleSet) -> None:
 def run(lab: Lab) -> Outcome:
     tuning = Tuning(lab, Space.of(lab.experiment, lab.rules), lab.ledger)
     tuning.run()
-    outcome = Outcome(
-        "What should the actions cost?" if tuning.prices else "Which numbers would be fair?",
-        f"Games of {table_in_words(lab.rules, lab.players)}. Whole numbers were searched on some deals, and the best "
-        "confirmed on fresh ones. Only the confirming figures are results.",
-        lab.rules,
-        tuning.ledger.frame(),
-        assumptions=[Targets.of(lab.experiment).describe()] if tuning.prices else [],
-    )
-    if lab.games < FEWEST_GAMES:
-        outcome.findings.append(too_short("these settings", DEFAULT_GAMES))
-    elif not tuning.confirmed:
-        outcome.findings.append(Finding("The search is not finished.", advice="Run the same command to carry on."))
-    else:
-        outcome.findings, outcome.charts, outcome.tables = (
-            findings(tuning),
-            figures.charts(tuning),
-            figures.tables(tuning),
-        )
-        outcome.recommended = tuning.settings
-        outcome.recommended_study = next(study for kind, study in STUDY_OF.items() if tuning.space.ids(kind))
+    if lab.games < FEWEST_GAMES or not tuning.confirmed:
+        advice = Suggestion("more games", games=DEFAULT_GAMES if lab.games < FEWEST_GAMES else lab.games)
+        return Outcome.of(lab, tuning.ledger, [Finding("untuned", verdict=UNDECIDED, advice=advice)])
+    targets = Targets.of(lab.experiment) if tuning.prices else None
+    facts = {"before": tuning.before, "targets": targets, "steps": tuning.steps, "fixed": list(tuning.space.fixed)}
+    outcome = Outcome.of(lab, tuning.ledger, findings(tuning), **facts)
+    outcome.recommended = tuning.settings
+    outcome.recommended_study = next(study for kind, study in STUDY_OF.items() if tuning.space.ids(kind))
     return outcome
 
 

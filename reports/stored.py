@@ -1,4 +1,4 @@
-"""What a finished run concluded, kept beside its games.
+"""A finished run's report as it was worded, kept beside its games.
 
 A later version's study may plan other games than the run holds. It cannot then work the outcome out again, and
 this file stands in. Fields that a version does not know are passed over, so the file opens in all of them.
@@ -13,13 +13,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis import outcome as outcomes
 from analysis.files import write_whole
-from analysis.outcome import Outcome
+from reports import model
+from reports.model import Report
 from sim.model import RuleSet
 
 FILE_NAME = "conclusions.json"
 KIND = "kind of"  # a key that no field or rule can have
+STORED_AS = {"Report": "Outcome", "Statement": "Finding", "Link": "GameLink"}  # the names that every version reads
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Conclusions:
     version: str
     budget: int
     basis: Mapping[str, int]  # how many deals of each arm the study read
-    outcome: Outcome
+    outcome: Report
 
 
 def write_conclusions(folder: Path, kept: Conclusions) -> None:
@@ -50,7 +51,7 @@ def _plain(thing: Any) -> Any:
     if isinstance(thing, RuleSet):
         return {KIND: "RuleSet", **thing.model_dump(mode="json", exclude_defaults=True)}
     if is_dataclass(thing):
-        return {KIND: type(thing).__name__, **vars(thing)}
+        return {KIND: STORED_AS.get(name := type(thing).__name__, name), **vars(thing)}
     return thing.item() if isinstance(thing, np.generic) else dict(thing)
 
 
@@ -62,6 +63,10 @@ def _revived(table: dict[str, Any]) -> Any:
         return pd.DataFrame({name: pd.Series(cells, dtype=dtype) for name, dtype, cells in table["columns"]})
     if kind == "RuleSet":
         return RuleSet.model_validate(table)
-    made = getattr(outcomes, kind)
+    made = getattr(model, next((name for name, stored in STORED_AS.items() if stored == kind), kind))
     given = {field.name: table[field.name] for field in fields(made) if field.name in table}
-    return made(**{k: tuple(v) if isinstance(v, list) and made is not Outcome else v for k, v in given.items()})
+    return made(**(given if made is Report else {name: _frozen(value) for name, value in given.items()}))
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

@@ -1,0 +1,89 @@
+"""A study's report. The module with the study's name gives its heading, charts, tables and notes.
+
+Each of `question`, `charts`, `tables` and `notes` is a function of the `Run`, and may be left out, as the module may.
+"""
+
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+from analysis.outcome import Outcome
+from reports.model import Report, Statement
+from reports.studies import comparison, display
+from reports.text import listed, sentence_case
+from reports.words import figures, worded
+from reports.words.names import set_name
+from reports.words.run import Run
+from reports.words.settings import changed_rules
+
+MOST_IN_TITLE = 3
+
+
+def report_on(outcome: Outcome, games: int | None = None) -> Report:
+    """`games` are those that were played, if not the whole budget."""
+    run, module = Run(outcome), f"{__name__}.{outcome.experiment.study}"
+    own = import_module(module) if find_spec(module) else None
+
+    def part(name: str, default: Any = ()) -> Any:
+        return getattr(own, name)(run) if hasattr(own, name) else default
+
+    findings, changes = [worded(finding, run) for finding in outcome.findings], changed_rules(outcome.rules)
+    question = part("question", f"What does the study {outcome.experiment.study} find?")
+    lead = _tested(outcome, outcome.ledger.games if games is None else games)
+    variants = [run.name(f"variant:{name}") for name in outcome.experiment.variants]
+    asked = listed([*changes, *variants, *["sweep"] * bool(outcome.experiment.sweep)], most=MOST_IN_TITLE)
+    charts = [*comparison.charts(run), *part("charts")]
+    tables = [*comparison.tables(run), *part("tables", [display.all_figures(run)]), display.checks_table(run)]
+    report = Report(
+        f"{question} {' · '.join(filter(None, [asked, lead]))}",
+        lead,
+        outcome.rules,
+        outcome.estimates,
+        findings,
+        [chart for chart in charts if len(chart.data)],
+        [table for table in tables if len(table.data) and len(table.data.columns) > 1],
+        [*part("notes"), *comparison.notes(run)],
+        outcome.recommended,
+        outcome.recommended_study,
+        question,
+        _answer(findings),
+        changes,
+        _next_step(outcome),
+    )
+    report.columns, report.effects_heading = part("columns", report.columns), part("effects", report.effects_heading)
+    return report
+
+
+def _tested(outcome: Outcome, games: int) -> str:
+    experiment, names = outcome.experiment, list(dict.fromkeys(player.name for player in outcome.players))
+    seats = f"{experiment.seats} {names[0]} players" if len(names) == 1 else f"{experiment.seats} players"
+    who = seats + " in two teams" * bool(outcome.rules.team) + f" ({listed(names, most=5)})" * (len(names) > 1)
+    sets = " + ".join(set_name(each).removeprefix("the ") for each in outcome.rules.sets)
+    seed = [f"seed {experiment.seed}"] * (experiment.seed != 1)
+    return " · ".join([sentence_case(sets), who, figures.games(games), *seed])
+
+
+def _answer(findings: Sequence[Statement]) -> str:
+    """What was asked, or else the worst that was found, in a sentence or two."""
+    rows = [row for finding in findings for row in finding.rows]
+    first = next((f for f in findings if f.kind in ("variant", "sweep") or f.place == "answer"), None)
+    if first or not rows:
+        return (first or next((f for f in findings if f.place != "warning"), findings[0])).headline if findings else ""
+    wrong, unsettled = ([row for row in rows if row.tone == tone] for tone in ("problem", "undecided"))
+    if wrong:
+        more = len(wrong) - 1
+        worst = next(finding for finding in findings if wrong[0] in finding.rows)
+        return worst.headline + f" {more} more need{'s' * (more == 1)} a look." * bool(more)
+    if any(row.subject.startswith("strategy:") for row in rows):
+        return next(finding for finding in findings if finding.rows).headline
+    if len(unsettled) == len(rows):
+        return "Too few games to judge anything yet."
+    return "Nothing is clearly out of line, but not all is settled." if unsettled else "All that was tested is fine."
+
+
+def _next_step(outcome: Outcome) -> str:
+    if outcome.recommended:
+        return "The numbers to try are in recommended.toml."
+    asked = [f.advice.games for f in outcome.findings if f.advice and f.advice.step == "more games" and f.verdict]
+    return f"To get numbers to try, run it again with --games {max(asked)}." if asked else ""

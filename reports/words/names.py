@@ -1,0 +1,156 @@
+"""Subjects and measures as readers know them."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+from analysis.search.variants import CHANGE
+from analysis.stats import Estimate
+from reports.text import listed, quoted
+from sim.model import Named, RuleSet, Task
+from sim.sets.library import BUILT_IN, built_in
+from sim.words import counted, name_of, plural
+
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+FIXED = {
+    "ending:tasks": "when a team has enough task points",
+    "ending:task-points": "on task points, when the tiles run out",
+    "ending:game-points": "on game points, when the tiles run out",
+    "ending:draw": "in a draw",
+    "source:bonus": "task bonuses",
+    "source:spent": "purchases",
+    "team:0": "team that starts",
+    "prices:all": "actions together",
+    "rules:all": "rules",
+}
+# A measure's words. The subject follows them after "of", or stands where they have a {}.
+MEASURES = {
+    "edge_per_use": "gain per use",
+    "point_edge": "gain in a game",
+    "win_edge": "gain in wins",
+    "edge_gap": "gain in wins of {}, against the other actions",
+    "mean_edge": "mean gain in wins",
+    "tier_edge": "win share with {}, against its tier",
+    "take_rate": "rate at which {} is taken",
+    "draw_value": "worth of drawing {}",
+    "purchase_share": "share of {} in the purchases",
+    "abuse": "win share of a team that leans on {}",
+    "fulfilled": "chance of fulfilling {}",
+    "points": "points from {}",
+    "share": "share of games that end {}",
+    "share_of_games": "share of games that end {}",
+    "elo": "rating",
+    "miss": "distance from the targets",
+    "turns": "length of a game",
+    "length": "length of a game",
+    "comebacks": "share of games won from behind",
+    "winner_deficit": "winner's worst deficit",
+    "decided_by_one_scoring": "share of games that one big scoring decides",
+    "stronger_wins": "win share of the better player",
+    "discards": "number of tiles that fit nowhere",
+    "lead_changes": "number of lead changes",
+    "uses": "number of uses",
+    "better_hand_wins": "win share of the better hand",
+    "length_effect": "change in the length of a game",
+    "marking_value": "worth of the marking on {}",
+    "cost_per_choice": "cost of always {}",
+    "purchases": "number of purchases",
+}
+
+
+def name(rules: RuleSet, subject: str) -> str:
+    """Without an article: "miller", "meadow tiles", "first seat"."""
+    kind, _, what = subject.partition(":")
+    if known := FIXED.get(subject) or _names(rules).get(subject):
+        return known
+    if kind in ("hand", "pair"):
+        return " + ".join(name(rules, f"task:{task}") for task in what.split("+"))
+    if kind == "option":
+        role, _, option = what.rpartition("-") if what not in rules.role_ids else (what, "", "")
+        return {"stay": "letting {} stay", "return": "taking {} home", "": "taking {}"}[option].format(
+            the(rules, f"role:{role}")
+        )
+    if kind == "seat":
+        return f"{ORDINALS[int(what)]} seat"
+    return f"{what} tiles" if kind == "group" else what.replace("-", " ") if kind in ("role", "source") else what
+
+
+def the(rules: RuleSet, subject: str) -> str:
+    """As it stands in a sentence: "the miller", "the task “ring road”", "swap-tile"."""
+    kind, words = subject.partition(":")[0], name(rules, subject)
+    if kind in ("task", "variant"):
+        return f"the {kind} {quoted(words)}"
+    if kind == "tile":
+        return f"the tile {words}"
+    return words if kind in ("action", "strategy", "source", "option", "ending", "hand", "pair") else f"the {words}"
+
+
+def label(rules: RuleSet, row: Estimate) -> str:
+    """What a row measures, or measures the change of: "gain per use of the miller"."""
+    measure = row.measure.removesuffix(CHANGE)
+    if row.subject in ("game:all", "rules:all", "prices:all"):
+        return "mean score" if measure == "score" else measure_name(measure)
+    words = MEASURES.get(measure) or measure_name(measure)
+    return (words if "{}" in words else words + " of {}").replace("{}", the(rules, row.subject))
+
+
+def measure_name(measure: str) -> str:
+    """Without a subject."""
+    words = MEASURES.get(measure, measure.replace("points_", "points from ", not measure.startswith("points_per")))
+    return words.replace("_", " ").replace(" of {}", "").replace("from {}", "by source").replace("{}", "each")
+
+
+def set_name(set_id: str) -> str:
+    return "the base game" if set_id == "base" else built_in(set_id).name if set_id in BUILT_IN else set_id
+
+
+def left_out(variant: str) -> str:
+    """What a variant "without …" leaves out."""
+    return set_name(variant.removeprefix("without "))
+
+
+def set_names(sets: Iterable[str]) -> str:
+    return listed(map(set_name, sets))
+
+
+@lru_cache(maxsize=8)
+def _names(rules: RuleSet) -> dict[str, str]:
+    """The name of everything in the rules. Things of one kind that read the same are told apart by their ids."""
+    found: dict[str, str] = {}
+    for field, things in rules:
+        if isinstance(things, tuple) and all(isinstance(thing, Named) for thing in things):
+            words = {thing.id: _own_name(rules, field, thing) for thing in things}
+            alike = Counter(words.values())
+            found |= {f"{field[:-1]}:{k}": f"{v} ({k})" if alike[v] > 1 else v for k, v in words.items()}
+    return found
+
+
+def _own_name(rules: RuleSet, field: str, thing: Named) -> str:
+    if isinstance(thing, Task):
+        return _tag(rules, thing)
+    return thing.name or thing.id if field in ("tiles", "actions") else name_of(thing)
+
+
+def _tag(rules: RuleSet, task: Task) -> str:
+    """Short enough for a chart's label. `sim.words.describe_task` says it in full."""
+    names = {thing.id: name_of(thing) for thing in (*rules.markings, *rules.roles, *rules.terrains)}
+    thing, count = names[task.of], task.threshold
+    if task.kind == "scored":
+        marks = listed((names[mark] if count == 1 else plural(names[mark]) for mark in task.markings), "or")
+        cells = sum(cell != "." for row in task.shape for cell in row.split())
+        return {
+            "points": f"{thing} worth {count}" if count > 0 else f"scored {thing}",
+            "tiles": f"{thing} of {counted(count, 'tile')}",
+            "markings": f"{thing} with {count} {marks}",
+            "shape": f"{thing} in a {cells}-tile shape",
+        }[task.measure]
+    size = f" of {counted(task.size, 'tile')}" if task.size else ""
+    noun, rest = {
+        "occupied": (thing, " held"),
+        "bordered": (thing, " farmed"),
+        "finished": (thing, f"{size} scored" if task.own or task.lead else size or " finished"),
+        "rings": (f"ring {thing}", ""),
+    }[task.measure]
+    if task.lead:
+        return f"lead of {counted(count, noun)}{rest}"
+    return f"{noun if count == 1 else counted(count, noun)}{rest}"

@@ -1,0 +1,56 @@
+"""What the words for a finding can ask of its run, and the table in which they are found."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from analysis.outcome import Finding, Outcome
+from analysis.stats import Estimate
+from analysis.studies.tiles.subjects import playable_roles
+from reports.model import Statement
+from reports.text import listed
+from reports.words import names
+from reports.words.settings import changed
+
+Wording = Callable[[Finding, "Run"], Statement]
+WORDS: dict[str, Wording] = {}
+
+
+def words(kind: str) -> Callable[[Wording], Wording]:
+    """Mark the function that words the findings of a kind."""
+
+    def enter(wording: Wording) -> Wording:
+        WORDS[kind] = wording
+        return wording
+
+    return enter
+
+
+class Run:
+    def __init__(self, outcome: Outcome) -> None:
+        self.outcome, self.rules, self.facts = outcome, outcome.rules, outcome.facts
+        self.row, self.select = outcome.ledger.row, outcome.ledger.select
+
+    def name(self, subject: str) -> str:
+        """A point of the sweep is named by what it changes."""
+        point = self.facts.get("grid", {}).get(subject.removeprefix("variant:"))
+        return ", ".join(changed(self.rules, point)) if point else names.name(self.rules, subject)
+
+    def the(self, subject: str) -> str:
+        return names.the(self.rules, subject)
+
+    def names(self, rows: Iterable[Estimate], most: int = 6) -> str:
+        return listed((self.name(row.subject) for row in rows), most=most)
+
+    def label(self, row: Estimate) -> str:
+        return names.label(self.rules, row)
+
+    def in_play(self, subject: str) -> bool:
+        """False for a role that nobody can take, and for the points that only such roles would score."""
+        return subject not in self._absent
+
+    @cached_property
+    def _absent(self) -> set[str]:
+        playable = playable_roles(self.rules)
+        books = {t.role: t.id for t in self.rules.terrains} | {r.id: r.source or r.id for r in self.rules.roles}
+        sources = set(books.values()) - {books[role] for role in playable if role in books}
+        return {f"role:{role}" for role in books if role not in playable} | {f"source:{each}" for each in sources}

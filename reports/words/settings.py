@@ -1,0 +1,117 @@
+"""Rule keys and their values in words."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from reports.text import listed
+from reports.words.names import name, the
+from sim.model import RuleSet
+from sim.sets import BUILT_IN, load_rules, settings_of
+from sim.words import name_of
+
+FIELDS = {
+    "end_points": "points at the end",
+    "unfinished_points": "points along an unfinished road",
+    "rates": "points throughout",
+    "end_only": "scores only at the end",
+    "enabled": "in play",
+    "count": "number per player",
+    "inner_pays_once": "pays for its inner block only once",
+    "min_tiles": "tiles that must lie on the table",
+    "team.hand": "points of the tasks dealt",
+    "team.points_to_win": "task points that win",
+}
+# Each ruling's two readings: with its setting false, and true.
+RULINGS = {
+    "team.farm_counts_unfinished": ("farm tasks count finished cities only", "farm tasks count unfinished cities too"),
+    "team.ring_needs_no_ends": ("a ring may have both ends on one tile", "a ring may have no ends at all"),
+    "team.pooled_majority": ("majority is per player", "a team's figures add up"),
+    "team.allow_debt": ("buyers may not go below zero", "buyers may go below zero"),
+    "team.claim_replaces_meeple": ("a claim comes on top of the turn's meeple", "a claim replaces the turn's meeple"),
+    "team.change_is_chosen": ("an exchanged task is drawn", "an exchanged task is chosen"),
+}
+
+
+def subject_of(key: str) -> str:
+    kind, _, rest = key.partition(".")
+    return f"{kind}:{rest.rpartition('.')[0]}"
+
+
+def setting_name(rules: RuleSet, key: str) -> str:
+    """ "miller's points", "price of swap-tile"."""
+    field = key.rpartition(".")[2]
+    words = FIELDS.get(key) or FIELDS.get(field) or field.replace("_", " ").replace("stage", "scoring ")
+    if key.startswith("team."):
+        return words
+    if key.startswith("task."):  # a task's name holds its threshold, so its id tells better which one was changed
+        return f"{words} of the task {subject_of(key)[5:]}"
+    if key.startswith(("tile.", "group.", "action.")) and field not in ("enabled",):
+        return f"{words} of {the(rules, subject_of(key))}"
+    return f"{name(rules, subject_of(key))} {words}"
+
+
+def value_now(rules: RuleSet, key: str) -> object:
+    """None if the rules do not show it."""
+    for terrain in rules.terrains:
+        key = key.replace(f"role.{terrain.role}.", f"terrain.{terrain.id}.")
+    values = _values(rules)
+    return values.get(key, values.get(key.replace(".rates", ".points")))
+
+
+def changed(rules: RuleSet, settings: Mapping[str, object]) -> list[str]:
+    """Each of these settings against the rules: "miller points 3 → 4"."""
+    return [_change(rules, key, value_now(rules, key), value) for key, value in settings.items()]
+
+
+def changed_rules(rules: RuleSet) -> list[str]:
+    """All that was changed from the sets' own files. Only the built-in sets can still say what it was."""
+    built_in = [each for each in rules.sets if each in BUILT_IN]
+    plain = load_rules(built_in, team=bool(rules.team)) if rules.settings and built_in == list(rules.sets) else None
+    return [_change(rules, key, plain and value_now(plain, key), value) for key, value in rules.settings]
+
+
+def reading(rules: RuleSet, key: str) -> str:
+    """The other reading of a rule than that in play."""
+    if key in RULINGS:
+        return f"if {RULINGS[key][not value_now(rules, key)]}"
+    whose = setting_name(rules, key) if key.startswith("team.") else f"{the(rules, subject_of(key))}'s rule"
+    return f"under the other reading of {whose}"
+
+
+def paid_for(rules: RuleSet, key: str) -> str:
+    """What the number under a key is: "per unfinished city"."""
+    kind, _, what = subject_of(key).partition(":")
+    field = key.rpartition(".")[2]
+    if kind != "role" or field not in ("points", "end_points", "rates"):
+        return {"price": "per purchase", "threshold": "as the number it asks for"}.get(field) or setting_name(
+            rules, key
+        )
+    names = {thing.id: name_of(thing) for thing in (*rules.markings, *rules.terrains)}
+    if terrain := next((terrain for terrain in rules.terrains if terrain.role == what), None):
+        return f"per finished {names[terrain.counts]}" if terrain.form == "field" else "per tile"
+    role = next(role for role in rules.roles if role.id == what)
+    count = role.stages[0] if role.stages and field != "end_points" else role.end
+    if count is None or count.what not in ("markings", "tiles", "finished", "unfinished"):
+        return "per thing counted"
+    if count.what == "markings":
+        return f"per {listed((names[marking] for marking in count.markings), 'or', most=2)}"
+    return "per tile" if count.what == "tiles" else f"per {count.what} {names[count.terrain]}"
+
+
+@lru_cache(maxsize=8)
+def _values(rules: RuleSet) -> dict[str, object]:
+    return settings_of(rules)
+
+
+def _change(rules: RuleSet, key: str, old: object, new: object) -> str:
+    if key in RULINGS and isinstance(new, bool):
+        return RULINGS[key][new]
+    if old is None or old == new or isinstance(new, bool):
+        return f"{setting_name(rules, key)}: {_value(new)}"
+    return f"{setting_name(rules, key)} {_value(old)} → {_value(new)}"
+
+
+def _value(value: object) -> str:
+    if isinstance(value, tuple | list):
+        return ", ".join(map(_value, value)) or "none"
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)

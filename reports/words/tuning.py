@@ -1,0 +1,82 @@
+"""The findings of a tuning."""
+
+from analysis.outcome import Finding
+from analysis.stats import FINE, UNDECIDED
+from reports.model import Row, Statement
+from reports.text import listed, sentences
+from reports.words import actions
+from reports.words.common import now_to_try
+from reports.words.figures import figure
+from reports.words.run import Run, words
+from reports.words.settings import changed, paid_for, value_now
+from reports.words.sureness import plain_verdict
+
+OBSTACLES = {
+    "fixed": "Its number is fixed: free it under [tune] to let the search move it.",
+    "abuse": "Only the final list is tried against teams that lean on one action: give it a higher lower bound under "
+    "[tune.bounds], and tune again.",
+    "zero": "It stands at 0 already, so no number can mend it: change what it does, or take it out.",
+    "bound": "It stands at its bound: widen that under [tune.bounds], or change the rule itself.",
+    "trade-off": "The next whole number would miss this or another target by more.",
+}
+
+
+@words("untuned")
+def untuned(finding: Finding, run: Run) -> Statement:
+    assert finding.advice
+    advice = f"Run it again with --games {finding.advice.games}. The games played so far are kept."
+    return Statement("Too few games have been played to advise any numbers.", advice=advice, place="answer")
+
+
+@words("tuned")
+def tuned(finding: Finding, run: Run) -> Statement:
+    assert finding.advice
+    (new, old, gain), thing = finding.figures, "price list" if run.facts["targets"] else "set of numbers"
+    blamed = [f.subject for f in run.outcome.findings if f.facts.get("obstacle")]
+    because = f", because of {listed(map(run.the, blamed), most=3)}" * bool(blamed)
+    headline = {
+        "fair": f"This {thing} meets every target.",
+        "unfair": f"No {thing} was found that meets every target{because}. This one comes nearest.",
+    }.get(finding.verdict, f"This is the best {thing} found, but the games are too few to call it fair.")
+    advice = "The numbers are in recommended.toml. Give that file to carcasim run to study them in full."
+    if (gain.value or 0) > 0:
+        advice = "It is no better than the present one: search with more --games, or with wider bounds."
+    moved = {key: value for key, value in finding.advice.settings.items() if value != value_now(run.rules, key)}
+    retrain = f"With --games {finding.advice.games} it is also tried with players who have learned it."
+    return Statement(
+        headline,
+        f"It changes {listed(changed(run.rules, moved)) or 'nothing'}. On new deals its distance from the targets is "
+        f"{figure(new, unit=False)}, where 0 meets them all; that of the present one is {figure(old, unit=False)}.",
+        advice=advice,
+        caveat=retrain * bool(finding.advice.games),
+        place="answer",
+    )
+
+
+@words("tuned setting")
+def tuned_setting(finding: Finding, run: Run) -> Statement:
+    subject, chief, settings = finding.subject, finding.figures[0], finding.advice.settings if finding.advice else {}
+    is_action, key = subject.startswith("action:"), next(iter(settings), "")
+    verdict = actions.plain(finding.verdict) if is_action else plain_verdict(chief)
+    verdict = f"still {verdict}" if finding.verdict not in (FINE, UNDECIDED) else verdict
+    old = run.row(subject, chief.measure, run.facts["before"])
+    moved = f"The {run.label(chief)} goes from {figure(old)} to {figure(chief)}."
+    numbers = (now_to_try(run, key, finding), paid_for(run.rules, key)) if key else ("", "")
+    at = f"At {settings[key]}" if key else "With the new numbers"
+    return Statement(
+        f"{at}, {run.the(subject)}{':' if finding.verdict == UNDECIDED else ' is'} {verdict}.",
+        actions.evidence_on(run, subject) if is_action else moved,
+        advice=OBSTACLES.get(finding.facts.get("obstacle", ""), ""),
+        rows=(Row(run.name(subject), verdict, *numbers, note=actions.use(run, subject) if is_action else ""),),
+    )
+
+
+@words("tasks repriced")
+def tasks_repriced(finding: Finding, run: Run) -> Statement:
+    turned = [f"{run.the(new.subject)} from {old.verdict} to {new.verdict}" for old, new in finding.facts["turned"]]
+    moved = listed(f"{figure(row, signed=True)} with {run.the(row.subject)}" for row in finding.figures[:4])
+    return Statement(
+        f"The new prices turn {listed(turned, most=2)}." if turned else "The new prices favour some tasks over others.",
+        sentences(f"A team's chance of winning changes by {moved}." * bool(moved)),
+        place="game",
+    )

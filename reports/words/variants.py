@@ -1,0 +1,107 @@
+"""Variants and sweeps in words."""
+
+from collections.abc import Sequence
+
+from analysis.outcome import Finding
+from analysis.search.findings import CHANGES, HELPS, HURTS, NEAREST, NONE_NEARER, key_of
+from analysis.search.variants import UNCHANGED
+from analysis.stats import UNDECIDED, Estimate, scarce
+from reports.model import Row, Statement, Tone
+from reports.text import listed, sentence_case, sentences
+from reports.words.common import MORE_GAMES
+from reports.words.figures import figure, from_to
+from reports.words.run import Run, words
+from reports.words.settings import changed, setting_name
+from reports.words.sureness import plain_verdict
+
+MOST_TOLD = 3
+VERDICTS: dict[str, tuple[str, Tone]] = {
+    HELPS: ("helps", "fine"),
+    HURTS: ("makes the balance worse", "problem"),
+    CHANGES: ("changes the game", "note"),
+    NEAREST: ("is the best balanced", "fine"),
+    NONE_NEARER: ("is no better than the present rules", "note"),
+}
+
+
+def both_sides(run: Run, change: Estimate) -> tuple[Estimate, Estimate]:
+    return run.row(*key_of(change), UNCHANGED), run.row(*key_of(change), change.variant)
+
+
+@words("variant")
+def variant(finding: Finding, run: Run) -> Statement:
+    name, the = run.name(finding.subject), run.the(finding.subject)
+    asked = run.outcome.experiment.variants.get(name)
+    changes = [*changed(run.rules, asked.rules), *_other_changes(asked.model_dump(exclude={"rules"}))] if asked else []
+    what = "; ".join(changes)
+    if finding.verdict == UNDECIDED:
+        return _undecided(finding, run, the, Row(name, "", per=what))
+    verdict, tone = VERDICTS[finding.verdict]
+    row = Row(name, verdict, per=what, note=_note(run, finding.figures[0]))
+    return Statement(f"{the} {verdict}.", _moves(run, finding.figures), tone=tone, rows=(row,))
+
+
+@words("sweep")
+def sweep(finding: Finding, run: Run) -> Statement:
+    asked = run.outcome.experiment.sweep
+    the = f"the sweep of {listed(setting_name(run.rules, key) for key in asked)}"
+    tried = "; ".join(f"{setting_name(run.rules, key)} {_values(values)}" for key, values in asked.items())
+    if finding.verdict == UNDECIDED:
+        return _undecided(finding, run, the, Row("Sweep", "", per=tried))
+    point, fine = run.name(finding.subject), [run.name(f"variant:{name}") for name in finding.facts.get("fine", ())]
+    headline = {
+        CHANGES: f"Of the sweep, {point} changes the game most.",
+        NEAREST: f"Of the sweep, {point} is the best balanced.",
+        NONE_NEARER: f"Nothing in {the} is as well balanced as the present rules.",
+    }[finding.verdict]
+    verdict = {CHANGES: f"most changed at {point}", NEAREST: f"best at {point}"}.get(finding.verdict, "no help")
+    advice = "The best of many looks better than it is: run it as a variant with another --seed."
+    note = _note(run, finding.figures[0]) if finding.figures else ""
+    return Statement(
+        headline,
+        sentences(_moves(run, finding.figures), f"All that it moves is fine at {listed(fine, most=4)}." * bool(fine)),
+        advice=advice * (finding.verdict == NEAREST),
+        tone=VERDICTS[finding.verdict][1],
+        rows=(Row("Sweep", verdict, per=tried, note=note),),
+    )
+
+
+def _undecided(finding: Finding, run: Run, the: str, row: Row) -> Statement:
+    """Never "no difference": more games may show one."""
+    few = all(map(scarce, finding.figures))
+    headline = f"Too few games to tell what {the} does." if few else f"More games are needed to tell what {the} does."
+    seen = [
+        f"So far the {run.label(change)} goes from {' to '.join(map(figure, both_sides(run, change)))}, "
+        f"a change of {figure(change, signed=True)}."
+        for change in finding.figures
+    ]
+    note = f"so far: {_note(run, finding.figures[0], verdicts=False)}" if finding.figures else ""
+    row = Row(row.name, "too few games to tell", per=row.per, note=note)
+    return Statement(headline, sentences(*seen), advice=MORE_GAMES, rows=(row,))
+
+
+def _moves(run: Run, changes: Sequence[Estimate]) -> str:
+    told = []
+    for change in changes[:MOST_TOLD]:
+        before, after = both_sides(run, change)
+        now = f", which is {plain_verdict(after)}" * (after.verdict not in ("", UNDECIDED))
+        told.append(f"The {run.label(change)} goes from {figure(before, unit=False)} to {figure(after)}{now}.")
+    return sentences(*told)
+
+
+def _note(run: Run, change: Estimate, *, verdicts: bool = True) -> str:
+    before, after = both_sides(run, change)
+    if verdicts and after.verdict not in ("", UNDECIDED):
+        still = "still" if before.verdict == after.verdict else "now"
+        return f"{run.the(change.subject)} is {still} {plain_verdict(after)}: {from_to(before, after)}"
+    return f"{run.label(change)} {from_to(before, after)}"
+
+
+def _other_changes(fields: dict[str, object]) -> list[str]:
+    """A variant's own sets, strategies or seats."""
+    given = {key: value for key, value in fields.items() if value}
+    return [f"{key}: {', '.join(v) if isinstance(v, tuple | list) else v}" for key, v in given.items()]
+
+
+def _values(values: Sequence[object]) -> str:
+    return sentence_case(listed(map(str, values)) if len(values) <= 5 else f"{values[0]} to {values[-1]}")
