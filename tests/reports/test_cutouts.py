@@ -34,7 +34,7 @@ def test_every_copy_is_printed_at_45_mm_between_cut_marks(tmp_path, paper, size,
 
 
 def test_a_tile_without_copies_is_not_printed(tmp_path):
-    rules = load_box(["millers-beekeepers"], settings={"group.meadow.copies": 0})
+    rules = load_box(["millers-beekeepers"], settings={"group.windmill.copies": 0, "group.dairy.copies": 0})
     assert len(re.findall(rb"/Type /Page\b", cutouts.write(rules, tmp_path / "t.pdf", "A4").read_bytes())) == 1
 
 
