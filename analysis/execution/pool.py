@@ -16,6 +16,8 @@ from analysis.execution.jobs import Job, Results
 from analysis.execution.monitor import Monitor
 from sim.errors import InputError, RunError
 from strategies import batch
+from strategies.lineup import Match
+from strategies.plugins import may_ignore_ctrl_c
 
 MAX_JOBS = 1024
 
@@ -31,7 +33,7 @@ class Pool(Protocol):
 
 
 class LocalPool:
-    """Threads, since the kernels release the GIL; processes where a seat is played in Python."""
+    """Threads, since the kernels release the GIL; processes where a plug-in plays."""
 
     def __init__(self, jobs: int | None, monitor: Monitor) -> None:
         if jobs is not None and not 1 <= jobs <= MAX_JOBS:
@@ -43,10 +45,9 @@ class LocalPool:
         kinds = {(id(job.match), job.kind): job for job in jobs}.values()
         for job in kinds:
             job.prepare(self._monitor.compiling)
-        options: dict[str, Any] = {"backend": "threading"}
-        if any(batch.needs_processes(job.match) for job in kinds):
-            options = {"backend": "loky", "initializer": _serve, "initargs": (os.getpid(),)}
-        parallel = Parallel(self.workers, return_as="generator_unordered", batch_size=1, **options)
+        parallel = Parallel(
+            return_as="generator_unordered", batch_size=1, **self._backend([job.match for job in kinds])
+        )
         results = parallel(delayed(_run)(place, job) for place, job in enumerate(jobs))
         try:
             for place, result in results:
@@ -59,6 +60,15 @@ class LocalPool:
         finally:
             with warnings.catch_warnings(action="ignore"):  # joblib warns of the jobs that a stop leaves undone
                 results.close()
+
+    def _backend(self, matches: list[Match]) -> dict[str, Any]:
+        must_kill = any(map(may_ignore_ctrl_c, matches))
+        if not must_kill and not any(map(batch.needs_processes, matches)):
+            return {"n_jobs": self.workers, "backend": "threading"}
+        processes = {"n_jobs": self.workers, "backend": "loky", "initializer": _serve, "initargs": (os.getpid(),)}
+        if must_kill and self.workers == 1:  # joblib would play in this process; two that take turns use one core too
+            return processes | {"n_jobs": 2, "pre_dispatch": 1}
+        return processes
 
     def close(self) -> None:
         """Idle processes are joblib's to keep for the next run."""

@@ -16,6 +16,7 @@ from sim.core.state import Game
 from sim.errors import InputError
 from strategies.core.mind import Mind
 from strategies.core.players.workspace import Workspace
+from strategies.lineup import Match
 from strategies.plugins import services
 from strategies.plugins.handle import VIEW, Parts, View, sealed
 
@@ -81,6 +82,11 @@ class Compiled:
             return space.found.moves[legal(choose(view), moves)]
 
         return Entry(decide, cached=False)
+
+
+def may_ignore_ctrl_c(match: Match) -> bool:
+    """Python cannot interrupt machine code, and a user's may never return. Only its process can be killed."""
+    return not numba.config.DISABLE_JIT and any(player.plugin and player.plugin.compiled for player in match.players)
 
 
 @numba.njit

@@ -31,7 +31,7 @@ def example():
     return against_random(roster.player(f"{EXAMPLE}:thrifty", BASE))
 
 
-def test_the_example_beats_random_and_needs_no_processes(example):
+def test_the_example_beats_random_and_is_not_held_to_one_thread(example):
     assert batch.play(example, 1, 0, 10).filter(entry=0)["win"].mean() == 1
     assert not batch.needs_processes(example)
 
