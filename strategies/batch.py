@@ -59,7 +59,7 @@ def cost(match: Match) -> float:
 
 def play(match: Match, seed: int, first_deal: int, deals: int, *, lists: bool = True) -> pl.DataFrame:
     """A row per seat per game, ordered by deal, seating and seat. Without `lists`, a small batch is much quicker."""
-    batch = _new_batch(match, seed, first_deal, deals * match.seatings)
+    batch = new_batch(match, seed, first_deal, deals * match.seatings)
     return rows.frame(match, first_deal, deals, *_run(match, batch), lists=lists)
 
 
@@ -76,7 +76,7 @@ def retrace(match: Match, seed: int, deal: int, seating: int) -> tuple[list[int]
     return [batch.steps[index] for index in range(batch.step_count)], int(sheet[journal.MOVES_HASH, -1])
 
 
-def _new_batch(match: Match, seed: int, first_deal: int, games: int) -> loop.Batch:
+def new_batch(match: Match, seed: int, first_deal: int, games: int) -> loop.Batch:
     batch = loop.Batch(seed=seed, first_deal=first_deal, seatings=match.seatings, games=games, answer=NO_MOVE)
     batch.game.players, batch.game.play_on = len(match.players), match.play_on
     batch.journal.details = sum(DETAILS[detail] for detail in set(match.details))
@@ -89,7 +89,7 @@ def _new_batch(match: Match, seed: int, first_deal: int, games: int) -> loop.Bat
 
 
 def _one_game(match: Match, seed: int, deal: int, seating: int) -> loop.Batch:
-    batch = _new_batch(match, seed, deal, seating + 1)
+    batch = new_batch(match, seed, deal, seating + 1)
     batch.played = seating
     return batch
 

@@ -15,6 +15,7 @@ from strategies.core.mind import RANDOM, Mind
 from strategies.core.players import entries
 from strategies.core.players.workspace import Workspace
 from strategies.lineup import Player
+from strategies.traits import traits_of
 
 STAYS = {"free": STAY_FREE, "always": STAY_ALWAYS, "never": STAY_NEVER}
 SECONDS_PER_TURN = {  # per tile of the base game: without teams, and with them
@@ -68,8 +69,13 @@ def mind_of(player: Player, rules: RuleSet, seats: int) -> Mind:
     mind = Mind(decider=RANDOM, ignores_tasks=player.ignores_tasks)
     if player.brain == "random":
         return mind
-    weights = weighting.shipped(player.brain).for_game(team=bool(rules.team)) | dict(player.weights)
+    given = weighting.shipped(player.brain + weighting.FIRST).for_game(team=bool(rules.team)) | dict(player.weights)
+    weights = weighting.at_table(given, traits_of(rules, seats))
     weighting.fill(mind.weights, weights)
+    for kind, start in weighting.LIKE.items():
+        ids = [figure.id for figure in rules.figures] if kind == "figure" else claim_names(rules)
+        for index, name in enumerate(ids):
+            getattr(mind.likings, kind)[index] = weights.get(start + name, 0.0)
     for index, action in enumerate(rules.actions):
         mind.lean[index] = weights.get(weighting.LEAN + action.id, 0.0)
     found = deciders_of(player, rules)

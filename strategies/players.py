@@ -64,18 +64,18 @@ def strategy(name: str, seed: int | None = None) -> Strategy:
 
 
 @lru_cache(maxsize=16)
-def _judge(book: Rulebook, player: Player) -> tuple[Player, Mind]:
+def _judge(book: Rulebook, player: Player, seats: int) -> tuple[Player, Mind]:
     """Players without values of their own are judged by `expert`. Nobody slips or overlooks."""
     if player.brain not in ("greedy", "expert", "search"):
         player = roster.player("expert", book.rules)
     player = roster.reweigh(player, {"habit.slip": 0.0, "habit.overlook": 0.0})
     player = player.model_copy(update={"brain": "expert"}) if player.brain == "search" else player
-    return player, minds.mind_of(player, book.rules, 0)
+    return player, minds.mind_of(player, book.rules, seats)
 
 
 def best_moves(position: Position, player: Player, count: int) -> list[tuple[int, float]]:
     """The steps that a player values most, best first, each with its gain in points."""
-    player, mind = _judge(position.book, player)
+    player, mind = _judge(position.book, player, position.state.players)
     _, space = _decide(position, player, copied(mind), min(count, MAX_RANKED) - 1)
     ranking = space.choice
     return [(ranking.moves[place], ranking.values[place]) for place in range(min(count, ranking.count))]

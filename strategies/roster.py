@@ -8,7 +8,7 @@ from sim.model import RuleSet
 from strategies import plugins, weighting
 from strategies.lineup import Player
 
-BUILT_IN = ("random", "greedy", "expert", "search", "builder", "farmer", "blocker", "casual")
+BUILT_IN = ("random", "greedy", "expert", "search", "builder", "farmer", "blocker", "casual", "expert-1")
 AT_RANDOM = "Any legal placement, and then any spot or none."
 
 
@@ -34,11 +34,15 @@ def player(name: str, rules: RuleSet, *, folder: Path | None = None) -> Player:
 
 
 def _check_leanings(path: Path, found: weighting.WeightsFile, rules: RuleSet) -> None:
-    """A liking for an action that the game lacks would do nothing, and is most likely misspelt."""
-    actions = [action.id for action in rules.actions]
-    for name in found.team_weights if rules.team else ():
-        if name.startswith(weighting.LEAN) and (action := name.removeprefix(weighting.LEAN)) not in actions:
-            raise InputError(f"{path}: {name}: {unknown('action', action, actions)}")
+    """A liking for something that the game lacks would do nothing, and is most likely misspelt."""
+    known = dict.fromkeys(weighting.LIKE.values(), ("role", rules.role_ids))
+    known[weighting.LIKE["figure"]] = "figure", tuple(figure.id for figure in rules.figures)
+    if rules.team:
+        known[weighting.LEAN] = "action", tuple(action.id for action in rules.actions)
+    for name in found.for_game(team=bool(rules.team)):
+        for start, (kind, ids) in known.items():
+            if name.startswith(start) and name.removeprefix(start) not in ids:
+                raise InputError(f"{path}: {name}: {unknown(kind, name.removeprefix(start), ids)}")
 
 
 def reweigh(player: Player, weights: Mapping[str, float]) -> Player:

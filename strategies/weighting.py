@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
@@ -14,13 +14,19 @@ from sim.model import RuleSet
 from sim.sets.problems import Problems
 from sim.sets.values import as_int
 from sim.text import read_toml
-from strategies.core.weights import Dial, Weights
+from strategies.core.dials import Dial
+from strategies.core.weights import Weights
 from strategies.lineup import Player
+from strategies.traits import TRAITS
 
-FORMAT = 1
+FORMAT = 2
 SHIPPED = Path(__file__).with_name("weights")
 BRAINS = ("greedy", "expert", "search")
 LEAN = "lean."  # followed by an action's id
+LIKE = {"role": "like.role.", "early": "like.early.", "stay": "like.stay.", "figure": "like.figure."}  # and an id
+WITH_ID = (LEAN, *LIKE.values())
+PER = "per."  # followed by a trait of the table and a weight's name: what that weight gains for each unit of it
+FIRST = "-1"  # after a strategy's name: as version 1 shipped it
 LEAN_DIAL = Dial(2.0, -1000.0)
 KEYS = ("version", "description", "brain", "based_on", "weights", "team_weights")
 
@@ -37,8 +43,15 @@ DIALS = dict(_dials(Weights))
 
 
 def dial_of(name: str) -> Dial:
-    if name.startswith(LEAN):
+    if name.startswith(WITH_ID):
         return LEAN_DIAL
+    if name.startswith(PER):
+        trait, _, weight = name.removeprefix(PER).partition(".")
+        if trait not in TRAITS:
+            raise InputError(f"{name}: {unknown('trait', trait, TRAITS)}")
+        if weight not in DIALS:
+            raise InputError(f"{name}: {unknown('weight', weight, DIALS)}")
+        return Dial(DIALS[weight].step, -1000.0)
     if name not in DIALS:
         raise InputError(unknown("weight", name, DIALS))
     return DIALS[name]
@@ -58,10 +71,21 @@ def fitted_names(player: Player, rules: RuleSet, seats: int) -> list[str]:
         "rival.crowd": seats == 2 or bool(rules.team),
         "rival.focus": seats == 2 or bool(rules.team),
         "rival.daring": bool(rules.team),
+        "take_count.": all(count.what == "tiles" for count in counts),
     }
     style = shipped(player.name).own if player.name in shipped_names() and player.name != "expert" else ()
     skipped = tuple(start for start, is_unused in unused.items() if is_unused)
     return [name for name, dial in DIALS.items() if dial.step and not name.startswith(skipped) and name not in style]
+
+
+def at_table(weights: Mapping[str, float], traits: Mapping[str, float]) -> dict[str, float]:
+    """The weights as they are played at a table with these traits."""
+    found = {name: value for name, value in weights.items() if not name.startswith(PER)}
+    for name, value in sorted(weights.items()):
+        if name.startswith(PER):
+            trait, _, weight = name.removeprefix(PER).partition(".")
+            found[weight] = found.get(weight, 0.0) + value * traits[trait]
+    return found | {name: min(max(found[name], DIALS[name].low), DIALS[name].high) for name in found.keys() & DIALS}
 
 
 def fill(record: Weights, weights: Mapping[str, float]) -> None:
@@ -87,24 +111,32 @@ class WeightsFile:
 
 @cache
 def shipped_names() -> tuple[str, ...]:
-    return tuple(sorted(path.stem for path in SHIPPED.glob("*.toml")))
+    names = sorted(path.stem for path in (SHIPPED / "1").glob("*.toml"))
+    return (*names, *(name + FIRST for name in names))
 
 
 @cache
 def shipped(name: str) -> WeightsFile:
-    return read_weights(SHIPPED / f"{name}.toml")
+    if name.endswith(FIRST):
+        return read_weights(SHIPPED / "1" / f"{name.removesuffix(FIRST)}.toml")
+    found = read_weights(SHIPPED / f"{name}.toml")
+    if name == "expert":
+        return replace(found, team_weights=read_weights(SHIPPED / "expert-teams.toml").team_weights)
+    return found
 
 
 def read_weights(path: Path) -> WeightsFile:
     """All of a file's mistakes are reported at once."""
     problems = Problems()
     table = _top_keys(path, problems)
-    is_root = path == SHIPPED / "expert.toml"
+    is_root = path == SHIPPED / "1" / "expert.toml"
     named = str(table.get("brain", "")).strip().lower()
-    usual = named if named in BRAINS and path.parent != SHIPPED else "expert"  # search needs its budget
+    usual = named if named in BRAINS and SHIPPED not in path.parents else "expert"  # search needs its budget
     based_on = str(table.get("based_on", usual)).strip().lower()
     if based_on not in shipped_names():
         problems.add(f"{path}: based_on", unknown("strategy", based_on, shipped_names()))
+    if _version(path, table) == 1:
+        based_on = based_on.removesuffix(FIRST) + FIRST
     base = WeightsFile("expert", "", {}, {}) if is_root or problems else shipped(based_on)
     brain = str(table.get("brain", base.brain)).strip().lower()
     if brain not in BRAINS:
@@ -122,10 +154,10 @@ def _top_keys(path: Path, problems: Problems) -> dict[str, Any]:
         raise InputError(f"{path} is empty: a weights file has a heading [weights], then lines such as farm.claim = 2")
     if table.keys() & {"study", "sets", "tile", "role"} and not table.keys() & {"weights", "team_weights", "brain"}:
         raise InputError(f"{path} has no heading [weights]: is it an experiment or a set, and not a strategy?")
-    _check_version(path, table.get("version", FORMAT))
+    _version(path, table)
     if len(table) < len(written):
         problems.add(str(path), "a key or heading is given twice, in two spellings")
-    groups = {name.partition(".")[0] for name in (*DIALS, LEAN)}
+    groups = {name.partition(".")[0] for name in (*DIALS, *WITH_ID, PER)}
     for key in (key for key in table if key not in KEYS):
         misplaced = key.partition(".")[0] in groups
         problems.add(
@@ -134,18 +166,19 @@ def _top_keys(path: Path, problems: Problems) -> dict[str, Any]:
     return table
 
 
-def _check_version(path: Path, written: object) -> None:
+def _version(path: Path, table: Mapping[str, Any]) -> int:
     try:
-        version = as_int(written)
+        version = as_int(table.get("version", 1))
     except InputError as error:
         raise InputError(f"{path}: version: {error}; this is the file format's version, {FORMAT}") from None
     if version > FORMAT:
         raise InputError(f"{path} is in format version {version}, and this carcasim reads {FORMAT}: upgrade it")
+    return max(version, 1)
 
 
 def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in table.items():
-        name = prefix + (key.strip() if prefix == LEAN else key.strip().lower())
+        name = prefix + (key.strip() if prefix in WITH_ID else key.strip().lower())
         yield from _flat(value, f"{name}.") if isinstance(value, Mapping) else [(name, value)]
 
 
@@ -173,8 +206,18 @@ def _number(name: str, value: Any) -> float:
     return number
 
 
+def _key(name: str) -> str:
+    """An id may hold dots and spaces."""
+    start = next((start for start in WITH_ID if name.startswith(start)), None)
+    return start + tomlkit.key(name.removeprefix(start)).as_string() if start else name
+
+
 def weights_text(weights: Mapping[str, float], *, brain: str, comments: list[str]) -> str:
     """A weights file that holds every weight, so that it plays the same whatever is shipped later."""
     head = "".join(f"# {''.join(c if c.isprintable() else ' ' for c in line)}\n" for line in comments)
-    lines = [f"{tomlkit.key(name.split('.', 1)).as_string()} = {value:.15g}" for name, value in weights.items()]
-    return f'{head}version = {FORMAT}\nbrain = "{brain}"\n\n[weights]\n' + "\n".join(lines) + "\n"
+    lines = [f"{_key(name)} = {value:.15g}" for name, value in weights.items()]
+    return (
+        f'{head}version = {FORMAT}\nbrain = "{brain}"\nbased_on = "expert{FIRST}"\n\n[weights]\n'
+        + "\n".join(lines)
+        + "\n"
+    )

@@ -1,32 +1,16 @@
 """The weights of a strategy. Each multiplies a quantity that is worked out from the rules' data and the table.
 
 A weights file names them by their path here: `area.growth`, `figure.price`. The shipped values are in
-`strategies/weights/`.
+`strategies/weights/`. A weight that version 1 lacks must do nothing at 0, so that old weights play their old games.
 """
 
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
-from sim.core.jit import F64, Record
-
-
-class Dial(NamedTuple):
-    """How far a fit tries a weight at first, and its bounds. One with no step is a choice of style, never fitted."""
-
-    step: float = 0.0
-    low: float = 0.0
-    high: float = 1000.0
-
-
-def signed(step: float) -> Dial:
-    return Dial(step, -1000.0)
-
-
-def above_zero(step: float) -> Dial:
-    return Dial(step, 0.01)
-
-
-def share(step: float) -> Dial:
-    return Dial(step, 0.0, 1.0)
+from sim.core.jit import F64, Record, Row
+from sim.core.layout import MAX_CLAIMS
+from sim.limits import MAX_FIGURE_KINDS
+from strategies.core.dials import Dial, above_zero, share, signed
+from strategies.core.team_weights import Buying, Tasks
 
 
 class Chances(Record):
@@ -100,6 +84,7 @@ class Roles(Record):
     fill: Annotated[F64, Dial(0.12)]  # the share of empty cells filled by the end, if the block never is
     span: Annotated[F64, above_zero(0.8)]  # tiles left per empty cell for half of that
     claim: Annotated[F64, signed(0.5)]
+    offered: Annotated[F64, signed(0.15)]  # the share of its points that any role loses early, if every tile offers it
 
 
 class Counts(Record):
@@ -129,50 +114,14 @@ class Rivals(Record):
     focus: Annotated[F64, Dial(0.5)]  # on the leader
 
 
-class Tasks(Record):
-    prize: Annotated[F64, Dial(30)]  # a sure win, in game points
-    step: Annotated[F64, share(0.1)]  # the worth of task points that do not win
-    patience: Annotated[F64, Dial(0.08, 0.1, 1.0)]  # the most that a task counts before it is fulfilled
-    horizon: Annotated[F64, Dial(2, 1.0)]  # the team's draws before the race is over
-    linear: Annotated[F64, above_zero(0.2)]
-    square: Annotated[F64, above_zero(0.06)]
-    area_step: Annotated[F64, above_zero(0.5)]  # effort of each further tile that a feature needs
-    line_step: Annotated[F64, above_zero(0.5)]
-    marked_step: Annotated[F64, above_zero(0.4)]
-    piece: Annotated[F64, above_zero(0.25)]  # effort of each missing piece of a shape
-    ring_piece: Annotated[F64, above_zero(0.25)]
-    role_effort: Annotated[F64, above_zero(0.25)]
-    unheld: Annotated[F64, share(0.1)]  # a free feature, against the team's own
-    outnumbered: Annotated[F64, share(0.03)]
-    fresh: Annotated[F64, above_zero(0.3)]  # the odds from features not yet begun
-    fresh_shape: Annotated[F64, above_zero(0.08)]
-    fresh_ring: Annotated[F64, above_zero(0.15)]
-    fresh_role: Annotated[F64, above_zero(0.2)]
-    occupy: Annotated[F64, above_zero(0.4)]  # the odds of each further step of a counting task
-    occupy_role: Annotated[F64, above_zero(0.4)]
-    border: Annotated[F64, above_zero(0.4)]
-    close: Annotated[F64, above_zero(0.4)]
-    border_hope: Annotated[F64, Dial(0.4)]  # a city on the team's fields that is likely to be finished
-    close_hope: Annotated[F64, Dial(0.4)]
-    threat: Annotated[F64, Dial(0.2)]  # the other team's likely tasks, against one's own
-    threat_hope: Annotated[F64, Dial(0.2)]
-    threat_count: Annotated[F64, Dial(0.2)]  # for a step towards holding several features
-    threat_gather: Annotated[F64, Dial(0.2)]  # towards several finished ones
+class Taking(Record):
+    """A correction to the gain from a new figure, as a sum over what it forecasts for that figure."""
 
-
-class Buying(Record):
-    reserve: Annotated[F64, signed(1.5)]  # the gain that any purchase must bring beyond its price
-    thrift: Annotated[F64, Dial(0.6)]  # how much dearer the last points are
-    usual_move: Annotated[F64, Dial(0.5, 0.0, 4.0)]  # the gain in points from a tile that serves no pressing need
-    usual_share: Annotated[F64, Dial(0.06)]  # and its share of the prizes that are in doubt
-    draw: Annotated[F64, signed(1.5)]  # liking for each effect
-    swap: Annotated[F64, signed(1.5)]
-    rotate: Annotated[F64, signed(1.5)]
-    move: Annotated[F64, signed(1.5)]
-    recall: Annotated[F64, signed(1.5)]
-    claim: Annotated[F64, signed(1.5)]
-    join: Annotated[F64, signed(1.5)]
-    change: Annotated[F64, signed(3)]
+    always: Annotated[F64, signed(0.5)]
+    points: Annotated[F64, signed(0.07)]
+    hope: Annotated[F64, signed(0.1)]  # the part of them that is not there yet
+    price: Annotated[F64, signed(0.08)]  # of the figure, for as long as it is away
+    early: Annotated[F64, signed(0.1)]  # the points again, for as much of the game as is left
 
 
 class Estimates(Record):
@@ -221,3 +170,17 @@ class Weights(Record):
     glance: Estimates
     habit: Habits
     search: Search
+    take_area: Taking
+    take_line: Taking
+    take_farm: Taking
+    take_role: Taking
+    take_count: Taking
+
+
+class Likings(Record):
+    """Points of extra liking for the things that one rule set has. Calibration sets them."""
+
+    role: Annotated[Row[F64], MAX_CLAIMS]
+    early: Annotated[Row[F64], MAX_CLAIMS]  # for a role, by how much of the game is left
+    stay: Annotated[Row[F64], MAX_CLAIMS]
+    figure: Annotated[Row[F64], MAX_FIGURE_KINDS]

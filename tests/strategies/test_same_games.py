@@ -2,11 +2,25 @@
 
 import hashlib
 
+import lineups
 import pytest
-from lineups import BASE, EVERYTHING, MILLERS, match_of, rows_of, rules_of
+from lineups import BASE, EVERYTHING, MILLERS, rows_of, rules_of
 from polars.testing import assert_frame_equal
 
-from strategies import batch, minds
+from strategies import batch, minds, roster, weighting
+from strategies.lineup import Player
+
+
+def match_of(rules, *names, seats=None):
+    """With the weights of version 1, each under its name of that time."""
+    weights = [weighting.shipped(name + weighting.FIRST) for name in names]
+    players = [
+        roster.reweigh(Player(name=name, brain=found.brain), found.for_game(team=bool(rules.team)))
+        for name, found in zip(names, weights, strict=True)
+    ]
+    brief = [roster.reweigh(one, lineups.BRIEF_SEARCH) if one.brain == "search" else one for one in players]
+    return lineups.match_of(rules, *brief, seats=seats)
+
 
 LARGE = {f"tile.{tile.id}.copies": 6 * tile.copies for tile in rules_of().tiles}
 MATCHES = {

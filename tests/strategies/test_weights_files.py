@@ -5,6 +5,7 @@ from lineups import match_of, rows_of, rules_of
 
 from sim.errors import InputError
 from strategies import roster, weighting
+from strategies.traits import traits_of
 
 
 @pytest.fixture
@@ -20,18 +21,29 @@ def shipped(name, team=False):
     return dict(roster.player(name, rules_of(team=team)).weights)
 
 
-def test_expert_gives_every_weight_a_value():
-    assert shipped("expert").keys() == weighting.DIALS.keys()
+def test_expert_has_every_weight_of_version_1_and_each_within_its_bounds():
+    assert shipped("expert").keys() >= shipped("expert-1").keys()
+    assert all(weighting.dial_of(name).low <= value for name, value in shipped("expert").items())
 
 
-def test_a_file_changes_only_what_it_names(read):
-    assert dict(read("[weights]\nfarm.claim = 9").weights) == shipped("expert") | {"farm.claim": 9}
-    assert dict(read('based_on = "casual"\n[weights]\nfarm.claim = 9').weights) == shipped("casual") | {"farm.claim": 9}
+@pytest.mark.parametrize(("version", "then"), [("", "-1"), ("version = 1", "-1"), ("version = 2", "")])
+@pytest.mark.parametrize("team", [False, True])
+def test_a_file_changes_only_what_it_names_in_the_strategy_of_its_version(read, version, then, team):
+    for line, name in (("", "expert"), ('based_on = "casual"', "casual")):
+        found = read(f"{version}\n{line}\n[weights]\nfarm.claim = 9", team=team)
+        assert dict(found.weights) == weighting.shipped(name + then).for_game(team=team) | {"farm.claim": 9}
+
+
+def test_a_weight_moves_with_the_traits_of_the_table_within_its_bounds():
+    given = {"farm.claim": 1.0, "per.crowd.farm.claim": -2.0, "farm.trust": 0.5, "per.crowd.farm.trust": -1.0}
+    assert weighting.at_table(given, traits_of(rules_of(), 2)) == {"farm.claim": 1, "farm.trust": 0.5}
+    assert weighting.at_table(given, traits_of(rules_of(), 4)) == {"farm.claim": -1, "farm.trust": 0}
+    assert set(traits_of(rules_of(), 2).values()) == {0}
 
 
 @pytest.mark.parametrize("brain", weighting.BRAINS)
 def test_a_file_that_names_a_brain_starts_from_that_strategy(read, brain):
-    found = read(f'brain = "{brain}"')
+    found = read(f'version = 2\nbrain = "{brain}"')
     assert (found.brain, dict(found.weights)) == (brain, shipped(brain))
 
 
@@ -55,7 +67,7 @@ def test_a_file_is_read_as_windows_saves_it(read, encoding):
     assert dict(found.weights)["farm.claim"] == 2.5
 
 
-@pytest.mark.parametrize("name", weighting.shipped_names())
+@pytest.mark.parametrize("name", roster.BUILT_IN[1:])
 def test_written_weights_are_read_back_exactly(read, name):
     start = roster.reweigh(roster.player(name, rules_of()), {"farm.claim": 1.2345678, "lean.swap-tile": -1e-7})
     found = read(weighting.weights_text(dict(start.weights), brain=start.brain, comments=["two\nlines\x1b"]))
@@ -77,7 +89,9 @@ def test_written_weights_are_read_back_exactly(read, name):
         ("[weights]\nfarm.claim = 1\nFarm.claim = 2", "farm.claim is given twice"),
         ("[weights]\nfarm.claim = 1\n[Weights]\nline.claim = 2", "given twice"),
         ("[weights]\nlean.swap-tiles = 1", "did you mean 'swap-tile'"),
-        ("version = 2", "upgrade"),
+        ("[weights]\nlike.role.farmr = 1", "did you mean 'farmer'"),
+        ("[weights]\nper.crowed.farm.claim = 1", "did you mean 'crowd'"),
+        ("version = 3", "upgrade"),
         ("version = 'new'", "the file format's version"),
         ("brain = 'serch'", "did you mean 'search'"),
         ("based_on = 'bilder'", "did you mean 'builder'"),

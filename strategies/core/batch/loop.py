@@ -38,7 +38,8 @@ class Batch(Record):
 
 
 @kernel
-def _begin_game(batch: Batch, rules: Rules, events: Sheet) -> None:
+def deal_game(batch: Batch, rules: Rules) -> None:
+    """Seat the players for the batch's next game, and set it up."""
     game, key = batch.game, deal_key(batch.seed, batch.first_deal + batch.played // batch.seatings)
     for seat in range(game.players):
         place = (seat + batch.played % batch.seatings) % game.players
@@ -46,12 +47,17 @@ def _begin_game(batch: Batch, rules: Rules, events: Sheet) -> None:
         mind = batch.minds[place]
         mind.stream.state, mind.wish_turn, mind.bought_for = stream_key(key, SEATS + seat), 0, NONE
     start(game, rules, batch.secrets, key)
-    open_journal(batch.journal, game, rules, batch.secrets, events, batch.played * game.players)
+
+
+@kernel
+def _begin_game(batch: Batch, rules: Rules, events: Sheet) -> None:
+    deal_game(batch, rules)
+    open_journal(batch.journal, batch.game, rules, batch.secrets, events, batch.played * batch.game.players)
     batch.under_way, batch.step_count = True, 0
 
 
 @inline
-def _decide(batch: Batch, rules: Rules, space: Workspace) -> int:
+def decide(batch: Batch, rules: Rules, space: Workspace) -> int:
     """The deciding seat's move; negative if it must come from Python or has failed."""
     game, place = batch.game, batch.entries[batch.game.now.decider]
     mind = batch.minds[place]
@@ -75,7 +81,7 @@ def _play_game(batch: Batch, rules: Rules, space: Workspace, events: Sheet) -> b
     while game.now.phase != OVER:
         move = forced_move(game, rules)
         if move == NO_MOVE:
-            move = _decide(batch, rules, space)
+            move = decide(batch, rules, space)
             if move < 0:
                 return False
             journal.moves_hash = wrap((journal.moves_hash ^ move) * HASH_FACTOR + game.now.tile)

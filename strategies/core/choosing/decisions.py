@@ -30,7 +30,7 @@ def _rank_staying(ranking: Ranking, board: Board, game: Game, rules: Rules, size
     value_post(post, board, game, rules, price, foresight)
     start_ranking(ranking, size, stance.weights.habit.slip)
     propose(ranking, GO_HOME, price)
-    propose(ranking, STAY, post.value + stance.weights.count.stay * stance.time)
+    propose(ranking, STAY, post.value + stance.weights.count.stay * stance.time + stance.likings.stay[figure.claim])
 
 
 @kernel

@@ -13,9 +13,9 @@ from sim.core.state import Game, Standing, copy_game
 from sim.core.steps import place
 from strategies.core.choosing.placements import Chooser
 from strategies.core.choosing.ranking import propose, start_ranking
-from strategies.core.trial.gain import liking_for_feature, liking_for_post
 from strategies.core.value.features import feature_value
 from strategies.core.value.figures import figure_price, meeples_at_home
+from strategies.core.value.likings import liking_for_feature, liking_for_post
 from strategies.core.value.position import ValuedPosition, evaluate_another
 from strategies.core.value.roles import value_post
 from strategies.core.value.standings import Stance, value_of_scores
@@ -57,11 +57,11 @@ def _for_new_figure(
         post = position.posts.all[index]
         before = post.value
         value_post(post, board, after, rules, price, foresight)
-        return post.value - before - dearer + liking_for_post(post, stance, rules, foresight)
+        return post.value - before - dearer + foresight * liking_for_post(post, board, rules)
     claimed = board.features.forecasts[after.root[figure.segment]]
     claimed.ties += dearer
     gain = 0.0 if claimed.form == FIELD else feature_value(claimed, stance, foresight) - claimed.value
-    return gain - dearer + liking_for_feature(claimed, stance, foresight)
+    return gain - dearer + foresight * liking_for_feature(claimed, stance, rules, figure.kind)
 
 
 @kernel

@@ -1,7 +1,7 @@
 """The gain of a trial: the terms of the position's value that it changes, less what they were."""
 
 from sim.core.jit import I64, Record, apart, bits, inline, kernel, wrap
-from sim.core.layout import FIELD, NONE, TILES, Rules
+from sim.core.layout import FIELD, NONE, Rules
 from sim.core.state import Game
 from strategies.core.table.areas import ON_TABLE
 from strategies.core.table.frontier import ON_TRIAL
@@ -15,14 +15,13 @@ from strategies.core.value.features import (
     feature_value,
     forecast_feature,
     settle_owners,
-    terms_of,
 )
 from strategies.core.value.fields import field_points, field_value
 from strategies.core.value.figures import figure_price
+from strategies.core.value.likings import liking_for_feature, liking_for_post
 from strategies.core.value.position import ValuedPosition
 from strategies.core.value.posts import Post, Posts, add_trial_tile, posts_near
 from strategies.core.value.roles import value_post
-from strategies.core.value.standings import Stance
 
 
 class Trial(Record):
@@ -120,20 +119,6 @@ def trial_gain(trial: Trial, position: ValuedPosition, game: Game, rules: Rules,
     return gain + _gain_on_roles(trial, position, game, rules, posts, foresight) if posts else gain
 
 
-@inline
-def liking_for_feature(claimed: Forecast, stance: Stance, foresight: bool) -> float:
-    """What a move gains beyond the position's value, for putting a figure on a feature."""
-    return terms_of(stance, claimed).claim if foresight and claimed.feature.open != 0 else 0.0
-
-
-@inline
-def liking_for_post(post: Post, stance: Stance, rules: Rules, foresight: bool) -> float:
-    if not foresight or not post.waits:
-        return 0.0
-    liking = stance.weights.role.claim if rules.roles[post.role].end.what == TILES else stance.weights.count.claim
-    return liking * stance.time * min(1.0, max(0.0, post.points))
-
-
 @kernel
 def _gain_from_figure(
     trial: Trial, board: Board, game: Game, rules: Rules, index: int, figure: int, foresight: bool
@@ -150,9 +135,10 @@ def _gain_from_figure(
         forecast_feature(claimed, stance, rules, foresight)
         claimed.value = feature_value(claimed, stance, foresight)
     gain = claimed.value - before.value - price
-    if foresight and claimed.feature.open != 0:
-        gain = with_links_of(gain, trial.links, board, game, rules, index, claimed)
-    return gain + liking_for_feature(claimed, stance, foresight)
+    if not foresight or claimed.feature.open == 0:
+        return gain
+    gain = with_links_of(gain, trial.links, board, game, rules, index, claimed)
+    return gain + liking_for_feature(claimed, stance, rules, figure)
 
 
 @inline
@@ -181,5 +167,5 @@ def gain_from_post(
     board = position.board
     price, post.figure = figure_price(board.stance, rules, figure), figure
     value_post(post, board, game, rules, price, foresight)
-    gain = post.value - price + liking_for_post(post, board.stance, rules, foresight)
+    gain = post.value - price + (liking_for_post(post, board, rules) if foresight else 0.0)
     return gain + task_gain_with_post(position.tasks, board, rules, post, 1.0, foresight)

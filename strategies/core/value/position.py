@@ -81,6 +81,8 @@ def evaluate(position: ValuedPosition, game: Game, rules: Rules, mind: Mind, for
     """With a mind's weights and hand."""
     board, stance, tasks = position.board, position.board.stance, position.tasks
     stance.weights = mind.weights
+    if foresight:
+        stance.likings = mind.likings
     read_clock(stance, game, rules, foresight)
     _forecast(position, game, rules, foresight)
     _project_standings(board, position.posts, game, rules, foresight)

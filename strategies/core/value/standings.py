@@ -9,7 +9,7 @@ from sim.core.state import DRAWING, Game
 from sim.core.turns import turns_left
 from sim.core.worth import usual_rate
 from sim.limits import MAX_FIGURE_KINDS, MAX_PLAYERS, MAX_TERRAINS
-from strategies.core.weights import Form, Weights
+from strategies.core.weights import Form, Likings, Weights
 
 FREE, OURS, THEIRS, SHARED = range(4)  # who holds a feature's majority
 DOUBT, DOUBT_PER_TILE = 10.0, 7.0  # the variance of the final margin, in points squared
@@ -42,6 +42,7 @@ class Prices(Record):
 
 class Stance(Record):
     weights: Weights
+    likings: Likings
     me: I64
     friends: I64  # seats, as bits
     left: F64
