@@ -10,7 +10,8 @@ from typing import Any
 
 from analysis.execution.lab import StoredLab
 from analysis.search import variants
-from analysis.spec.experiment import Experiment, Flawed, flatten, merged, parse
+from analysis.spec import questions
+from analysis.spec.experiment import MAX_VARIANTS, Experiment, Flawed, flatten, merged, parse
 from analysis.spec.manifest import Manifest
 from analysis.studies.registry import STUDIES, study_named
 from sim.errors import InputError, unknown
@@ -24,6 +25,7 @@ from strategies.lineup import Match, Player
 
 SHIPPED = Path(__file__).with_name("shipped")
 LARGE_BUDGET = 2_000_000  # at which a study plays all its parts
+TRIES = "tries"  # the one override that is no key of an experiment: it adds to the variants
 FOUNDATIONS = {"", "version", "study", "sets", "team"}  # with one of these wrong, further complaints would mislead
 
 
@@ -56,7 +58,7 @@ def draft(request: Request) -> Manifest:
     source, folder = (request.what, path.parent) if path else ("", Path())
     if not written:
         raise InputError(f'{source} is empty: an experiment needs at least a line such as study = "games"')
-    table = _overridden(written, request.overrides, folder)
+    table = _overridden(written, {key: value for key, value in request.overrides.items() if key != TRIES}, folder)
     problems = Problems()
     manifest = None
     if experiment := _parse(table, folder, problems, source, request.overrides):
@@ -132,16 +134,22 @@ def _resolve(experiment: Experiment, request: Request, problems: Problems, sourc
         flagged = [f"--{key.replace('rules', 'rule')}" for key in keys if key in request.overrides]
         return " with ".join([source, *flagged]) if source else ""
 
-    rules = None
+    rules, filed = None, experiment.variants
     with problems.at(where("sets", "rules")):
         rules = experiment.load_rules()
     players = _players(experiment, rules or load_rules(["base"]), request, problems, where("strategies"))
     if not rules:
         return None
+    with problems.at(""):
+        focus = questions.focused(experiment, rules, study_named(experiment.study).subjects)
+        asked = experiment.variants | questions.tried(request.overrides.get(TRIES, {}), rules)
+        experiment = experiment.model_copy(update={"focus": focus, "variants": asked})
+        if len(asked) > MAX_VARIANTS:
+            raise InputError(f"{len(asked)} variants are more than the limit of {MAX_VARIANTS}")
     manifest = Manifest(seed=experiment.seed, experiment=experiment, rules=rules, players=players)
     prefix = f"{source}: " if source else ""
     for name, variant in experiment.variants.items():
-        with problems.at(place := f"{prefix}variants.{name}"):
+        with problems.at(place := f"{prefix}variants.{name}" if name in filed else f"--try {name}"):
             changed = experiment.load_rules(name)
             if players or variant.strategies:
                 seated = _players(experiment.as_variant(name), changed, request, problems, place)

@@ -102,7 +102,10 @@ def run(
     players: int | None = None,
     team: bool | None = None,
     rules: Mapping[str, object] | None = None,
+    focus: str | Sequence[str] | None = None,
+    tries: Mapping[str, object] | None = None,
     refit: bool | None = None,
+    calibrate: bool | None = None,
     seed: int | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
@@ -118,7 +121,7 @@ def run(
         raise InputError(f'the experiment must be a study such as "tiles" or a .toml file, not {experiment!r:.60}')
     names, objects = _cast(strategies)
     given = {"games": games, "sets": sets, "strategies": names, "players": players, "team": team, "rules": rules}
-    given |= {"refit": refit, "seed": seed, **tables}
+    given |= {"focus": focus, "tries": tries, "refit": refit, "calibrate": calibrate, "seed": seed, **tables}
     request = Request(fspath(experiment), {key: value for key, value in given.items() if value is not None}, objects)
     manifest = prepare(request)
     folder = folder_in(RUNS, request.name, manifest) if out is None else _folder(out)

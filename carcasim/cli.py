@@ -37,6 +37,15 @@ Rules = Annotated[
     Option("--rule", metavar="KEY=VALUE", help="Change a rule: role.miller.points=4. May be repeated."),
 ]
 Refit = Annotated[bool, Option("--refit", help="Fit the strategies to these rules first.")]
+Focus = Annotated[
+    list[str] | None,
+    Option(metavar="SUBJECT", help="Spend the games on this role, tile, group, task or action. May be repeated."),
+]
+Tries = Annotated[
+    list[str] | None,
+    Option("--try", metavar="KEY=VALUE", help="Compare a changed rule; KEY=1,2,3 compares three. May be repeated."),
+]
+NoCalibrate = Annotated[bool, Option("--no-calibrate", help="Play with the weights as they are given.")]
 Seed = Annotated[str | None, Option(metavar="N", help="The same seed gives the same games. [default: 1]")]
 Jobs = Annotated[int | None, Option(metavar="N", help="Cores to use. [default: all]")]
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")]
@@ -58,18 +67,27 @@ def _options(
     pass
 
 
-def _given(rule: Sequence[str] | None = None, **flags: Any) -> dict[str, Any]:
-    """The keys of an experiment that flags set."""
+def _pairs(flag: str, texts: Sequence[str] | None) -> list[tuple[str, str]]:
     from sim.errors import InputError
 
-    rules = {}
-    for text in rule or ():
-        key, equals, value = text.partition("=")
-        if not (equals and key.strip() and value.strip()):
-            raise InputError(f"--rule {text}: write KEY=VALUE with no spaces, as in --rule role.miller.points=4")
-        rules[key.strip()] = value.strip()
-    flags["rules"] = rules or None
+    pairs = [(key.strip(), value.strip()) for key, _, value in (text.partition("=") for text in texts or ())]
+    for text, pair in zip(texts or (), pairs, strict=True):
+        if not all(pair):
+            raise InputError(f"{flag} {text}: write KEY=VALUE with no spaces, as in {flag} role.miller.points=4")
+    return pairs
+
+
+def _given(rule: Sequence[str] | None = None, **flags: Any) -> dict[str, Any]:
+    """The keys of an experiment that flags set."""
+    flags["rules"] = dict(_pairs("--rule", rule)) or None
     return {key: value for key, value in flags.items() if value is not None and value is not False}
+
+
+def _asked(focus: list[str] | None, tries: list[str] | None, no_calibrate: bool) -> dict[str, Any]:
+    values: dict[str, list[str]] = {}
+    for key, value in _pairs("--try", tries):
+        values.setdefault(key, []).append(value)
+    return _given(focus=focus or None, tries=values or None) | ({"calibrate": False} if no_calibrate else {})
 
 
 def _limit_threads(jobs: int | None) -> None:
@@ -91,7 +109,10 @@ def run(
     players: Players = None,
     team: Team = False,
     rule: Rules = None,
+    focus: Focus = None,
+    tries: Tries = None,
     refit: Refit = False,
+    no_calibrate: NoCalibrate = False,
     seed: Seed = None,
     jobs: Jobs = None,
     cluster: Cluster = None,
@@ -104,7 +125,7 @@ def run(
     )
     from carcasim import commands
 
-    commands.run(experiments, given, jobs, cluster, out)
+    commands.run(experiments, given | _asked(focus, tries, no_calibrate), jobs, cluster, out)
 
 
 @app.command()
@@ -116,7 +137,9 @@ def tune(
     players: Players = None,
     team: Team = False,
     rule: Rules = None,
+    focus: Focus = None,
     refit: Refit = False,
+    no_calibrate: NoCalibrate = False,
     seed: Seed = None,
     jobs: Jobs = None,
     cluster: Cluster = None,
@@ -129,7 +152,7 @@ def tune(
     )
     from carcasim import commands
 
-    commands.run([experiment], {**given, "study": "tune"}, jobs, cluster, out)
+    commands.run([experiment], {**given, **_asked(focus, None, no_calibrate), "study": "tune"}, jobs, cluster, out)
 
 
 @app.command()

@@ -18,12 +18,13 @@ from reports.model import Report
 from reports.stored import Conclusions, read_conclusions, write_conclusions
 from reports.studies import report_on
 from sim.version import VERSION
+from sim.sets.values import as_bool
 
 RUNS = Path("runs")
 MOST_LINKS = 40
 DEFAULT_EXPERIMENTS = {"tune": "tune", "train": "games"}
-VALUE_FLAGS = ("games", "sets", "strategies", "players", "seed")
-OTHER_FLAGS = ("rules", "team", "refit", "study")
+VALUE_FLAGS = ("games", "sets", "strategies", "players", "seed", "focus")
+OTHER_FLAGS = ("rules", "team", "refit", "study", "tries")
 
 
 def prepare(request: Request, verb: str = "run") -> Manifest:
@@ -41,7 +42,8 @@ def command_of(request: Request, verb: str) -> str:
 def _can_be_typed(request: Request) -> bool:
     """Python can ask for what no flag says, and a report must not then show a command that plays other games."""
     flagged = all(
-        key in (*VALUE_FLAGS, *OTHER_FLAGS) and value is not False for key, value in request.overrides.items()
+        key == "calibrate" or (key in (*VALUE_FLAGS, *OTHER_FLAGS) and value is not False)
+        for key, value in request.overrides.items()
     )
     return flagged and not request.objects
 
@@ -51,6 +53,12 @@ def _flags(request: Request) -> Iterator[str]:
         if key == "rules":
             for name, setting in flatten(value).items():
                 yield from ("--rule", f"{name}={_typed(setting)}")
+        elif key == "tries":
+            for name, values in flatten(value).items():
+                for each in values if isinstance(values, list | tuple) else [values]:
+                    yield from ("--try", f"{name}={_typed(each)}")
+        elif key == "calibrate":
+            yield from ["--no-calibrate"] * (not as_bool(value))
         elif value is True:
             yield f"--{key}"
         elif key in VALUE_FLAGS:

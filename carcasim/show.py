@@ -17,14 +17,6 @@ from sim.sets.values import as_list
 from sim.sets.writing import toml_value
 
 TOPICS = ("sets", "tiles", "rules", "strategies", "experiments")
-STUDIES = {
-    "games": "Play and summarise: scores, win shares and where the points come from.",
-    "tournament": "Rank strategies against each other.",
-    "tiles": "What each tile and role is worth, and which numbers would balance them.",
-    "tasks": "How hard each secret task is, and whether it sits in the right tier.",
-    "actions": "Whether a price list for the paid actions is fair.",
-    "tune": "Search for fair prices, or for other whole-number settings.",
-}
 _OTHER_TILE_KEYS = ", ".join(key for key in keys_of(Tile) if key != "copies")
 
 
@@ -106,6 +98,7 @@ def _strategies() -> None:
 
 def _experiments() -> None:
     from analysis.request import shipped
+    from analysis.studies.registry import STUDIES, study_named
 
     described = [(name, path.read_text("utf-8").partition("\n")[0].lstrip("# ")) for name, path in shipped().items()]
-    listing([*STUDIES.items(), *described])
+    listing([*((name, study_named(name).question) for name in STUDIES), *described])

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from analysis.spec.plan import Arm, Lab
+from analysis.spec.questions import written as written
 from analysis.stats import Reading, total, width
 from sim.model import RuleSet
 from sim.sets import change
@@ -76,8 +77,3 @@ def miss(readings: Iterable[Reading]) -> Reading:
 
 def joined(*parts: str) -> str:
     return "; ".join(part for part in parts if part)
-
-
-def written(settings: Mapping[str, Any]) -> str:
-    """Settings as `--rule` takes them."""
-    return ", ".join(f"{key}={str(v).lower() if isinstance(v, bool) else v}" for key, v in settings.items())

@@ -55,6 +55,10 @@ def _names(value: object) -> tuple[str, ...]:
     return names
 
 
+def _subjects(value: object) -> tuple[str, ...]:
+    return () if value in ([], ()) else _names(",".join(_names(value)))
+
+
 def _seats(value: object) -> int:
     seats = whole_number(value)
     if not MIN_PLAYERS <= seats <= MAX_PLAYERS:
@@ -167,6 +171,8 @@ class Experiment(Part):
     team: Annotated[bool, BeforeValidator(as_bool)] = False
     seed: Annotated[int, BeforeValidator(_seed)] = 1
     refit: Annotated[bool, BeforeValidator(as_bool)] = False
+    calibrate: Annotated[bool, BeforeValidator(as_bool)] = True
+    focus: Annotated[tuple[str, ...], BeforeValidator(_subjects)] = ()  # as `kind:id`, once the rules are read
     rules: Settings = {}
     variants: dict[str, Variant] = {}
     sweep: Annotated[dict[str, tuple[Any, ...]], BeforeValidator(_grid)] = {}
@@ -221,6 +227,9 @@ class Experiment(Part):
     def entries(self) -> int:
         """The players that a run stores: one for each seat, or a tournament's entrants."""
         return len(self.strategies) if self.study == "tournament" else self.seats
+
+    def in_focus(self, kind: str) -> list[str]:
+        return [subject.partition(":")[2] for subject in self.focus if subject.startswith(f"{kind}:")]
 
     def as_variant(self, name: str) -> "Experiment":
         """This experiment with one variant's changes made. The empty name changes nothing."""

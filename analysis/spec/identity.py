@@ -34,6 +34,7 @@ def _identity(manifest: Manifest) -> dict[str, Any]:
     return {
         "engine version": manifest.engine,
         **manifest.experiment.model_dump(mode="json", include=STUDY_SETTINGS),
+        **manifest.experiment.model_dump(mode="json", include={"focus", "calibrate"}, exclude_defaults=True),
         "seed": manifest.seed,
         "players": manifest.experiment.seats,
         **_table(manifest.rules, manifest.players),

@@ -13,6 +13,7 @@ from analysis.stats import Ledger
 from sim.model import RuleSet
 
 STAGE_SHARE = 0.2  # of the budget, at the most
+FOCUS_SHARE = 0.4  # of the default budget, for a run with a focus
 SHARED_MEASURES = ("miss", "advised")
 
 
@@ -33,10 +34,12 @@ class Study:
     most_games: int  # its default budget,
     seconds: float  # unless these nominal CPU seconds buy fewer games
     defaults: Mapping[str, object] = field(default_factory=dict)  # of an experiment's keys
+    subjects: Collection[str] = ()  # the kinds that it can focus on
     stages: Sequence[Stage] = ()
 
     def default_games(self, manifest: Manifest) -> int:
-        return affordable(self.seconds, manifest.rules, manifest.players, self.most_games)
+        share = FOCUS_SHARE if manifest.experiment.focus else 1
+        return affordable(self.seconds * share, manifest.rules, manifest.players, int(self.most_games * share))
 
     def ledger(self, games: int) -> Ledger:
         return Ledger(games, {*SHARED_MEASURES, *self.measures, *(m for stage in self.stages for m in stage.measures)})
