@@ -17,8 +17,8 @@ from carcasim.replays import write_linked
 from reports.model import Report
 from reports.stored import Conclusions, read_conclusions, write_conclusions
 from reports.studies import report_on
-from sim.version import VERSION
 from sim.sets.values import as_bool
+from sim.version import VERSION
 
 RUNS = Path("runs")
 MOST_LINKS = 40

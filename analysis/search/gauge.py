@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from analysis.spec.plan import Arm, Lab
-from analysis.spec.questions import written as written
 from analysis.stats import Reading, total, width
 from sim.model import RuleSet
 from sim.sets import change

@@ -10,9 +10,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from analysis.search.gauge import Gauge, Setup, written
+from analysis.search.gauge import Gauge, Setup
 from analysis.search.surface import Response, stretched
 from analysis.spec.plan import Lab
+from analysis.spec.questions import written
 from analysis.stats import Floats, Reading
 from strategies.lineup import Player
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
-from analysis.search.gauge import Gauge, Readings, Setup, miss, take, written
+from analysis.search.gauge import Gauge, Readings, Setup, miss, take
 from analysis.spec.experiment import Experiment
 from analysis.spec.plan import Lab
+from analysis.spec.questions import written
 from analysis.stats import ANY, CHANGE, Ledger, Reading
 from sim.errors import InputError
 from sim.model import RuleSet

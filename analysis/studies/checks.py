@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from analysis.search import variants
-from analysis.search.gauge import Setup, written
+from analysis.search.gauge import Setup
 from analysis.spec.plan import Lab
+from analysis.spec.questions import written
 from sim.model import RuleSet
 from sim.sets import settings_of
 from sim.sets.layouts import furnish, other_layouts
