@@ -67,12 +67,22 @@ def test_a_probe_shows_how_a_weight_moves_the_gap():
     assert set(slopes.arr.get(1)) == {0}
 
 
-@pytest.mark.parametrize("option", ["role:farmer", "role:miller", "figure:big", "stay:beekeeper"])
+@pytest.mark.parametrize("option", ["role:farmer", "role:miller", "stay:beekeeper"])
 def test_a_liking_makes_a_player_take_an_option_more_often(option):
-    rules = rules_of((*MILLERS, "inns-and-cathedrals"))
+    rules = rules_of(MILLERS)
 
     def taken(liking):
         match = match_of(rules, roster.reweigh(player("expert", rules), {forks.liking_for(option): liking}))
-        return (forks.play(match, Plan(wishes=(Wish(option=option),)), 1, 0, 4)["gap"] > 0.1).sum()
+        return len(forks.play(match, Plan(wishes=(Wish(option=option),)), 1, 0, 4))
 
     assert taken(6.0) > taken(-60.0)
+
+
+def test_a_liking_for_a_figure_brings_it_out_sooner():
+    rules, plan = rules_of((*BASE, "inns-and-cathedrals")), Plan(wishes=(Wish(option="figure:big"),), banning=True)
+
+    def first_turn(liking):
+        match = match_of(rules, roster.reweigh(player("expert", rules), {forks.liking_for("figure:big"): liking}))
+        return forks.play(match, plan, 1, 0, 4)["turn"].mean()
+
+    assert first_turn(10.0) + 5 < first_turn(-60.0)
