@@ -195,6 +195,31 @@ def report(folder: Annotated[Path, Argument(metavar="DIR", help="A run's folder,
 
 
 @app.command()
+def runs(
+    folder: Annotated[
+        Path | None, Argument(metavar="[DIR]", help="The folder that holds them. [default: runs]")
+    ] = None,
+) -> None:
+    """List stored runs: what each asked, its size and its first answer."""
+    _limit_threads(1)
+    from carcasim import stored_runs
+
+    stored_runs.runs(folder)
+
+
+@app.command()
+def compare(
+    first: Annotated[Path, Argument(metavar="A", help="A run's folder.")],
+    second: Annotated[Path, Argument(metavar="B", help="Another run of the same study.")],
+) -> None:
+    """Two runs side by side: what differs in their rules, and in their verdicts."""
+    _limit_threads(1)
+    from carcasim import stored_runs
+
+    stored_runs.compare(first, second)
+
+
+@app.command()
 def replay(
     source: Annotated[Path, Argument(metavar="DIR", help="A run's folder, or a file of game records.")],
     game: Annotated[
@@ -227,11 +252,17 @@ def show(
     out: Annotated[
         Path | None, Option(metavar="FILE", help="For tiles: a .png, .pdf, .svg or .html file. [default: tiles.png]")
     ] = None,
+    to_print: Annotated[
+        bool, Option("--print", help="For tiles: a print-and-play PDF, with every copy at 45 mm and cut marks.")
+    ] = False,
+    paper: Annotated[
+        str | None, Option(metavar="A4|Letter", help="The paper for --print, which it implies. [default: A4]")
+    ] = None,
 ) -> None:
     """List the sets, rules or strategies, or draw the tiles."""
     from carcasim.show import show
 
-    show(what, _given(rule, sets=sets, team=team), out)
+    show(what, _given(rule, sets=sets, team=team), out, paper or ("A4" if to_print else None))
 
 
 @app.command()

@@ -20,12 +20,14 @@ TOPICS = ("sets", "tiles", "rules", "strategies", "experiments")
 _OTHER_TILE_KEYS = ", ".join(key for key in keys_of(Tile) if key != "copies")
 
 
-def show(what: str, given: Mapping[str, Any], out: Path | None) -> None:
+def show(what: str, given: Mapping[str, Any], out: Path | None, paper: str | None = None) -> None:
+    if paper and what.strip().lower() != "tiles":
+        raise InputError("only tiles can be printed: carcasim show tiles --print")
     match what.strip().lower():
         case "sets":
             _sets(given)
         case "tiles":
-            _tiles(given, out)
+            _tiles(given, out, paper)
         case "rules":
             _rules(given)
         case "strategies":
@@ -61,13 +63,13 @@ def _sets(given: Mapping[str, Any]) -> None:
         say(f"{name}: {copies} tiles of {len(tiles)} kinds" + (f"; roles: {roles}" if roles else ""))
 
 
-def _tiles(given: Mapping[str, Any], out: Path | None) -> None:
+def _tiles(given: Mapping[str, Any], out: Path | None, paper: str | None) -> None:
     rules = _load(given, ("base", "millers-beekeepers"), load_box)
-    from reports import sheet
+    from reports import cutouts, sheet
 
-    path = out or Path("tiles.png")
+    path = out or Path("tiles-to-print.pdf" if paper else "tiles.png")
     try:
-        say(f"Wrote {sheet.write(rules, path)}")
+        say(f"Wrote {cutouts.write(rules, path, paper) if paper else sheet.write(rules, path)}")
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}. Choose another file with --out") from None
 
