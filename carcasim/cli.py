@@ -235,6 +235,39 @@ def replay(
 
 
 @app.command()
+def play(
+    experiment: Annotated[str, Argument(metavar="[EXPERIMENT]", help="A TOML file that gives the rules.")] = "games",
+    sets: Sets = None,
+    strategies: Annotated[
+        str | None, Option(metavar="A,B", help="Who plays; human is a person. [default: human,expert]")
+    ] = None,
+    names: Annotated[str | None, Option(metavar="A,B", help="The people's names.")] = None,
+    players: Players = None,
+    team: Team = False,
+    rule: Rules = None,
+    seed: Annotated[str | None, Option(metavar="N", help="The same seed gives the same deals. [default: any]")] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Where games are saved. [default: runs/play-HASH]")] = None,
+    port: Annotated[int | None, Option(metavar="N", min=0, max=65535, help="[default: 8720, or a free one]")] = None,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the page's address.")] = False,
+    unused: Annotated[list[str] | None, Option("--games", "--jobs", "--cluster", "--focus", hidden=True)] = None,
+    uncalibrated: Annotated[bool, Option("--no-calibrate", hidden=True)] = False,
+    tried: Annotated[list[str] | None, Option("--try", hidden=True)] = None,
+    refit: Annotated[bool, Option("--refit", hidden=True)] = False,
+) -> None:
+    """Play any rules yourself, in the browser. Run it again to carry on."""
+    _limit_threads(1)
+    from sim.errors import InputError
+
+    if tried or refit:
+        fit = "fit a strategy with carcasim train, and give its file to --strategies"
+        raise InputError("--try: a table has one set of rules, so use --rule" if tried else f"--refit: {fit}")
+    given = _given(rule, sets=sets, strategies=strategies, players=players, team=team, seed=seed)
+    from carcasim.play import command
+
+    command.play(experiment, given, names, out, port, not no_browser)
+
+
+@app.command()
 def verify(files: Annotated[list[Path], Argument(metavar="FILE...", help="Game records, one a line.")]) -> None:
     """Replay game records; name the first difference in each game."""
     _limit_threads(1)

@@ -6,7 +6,7 @@ from reports import notes
 from reports.art import glyphs
 from reports.art.board import Easel
 from reports.art.shapes import svg
-from sim.model import Marking, RuleSet
+from sim.model import Figure, Marking, RuleSet
 from sim.words import describe_action, describe_role, name_of
 
 
@@ -16,20 +16,21 @@ def key(rules: RuleSet, easel: Easel) -> dict[str, Any]:
     printed = {name for tile in tiles for name in tile.markings}
     printed |= {name for tile in tiles for segment in tile.segments for name in segment.markings}
     read = [marking for marking in rules.markings if marking.id in printed & rules.read_markings]
-    figures = [(name_of(each), each.meeple, each.strength > 1, False) for each in rules.figures if each.count]
-    figures.append(("lying: a farmer, or a figure that has stayed", True, False, True))
+    figures = [(figure_art(easel, each), name_of(each)) for each in rules.figures if each.count]
+    figures.append((figure_art(easel, rules.figures[0], lying=True), "lying: a farmer, or a figure that has stayed"))
     names = {role.id: name_of(role) for role in rules.roles}
     on_sale = [action for action in rules.actions if action.enabled] if rules.team else []
     return {
         "markings": [(easel.keep(svg(easel.artist.glyph(each.id))), _marking(each)) for each in read],
-        "figures": [
-            (easel.keep(svg(glyphs.figure_glyph(0, meeple=meeple, large=large, lying=lying))), name)
-            for name, meeple, large, lying in figures
-        ],
+        "figures": figures,
         "roles": [(names.get(role, role), describe_role(rules, role)) for role in rules.role_ids],
         "actions": [(action.name or action.id, describe_action(rules, action.id), action.price) for action in on_sale],
         "stand_ins": bool(notes.stand_ins(rules)),
     }
+
+
+def figure_art(easel: Easel, figure: Figure, seat: int = 0, *, lying: bool = False) -> str:
+    return easel.keep(svg(glyphs.figure_glyph(seat, meeple=figure.meeple, large=figure.strength > 1, lying=lying)))
 
 
 def _marking(marking: Marking) -> str:

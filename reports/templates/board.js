@@ -50,9 +50,9 @@ const board = {
   view: { x: 0, y: 0, span: 1 }, // the middle in cells, and the cells across the board's width
   onMove() {},
 
-  // With a scoring, the tiles that had no part in it are pale.
-  draw({ tiles, figures, marks = [], scoring }) {
-    const bright = new Set(scoring ? scoringCells(scoring).map(String) : []);
+  // With a scoring, the tiles that had no part in it are pale, unless it is shown in passing.
+  draw({ tiles, figures, marks = [], scoring, inPassing }) {
+    const bright = new Set(scoring && !inPassing ? scoringCells(scoring).map(String) : []);
     const pale = (cell) => (bright.size && !bright.has(String(cell)) ? "pale" : "");
     byId("tiles").replaceChildren(...tiles.map((tile) => tilePicture(tile, pale(cellOf(tile)))));
     byId("marks").replaceChildren(...(scoring?.tints ?? []).map((tint) => tilePicture(tint, "tint")), ...marks);

@@ -1,0 +1,1 @@
+"""`carcasim play`: people and strategies at one table, in the browser."""

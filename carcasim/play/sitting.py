@@ -1,0 +1,163 @@
+"""The games at one table: whose move it is, making it, taking it back, and what the people may see."""
+
+import random
+from collections.abc import Callable, Mapping
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from analysis.execution.monitor import Monitor
+from carcasim.play import saving
+from carcasim.play.company import Company
+from carcasim.play.saving import Saved
+from carcasim.replays import JUDGE, Replay
+from reports.art.board import Easel
+from reports.play import offers, scene
+from reports.replay.story import Story
+from sim.core.state import Limits
+from sim.errors import InputError, RunError
+from sim.game import IllegalMove, Move
+from sim.game.game import game_at
+from sim.game.move import given_parts
+from sim.game.notation import decode, encode
+from sim.game.position import prepare
+from sim.game.rulebook import rulebook_of
+from sim.game.table import Seating, Table
+from strategies import opponents, roster
+from strategies.players import best_moves
+
+HINTS = 3
+MOVE_PARTS = [field.name for field in fields(Move)]
+
+
+class Sitting:
+    """A request that cannot be met raises `InputError` or `RunError`, and changes nothing."""
+
+    def __init__(self, company: Company, folder: Path, on_compile: Callable[[], None] = lambda: None) -> None:
+        self.company, self.folder, self.easel = company, folder, Easel(company.rules)
+        self.changes = 0  # tells a page that shows an earlier position
+        saved = saving.load(folder, company.identity, company.seed)
+        self._adviser = roster.player(JUDGE, company.rules)
+        prepare(on_compile)
+        for player in {self._adviser, *filter(None, company.players)}:
+            opponents.prepare(player, company.rules, on_compile)
+        try:
+            self._set_up(saved)
+        except IllegalMove as reason:
+            path = folder / saving.FILE
+            raise InputError(f"{path} holds a move that cannot be made ({reason}): delete it to begin anew") from None
+        self._keep(saved)
+
+    def _set_up(self, saved: Saved) -> None:
+        company, seats = self.company, len(self.company.players)
+        seating = Seating((Limits(),) * seats, names=company.names)
+        self.table = Table.deal(rulebook_of(company.rules), seating, saved.seed, saved.game - 1)
+        self.game, self.saved = game_at(self.table), saved
+        self._story = Story(self.table, self.easel, names=company.names)
+        self._opponents = [player and opponents.Opponent(player, company.rules, seats) for player in company.players]
+        self._by_people: list[tuple[int, int]] = []  # before each move of a person: the moves, and the steps told
+        self._moves_made = 0
+        teams = {seat % 2 for seat, player in enumerate(company.players) if not player}
+        self._team_shown = teams.pop() if len(teams) == 1 else None
+        for move in saved.moves:
+            self._make(_move(move))
+
+    def _make(self, move: Move) -> dict[str, Any]:
+        """Returns the move as it is saved."""
+        position = self.table.position
+        move = decode(position, encode(position, move))
+        self._story.follow(self.table)
+        if not self.company.players[self.game.seat]:
+            self._by_people.append((self._moves_made, len(self._story.steps)))
+        self.game.play(move)
+        self._moves_made += 1
+        return given_parts(move)
+
+    def _keep(self, saved: Saved) -> None:
+        """Save the game as it now stands, or else go back to what was saved."""
+        try:
+            saving.save(self.folder, saved, {"id": str(saved.game)} | self.game.record())
+        except OSError as error:
+            self._set_up(self.saved)
+            raise RunError(f"cannot save the game in {self.folder}: {error.strerror or error}") from None
+        self.saved, self.changes = saved, self.changes + 1
+
+    def _go_to(self, saved: Saved) -> None:
+        before, shown = self.saved, self._team_shown
+        self._set_up(saved)
+        self.saved, self._team_shown = before, shown
+        self._keep(saved)
+
+    @property
+    def waiting(self) -> str:
+        """For whom or what. At a "handover" a person is to move whose team's tasks are not the ones on the screen."""
+        if self.game.over:
+            return "over"
+        if self.company.players[self.game.seat]:
+            return "computer"
+        return "handover" if self.company.rules.team and self._team_shown != self.game.seat % 2 else "person"
+
+    def _expect(self, waiting: str) -> None:
+        if self.waiting != waiting:
+            name = self.company.names[self.game.seat]
+            reasons = {"over": "the game is over", "handover": f"first hand the screen to {name}"}
+            raise InputError(reasons.get(self.waiting, f"the next move belongs to {name}"))
+
+    def play(self, written: object) -> None:
+        self._expect("person")
+        try:
+            self._add(_move(written))
+        except IllegalMove as reason:
+            raise IllegalMove(f"that move is illegal: {reason}") from None
+
+    def answer(self) -> None:
+        """Let the computer make one move."""
+        self._expect("computer")
+        opponent, saved = self._opponents[self.game.seat], self.saved
+        assert opponent
+        key = random.Random(f"{saved.seed} {saved.game} {len(saved.moves)}").getrandbits(63)
+        self._add(opponent.choose(self.game.view(), key))
+
+    def _add(self, move: Move) -> None:
+        self._keep(self.saved.model_copy(update={"moves": (*self.saved.moves, self._make(move))}))
+
+    def take_back(self) -> None:
+        """The last move of a person, and the computer's since."""
+        if not self._by_people:
+            raise InputError("there is no move to take back")
+        self._go_to(self.saved.model_copy(update={"moves": self.saved.moves[: self._by_people[-1][0]]}))
+
+    def begin_anew(self) -> None:
+        game = saving.next_game(self.folder, self.saved.game)
+        self._go_to(self.saved.model_copy(update={"game": game, "moves": ()}))
+
+    def hand_over(self) -> None:
+        self._expect("handover")
+        self._team_shown, self.changes = self.game.seat % 2, self.changes + 1
+
+    def hints(self) -> list[dict[str, Any]]:
+        self._expect("person")
+        position = self.table.position
+        return offers.hints(position, self.easel, best_moves(position, self._adviser, HINTS))
+
+    def scene(self) -> dict[str, Any]:
+        self._story.follow(self.table)
+        waiting = self.waiting
+        shown = scene.scene(self._story, None if waiting == "handover" else self._team_shown)
+        offered = offers.offers(self.game.view(), self.easel) if waiting == "person" else offers.NONE
+        news = self._by_people[-1][1] if self._by_people else 0
+        state = {"at": self.changes, "game": self.saved.game, "waiting": waiting, "can_undo": bool(self._by_people)}
+        return shown | offered | state | {"news_from": news}
+
+    def replay(self) -> Path:
+        """It shows both teams' tasks, so there is none before the end."""
+        self._expect("over")
+        record = saving.record_path(self.folder, self.saved.game)
+        replay = Replay(str(self.saved.game), self.table, (), f"From {record.name}.", record.with_suffix(".html"))
+        return replay.write(replay.path, Monitor())
+
+
+def _move(written: object) -> Move:
+    if not isinstance(written, Mapping) or not all(part in MOVE_PARTS for part in written):
+        raise IllegalMove(f"a move has only the parts {', '.join(MOVE_PARTS)}")
+    return Move(**written)

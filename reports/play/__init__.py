@@ -1,0 +1,1 @@
+"""The play page: what the people at a table see, and what they are offered."""

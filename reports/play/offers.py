@@ -1,0 +1,55 @@
+"""The legal moves as the page offers them. It knows no rule: it narrows this list by action, cell and rotation."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from reports.art.board import Easel
+from reports.replay.moves import deed
+from reports.replay.options import option, shown
+from reports.text import sentence_case
+from sim.game import View, sights
+from sim.game.move import given_parts
+from sim.game.notation import decode
+from sim.game.position import Position
+from sim.game.view import position_in, step_for
+from sim.words import describe_action
+
+NONE: dict[str, Any] = {"offers": [], "actions": [], "prompt": "", "hand": {}}
+PROMPTS = {
+    "place": "Choose a place for the tile.",
+    "draw": "Draw a tile, or buy a choice of several.",
+    "keep": "Keep one of the tiles drawn.",
+    "stay": "The figure has scored. Does it stay?",
+}
+
+
+def offers(view: View, easel: Easel) -> dict[str, Any]:
+    """`hand` has the picture of the tile in hand for each way that it can lie."""
+    position = position_in(view)
+    rules, found = position.book.rules, [_offer(position, easel, step_for(view, move)) for move in view.legal_moves()]
+    actions = [
+        {"id": each.id, "name": each.name or each.id, "price": each.price, "text": describe_action(rules, each.id)}
+        for each in (rules.actions if rules.team else ())
+        if each.enabled
+    ]
+    laying = view.decision == "place"
+    hand = {offer["rot"]: offer["art"] for offer in found if laying and "action" not in offer["move"]}
+    return {"offers": found, "actions": actions, "prompt": PROMPTS[view.decision or ""], "hand": hand}
+
+
+def _offer(position: Position, easel: Easel, step: int) -> dict[str, Any]:
+    done = deed(position, step)
+    offer = {"move": given_parts(decode(position, step)), "label": sentence_case(done.label)} | shown(easel, done)
+    if done.laid:
+        offer |= {"art": easel.art(*done.laid), "rot": done.laid.rot}
+    if figure := done.concerns:
+        offer["concerns"] = easel.figure(figure, sights.board(position)[figure.x, figure.y])
+    return offer
+
+
+def hints(position: Position, easel: Easel, ranked: Sequence[tuple[int, float]]) -> list[dict[str, Any]]:
+    """Each value is what the move is worth less than the best."""
+    return [
+        option(easel, deed(position, step), value - ranked[0][1]) | {"move": given_parts(decode(position, step))}
+        for step, value in ranked
+    ]

@@ -1,0 +1,74 @@
+"""The table as the people at it may see it. All that the server sends of a game is made here and in `offers`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from reports import notes, pages
+from reports.art.board import Easel
+from reports.art.glyphs import SEAT_COLOURS, SEAT_INKS
+from reports.replay import story
+from reports.replay.key import figure_art, key
+from reports.replay.story import Step, Story
+from sim.game import sights
+from sim.model import RuleSet
+from sim.words import name_of
+
+PUBLIC = ("turn", "seat", "cell", "payments")  # of a step
+
+
+def page(rules: RuleSet, names: Sequence[str], easel: Easel, table_key: str) -> str:
+    """It holds nothing of the game, which its script asks for."""
+    return pages.render(
+        "play.html",
+        colours=list(zip(SEAT_COLOURS, SEAT_INKS, strict=True))[: len(names)],
+        key=key(rules, easel),
+        changed=[f"{name} = {value}" for name, value in rules.settings],
+        sets=rules.sets,
+        table_key=table_key,
+        credit=notes.credit(rules),
+    )
+
+
+def scene(told: Story, team: int | None) -> dict[str, Any]:
+    """Only the tasks and secrets of `team` are in it."""
+    position, now, easel = told.table.position, told.steps[-1], told.easel
+    tile = position.tile_in_hand
+    return {
+        "tiles": [easel.tile(cell, laid) for cell, laid in told.board.items()],
+        "figures": [figure for figure in now["figures"] if not figure.get("gone")],
+        "seats": [_seat(told, seat) for seat in range(len(told.names))],
+        "decider": position.now.decider,
+        "tile": tile and easel.art(tile),
+        "left": position.now.left,
+        "teams": [_team(told, side, hand, side == team) for side, hand in enumerate(now["hands"])],
+        "steps": [_step(step, team) for step in told.steps],
+        "result": now["text"] if position.over else "",
+    }
+
+
+def _seat(told: Story, seat: int) -> dict[str, Any]:
+    at_home = sights.at_home(told.table.in_play)[seat]
+    home = [
+        {"art": figure_art(told.easel, figure, seat), "name": name_of(figure), "count": at_home[figure.id]}
+        for figure in told.rules.figures
+        if figure.count
+    ]
+    team = story.TEAMS[seat % 2] if told.rules.team else ""
+    return {"name": told.names[seat], "team": team, "score": told.steps[-1]["scores"][seat], "home": home}
+
+
+def _team(told: Story, side: int, hand: dict[str, Any], is_own: bool) -> dict[str, Any]:
+    assert told.rules.team
+    known = [(task, done) for task, done in hand["tasks"] if done or is_own]
+    tasks = story.tasks(told.rules, [task for task, _ in known])
+    return {
+        "heading": f"{story.TEAMS[side]}: {hand['points']} of {told.rules.team.points_to_win} task points",
+        "tasks": [(tasks[task], done) for task, done in known],
+        "hidden": len(hand["tasks"]) - len(known),
+    }
+
+
+def _step(step: Step, team: int | None) -> Step:
+    is_own = step["seat"] is not None and step["seat"] % 2 == team
+    gone = [figure for figure in step["figures"] if figure.get("gone")]
+    return {part: step[part] for part in PUBLIC} | {"text": step["text"] + step["secret"] * is_own, "gone": gone}

@@ -1,0 +1,72 @@
+"""`carcasim play` in a process of its own, and a person who clicks."""
+
+import json
+import re
+import subprocess
+import sys
+
+from sim import records
+
+SETTLED = "at => main.dataset.at > at && main.dataset.waiting !== 'computer'"
+
+
+class Server:
+    def __init__(self, folder, *flags, port=0):
+        self.folder, self.flags = folder, flags
+        command = [sys.executable, "-m", "carcasim", "play", "--no-browser", "--out", folder, "--port", port, *flags]
+        self.process = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, encoding="utf-8")
+        found = next(filter(None, (re.search(r"http://127.0.0.1:(\d+)/", line) for line in self.process.stdout)))
+        self.address, self.port = found[0], int(found[1])
+
+    def kill(self):
+        self.process.kill()
+        self.process.communicate()
+
+    def record(self):
+        """It must verify."""
+        assert [verdict.difference for verdict in records.verify(self.folder / "game-1.jsonl")] == [""]
+        return json.loads((self.folder / "game-1.jsonl").read_text())
+
+
+class Person:
+    def __init__(self, page, coin, *, finger=False):
+        self.page, self.coin, self.finger = page, coin, finger
+
+    def sit_down(self, address):
+        self.page.goto(address)
+        self.settle(0)
+
+    def settle(self, at):
+        self.page.wait_for_function(SETTLED, arg=at)
+
+    @property
+    def at(self):
+        return int(self.page.get_attribute("main", "data-at"))
+
+    @property
+    def over(self):
+        return self.page.get_attribute("main", "data-waiting") == "over"
+
+    def press(self, things):
+        """One of them, where it lies on the screen."""
+        thing = things.nth(self.coin.randrange(things.count()))
+        thing.tap() if self.finger else thing.click()
+
+    def move(self, *, buy=False, liking=None):
+        """A decision, and the computer's answers. `liking` is a pattern for the choices to prefer."""
+        page, at = self.page, self.at
+        cards, targets = page.locator("#cards .card"), page.locator("#marks .target")
+        if buy and page.is_enabled("#buy"):
+            self.press(page.locator("#buy"))
+            affordable = page.locator(".action:enabled")
+            self.press(affordable if affordable.count() else page.locator("#buy"))
+        while not cards.count():
+            self.press(targets)
+        if self.coin.random() < 0.3 and page.is_enabled("#rotate"):
+            self.press(page.locator("#rotate"))
+        liked = cards.filter(has_text=liking) if liking else cards
+        self.press(liked if liked.count() else cards if self.coin.random() < 0.4 else cards.first)
+        self.settle(at)
+
+    def scores(self):
+        return [int(text.replace("−", "-")) for text in self.page.locator(".score").all_inner_texts()]

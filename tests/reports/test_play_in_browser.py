@@ -1,0 +1,149 @@
+"""Games played by clicking, tapping and typing, in Chromium."""
+
+import json
+import random
+import re
+
+import pytest
+from tables_in_browser import Person, Server
+
+DESK, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 760}
+MARKUP = '<img src=x onerror="alert(1)"></script>Мельник'
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def serve(tmp_path):
+    servers = []
+
+    def start(*flags, **options):
+        servers.append(Server(tmp_path / "table", "--seed", 1, *flags, **options))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.kill()
+
+
+@pytest.fixture
+def sit(browser):
+    """The test fails if the page raises, opens a dialog of the browser's, or asks anything of another server."""
+    contexts, troubles = [], []
+
+    def sit_down(server, *, finger=False):
+        contexts.append(browser.new_context(viewport=PHONE if finger else DESK, has_touch=finger))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: troubles.append(str(error)))
+        page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda asked: asked.url.startswith((server.address, "data:")) or troubles.append(asked.url))
+        person = Person(page, random.Random(1), finger=finger)
+        person.sit_down(server.address)
+        return person
+
+    yield sit_down
+    for context in contexts:
+        context.close()
+    assert troubles == []
+
+
+def test_a_whole_game_of_millers_and_beekeepers_with_a_finger(serve, sit):
+    server = serve("--sets", "base,millers-beekeepers")
+    person = sit(server, finger=True)
+    while not person.over:
+        person.move(liking=re.compile("Beekeeper|Miller"))
+    record, page = server.record(), person.page
+    assert record["final"] == person.scores()
+    assert "beekeeper" in {entry.get("spot") for entry in record["turns"] if entry["player"] == 0}
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    page.locator("#feed button", has_text="knight's").first.tap()
+    assert page.locator("#pins .pin").count() > 0
+    assert "A meeple on a city" in page.inner_text("#news")
+    with page.expect_popup() as replay:
+        page.get_by_text("Watch the replay").tap()
+    assert replay.value.inner_text("h1") == "Game 1"
+
+
+def test_a_whole_game_in_teams_with_purchases_and_nothing_hidden_sent(serve, sit):
+    server = serve("--team", "--rule", "team.allow_debt=true", "--strategies", "human,expert,expert,expert")
+    person, sent = sit(server), []
+    person.page.on("response", lambda response: sent.append(response.text()))
+    person.sit_down(server.address)
+    while not person.over:
+        person.move(buy=person.coin.random() < 0.6)
+    record = server.record()
+    bought = {entry["action"] for entry in record["turns"] if entry["player"] == 0 and "action" in entry}
+    assert (len(bought) >= 3, record["final"]) == (True, person.scores())
+    held = [
+        {*hand, *(entry["new"] for entry in record["turns"] if "new" in entry and entry["player"] % 2 == team)}
+        for team, hand in enumerate(record["team"]["hands"])
+    ]
+    done = next(entry["done"] for entry in reversed(record["turns"]) if "done" in entry)
+    secret = held[1] - held[0] - set(done[1]) - {"monastery"}  # which is a tile's marking too
+    assert secret
+    assert all(task in "".join(sent) for task in held[0])
+    assert not [task for task in secret if task in "".join(sent)]
+
+
+def test_the_keyboard_alone_plays_takes_back_and_asks_for_a_hint(serve, sit):
+    server = serve()
+    person = sit(server)
+
+    def keys(*names):
+        at = person.at
+        for name in names:
+            person.page.keyboard.press(name)
+        person.settle(at)
+        return server.record()["turns"]
+
+    first = keys("ArrowRight", "r", "2")
+    assert (len(first), first[0]["spot"] is not None) == (2, True)
+    assert keys("ArrowDown", "ArrowDown", "Enter")[2]["spot"] is None
+    assert keys("u") == first
+    person.page.keyboard.press("h")
+    hinted = person.page.locator("#hints button").first.inner_text().replace("−", "-")
+    played = keys("Enter")[2]
+    assert f"at ({played['x']}, {played['y']})" in hinted
+
+
+def test_the_page_carries_on_after_a_reload_and_after_kill_9(serve, sit):
+    server = serve()
+    person = sit(server)
+    for _ in range(3):
+        person.move()
+        before = server.record(), person.page.inner_text("#feed"), person.scores()
+        person.sit_down(server.address)
+        server.kill()
+        person.page.locator("#hint").click()
+        assert "The game is saved" in person.page.locator("#trouble:visible").inner_text()
+        with person.page.expect_navigation():
+            server = serve(port=server.port)
+        person.settle(0)
+        assert (server.record(), person.page.inner_text("#feed"), person.scores()) == before
+    assert len(server.record()["turns"]) == 6
+
+
+def test_a_second_tab_that_lags_behind_is_told_so(serve, sit):
+    server = serve()
+    first, second = sit(server), sit(server)
+    first.move()
+    second.move()
+    assert "has moved on" in second.page.inner_text("#trouble")
+    assert (len(server.record()["turns"]), second.page.locator("#tiles use").count()) == (2, 3)
+
+
+def test_users_names_stay_text(serve, sit, tmp_path):
+    name = f"name = {json.dumps(MARKUP)}"
+    parts = ("terrain.city", "role.monk", "figure.meeple", "marking.shield", "task.city-18", "action.swap-tile")
+    (tmp_path / "mine.toml").write_text("".join(f"[{part}]\n{name}\n" for part in parts), "utf-8")
+    flags = "--sets", f"base,{tmp_path / 'mine.toml'}", "--team", "--rule", "team.allow_debt=true"
+    person = sit(serve(*flags, "--strategies", "human,human", "--players", 2, "--names", f"{MARKUP},Ben"), finger=True)
+    for _ in range(8):
+        person.move()
+    page = person.page
+    if page.is_disabled("#buy"):
+        person.move()
+    page.tap("#buy")
+    assert all(MARKUP in page.text_content(part) for part in ("#seats", "#feed", "#cards", "#key"))
+    assert page.locator("img[onerror]").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
