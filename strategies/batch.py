@@ -82,9 +82,13 @@ def new_batch(match: Match, seed: int, first_deal: int, games: int) -> loop.Batc
     batch.journal.details = sum(DETAILS[detail] for detail in set(match.details))
     for place, player in enumerate(match.players):
         batch.limits[place] = minds.limits_of(player, match.rules)
-        batch.minds[place] = (
-            seats.mind_of(player) if player.plugin else minds.mind_of(player, match.rules, len(match.players))
-        )
+        first = match.players.index(player)
+        if first < place:
+            batch.minds[place] = batch.minds[first]
+        elif player.plugin:
+            batch.minds[place] = seats.mind_of(player)
+        else:
+            batch.minds[place] = minds.mind_of(player, match.rules, len(match.players))
     return batch
 
 
