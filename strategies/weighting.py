@@ -21,6 +21,7 @@ from strategies.traits import TRAITS
 
 FORMAT = 2
 SHIPPED = Path(__file__).with_name("weights")
+TEAM_FILE = SHIPPED / "expert-teams.toml"
 BRAINS = ("greedy", "expert", "search")
 LEAN = "lean."  # followed by an action's id
 LIKE = {"role": "like.role.", "early": "like.early.", "stay": "like.stay.", "figure": "like.figure."}  # and an id
@@ -111,8 +112,8 @@ class WeightsFile:
 
 @cache
 def shipped_names() -> tuple[str, ...]:
-    names = sorted(path.stem for path in (SHIPPED / "1").glob("*.toml"))
-    return (*names, *(name + FIRST for name in names))
+    present = (path.stem for path in SHIPPED.glob("*.toml") if path != TEAM_FILE)
+    return tuple(sorted([*present, *(path.stem + FIRST for path in (SHIPPED / "1").glob("*.toml"))]))
 
 
 @cache
@@ -121,7 +122,7 @@ def shipped(name: str) -> WeightsFile:
         return read_weights(SHIPPED / "1" / f"{name.removesuffix(FIRST)}.toml")
     found = read_weights(SHIPPED / f"{name}.toml")
     if name == "expert":
-        return replace(found, team_weights=read_weights(SHIPPED / "expert-teams.toml").team_weights)
+        return replace(found, team_weights=read_weights(TEAM_FILE).team_weights)
     return found
 
 
@@ -135,8 +136,8 @@ def read_weights(path: Path) -> WeightsFile:
     based_on = str(table.get("based_on", usual)).strip().lower()
     if based_on not in shipped_names():
         problems.add(f"{path}: based_on", unknown("strategy", based_on, shipped_names()))
-    if _version(path, table) == 1:
-        based_on = based_on.removesuffix(FIRST) + FIRST
+    if _version(path, table) == 1 and based_on + FIRST in shipped_names():
+        based_on += FIRST
     base = WeightsFile("expert", "", {}, {}) if is_root or problems else shipped(based_on)
     brain = str(table.get("brain", base.brain)).strip().lower()
     if brain not in BRAINS:
