@@ -1,36 +1,17 @@
 """Reads tiles from a spreadsheet: a row per kind of tile, a column per key."""
 
-import csv
-import io
 import re
-import warnings
-import zipfile
-from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from sim.errors import InputError, unknown
 from sim.limits import MAX_TILES
 from sim.model import Tile
 from sim.sets.entries import keys_of, read_entry
 from sim.sets.problems import Problems
+from sim.sets.rows import SUM_WORDS, Row, is_remark, read_rows
 from sim.sets.source import Entry, split_choice
-from sim.sets.values import as_key, spelt_as
-from sim.text import decode, read_bytes
+from sim.sets.values import as_key
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
-MAX_ROWS = 5000
-MAX_COLUMNS = 50
-MAX_TITLE_ROWS = 30
-MAX_UNPACKED = 10_000_000  # bytes in a workbook
-MAX_CELLS = 1_500_000  # of a worksheet, empty ones and empty rows included
-FORMULA_SIGNS = ("=", "+", "-", "@")
-
-Row = tuple[int, list[str]]  # its number in the file, and its cells
-
-_END = "# end of the file"  # read as a row of its own, unless a quote is still open
-_SUM_WORDS = ("total", "totals", "sum", "suma", "sumă", "итого", "всего")
 _SUM = re.compile(r"[\d.,]+|=.*")
 _COLUMNS = ("id", *keys_of(Tile), "notes")
 _OTHER_NAMES = {"tile": "id", "tile_id": "id", "count": "copies", "standin": "stand_in", "marking": "markings"}
@@ -39,17 +20,12 @@ _OTHER_NAMES |= {"n": "north", "e": "east", "s": "south", "w": "west"}
 
 
 def read_sheet(folder: Path, name: str, notes: list[str], problems: Problems) -> list[Entry]:
-    path, page = split_choice(folder, name)
-    data = read_bytes(path)
-    if data.startswith(b"\xd0\xcf\x11\xe0") or path.suffix.lower() == ".ods":
-        raise InputError(f"{path} is in a format that cannot be read: save it as .xlsx or .csv, without a password")
-    is_workbook = data.startswith(b"PK\x03\x04")
-    rows = _workbook_rows(data, path, page) if is_workbook else _text_rows(decode(data, str(path), notes), path)
-    top = _header_at(rows)
-    if top is None:
+    path = split_choice(folder, name)[0]
+    header, rows = read_rows(folder, name, notes, _known_columns, "tiles")
+    if not header:
         raise InputError(f"{path} has no header row: it needs the columns id, copies, and like or north to west")
-    columns = _read_header(rows[top], path, problems)
-    body = [row for row in rows[top + 1 :] if _is_tile(row, rows[top])]
+    columns = _read_header(header, path, problems)
+    body = [row for row in rows if _is_tile(row, header)]
     if not 1 <= len(body) <= MAX_TILES:
         raise InputError(f"{path} lists {len(body)} tiles: a sheet holds from 1 to {MAX_TILES}")
     if "id" not in columns:
@@ -62,21 +38,15 @@ def _column(heading: str) -> str:
     return _OTHER_NAMES.get(key, key)
 
 
-def _known_columns(row: Row) -> int:
-    return len({_column(cell) for cell in row[1]}.intersection(_COLUMNS))
-
-
-def _header_at(rows: list[Row]) -> int | None:
-    """The header is the early row that names most columns."""
-    known = [_known_columns(row) for row in rows[:MAX_TITLE_ROWS]]
-    return known.index(max(known)) if known and max(known) >= 2 else None
+def _known_columns(cells: list[str]) -> int:
+    return len({_column(cell) for cell in cells}.intersection(_COLUMNS))
 
 
 def _is_tile(row: Row, header: Row) -> bool:
     """Comments, code fences, a sum of the copies, and a header that a printout repeats, are no tiles."""
     first, *rest = (cell for cell in row[1] if cell)
-    is_sum = first.rstrip(":").lower() in _SUM_WORDS and len(rest) == 1 and bool(_SUM.fullmatch(rest[0]))
-    return row[1] != header[1] and not is_sum and not re.match(r"#(\s|#|$)|```", first)
+    is_sum = first.rstrip(":").lower() in SUM_WORDS and len(rest) == 1 and bool(_SUM.fullmatch(rest[0]))
+    return row[1] != header[1] and not is_sum and not is_remark(row)
 
 
 def _read_header(header: Row, path: Path, problems: Problems) -> list[str]:
@@ -113,93 +83,3 @@ def _read_row(row: Row, columns: list[str], path: Path, problems: Problems) -> E
     return read_entry(
         "tile", name, table, lambda *keys: ", ".join([f"{path}, row {number}, tile {tidy}", *keys]), problems
     )
-
-
-def _filled(rows: Iterable[tuple[int, Iterable[Any]]], path: Path) -> list[Row]:
-    """The rows that hold anything, as trimmed text."""
-    kept = []
-    for number, cells in rows:
-        if texts := [_cell_text(cell) for cell in cells] if any(cell not in (None, "") for cell in cells) else []:
-            while texts and not texts[-1]:
-                texts.pop()
-        if texts and (number > MAX_ROWS or len(texts) > MAX_COLUMNS):
-            raise InputError(f"{path}, row {number}: a sheet has at most {MAX_ROWS} rows and {MAX_COLUMNS} columns")
-        if texts:
-            kept.append((number, texts))
-    return kept
-
-
-def _cell_text(cell: object) -> str:
-    """A cell without the apostrophe or `="…"` that keeps a spreadsheet from taking it for a formula."""
-    text = "" if cell is None else str(cell).strip().strip("\u200b\ufeff\x1a")
-    if text.startswith('="') and text.endswith('"'):
-        return text[2:-1]
-    return text[1:] if text.startswith("'") and text[1:].startswith(FORMULA_SIGNS) else text
-
-
-def _swallows_rows(cell: str, delimiter: str, width: int) -> bool:
-    """After a stray quote, the rows below become further lines of one cell."""
-    return cell.endswith(_END) or any(line.count(delimiter) >= max(4, width - 1) for line in cell.split("\n")[1:])
-
-
-def _text_rows(text: str, path: Path) -> list[Row]:
-    def records(delimiter: str) -> Iterator[tuple[int, list[str]]]:
-        reader = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=delimiter, skipinitialspace=True)
-        try:
-            for number, cells in enumerate(reader, 1):
-                if cells != [_END] and any(_swallows_rows(cell, delimiter, len(cells)) for cell in cells):
-                    raise InputError(f"{path}, row {number}: a quote is opened and never closed")
-                yield number, [] if cells == [_END] else cells
-        except csv.Error:
-            raise InputError(f"{path}, line {reader.line_num}: a cell is far too long, or a quote is open") from None
-
-    def fit(delimiter: str) -> int:
-        top = islice((line for line in text.split("\n") if line.strip(" \t,;")), MAX_TITLE_ROWS)
-        rows = ([cell.strip(' "') for cell in line.split(delimiter)[:MAX_COLUMNS]] for line in top)
-        return max((_known_columns((0, cells)) for cells in rows), default=0)
-
-    return _filled(records(max(",;\t|", key=fit)), path)
-
-
-def _workbook_rows(data: bytes, path: Path, choice: str) -> list[Row]:
-    try:
-        pages = _pages(data, path)
-    except InputError:
-        raise
-    except Exception:  # openpyxl lets every kind of error from zip and XML through
-        raise InputError(f"{path} is damaged or is no Excel workbook: save it again as .xlsx or .csv") from None
-    if choice:
-        if not (title := spelt_as(choice, pages)):
-            raise InputError(f"{path}: {unknown('worksheet', choice, pages)}")
-        return pages[title]
-    titles = [title for title, rows in pages.items() if _header_at(rows) is not None]
-    if len(titles) > 1:
-        raise InputError(f"{path} has tiles on {len(titles)} worksheets: choose one, as in '{path.name}#{titles[0]}'")
-    return pages[titles[0]] if titles else []
-
-
-def _pages(data: bytes, path: Path) -> dict[str, list[Row]]:
-    if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED:
-        raise InputError(f"{path} is too large: the limit is {MAX_UNPACKED / 1e6:g} MB unpacked")
-    import openpyxl  # slow to import, and most runs read no workbook
-
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        shown, typed = (
-            openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=flag) for flag in (True, False)
-        )
-        visible = [page.title for page in shown.worksheets if page.sheet_state == "visible"]
-        return {title: _filled(_page_rows(shown[title], typed[title], path), path) for title in visible[:20]}
-
-
-def _page_rows(shown: Any, typed: Any, path: Path) -> Iterator[tuple[int, list[object]]]:
-    """A formula gives the value that was saved with it, or else its own text."""
-    for page in (shown, typed):
-        page.reset_dimensions()  # the stated size of a sheet is often wrong
-    both = zip(shown.iter_rows(values_only=True), typed.iter_rows(values_only=True), strict=True)
-    cells = 0
-    for number, (values, formulas) in enumerate(both, 1):
-        cells += len(values) + 1
-        if cells > MAX_CELLS:
-            raise InputError(f"{path}: the worksheet {shown.title!r} is too large: copy the tiles into a new workbook")
-        yield number, [formula if value is None else value for value, formula in zip(values, formulas, strict=True)]

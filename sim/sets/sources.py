@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sim.errors import InputError, unknown
-from sim.sets import sheets
+from sim.sets import rows, sheets
 from sim.sets.library import BUILT_IN, TEAM, built_in
 from sim.sets.problems import Problems
 from sim.sets.source import Source, split_choice
@@ -13,7 +13,7 @@ from sim.sets.values import as_key, spelt_as
 
 MAX_SETS = 32
 
-_SUFFIXES = (".toml", ".xml", *sheets.SUFFIXES)
+_SUFFIXES = (".toml", ".xml", *rows.SUFFIXES)
 
 
 def set_names(sets: Sequence[str]) -> tuple[str, ...]:
@@ -55,7 +55,7 @@ def read_file(name: str, folder: Path, problems: Problems) -> Source:
         from sim.sets.jcloisterzone import read_xml_set  # most runs need no XML parser
 
         return read_xml_set(path, choice, problems)
-    if suffix in sheets.SUFFIXES:
+    if suffix in rows.SUFFIXES:
         source = Source(path.stem)
         source.entries = sheets.read_sheet(folder, name, source.notes, problems)
         return source

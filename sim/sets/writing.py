@@ -14,7 +14,7 @@ from sim.model import Segment, Tile
 from sim.sets.entries import COMPASS
 from sim.sets.geometry import HALVES, SIDES, label
 from sim.sets.phrases import CORNERS, INNER
-from sim.sets.sheets import FORMULA_SIGNS
+from sim.sets.rows import FORMULA_SIGNS
 from sim.sets.source import Entry
 from sim.sets.tiles import FIELD, Face, Painter
 
