@@ -1,40 +1,79 @@
-"""Advice: settings found on some deals, and confirmed together on fresh ones."""
+"""Advice: the smallest change that works on some deals, kept only if fresh ones confirm it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 from analysis.outcome import Checked, Finding, Suggestion
 from analysis.search.gauge import Gauge, Readings, Setup, joined, miss, take
-from analysis.search.search import Knob, Search, Step
-from analysis.search.variants import ADVISED
+from analysis.search.knobs import Knob, subject_of
+from analysis.search.ladder import Climb, climb, excess, settings_at, with_margin
+from analysis.search.rounds import first_round, in_rounds, to_decide
+from analysis.search.search import SEARCH_STREAM
+from analysis.search.variants import ADVISED, UNCONFIRMED
 from analysis.spec.plan import Lab
-from analysis.stats import Estimate, Ledger, exact
+from analysis.spec.questions import written
+from analysis.stats import FINE, Estimate, Ledger, exact
+from sim.sets import change
 
 CONFIRM_STREAM = 101
 REFIT_STREAMS = (102, 103)
-SEARCH_SHARE = 0.6
+RETRY_STREAMS = (104, 105)
+SEARCH_SHARE = 0.3  # of the games, at the most
+PROBE_SHARE = 0.3  # of those that are left of it, for one set of numbers
+ATTEMPT_SHARE = 0.5  # of the games that are left, for a confirmation that another may follow
+FIRST_GAMES = 1_000  # for each part of a measurement
 REFIT_GAMES = 40_000  # the fewest with which a re-fit of all weights is worth making
 REFIT_SHARE = 0.25  # of the games, for each re-fit and its confirmation
+
+
+class Meter(Protocol):
+    """The measures that advice aims at, in parts that can each be given more games."""
+
+    def parts(self, subjects: Collection[str], *, searching: bool) -> Mapping[str, Gauge]:
+        """Each target is in one of them. A search may steer by cheaper measures."""
+
+    def judged(self, readings: Readings) -> Readings:
+        """The readings of all parts, with the verdicts that rest on several."""
 
 
 @dataclass(frozen=True)
 class Advice:
     """`confirmed` holds the fresh measures by variant: "advised", then "advised; re-fit 1" and 2 if they were made."""
 
-    settings: Mapping[str, int]  # only those that differ from the start
+    settings: Mapping[str, int]  # only those that were confirmed, and differ from the rules' own
     confirmed: Mapping[str, Readings]
-    steps: Sequence[Step]
+    tried: Mapping[str, int]  # those that were found, and not confirmed
+    unconfirmed: Readings
+    games: int  # that it took
 
     @property
     def refitted(self) -> bool:
         return len(self.confirmed) > 1
 
     def enter(self, ledger: Ledger, knobs: Sequence[Knob]) -> None:
-        """Rows of the confirming measures, of their miss, and of each advised number (measure "advised")."""
-        for variant, readings in self.confirmed.items():
-            ledger.add_all([*readings.values(), miss(readings.values())], variant=variant)
-        for knob in knobs:
-            ledger.add(exact(self.settings.get(knob.key, knob.start)).named(knob.subject, ADVISED), at=knob.key)
+        """Rows of the confirming measures, of their miss, and of each advised number (measure "advised").
+
+        Advice needs every one of its measures in band, so no interval is widened for their number.
+        """
+        for variant, readings in {**self.confirmed, UNCONFIRMED: self.unconfirmed}.items():
+            for reading in [*readings.values(), miss(readings.values())] * bool(readings):
+                ledger.add(reading, variant=variant)
+        for knob in (member for each in knobs for member in each.members):
+            if knob.key not in self.tried:
+                ledger.add(exact(self.settings.get(knob.key, knob.start)).named(knob.subject, ADVISED), at=knob.key)
+
+    def suggestion(self, ledger: Ledger, row: Estimate, measure: str) -> Suggestion | None:
+        """For the subject of a row. `measure` is the one that decides on fresh deals."""
+        own, tried = ({k: v for k, v in s.items() if subject_of(k) == row.subject} for s in (self.settings, self.tried))
+        after, unconfirmed = (ledger.row(row.subject, measure, variant) for variant in (ADVISED, UNCONFIRMED))
+        if own or (after.verdict == FINE and self.settings):
+            return Suggestion("change" if own else "leave", own, after)
+        if tried and not excess(self.unconfirmed, row.subject, clear=True):
+            return Suggestion("more games", games=3 * ledger.games)
+        if tried or (row.flagged and excess(self.confirmed[ADVISED], row.subject, clear=True)):
+            return Suggestion("redesign", tried, unconfirmed if tried else after)
+        return Suggestion("more games", games=3 * ledger.games) if row.flagged and after.deals else None
 
     def finding(self, ledger: Ledger, rows: Sequence[Estimate], games_for_refits: int) -> Finding:
         """The advised numbers together. `rows` are their deciding figures on fresh deals."""
@@ -44,30 +83,89 @@ class Advice:
         return Finding("advice", figures=tuple(rows), checks=checks, advice=advice)
 
 
-def advise(
-    lab: Lab,
-    knobs: Sequence[Knob],
-    gauge: Gauge,
-    games: int,
-    setup: Setup | None = None,
-    *,
-    guide: Gauge | None = None,
-    screen: Gauge | None = None,
-) -> Advice:
-    """Spend about `games` on a search and its confirmation. The re-fits are made when the games allow them.
+@dataclass
+class Measuring:
+    lab: Lab
+    meter: Meter
+    spent: int = 0
 
-    The search steers by `guide` in place of the gauge, and by `screen`, a cheaper gauge of some of its measures.
-    """
-    setup = setup or Setup.of(lab)
+    def at(self, setup: Setup, subjects: Collection[str], games: float, *, searching: bool) -> Readings:
+        """In rounds, until each subject is known to be in its bands or out of one."""
+        parts, found = self.meter.parts(subjects, searching=searching), Readings()
+
+        def look(sizes: Mapping[str, int]) -> dict[str, float]:
+            self.lab.play([arm for name, gauge in parts.items() for arm in gauge.arms(setup, sizes[name])])
+            read = {name: gauge.read(self.lab, setup, sizes[name]) for name, gauge in parts.items()}
+            found.update((reading.key, reading) for readings in read.values() for reading in readings)
+            aims = {key: with_margin(reading) if searching else reading for key, reading in found.items()}
+            still_open = {subject for subject in subjects if not excess(aims, subject, clear=True)}
+            return {name: to_decide(aims[r.key] for r in read[name] if r.subject in still_open) for name in parts}
+
+        self.spent += sum(in_rounds(games, first_round(games, dict.fromkeys(parts, FIRST_GAMES)), look).values())
+        return found if searching else self.meter.judged(found)
+
+    def climb(self, setup: Setup, knobs: Sequence[Knob], now: Readings | None, games: float) -> list[Climb]:
+        """The smallest change from a setup. `now` are its measures, if they are known."""
+        probed, most = dict[str, Readings](), self.spent + games
+
+        def probe(settings: Mapping[str, int], subjects: Collection[str]) -> Readings:
+            numbers = written({knob.key: settings[knob.key] for each in knobs for knob in each.members})
+            if (name := joined(setup.name, f"search {numbers}")) not in probed:
+                there = replace(setup.changed(name, settings), stream=SEARCH_STREAM)
+                probed[name] = self.at(there, subjects, (most - self.spent) * PROBE_SHARE, searching=True)
+            return probed[name]
+
+        subjects = [subject for knob in knobs for subject in knob.subjects]
+        return climb(knobs, now or probe(settings_at(list(map(Climb.of, knobs))), subjects), probe)
+
+
+def advise(lab: Lab, knobs: Sequence[Knob], meter: Meter, now: Readings, games: int) -> Advice:
+    """Spend at most `games`. `now` are the measures at the rules' own numbers. Re-fits are made if the games allow."""
+    setup, measuring = Setup.of(lab), Measuring(lab, meter)
     refit_games = refit_budget(setup, games)
     games -= len(REFIT_STREAMS) * refit_games
-    search = Search(lab, knobs, guide or gauge, setup, screen, rounds=3 if len(knobs) < 3 else 4)
-    found = search.run(int(games * SEARCH_SHARE))
-    starts = search.settings(tuple(knob.start for knob in knobs))
-    advised = replace(setup.changed(ADVISED, found), stream=CONFIRM_STREAM)
-    confirmed = {ADVISED: take(lab, gauge, [advised], int(games * (1 - SEARCH_SHARE)))[0]}
-    confirmed |= under_refits(lab, gauge, advised, refit_games)
-    return Advice({key: value for key, value in found.items() if value != starts[key]}, confirmed, search.steps)
+    advice = _confirm(measuring, measuring.climb(setup, knobs, now, games * SEARCH_SHARE), games)
+    if not (advice.settings and refit_games):
+        return advice
+    confirmed, subjects = dict(advice.confirmed), {subject for subject, _ in advice.confirmed[ADVISED]}
+    fitting, advised = min(refit_games * 2 // 3, 4 * REFIT_GAMES), setup.changed(ADVISED, advice.settings)
+    for again in refitted(lab, replace(advised, stream=CONFIRM_STREAM), fitting):
+        confirmed[again.name] = measuring.at(again, subjects, refit_games - fitting, searching=False)
+    return replace(advice, confirmed=confirmed, games=measuring.spent + len(REFIT_STREAMS) * fitting)
+
+
+def _confirm(measuring: Measuring, climbs: list[Climb], games: int) -> Advice:
+    """Play the numbers together on fresh deals. One that falls short goes a step further, once, and is then given up.
+
+    Each attempt has deals of its own, and the last one's figures are the advice's.
+    """
+    setup, subjects = Setup.of(measuring.lab), [subject for each in climbs for subject in each.knob.subjects]
+    tried, unconfirmed = dict[str, int](), Readings()
+
+    def changes(chosen: Sequence[Climb]) -> dict[str, int]:
+        return {k: v for k, v in settings_at(chosen).items() if change(setup.rules, {k: v}) != setup.rules}
+
+    for attempt, stream in enumerate((CONFIRM_STREAM, *RETRY_STREAMS)):
+        name = joined(ADVISED, f"attempt {attempt + 1}" * bool(attempt))
+        there = replace(setup.changed(name, changes(climbs)), stream=stream)
+        share = (ATTEMPT_SHARE, 1.5 * ATTEMPT_SHARE, 1.0)[attempt]
+        readings = measuring.at(there, subjects, (games - measuring.spent) * share, searching=False)
+        failed = [each for each in climbs if changes([each]) and not _in_bands(readings, each.knob)]
+        if not attempt and [each for each in failed if each.step_on(readings)]:
+            continue
+        tried |= changes(failed)
+        unconfirmed |= {key: r for key, r in readings.items() if any(key[0] in f.knob.subjects for f in failed)}
+        climbs = [each for each in climbs if each not in failed]
+        subjects = [subject for each in climbs for subject in each.knob.subjects]
+        if not (failed and changes(climbs)):
+            break
+    kept = {key: reading for key, reading in readings.items() if key not in unconfirmed}
+    return Advice(changes(climbs), {ADVISED: kept}, tried, unconfirmed, measuring.spent)
+
+
+def _in_bands(readings: Readings, knob: Knob) -> bool:
+    targets = [reading for reading in readings.values() if reading.band and reading.subject in knob.subjects]
+    return bool(targets) and all(reading.verdict() == FINE for reading in targets)
 
 
 def refit_budget(setup: Setup, games: int) -> int:

@@ -1,9 +1,9 @@
 """What an experiment's variants and its sweep change."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from analysis.outcome import Finding, Outcome
+from analysis.outcome import WITHHELD, Finding, Outcome
 from analysis.search.gauge import ALL_RULES, miss
 from analysis.search.variants import CHANGE, UNCHANGED, Comparison
 from analysis.stats import FINE, UNDECIDED, Estimate, Ledger, clear, scarce
@@ -20,7 +20,11 @@ def add_comparison(outcome: Outcome, comparison: Comparison) -> Outcome:
     if comparison.variants:
         changes = Changes.of(comparison, outcome.ledger)
         named, grid = [name for name in comparison.variants if name not in comparison.grid], list(comparison.grid)
-        outcome.findings[:0] = [*map(changes.variant, named), *([changes.sweep()] if grid else [])]
+        groups, tiles = outcome.experiment.in_focus("group"), outcome.rules.tiles
+        focus = [*outcome.experiment.focus, *(f"tile:{tile.id}" for tile in tiles if tile.group in groups)]
+        answers = [*map(changes.variant, named), *([changes.sweep()] if grid else [])]
+        asked = [found for name in comparison.variants for found in changes.what_if(name, focus)]
+        outcome.findings[:0] = asked or answers
         outcome.facts["variants"] = {name: changes.measured[name] for name in comparison.variants}
         outcome.facts["grid"] = comparison.grid
         outcome.facts["moved"] = {"named": changes.most_moved(named), "grid": changes.most_moved(grid)}
@@ -77,6 +81,20 @@ class Changes:
         targets = [key_of(row) for row in moved if self.is_target(row)]
         way = self.ledger.row(ALL_RULES, "miss" + CHANGE, name).sign or self._way(name, targets)
         return Finding("variant", subject, {-1: HELPS, 1: HURTS, 0: CHANGES}[way], moved)
+
+    def what_if(self, name: str, focus: Sequence[str]) -> Iterator[Finding]:
+        """A variant's verdict on each subject in focus. The figures are after, before and their difference."""
+        for subject in focus:
+            rows = [self.ledger.row(*key, name) for key in self.comparison.variants[name] if key[0] == subject]
+            if judged := [row for row in rows if row.verdict]:
+                after = min(judged, key=lambda row: (not row.flagged, row.verdict == FINE))
+                before, change = (
+                    self.ledger.row(subject, after.measure + suffix, variant)
+                    for suffix, variant in (("", UNCHANGED), (CHANGE, name))
+                )
+                misplayed = after.measure == "edge_per_use" and after.sign < 0  # a free player could have declined it
+                verdict = WITHHELD if misplayed else after.verdict
+                yield Finding("what if", subject, verdict, (after, before, change), facts={"variant": name})
 
     def _way(self, name: str, moved: Collection[Key]) -> int:
         """-1 if the targets that clearly moved came nearer to their bands, 1 if they went further, else 0.

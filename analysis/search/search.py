@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from analysis.search.gauge import Gauge, Setup
+from analysis.search.knobs import Knob
 from analysis.search.surface import Response, stretched
 from analysis.spec.plan import Lab
 from analysis.spec.questions import written
@@ -29,32 +30,6 @@ NO_WORSE = 0.03  # a rise of the miss that the surface cannot tell from none
 RELUCTANCE = 0.004  # the miss that a change of that scale's unit must save
 
 Point = tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class Knob:
-    """A whole-number setting to search, with its bounds."""
-
-    key: str
-    start: int
-    low: int
-    high: int
-    also: tuple[str, ...] = ()  # further keys that take the same value
-    effect: int = 0  # 1 if raising it raises its subject's measures, -1 if that lowers them, 0 if unknown
-
-    @property
-    def subject(self) -> str:
-        return subject_of(self.key)
-
-    @property
-    def keys(self) -> tuple[str, ...]:
-        return self.key, *self.also
-
-
-def subject_of(key: str) -> str:
-    """`role.miller.points` is a setting of `role:miller`."""
-    kind, _, rest = key.partition(".")
-    return f"{kind}:{rest.rpartition('.')[0]}"
 
 
 def _with(point: Point, place: int, value: int) -> Point:
@@ -110,7 +85,7 @@ class Search:
         return self.settings(best)
 
     def settings(self, point: Point) -> dict[str, int]:
-        return {key: value for knob, value in zip(self.knobs, point, strict=True) for key in knob.keys}
+        return {key: at for knob, value in zip(self.knobs, point, strict=True) for key, at in knob.at(value).items()}
 
     @property
     def steps(self) -> list[Step]:
@@ -144,7 +119,7 @@ class Search:
         for point, setup in setups.items():
             self._note(point, gauge.read(self.lab, setup, sizes[setup]))
         for key, seen in self.seen.items():
-            own = [knob.subject == key[0] for knob in self.knobs]
+            own = [key[0] in knob.subjects for knob in self.knobs]
             self.surface[key] = Response(list(seen), list(seen.values()), own, points[0])
 
     def _note(self, point: Point, readings: Sequence[Reading]) -> None:
@@ -206,7 +181,7 @@ class Search:
         moved = list(point)
         for place, knob in enumerate(self.knobs):
             if way := self._way(knob, point):
-                own = (tried for (subject, _), seen in self.seen.items() if subject == knob.subject for tried in seen)
+                own = (tried for (subject, _), seen in self.seen.items() if subject in knob.subjects for tried in seen)
                 furthest = way * max(way * point[place], *(way * tried[place] for tried in own))
                 values = range(point[place], furthest + way, way)
                 stilled = np.flatnonzero(self._ways(knob, [_with(point, place, value) for value in values]) != way)
@@ -219,7 +194,7 @@ class Search:
 
     def _ways(self, knob: Knob, points: Sequence[Point]) -> Floats:
         """1 or -1 where the setting's own measures lie clearly outside their bands and ask it to rise or fall."""
-        own = (response.outside(points) for key, response in self.surface.items() if key[0] == knob.subject)
+        own = (response.outside(points) for key, response in self.surface.items() if key[0] in knob.subjects)
         outside = sum(own, np.zeros(len(points)))
         return np.asarray(-knob.effect * np.sign(outside) * (np.abs(outside) > CLEARLY))
 

@@ -15,7 +15,8 @@ from sim.model import RuleSet
 from sim.sets import change
 
 SHARE = 0.6  # of a run's games, when it has variants or a sweep
-UNCHANGED, ADVISED = RESERVED = ("unchanged rules", "advised")  # names that no variant may have
+# Names that no variant may have. The last is of the measures at numbers that were found and are not advised.
+UNCHANGED, ADVISED, UNCONFIRMED = RESERVED = ("unchanged rules", "advised", "unconfirmed")
 
 
 @dataclass(frozen=True)

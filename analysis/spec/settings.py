@@ -1,13 +1,14 @@
 """Reads one of an experiment's tables, such as [bands], into a study's own settings."""
 
-from collections.abc import Mapping
-from typing import Any, TypeVar
+import math
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from analysis.spec.experiment import flatten
 from sim.errors import InputError, unknown
-from sim.sets.values import as_key
+from sim.sets.values import as_key, as_list, shown
 
 Settings = TypeVar("Settings", bound=BaseModel)
 
@@ -30,3 +31,37 @@ def read_table(model: type[Settings], table: Mapping[str, Any], heading: str) ->
     if problems:
         raise InputError("\n".join(f"[{heading}] {problem}" for problem in dict.fromkeys(problems)))
     return settings
+
+
+def as_number(value: object) -> float:
+    """0.03, "0,03" and "3%" are all the same."""
+    text = str(value).strip().replace(",", ".")
+    try:
+        number = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(f"expected a number, not {shown(value)}")
+    return number
+
+
+def as_share(value: object) -> float:
+    share = as_number(value)
+    if not 0 < share < 1:
+        hint = f": for {share:g}% write {share / 100:g}" if 1 <= share < 100 else ""
+        raise InputError(f"expected a share above 0 and below 1, not {shown(value)}{hint}")
+    return share
+
+
+def as_range(value: object, number: Callable[[object], Any] = as_number) -> tuple[Any, Any]:
+    given = as_list(value)
+    if len(given) != 2:
+        raise InputError(f"expected the least and the most, such as [2, 6], not {shown(value)}")
+    low, high = map(number, given)
+    if low > high:
+        raise InputError(f"nothing is at least {low:g} and at most {high:g}: give the smaller number first")
+    return low, high
+
+
+Share = Annotated[float, BeforeValidator(as_share)]
+Range = Annotated[tuple[float, float], BeforeValidator(lambda value: as_range(value))]

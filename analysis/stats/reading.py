@@ -98,7 +98,7 @@ class Reading:
             return UNDECIDED
         (least, most), (low, high) = self.band, self.deciding(among)
         if high < least or low > most:
-            return self.verdicts[low > most]
+            return self.verdicts[0 if high < least else 1]
         return FINE if least <= low and high <= most else UNDECIDED
 
     def deciding(self, among: int = 1) -> Band:

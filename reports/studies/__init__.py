@@ -67,7 +67,7 @@ def _tested(outcome: Outcome, games: int) -> str:
 def _answer(findings: Sequence[Statement]) -> str:
     """What was asked, or else the worst that was found, in a sentence or two."""
     rows = [row for finding in findings for row in finding.rows]
-    first = next((f for f in findings if f.kind in ("variant", "sweep") or f.place == "answer"), None)
+    first = next((f for f in findings if f.kind in ("variant", "sweep", "what if") or f.place == "answer"), None)
     if first or not rows:
         return (first or next((f for f in findings if f.place != "warning"), findings[0])).headline if findings else ""
     wrong, unsettled = ([row for row in rows if row.tone == tone] for tone in ("problem", "undecided"))

@@ -106,6 +106,7 @@ def tables(run: Run) -> Iterator[Table]:
         "Bought": "purchases",
         "Share": SHARE_OF_PURCHASES,
         "Gain in wins": "win_edge",
+        "One purchase gains": "gain_per_purchase",
         "Leaning on it": "abuse",
     }
     yield table(

@@ -6,7 +6,7 @@ import pandas as pd
 
 from analysis.stats import Estimate, by_value
 from analysis.studies.tasks.gauge import dealt_tasks
-from analysis.studies.tasks.plan import ALL_CHECKS_FROM, BY_ACCIDENT, WITH_EXCHANGE
+from analysis.studies.tasks.plan import ALL_CHECKS_FROM, ALONE, BY_ACCIDENT, WITH_EXCHANGE
 from reports.model import Chart, Curves, HeatMap, Intervals, Table
 from reports.studies.display import LINES, ends, intervals, table, verdict
 from reports.text import listed
@@ -65,7 +65,7 @@ def charts(run: Run) -> Iterator[Chart]:
         intervals(
             (label, run.row(row.subject, "fulfilled", variant), {"series": series})
             for label, row in _ranked(run, "fulfilled")
-            for series, variant in (("pursued", ""), (BY_ACCIDENT, BY_ACCIDENT))
+            for series, variant in (("pursued", ""), (ALONE, ALONE), (BY_ACCIDENT, BY_ACCIDENT))
         ),
         "fulfilled",
         percent=True,
@@ -123,11 +123,12 @@ def tables(run: Run) -> Iterator[Table]:
     )
     yield table(
         "How hard the tasks are",
-        f"Fulfilled and by accident: by turn {run.facts['turn']}, played on. In real games: before the game ends.",
+        f"Fulfilled, as the only task and by accident: by turn {run.facts['turn']}, played on. In real games: before the game ends.",
         (
             {
                 "Task": run.name(row.subject),
                 "Fulfilled": run.row(row.subject, "fulfilled"),
+                "As the only task": run.row(row.subject, "fulfilled", ALONE),
                 "By accident": run.row(row.subject, "fulfilled", BY_ACCIDENT),
                 "In real games": run.row(row.subject, "fulfilled_in_game"),
                 "Fitting points": run.row(row.subject, "fitting_tier").value,

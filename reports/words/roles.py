@@ -19,7 +19,7 @@ from sim.words import describe_role
 
 def usual_roles(run: Run) -> str:
     """Those that set the range that counts as fine."""
-    return listed(run.name(f"role:{role}") for role in reference_roles(run.rules))
+    return listed(run.name(f"role:{role}") for role in run.facts.get("reference") or reference_roles(run.rules))
 
 
 @words("role")

@@ -4,7 +4,7 @@ from analysis.outcome import WITHHELD, Finding
 from analysis.stats import FINE, UNDECIDED
 from analysis.studies.tasks.hands import BEST, WORST
 from analysis.studies.tasks.measures import OTHER_TIER, OUT_OF_ORDER
-from analysis.studies.tasks.plan import WITH_EXCHANGE
+from analysis.studies.tasks.plan import ALONE, WITH_EXCHANGE
 from analysis.studies.tasks.thresholds import adjustable
 from reports.model import Row, Statement
 from reports.text import listed, quoted, sentences
@@ -30,7 +30,7 @@ def task(finding: Finding, run: Run) -> Statement:
     if finding.verdict in (UNDECIDED, WITHHELD):
         headline = f"{run.the(subject)}: {verdict}."
     usual = {measure: figure(run.row(f"tier:{own}", measure)) for measure in ("win_share", "fulfilled")}
-    exchanging = run.row(subject, "win_share", WITH_EXCHANGE)
+    exchanging, alone = run.row(subject, "win_share", WITH_EXCHANGE), run.row(subject, "fulfilled", ALONE)
     evidence = sentences(
         describe_task(run.rules, subject[5:]),
         f"Teams that are dealt it win {figure(share)} of games, against {usual['win_share']} with a middling "
@@ -38,6 +38,7 @@ def task(finding: Finding, run: Run) -> Statement:
         f"If tasks can be exchanged, they win {figure(exchanging)}." * (exchanging.value is not None),
         f"By turn {run.facts['turn']}, {figure(done)} have fulfilled it, against {usual['fulfilled']}."
         * (done.value is not None),
+        f"A team with no other task does so in {figure(alone)} of games." * (alone.value is not None),
     )
     advice, numbers = _advice(run, finding, own, fitting, verdict)
     note = f"its teams win {rough(share.value, 'share')}; {rough(done.value, 'share')} fulfil it in time"

@@ -140,7 +140,7 @@ def markings(finding: Finding, run: Run) -> Statement:
 def timing(finding: Finding, run: Run) -> Statement:
     pairs = list(zip(finding.figures[::2], finding.figures[1::2], strict=True))[:MOST_TOLD]
     told = (
-        f"Drawing {run.the(good.subject)} is worth {figure(good, signed=True)} {good.at}, and "
+        f"The marking on {run.the(good.subject)} is worth {figure(good, signed=True)} {good.at}, and "
         f"{figure(bad, signed=True)} {bad.at}."
         for good, bad in pairs
     )

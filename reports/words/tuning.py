@@ -16,6 +16,9 @@ OBSTACLES = {
     "abuse": "Only the final list is tried against teams that lean on one action: give it a higher lower bound under "
     "[tune.bounds], and tune again.",
     "zero": "It stands at 0 already, so no number can mend it: change what it does, or take it out.",
+    "worthless": "It is not worth even 1 point: change what it does, or let it be free with a lower bound of 0 under "
+    "[tune.bounds].",
+    "tier": "No tier that has room for it fits it better, and no number of it is searched: change what it asks.",
     "bound": "It stands at its bound: widen that under [tune.bounds], or change the rule itself.",
     "trade-off": "The next whole number would miss this or another target by more.",
 }
@@ -62,7 +65,10 @@ def tuned_setting(finding: Finding, run: Run) -> Statement:
     old = run.row(subject, chief.measure, run.facts["before"])
     moved = f"The {run.label(chief)} goes from {figure(old)} to {figure(chief)}."
     numbers = (now_to_try(run, key, finding), paid_for(run.rules, key)) if key else ("", "")
-    at = f"At {settings[key]}" if key else "With the new numbers"
+    if len(settings) > 1 and subject.startswith("task:"):
+        moved_too = {k: v for k, v in list(settings.items())[1:] if v != value_now(run.rules, k)}
+        numbers = numbers[0], "; ".join([numbers[1], *changed(run.rules, moved_too)])
+    at = f"At {settings[key]}" if key and not subject.startswith("task:") else "With the new numbers"
     return Statement(
         f"{at}, {run.the(subject)}{':' if finding.verdict == UNDECIDED else ' is'} {verdict}.",
         actions.evidence_on(run, subject) if is_action else moved,

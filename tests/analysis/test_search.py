@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from made_up_teams import MadeUpLab, Model
 
-from analysis.search import advice
 from analysis.search.gauge import Setup, miss
-from analysis.search.search import Knob, Search
+from analysis.search.knobs import Knob
+from analysis.search.search import Search
 from analysis.stats import GROUPS, Reading
 from sim.sets import settings_of
 
@@ -70,15 +70,3 @@ def test_the_fair_range_ends_where_the_band_does():
     search, found = searched(knob, (0.2, 0.8))
     search.probe(found, 20_000)
     assert search.fair_range(found, knob) == (7, 9)
-
-
-@pytest.mark.parametrize(("games", "confirmations"), [(20_000, 1), (advice.games_for_refits(), 3)])
-def test_advice_is_confirmed_on_fresh_deals_and_under_refits_when_the_games_allow(games, confirmations):
-    lab = MadeUpLab(Model(), "tasks", games=games)
-    advised = advice.advise(lab, [Knob(KEY, 10, 1, 30, effect=-1)], Formula(falling, (0.4, 0.6)), games)
-    assert advised.settings == {KEY: 8}
-    assert len(advised.confirmed) == confirmations
-    arms = [key for key in lab.asked if isinstance(key, tuple)]
-    searching, confirming = ({s for name, s, _ in arms if name.startswith(part)} for part in ("search", "advised"))
-    assert searching and confirming and not searching & confirming
-    assert 0.95 * games < lab.played <= games

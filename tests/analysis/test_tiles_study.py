@@ -11,19 +11,21 @@ from analysis.request import Request, draft
 from analysis.runs import conclude, reopen
 from analysis.search.advice import REFIT_GAMES, games_for_refits
 from analysis.search.gauge import Setup
+from analysis.search.knobs import role_knob
 from analysis.spec.manifest import Manifest
 from analysis.stats import Ledger, Reading, by_group
 from analysis.studies.checks import Check
 from analysis.studies.robustness import Robustness
 from analysis.studies.tiles import STUDY, budget, roles
-from analysis.studies.tiles.advice import GAMES_PER_ROLE, knob
+from analysis.studies.tiles.advice import GAMES_PER_ROLE
 from analysis.studies.tiles.bands import Range
 from analysis.studies.tiles.expansion import removals
-from analysis.studies.tiles.guide import edge_share
+from analysis.studies.tiles.sharpening import touched
 from analysis.studies.tiles.subjects import judged_roles, reference_roles, rival_roles, staying_roles
+from analysis.studies.tiles.yardstick import lengthened
 from reports.studies import report_on
 from sim.errors import InputError
-from sim.sets import load_rules
+from sim.sets import change, load_rules
 from sim.sets.layouts import other_layouts
 from strategies import batch
 from strategies.lineup import Match
@@ -48,8 +50,8 @@ def test_the_budget_is_spent_and_no_part_shrinks_as_it_grows():
 def test_the_default_budget_follows_the_cost_of_a_game(keys):
     manifest = draft(Request("tiles", keys))
     seconds = manifest.budget * batch.cost(Match(rules=manifest.rules, players=manifest.players))
-    assert seconds < 200
-    assert seconds > 160 or manifest.budget == STUDY.most_games
+    assert seconds < 1.1 * STUDY.seconds
+    assert seconds > 0.9 * STUDY.seconds or manifest.budget == STUDY.most_games
 
 
 def test_the_default_run_can_advise_on_every_role_and_a_million_games_can_refit():
@@ -60,28 +62,20 @@ def test_the_default_run_can_advise_on_every_role_and_a_million_games_can_refit(
     assert budget.allotted(published.budget, parts)[budget.ADVICE] >= games_for_refits()
 
 
-def test_scarce_games_go_to_the_roles_that_they_can_decide():
-    def used(role, uses, rate):
-        errors = by_group([0, 1], [1e-4, -1e-4])
-        yield Reading(uses, errors, 5000).named(f"role:{role}", "uses")
-        yield Reading(rate, errors, 5000).named(f"role:{role}", "take_rate", "share")
-
-    found = roles.needs([*used("common", 6, 0.3), *used("rare", 0.1, 0.08), *used("dead", 0.03, 0.02)], 0.05)
-    shares = [roles.shared_out(games, list(found), found) for games in (900, 30_000, 300_000)]
-    assert [sum(share.values()) for share in shares] == pytest.approx([900, 30_000, 300_000])
-    assert all(more[role] > fewer[role] for fewer, more in pairwise(shares) for role in found)
-    assert shares[1]["rare"] > 2 * max(shares[1]["dead"], shares[1]["common"])
-    assert shares[2]["rare"] > 8 * shares[2]["common"]
+def test_a_variants_games_go_to_the_roles_that_it_touches():
+    rules = load_rules(MILLERS)
+    added = judged_roles(rules)
+    for settings in ({"role.beekeeper.end_only": True}, {"group.meadow.copies": 10}):
+        assert touched(rules, change(rules, settings), added) == ["beekeeper"]
+    assert touched(rules, change(rules, {"terrain.city.points": 3}), added) == added
 
 
-@pytest.mark.parametrize(("edges", "share"), [((2, 1, 9), 0.5), ((-1, 0, 9), 0.2), ((5, 8, 9), 1.0)])
-def test_a_guessed_edge_is_the_middle_share_of_the_base_roles_points(edges, share):
-    """A role that is taken late ties its meeple up for few turns, and still gives up another claim."""
-    ledger = Ledger()
-    for (role, earned), edge in zip({"robber": 4, "knight": 7, "farmer": 9}.items(), edges, strict=True):
-        ledger.add(Reading(earned, deals=100).named(f"role:{role}", "points_per_use"))
-        ledger.add(Reading(edge, deals=100).named(f"role:{role}", "edge_per_use"))
-    assert edge_share(load_rules(["base"]), ledger) == pytest.approx(share)
+def test_the_base_game_is_lengthened_in_its_own_proportions():
+    base = load_rules(["base"])
+    longer = lengthened(base, load_rules(MILLERS))
+    assert sum(tile.copies for tile in longer.tiles) == 102
+    for old, new in zip(base.tiles, longer.tiles, strict=True):
+        assert new.copies == pytest.approx(old.copies * 102 / 72, abs=1)
 
 
 def test_a_seldom_taken_role_is_not_too_weak_in_a_check_that_has_it_taken():
@@ -127,7 +121,7 @@ def test_a_run_with_every_part_and_refits_keeps_to_its_budget(run_study, monkeyp
     lab, outcome = run_study("tiles", games=10**6 // scale, rules={"role.miller.points": 30})
     assert {"advised; re-fit 1", "advised; re-fit 2", "further layouts"} <= set(outcome.estimates["variant"])
     assert lab.stored_games() < sum(played) <= lab.games
-    assert sum(played) > 0.9 * lab.games
+    assert lab.stored_games() > 0.6 * lab.games
     assert (lab.folder / "manifest.json").stat().st_size < 1_000_000
 
 
@@ -145,10 +139,10 @@ def test_a_changed_base_role_is_judged_and_no_longer_sets_the_band():
     assert (reference_roles(rules), judged_roles(rules)) == (["robber", "knight", "farmer"], ["monk"])
 
 
-def test_end_points_follow_the_advice_only_where_they_equal_the_points():
-    rules = load_rules(MILLERS)
-    assert knob(rules, "miller").also == ()
-    assert knob(rules, "regional-butcher").also == ("role.regional-butcher.end_points",)
+def test_a_roles_other_rates_follow_its_first_and_none_falls_to_nothing():
+    assert list(role_knob(load_rules(MILLERS), "miller").at(6).values()) == [6, 2]
+    assert list(role_knob(load_rules(MILLERS), "miller").at(1).values()) == [1, 1]
+    assert role_knob(load_rules(["base"]), "knight").at(4) == {"role.knight.points": 4, "role.knight.end_points": 2}
 
 
 def test_without_the_river_the_old_start_tile_is_back():

@@ -6,12 +6,14 @@ import pytest
 from made_up_teams import MadeUpLab, Model
 
 from analysis.request import read_experiment
-from analysis.stats import Ledger, exact
+from analysis.stats import Ledger, exact, with_error
 from analysis.studies import tune
 from analysis.studies.tune.ranges import cut_back
-from analysis.studies.tune.space import Space
+from analysis.studies.tune.space import space_of
+from analysis.studies.tune.tiers import retiered
 from reports.studies import report_on
 from sim.errors import InputError
+from sim.sets import change, settings_of
 
 FAIR = {
     "draw-three": 6, "swap-tile": 3, "rotate-tile": 1, "move-tile": 9,
@@ -41,9 +43,9 @@ def test_the_one_fair_list_is_found_within_the_budget(start, seed):
 def test_the_action_that_prevents_a_fair_list_is_named_and_limits_are_respected():
     model = Model(fair_price={**FAIR, "rotate-tile": -3}, edge_per_purchase=0.02)
     _, outcome, prices = tuned(model, tune={"fixed": {"swap-tile": 4}, "bounds": {"move-tile": [10, 12]}})
-    assert (prices["rotate-tile"], prices["swap-tile"], prices["move-tile"]) == (0, 4, 10)
+    assert (prices["rotate-tile"], prices["swap-tile"], prices["move-tile"]) == (1, 4, 10)
     assert "because of rotate-tile" in report_on(outcome).findings[0].headline
-    assert "no number can mend it" in report_on(outcome).findings[1].advice
+    assert "not worth even 1 point" in report_on(outcome).findings[1].advice
 
 
 @pytest.mark.parametrize(
@@ -86,6 +88,9 @@ def test_a_run_too_short_for_advice_gives_the_command_that_would():
         ({"tune": {"fixed": {"swap-tile": 2.5}}}, "whole number"),
         ({"tune": {"bonds": [1, 3]}}, "did you mean 'bounds'"),
         ({"tune": {"what": "roles"}}, "no roles to tune"),
+        ({"tune": {"tied": ["swap-tile"]}}, "with at least one other"),
+        ({"tune": {"tied": ["swap-tile", "move-tile"], "fixed": {"swap-tile": 2, "move-tile": 3}}}, "no number is"),
+        ({"tune": {"what": "tiers"}, "team": False}, "no tiers to tune"),
         ({"sweep": {"action.swap-tile.price": [1, 2]}}, "takes no"),
     ],
 )
@@ -97,7 +102,7 @@ def test_what_cannot_be_tuned_is_refused(keys, message):
 
 def space(**keys):
     experiment = read_experiment({"study": "tune", **keys})
-    return Space.of(experiment, experiment.load_rules())
+    return space_of(experiment, experiment.load_rules())
 
 
 def test_a_setting_is_named_by_its_subject_or_by_its_key_in_any_spelling():
@@ -110,3 +115,34 @@ def test_thresholds_and_role_points_can_be_tuned():
     assert "heart" not in space(tune={"what": "thresholds"}).ids("task")
     assert space(tune={"what": ["road-10", "city-18"]}).ids("task") == ["road-10", "city-18"]
     assert "miller" in space(team=False, sets=["base", "millers-beekeepers"]).ids("role")
+
+
+def test_a_price_starts_at_one_unless_the_designer_allows_none():
+    assert {knob.low for knob in space().knobs} == {1}
+    assert space(tune={"bounds": {"draw-three": [0, 5]}}).knobs[0].low == 0
+
+
+def test_tied_numbers_move_as_one_and_mirrored_roles_are_tied_unasked():
+    tied = space(tune={"tied": [["rotate-tile", "move-tile"]], "bounds": {"move-tile": [2, 6]}}).knobs[-1]
+    assert (tied.at(3), tied.low, tied.high) == ({"action.rotate-tile.price": 3, "action.move-tile.price": 3}, 2, 6)
+    roles = space(team=False, sets=["base", "millers-beekeepers"]).knobs
+    assert [knob.subjects for knob in roles if knob.tied] == [
+        ("role:local-dairyman", "role:local-butcher"),
+        ("role:regional-dairyman", "role:regional-butcher"),
+    ]
+
+
+def test_a_misplaced_task_changes_its_tier_unless_that_would_empty_it():
+    found = space(tune={"what": "tiers"})
+    rules = read_experiment({"study": "tune"}).load_rules()
+
+    def moved(**odd):
+        chance = {task.id: odd.get(task.id.replace("-", "_"), 0.9 - 0.27 * task.points) for task in rules.tasks}
+        fulfilled = [with_error(value, 0.01, 2000).named(f"task:{task}", "fulfilled") for task, value in chance.items()]
+        own = settings_of(rules)
+        return {key: tier for key, tier in retiered(rules, fulfilled, found.knobs).items() if tier != own[key]}
+
+    assert moved() == {}
+    assert moved(heart=0.08, city_lead=0.65) == {"task.heart.points": 3, "task.city-lead.points": 1}
+    rules = change(rules, {"team.hand": [3, 3, 2, 1]})
+    assert moved(city_lead=0.65) == {}

@@ -13,7 +13,7 @@ from analysis.studies import checks
 from analysis.studies.actions import abuse, buyer, use, worth
 from analysis.studies.actions.findings import findings
 from analysis.studies.actions.gauge import PRICE_MEASURES, DemandGauge, PriceGauge, enter
-from analysis.studies.actions.targets import Targets, check_targets
+from analysis.studies.actions.targets import Targets, check_targets, studied
 from analysis.studies.checks import Check
 from analysis.studies.robustness import Robustness
 from analysis.studies.study import Study
@@ -26,10 +26,11 @@ FITTING, ABUSERS, REFITS = "fitting the buyer to these prices", "abusers", "two 
 SHARES = {
     FITTING: 5,
     "demand and edges": 30,
-    "demand curves": 8,
-    "what each action does to the game": 9,
-    "worth in game points": 16,
-    ABUSERS: 18,
+    "what a purchase gains": 5,
+    "demand curves": 7,
+    "what each action does to the game": 8,
+    "worth in game points": 14,
+    ABUSERS: 17,
     "other players, readings and layouts": 14,
     REFITS: 25,
 }
@@ -42,19 +43,24 @@ def check(experiment: Experiment, rules: RuleSet) -> None:
 
 def run(lab: Lab) -> Outcome:
     targets, ledger, games = Targets.of(lab.experiment), lab.ledger, _budget(lab)
-    fitting, gauging, curves, effects, granting, leaning, checking, refitting = games.values()
+    fitting, gauging, forking, curves, effects, granting, leaning, checking, refitting = games.values()
     match = Setup.of(lab).arm("", 1).match
     lab.announce([(part, match, count) for part, count in {**games, "variants": variants.budget(lab)}.items() if count])
     setup = Setup("", lab.rules, buyer.adapted(lab, Setup.of(lab), fitting))
-    gauge, plan = PriceGauge(targets), use.UsePlan.of(setup, curves, effects)
+    gauge = PriceGauge(targets, lab.experiment.in_focus("action"))
+    plan = use.UsePlan.of(setup, studied(lab.experiment, lab.rules), curves, effects)
     lab.play([*gauge.arms(setup, gauging), *plan.arms])
     enter(ledger, [*gauge.read(lab, setup, gauging), *abuse.measure(lab, setup, targets, leaning)])
     rows = lab.rows(gauge.arms(setup, gauging)[0])
     use.measure(lab, plan, rows, ledger, targets)
+    use.measure_gains(lab, setup, ledger, forking)
     worth.measure(lab, setup, ledger, granting)
-    checked = _check(lab, setup, targets, ledger, checking, refitting)
+    checked = _check(lab, setup, gauge, ledger, checking, refitting)
     comparison = variants.compare(lab, gauge, ledger, setup)
-    found = findings(lab.rules, Robustness(ledger, checked), rows)
+    focus = lab.experiment.focus
+    found = [
+        f for f in findings(lab.rules, Robustness(ledger, checked), rows) if not focus or f.subject in (*focus, "")
+    ]
     return add_comparison(Outcome.of(lab, ledger, found, targets=targets, thorough=bool(refitting)), comparison)
 
 
@@ -65,7 +71,9 @@ def _budget(lab: Lab) -> dict[str, int]:
     return {part: shares[part] for part in SHARES}
 
 
-def _check(lab: Lab, setup: Setup, targets: Targets, ledger: Ledger, games: int, refit_games: int) -> list[Check]:
+def _check(
+    lab: Lab, setup: Setup, whole_gauge: PriceGauge, ledger: Ledger, games: int, refit_games: int
+) -> list[Check]:
     """A short run measures edges at the second skill level alone, and only demand under the other readings."""
     skill, *brief = checks.of_teams(lab, setup)
     full = [skill]
@@ -74,8 +82,8 @@ def _check(lab: Lab, setup: Setup, targets: Targets, ledger: Ledger, games: int,
         full, brief, games = [*full, *brief, *fits], [], games + refit_games // 3 * bool(fits)
     brief_games = games // 5 * bool(brief)
     for group, gauge, count in (
-        (full, PriceGauge(targets), games - brief_games),
-        (brief, DemandGauge(targets), brief_games),
+        (full, whole_gauge, games - brief_games),
+        (brief, DemandGauge(whole_gauge.targets), brief_games),
     ):
         taken = take(lab, gauge, [check.setup for check in group], count // max(len(group), 1))
         for each, found in zip(group, taken, strict=True):
@@ -87,8 +95,9 @@ STUDY = Study(
     "Whether a price list for the paid actions is fair.",
     check=check,
     run=run,
-    measures=(*PRICE_MEASURES, *use.MEASURES, "worth", "edge_after_grant"),
+    measures=(*PRICE_MEASURES, *use.MEASURES, use.GAIN, "worth", "edge_after_grant"),
     most_games=DEFAULT_GAMES,
     seconds=1200,
     defaults={"team": True},
+    subjects=("action",),
 )

@@ -7,7 +7,7 @@ from analysis.spec.plan import Lab
 from analysis.stats import Reading
 from analysis.studies.actions.buyer import FITTING_STREAMS, POINT_VALUE, has_buyer
 from analysis.studies.actions.gauge import challenger_wins, contest
-from analysis.studies.actions.targets import Targets, on_sale
+from analysis.studies.actions.targets import Targets, studied
 from strategies.lineup import Player
 from strategies.roster import reweigh
 
@@ -20,7 +20,7 @@ def measure(lab: Lab, setup: Setup, targets: Targets, games: int) -> list[Readin
     """Fit an abuser of each action on some deals, and play it on others."""
     if not has_buyer(setup.players[0]):
         return []
-    each = games // len(on_sale(setup.rules))
+    each = games // len(studied(lab.experiment, setup.rules))
     refit_games = each // 3 if each >= REFIT_FROM else 0
     each -= refit_games
     abusers = _best_of_ladder(lab, setup, int(each * LADDER_SHARE))
@@ -49,7 +49,7 @@ def _best_of_ladder(lab: Lab, setup: Setup, games: int) -> dict[str, Player]:
             )
             for lean in (round(multiple * (action.price + 2), 1) for multiple in LEANS)
         ]
-        for action in on_sale(setup.rules)
+        for action in studied(lab.experiment, setup.rules)
     }
     lab.play([arm for ladder in ladders.values() for arm in ladder])
     return {

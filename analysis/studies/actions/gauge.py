@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from analysis.search.gauge import Setup, miss
+from analysis.spec.budget import split
 from analysis.spec.plan import Arm, Lab
 from analysis.stats import COUNT, FINE, UNDECIDED, Estimate, Ledger, Reading, average, means, summed, total
 from analysis.studies.actions.targets import Targets, on_sale
@@ -82,11 +83,13 @@ class PriceGauge:
     """Demand, and for each action the edge of a team that may buy it over one that may not."""
 
     targets: Targets
+    focus: Sequence[str] = ()  # actions that get more games: the others' edges only make the mean
 
     def arms(self, setup: Setup, games: int) -> list[Arm]:
         actions = on_sale(setup.rules)
-        each = games * (1 - DEMAND_SHARE) / max(len(actions), 1)
-        edges = [contest(setup, f"without {action.id}", each, barred(setup, action.id)) for action in actions]
+        weights = {action.id: len(actions) if action.id in self.focus else 1 for action in actions}
+        shares = split(games * (1 - DEMAND_SHARE), weights)
+        edges = [contest(setup, f"without {a.id}", shares[a.id], barred(setup, a.id)) for a in actions]
         return [*DemandGauge(self.targets).arms(setup, int(games * DEMAND_SHARE)), *edges]
 
     def read(self, lab: Lab, setup: Setup, games: int) -> list[Reading]:

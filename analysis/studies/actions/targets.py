@@ -1,8 +1,7 @@
 """What a fair price list is."""
 
 from analysis.spec.experiment import Experiment
-from analysis.spec.settings import read_table
-from analysis.studies.teams.settings import Range, Share
+from analysis.spec.settings import Range, Share, read_table
 from sim.errors import InputError
 from sim.model import Action, Part, RuleSet
 from sim.sets.problems import Problems
@@ -21,6 +20,12 @@ class Targets(Part):
 
 def on_sale(rules: RuleSet) -> list[Action]:
     return [action for action in rules.actions if action.enabled]
+
+
+def studied(experiment: Experiment, rules: RuleSet) -> list[Action]:
+    """Those in focus, or all that are on sale."""
+    focus = experiment.in_focus("action")
+    return [action for action in on_sale(rules) if action.id in focus or not focus]
 
 
 def check_targets(experiment: Experiment, rules: RuleSet) -> None:

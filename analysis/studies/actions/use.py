@@ -1,15 +1,18 @@
 """How each action is used: demand against its price, when and what for, and what it does to the game."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import polars as pl
 
 from analysis.search.gauge import Setup
 from analysis.search.variants import change_of
+from analysis.spec.forks import Forks
 from analysis.spec.plan import Arm, Lab
 from analysis.stats import COUNT, GROUP, Ledger, Reading, means, ratio_of
 from analysis.studies.actions.gauge import LIST, demand
-from analysis.studies.actions.targets import Targets, on_sale
+from analysis.studies.actions.targets import Targets, on_sale, studied
+from analysis.studies.forked import fork_arm, gains
 from analysis.studies.tasks.gauge import PLAYED_ON, scale
 from analysis.studies.teams.rows import (
     GAME_MEASURES,
@@ -20,9 +23,11 @@ from analysis.studies.teams.rows import (
     median_last_turn,
     team_rows,
 )
-from sim.model import RuleSet
+from sim.model import Action, RuleSet
+from strategies.forks import can_be_forked
 
 MEASURES = (*GAME_MEASURES, "purchase_turn", "bought_in", "bought_for", "length_effect", "fulfilled_effect")
+GAIN = "gain_per_purchase"
 PRICES = (0, 1, 2, 4, 8, 16)
 STAGES = ("early", "middle", "late")  # thirds of the game as it was played
 NO_TASK = "game points"
@@ -35,8 +40,7 @@ class UsePlan:
     withdrawn: dict[str, Arm]  # by subject: played on, with that action not on sale, or none
 
     @classmethod
-    def of(cls, setup: Setup, demand_games: int, effect_games: int) -> "UsePlan":
-        actions = on_sale(setup.rules)
+    def of(cls, setup: Setup, actions: Sequence[Action], demand_games: int, effect_games: int) -> "UsePlan":
         points = [(action.id, price) for action in actions for price in PRICES if price != action.price]
         curves = {
             (action, price): setup.changed(f"{action} at {price}", {f"action.{action}.price": price}).arm(
@@ -45,7 +49,7 @@ class UsePlan:
             for action, price in points
         }
         gone = {f"action:{a.id}": (f"{a.id} withdrawn", [a.id]) for a in actions}
-        gone[LIST] = ("no actions", [action.id for action in actions])
+        gone[LIST] = ("no actions", [action.id for action in on_sale(setup.rules)])
         each = effect_games / (len(gone) + 1)
         withdrawn = {
             subject: setup.changed(name, {f"action.{a}.enabled": False for a in ids}).arm("", each, play_on=True)
@@ -75,6 +79,18 @@ def measure(lab: Lab, plan: UsePlan, rows: pl.LazyFrame, ledger: Ledger, targets
             effect = change_of(without, having)
             task = effect.subject.partition(":")[2] if effect.subject.startswith("task:") else ""
             ledger.add(effect.named(subject, f"{having.measure}_effect", effect.unit), at=task)
+
+
+def measure_gains(lab: Lab, setup: Setup, ledger: Ledger, games: int) -> None:
+    """What one purchase adds to the buyer's chance of winning, by forks. Needs the purchases."""
+    bought = {a.id: ledger.row(f"action:{a.id}", "purchases").value for a in studied(lab.experiment, setup.rules)}
+    often = {f"action:{action}": 2 * count for action, count in bought.items() if count}
+    if not can_be_forked(setup.players[0]):
+        return
+    arms = {option: fork_arm(setup, Forks.of(option, count), games / len(often)) for option, count in often.items()}
+    lab.play(list(arms.values()))
+    for subject, arm in arms.items():
+        ledger.add(gains(lab, arm, win=pl.col("win"))["win"].named(subject, GAIN, "share difference"))
 
 
 def _course(rows: pl.LazyFrame, rules: RuleSet, turn: int) -> list[Reading]:

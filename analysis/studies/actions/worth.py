@@ -14,7 +14,8 @@ GRANTS = (2, 6, 16)  # game points for each player of the barred team
 
 def measure(lab: Lab, setup: Setup, ledger: Ledger, games: int) -> None:
     """Needs the edges. No grant is tried for an action whose bar changed no game."""
-    edges = ledger.select("win_edge")
+    focus = lab.experiment.focus
+    edges = [edge for edge in ledger.select("win_edge") if edge.subject in focus or not focus]
     felt = [edge for edge in edges if edge.reading.error > 0 and edge.value is not None]
     each = games / max(len(felt) * len(GRANTS), 1)
     arms = {

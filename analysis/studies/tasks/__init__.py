@@ -3,20 +3,25 @@
 from analysis.outcome import Outcome
 from analysis.search import variants
 from analysis.search.findings import add_comparison
+from analysis.search.space import for_advice
 from analysis.spec.experiment import Experiment
 from analysis.spec.plan import Lab
 from analysis.studies.study import Study
 from analysis.studies.tasks import measures
 from analysis.studies.tasks.findings import findings
-from analysis.studies.tasks.gauge import TaskBands, TaskGauge
+from analysis.studies.tasks.gauge import TaskBands, TaskGauge, dealt_tasks
 from analysis.studies.tasks.plan import ALL_CHECKS_FROM, DEFAULT_GAMES, Plan
 from analysis.studies.teams.settings import need_teams
+from sim.errors import InputError
 from sim.model import RuleSet
 
 
 def check(experiment: Experiment, rules: RuleSet) -> None:
     need_teams(experiment)
     TaskBands.of(experiment)
+    for_advice(experiment, rules, [])
+    for task in set(experiment.in_focus("task")) - set(dealt_tasks(rules)):
+        raise InputError(f"focus: no hand has a place for the task {task}: team.hand lists the points of those dealt")
 
 
 def run(lab: Lab) -> Outcome:
@@ -44,4 +49,5 @@ STUDY = Study(
     most_games=DEFAULT_GAMES,
     seconds=600,
     defaults={"team": True},
+    subjects=("task",),
 )

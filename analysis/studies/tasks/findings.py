@@ -18,12 +18,15 @@ from analysis.studies.teams.rows import GAME, LAST_TURN
 
 def findings(study: Study, rows: pl.LazyFrame) -> Iterator[Finding]:
     ledger, wanting = study.ledger, study.needing_change()
-    shares = [ledger.row(f"task:{task}", "win_share") for task in study.points]
+    focus = study.experiment.in_focus("task")
+    shares = [ledger.row(f"task:{task}", "win_share") for task in study.points if task in focus or not focus]
     shares.sort(key=lambda row: (row.id not in wanting, row.verdict == UNDECIDED, -row.reading.overshoot))
     yield from (_task(study, row, rows) for row in shares)
     edges = by_value(ledger.select(TIER_EDGE, variant=ADVISED))
     if study.advice and study.advice.settings and edges:
         yield study.advice.finding(ledger, edges, GAMES_FOR_REFITS)
+    if focus:
+        return
     yield from _tiers(study)
     yield from _hands(study)
     if pairs := [row for row in ledger.select("interplay") if row.flagged]:
@@ -44,12 +47,10 @@ def _task(study: Study, row: Estimate, rows: pl.LazyFrame) -> Finding:
 
 
 def _threshold(study: Study, row: Estimate) -> Suggestion:
-    knob, after = study.knobs().get(row.id), study.ledger.row(row.subject, TIER_EDGE, ADVISED)
-    if knob and not (study.advice and after.deals):
-        return Suggestion("more games", games=max(DEFAULT_GAMES, 2 * study.ledger.games))
-    if knob and study.advice and knob.key in study.advice.settings:
-        return Suggestion("change", {knob.key: study.advice.settings[knob.key]}, after)
-    return Suggestion("redesign")
+    if not any(row.subject in knob.subjects for knob in study.knobs()):
+        return Suggestion("redesign")
+    found = study.advice and study.advice.suggestion(study.ledger, row, TIER_EDGE)
+    return found or Suggestion("more games", games=max(DEFAULT_GAMES, 2 * study.ledger.games))
 
 
 def _games(rows: pl.LazyFrame, row: Estimate) -> tuple[GameLink, ...]:

@@ -8,10 +8,9 @@ from math import sqrt
 from analysis.search.gauge import Setup
 from analysis.spec.experiment import Experiment
 from analysis.spec.plan import Arm, Lab
-from analysis.spec.settings import read_table
+from analysis.spec.settings import Share, read_table
 from analysis.stats import FEWEST_DEALS, Reading, average
 from analysis.studies.teams.rows import TaskRecord, game_readings
-from analysis.studies.teams.settings import Share
 from sim.model import Part, RuleSet
 from sim.sets import change
 

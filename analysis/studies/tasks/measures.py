@@ -6,12 +6,14 @@ from itertools import combinations
 import polars as pl
 
 from analysis.search.advice import Advice, advise
-from analysis.search.search import Knob
+from analysis.search.knobs import Knob, threshold_knob
+from analysis.search.space import for_advice
+from analysis.spec.experiment import Experiment
 from analysis.spec.plan import Lab
 from analysis.stats import FEWEST_DEALS, Ledger, Reading, exact, means
 from analysis.studies.tasks import gauge, hands, thresholds
 from analysis.studies.tasks.gauge import TaskBands, TaskGauge, dealt_tasks, tiers
-from analysis.studies.tasks.plan import BY_ACCIDENT, Plan
+from analysis.studies.tasks.plan import ALONE, BY_ACCIDENT, Plan
 from analysis.studies.teams.rows import (
     GAME,
     GAME_MEASURES,
@@ -35,6 +37,7 @@ OUT_OF_ORDER, OVERLAP, OTHER_TIER = "out of order", "overlap", "other tier"
 class Study:
     """The estimates, and what the report needs beside them."""
 
+    experiment: Experiment
     rules: RuleSet
     plan: Plan
     ledger: Ledger
@@ -54,10 +57,12 @@ class Study:
         rows = (self.ledger.row(f"task:{task}", "win_share") for task in self.points)
         return [row.id for row in rows if row.flagged or self.misplaced(row.id)]
 
-    def knobs(self) -> dict[str, Knob]:
-        """The thresholds to search, by task."""
-        wanting = self.needing_change()
-        return {task.id: thresholds.knob(task) for task in thresholds.adjustable(self.rules) if task.id in wanting}
+    def knobs(self) -> list[Knob]:
+        """The thresholds to search: those of the tasks in focus that do not fit, and any that are tied to them."""
+        focus = self.experiment.in_focus("task")
+        wanting = [task for task in self.needing_change() if task in focus or not focus]
+        found = [threshold_knob(task) for task in thresholds.adjustable(self.rules) if task.id in wanting]
+        return for_advice(self.experiment, self.rules, [knob for knob in found if knob])
 
 
 def measure(lab: Lab, plan: Plan, bands: TaskBands) -> Study:
@@ -87,7 +92,11 @@ def measure(lab: Lab, plan: Plan, bands: TaskBands) -> Study:
     thrifty = TaskGauge(turn, bands.win_share, thrifty=True)
     for check in plan.checks:
         ledger.add_all(thrifty.read(lab, check.setup, plan.check_games), variant=check.name)
-    return Study(rules, plan, ledger, turn, hands.measure(ledger, rows, lab.rows(plan.played_on), rules, bands.pair))
+    for arm in plan.alone:
+        dealt = gauge.scale(TaskRecord.of(lab.rows(arm)), arm.match.rules, turn)
+        ledger.add_all(dealt, variant=ALONE)
+    held = hands.measure(ledger, rows, lab.rows(plan.played_on), rules, bands.pair)
+    return Study(lab.experiment, rules, plan, ledger, turn, held)
 
 
 def _enter_scale(ledger: Ledger, fulfilled: list[Reading], rules: RuleSet) -> None:
@@ -150,16 +159,18 @@ def advise_thresholds(lab: Lab, study: Study, bands: TaskBands) -> None:
     """Search the thresholds of the tasks that do not fit. One that fits keeps its own as `fitting_threshold`."""
     ledger, tasks = study.ledger, thresholds.adjustable(study.rules)
     knobs = study.knobs()
+    searched = [subject.partition(":")[2] for knob in knobs for subject in knob.subjects]
     if knobs and study.plan.advice_games:
-        marks = gauge.tier_marks([row.reading for row in ledger.select("fulfilled", kind="task")], study.rules)
+        now = [row.reading for measure in ("win_share", "fulfilled") for row in ledger.select(measure, kind="task")]
+        marks = gauge.tier_marks([reading for reading in now if reading.measure == "fulfilled"], study.rules)
         thrifty = TaskGauge(study.turn, bands.win_share, thrifty=True)
-        targets = thresholds.ThresholdGauge(thrifty, list(knobs), thresholds.tier_bands(marks))
-        study.advice = advise(lab, list(knobs.values()), targets, study.plan.advice_games)
-        study.advice.enter(ledger, list(knobs.values()))
+        meter = thresholds.ThresholdGauge(thrifty, searched, thresholds.tier_bands(marks))
+        targets = {reading.key: reading for reading in meter.targets(now, study.rules)}
+        study.advice = advise(lab, knobs, meter, targets, study.plan.advice_games)
+        study.advice.enter(ledger, knobs)
     for task in tasks:
-        subject = f"task:{task.id}"
-        if task.id in knobs and study.advice:
-            fitting = study.advice.settings.get(knobs[task.id].key, task.threshold)
-            ledger.add(exact(fitting).named(subject, "fitting_threshold"))
-        elif task.id not in knobs and ledger.row(subject, "win_share").verdict == "fine":
+        subject, key = f"task:{task.id}", f"task.{task.id}.threshold"
+        if study.advice and key in study.advice.settings:
+            ledger.add(exact(study.advice.settings[key]).named(subject, "fitting_threshold"))
+        elif task.id not in searched and ledger.row(subject, "win_share").verdict == "fine":
             ledger.add(exact(task.threshold).named(subject, "fitting_threshold"))

@@ -10,7 +10,7 @@ from analysis.spec.budget import split, whole
 from analysis.spec.plan import Arm, Lab
 from analysis.studies import checks
 from analysis.studies.checks import Check
-from analysis.studies.tasks.gauge import TaskGauge, two_arms, without_exchange
+from analysis.studies.tasks.gauge import TaskGauge, tiers, two_arms, without_exchange
 
 DEFAULT_GAMES = 100_000
 ALL_CHECKS_FROM = 200_000  # games; a shorter run tries only the rulings that define a task
@@ -18,9 +18,10 @@ ADVICE_FROM = 30_000
 DEFINING_RULINGS = ("team.farm_counts_unfinished", "team.ring_needs_no_ends")
 CHOSEN_EXCHANGE = "team.change_is_chosen"
 BY_ACCIDENT = "by accident"
+ALONE = "as the only task"
 WITH_EXCHANGE = "change-task on"
-SHARES = {"games": 28, "played on": 12, "exchange": 10, "accident": 4, "checks": 21, "advice": 25}
-PLAYED_ON_PARTS = ("played on", "accident", "checks")  # their games cost four times as much as the others
+SHARES = {"games": 28, "played on": 12, "exchange": 9, "accident": 3, "alone": 5, "checks": 18, "advice": 25}
+PLAYED_ON_PARTS = ("played on", "accident", "alone", "checks")  # their games cost four times as much as the others
 PLAYED_ON_UP_TO = 500_000  # the budget beyond which their share goes to the games as they are played
 GAMES_FOR_REFITS = games_for_refits() * sum(SHARES.values()) // SHARES["advice"]
 
@@ -30,6 +31,7 @@ class Plan:
     games: Arm
     played_on: Arm
     accident: Arm
+    alone: list[Arm]  # for each tier
     exchanges: list[Check]  # with exchanges on sale, and then under that ruling's other reading
     exchange_games: int
     checks: list[Check]
@@ -42,13 +44,14 @@ class Plan:
         exchanges, robustness = _chosen_checks(lab, setup, thorough=budget >= ALL_CHECKS_FROM)
         later = {**SHARES, **dict.fromkeys(PLAYED_ON_PARTS, 0)}
         later["games"] += sum(SHARES[part] for part in PLAYED_ON_PARTS)
-        without = ["exchange"] * (not exchanges) + ["advice"] * (budget < ADVICE_FROM)
+        without = ["exchange"] * (not exchanges or bool(lab.experiment.focus)) + ["advice"] * (budget < ADVICE_FROM)
         games = whole(split(budget, [(PLAYED_ON_UP_TO, SHARES), (math.inf, later)], without))
         blind = [p.model_copy(update={"name": f"{p.name} ignoring tasks", "ignores_tasks": True}) for p in lab.players]
         real, played_on = two_arms(setup, games["games"], games["played on"])
         accident = without_exchange(setup).arm(BY_ACCIDENT, games["accident"], players=tuple(blind), play_on=True)
         return cls(
-            real, played_on, accident, exchanges, games["exchange"] // max(len(exchanges), 1),
+            real, played_on, accident, _alone(lab, setup, games["alone"]),
+            exchanges, games["exchange"] // max(len(exchanges), 1),
             robustness, games["checks"] // len(robustness), games["advice"],
         )  # fmt: skip
 
@@ -68,13 +71,25 @@ class Plan:
             ("games as they are played", self.games.match, self.games.games),
             ("games played on to the last tile", self.played_on.match, self.played_on.games),
             ("players who ignore their tasks", self.accident.match, self.accident.games),
+            ("teams with one task", self.played_on.match, sum(arm.games for arm in self.alone)),
             ("games with tasks exchanged", self.games.match, sum(arm.games for arm in exchanging)),
             ("other players, readings and layouts", self.played_on.match, sum(arm.games for arm in checking)),
             ("thresholds, if a task needs another", self.played_on.match, self.advice_games),
             ("variants and sweep", self.games.match, variants.budget(lab)),
         ]
         lab.announce([part for part in parts if part[2]])
-        lab.play([self.games, self.played_on, self.accident, *exchanging, *checking])
+        lab.play([self.games, self.played_on, self.accident, *self.alone, *exchanging, *checking])
+
+
+def _alone(lab: Lab, setup: Setup, games: int) -> list[Arm]:
+    """Each team is dealt one task of a tier, and wins with it, so it cares for nothing else."""
+    focus, setup = set(lab.experiment.in_focus("task")), without_exchange(setup)
+    sizes = {points: len(tier) for points, tier in tiers(setup.rules).items() if not focus or focus.intersection(tier)}
+    arms = []
+    for points, share in split(games, sizes).items():
+        only = {"team.hand": [points], "team.points_to_win": points}
+        arms.append(setup.changed(f"{ALONE}, of {points}", only).arm("", share, play_on=True))
+    return arms
 
 
 def _chosen_checks(lab: Lab, setup: Setup, *, thorough: bool) -> tuple[list[Check], list[Check]]:

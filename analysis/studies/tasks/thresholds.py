@@ -1,14 +1,13 @@
 """The thresholds that would make tasks fit the tiers they have."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from analysis.search.gauge import Setup
-from analysis.search.search import Knob
+from analysis.search.gauge import Gauge, Readings, Setup
+from analysis.search.knobs import threshold_knob
 from analysis.spec.plan import Arm, Lab
 from analysis.stats import Band, Reading
 from analysis.studies.tasks.gauge import VERDICTS, TaskGauge, dealt_tasks, median, tiers
-from sim.limits import MAX_POINTS
 from sim.model import RuleSet, Task
 
 NARROWEST_TIER = 0.08  # either side of its median, on the one scale
@@ -18,12 +17,7 @@ TIER_EDGE = "tier_edge"
 def adjustable(rules: RuleSet) -> list[Task]:
     """The dealt tasks that ask for a number. A shape asks for none, nor does any scoring at all."""
     dealt = dealt_tasks(rules)
-    return [task for task in rules.tasks if task.id in dealt and task.measure != "shape" and task.threshold > 0]
-
-
-def knob(task: Task) -> Knob:
-    most = min(max(3 * task.threshold, task.threshold + 6), MAX_POINTS)
-    return Knob(f"task.{task.id}.threshold", task.threshold, 1, most, effect=-1)
+    return [task for task in rules.tasks if task.id in dealt and threshold_knob(task)]
 
 
 def tier_bands(medians: Mapping[int, Reading]) -> dict[int, Band]:
@@ -45,13 +39,21 @@ class ThresholdGauge:
     tasks: Sequence[str]
     bands: Mapping[int, Band]
 
+    def parts(self, subjects: Collection[str], *, searching: bool) -> dict[str, Gauge]:
+        return {"tasks": self}
+
+    def judged(self, readings: Readings) -> Readings:
+        return readings
+
     def arms(self, setup: Setup, games: int) -> list[Arm]:
         return self.gauge.arms(setup, games)
 
     def read(self, lab: Lab, setup: Setup, games: int) -> list[Reading]:
-        found = {reading.key: reading for reading in self.gauge.read(lab, setup, games)}
-        readings = []
-        for points, tier in tiers(setup.rules).items():
+        return self.targets(self.gauge.read(lab, setup, games), setup.rules)
+
+    def targets(self, measured: Sequence[Reading], rules: RuleSet) -> list[Reading]:
+        found, readings = {reading.key: reading for reading in measured}, []
+        for points, tier in tiers(rules).items():
             middle = median([found[f"task:{task}", "win_share"] for task in tier])
             for task in tier:
                 share, fulfilled = found[f"task:{task}", "win_share"], found[f"task:{task}", "fulfilled"]

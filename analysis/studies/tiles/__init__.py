@@ -1,8 +1,13 @@
 """The `tiles` study: are an expansion's tiles and roles in line with the base game, and what would be better?"""
 
+from analysis.search.space import for_advice
+from analysis.spec.experiment import Experiment
 from analysis.studies.study import Study
 from analysis.studies.tiles.bands import settings_of
 from analysis.studies.tiles.study import run
+from analysis.studies.tiles.subjects import playable_roles, shuffled_tiles
+from sim.errors import InputError
+from sim.model import RuleSet
 
 MEASURES = (
     "draw_value", "draw_win", "marking_value", "shape_value",
@@ -12,12 +17,24 @@ MEASURES = (
     "biggest_scoring", "decided_by_one_scoring", "stronger_wins",
 )  # fmt: skip
 
+
+def check(experiment: Experiment, rules: RuleSet) -> None:
+    settings_of(experiment)
+    for_advice(experiment, rules, [])
+    tiles = shuffled_tiles(rules)
+    judged = [*(f"role:{role}" for role in playable_roles(rules)), *(f"tile:{t.id}" for t in tiles)]
+    for subject in set(experiment.focus) - {*judged, *(f"group:{tile.group}" for tile in tiles)}:
+        why = "nobody can take it" if subject.startswith("role:") else "chance does not decide who draws it"
+        raise InputError(f"focus: {subject} cannot be judged under these rules, since {why}")
+
+
 STUDY = Study(
     "What each tile and role is worth, and which numbers would balance them.",
-    check=lambda experiment, rules: settings_of(experiment),
+    check=check,
     run=run,
     measures=MEASURES,
     most_games=250_000,
-    seconds=180,  # with the analysis and the report, two minutes on two cores
+    seconds=210,
+    subjects=("role", "tile", "group"),
     defaults={"sets": ("base", "millers-beekeepers")},
 )

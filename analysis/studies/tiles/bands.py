@@ -8,9 +8,8 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from analysis.spec.experiment import Experiment
-from analysis.spec.settings import read_table
+from analysis.spec.settings import Share, as_number, as_range, read_table
 from analysis.stats import ANY, UNDECIDED, Band, Reading
-from analysis.studies.teams.settings import Share, as_number, as_range
 from sim.errors import InputError
 from sim.limits import MAX_POINTS
 from sim.model import Part

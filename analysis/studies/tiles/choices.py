@@ -8,10 +8,13 @@ from typing import Any
 import polars as pl
 
 from analysis.search.gauge import Setup
+from analysis.spec.forks import Forks
 from analysis.spec.plan import Arm, Lab
 from analysis.stats import FINE, Reading, summed
+from analysis.studies.forked import fork_arm, gains
+from analysis.studies.seating import sides
 from analysis.studies.tiles.bands import Settings
-from analysis.studies.tiles.roles import handicap, restricted
+from analysis.studies.tiles.roles import Edge, handicap, restricted
 from analysis.studies.tiles.subjects import rival_roles, staying_roles
 from sim.model import RuleSet
 
@@ -24,7 +27,8 @@ class Option:
     arm: str  # the name of its restriction
     restriction: Mapping[str, Any]
     taken: pl.Expr  # how often a seat took it
-    rival: str = ""  # the one role that it bars, where that role's restricted play serves for it
+    rival: str = ""  # the one role that it bars, where that role's edge serves for it
+    fork: str = ""  # the decisions to fork in place of the restriction
 
     @property
     def subject(self) -> str:
@@ -52,34 +56,54 @@ def _only(rules: RuleSet, role: str, roles: Sequence[str]) -> Option:
 
 
 def _stay_or_return(rules: RuleSet, role: str) -> Choice:
+    fork = f"stay:{role}"
     stays = pl.col(f"stays_{role}")
-    stay = Option(f"{role}-stay", f"{role} stays", {"stay": "always"}, stays)
+    stay = Option(f"{role}-stay", f"{role} stays", {"stay": "always"}, stays, fork=fork)
     returns = pl.col(f"choices_{role}") - stays
-    home = Option(f"{role}-return", f"{role} returns", {"stay": "never"}, returns)
+    home = Option(f"{role}-return", f"{role} returns", {"stay": "never"}, returns, fork=fork)
     return Choice([stay, home])
 
 
-def own_arms(setup: Setup, games: float) -> dict[str, Arm]:
-    """By option, for those that no role's restricted play serves."""
+def own_arms(setup: Setup, games: float, often: Mapping[str, float]) -> dict[str, Arm]:
+    """By option, for those that no role's edge serves. Staying and going home share the forks in `often`."""
     options = [option for choice in choices(setup.rules) for option in choice.options if not option.rival]
-    return {option.id: restricted(setup, option.arm, games / len(options), **option.restriction) for option in options}
+    arms = {}
+    for option in options:
+        if option.fork in often:
+            forks = Forks.of(option.fork, often[option.fork], declined=True)
+            arms[option.id] = fork_arm(setup, forks, 2 * games / len(options))
+        else:
+            arms[option.id] = restricted(setup, option.arm, games / len(options), **option.restriction)
+    return arms
 
 
 def read(
-    lab: Lab, free_play: Arm, arms: Mapping[str, Arm], role_arms: Mapping[str, Arm], settings: Settings
+    lab: Lab, free_play: Arm, arms: Mapping[str, Arm], edges: Mapping[str, Edge], settings: Settings
 ) -> Iterator[Reading]:
-    found = choices(free_play.match.rules)
+    rules, seats = free_play.match.rules, len(free_play.match.players)
+    found = choices(rules)
     among = sum(len(choice.options) for choice in found)
     for choice in found:
         taken = {f"took {option.id}": option.taken for option in choice.options}
         sums = summed(lab.rows(free_play), decisions=choice.decisions, **taken)
+        often = sums.mean("decisions") * (seats // sides(rules, seats))
         for option in choice.options:
             share = sums.ratio(f"took {option.id}", "decisions").named(option.subject, "chosen", "share")
             yield share
-            if arm := role_arms.get(option.rival) or arms.get(option.id):
+            if edge := edges.get(option.rival):  # always taking one role of two gives up each use of the other
+                points, each = edge.points, edge.per_use * (share * -1 + 1)
+            elif (arm := arms.get(option.id)) and arm.sampler:
+                staying = option.restriction["stay"] == "always"
+                forgone = pl.when(pl.col("taken") != staying).then(pl.col("margin") * (1 - 2 * staying)).otherwise(0)
+                (each,) = gains(lab, arm, forgone=forgone).values()
+                points = each * often
+            elif arm:
                 cost = handicap(lab, arm, decisions=choice.decisions)
-                yield cost.points.named(option.subject, "always_cost", "points")
-                yield _judged(cost.per("decisions"), share, option, settings, among)
+                points, each = cost.points, cost.per("decisions")
+            else:
+                continue
+            yield points.named(option.subject, "always_cost", "points")
+            yield _judged(each, share, option, settings, among)
 
 
 def _judged(cost: Reading, share: Reading, option: Option, settings: Settings, among: int) -> Reading:

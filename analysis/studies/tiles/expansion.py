@@ -92,12 +92,16 @@ def trials(setup: Setup, free_play: Arm, games: float, skills: Sequence[Player],
     unit = games / max(sum(weights) + for_skill * WHOLE_WEIGHT, 1)
     made = [Trial(setup.name, free_play, _skill(setup, skills, unit * for_skill * WHOLE_WEIGHT))]
     for removal, weight in zip(found, weights, strict=True):
-        players = tuple(_barred(player, removal) for player in setup.players)
-        smaller = replace(setup, name=joined(setup.name, removal.name), rules=removal.rules, players=players)
+        smaller = under(setup, removal)
         own = smaller.arm("", unit * weight * (1 - for_skill), details=("story",))
         skill = _skill(smaller, [_barred(player, removal) for player in skills], unit * weight * for_skill)
         made.append(Trial(smaller.name, own, skill))
     return made
+
+
+def under(setup: Setup, removal: Removal) -> Setup:
+    players = tuple(_barred(player, removal) for player in setup.players)
+    return replace(setup, name=joined(setup.name, removal.name), rules=removal.rules, players=players)
 
 
 def _barred(player: Player, removal: Removal) -> Player:

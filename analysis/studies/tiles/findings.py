@@ -7,17 +7,19 @@ import polars as pl
 
 from analysis.outcome import Finding, GameLink, Suggestion, too_few
 from analysis.search.advice import ADVISED, Advice
+from analysis.search.knobs import role_knob
 from analysis.search.variants import CHANGE
 from analysis.stats import FINE, UNDECIDED, Estimate, Ledger, by_value, clear, clearly_above
 from analysis.studies.examples import extreme, typical
 from analysis.studies.games.measures import GAME
 from analysis.studies.robustness import Robustness, its_sign
-from analysis.studies.tiles.advice import knob
+from analysis.studies.tiles import yardstick
 from analysis.studies.tiles.choices import NO_CHOICE, choices
 from analysis.studies.tiles.draws import STAGES
 from analysis.studies.tiles.expansion import removals
 from analysis.studies.tiles.roles import TOO_STRONG, TOO_WEAK
-from analysis.studies.tiles.subjects import judged_roles, judged_tiles, playable_roles, tile_groups
+from analysis.studies.tiles.subjects import judged_tiles, playable_roles, tile_groups
+from analysis.studies.tiles.survey import Survey
 from sim.model import RuleSet
 
 TRAITS = (
@@ -35,6 +37,7 @@ FEW_TILES = 6
 
 @dataclass(frozen=True)
 class Evidence:
+    survey: Survey
     rules: RuleSet
     ledger: Ledger
     rows: pl.LazyFrame  # of free play
@@ -49,7 +52,8 @@ class Evidence:
             return [too_few()]
         judged = [*self._roles(), *self._tiles(), *self._choices()]
         judged.sort(key=lambda finding: {FINE: 1, UNDECIDED: 2}.get(finding.verdict, 0))
-        rest = [*self._advised(), *self._best_tiles(), *self._expansion(), *self._markings(), *self._timing()]
+        rest = [*self._advised(), *self._best_tiles(), *self._expansion(), *yardstick.findings(self.ledger)]
+        rest += [*self._markings(), *self._timing()]
         return [*judged, *self._misplay(), *rest] or [too_few(self.ledger.row(GAME, "score"))]
 
     def _role(self, role: str, measure: str = "edge_per_use", variant: str = "") -> Estimate:
@@ -61,7 +65,7 @@ class Evidence:
         def points_off(row: Estimate) -> float:
             return 0.0 if row.reading.ruled else row.reading.overshoot * (self._role(row.id, "uses").value or 0)
 
-        for row in sorted(map(self._role, judged_roles(self.rules)), key=points_off, reverse=True):
+        for row in sorted(map(self._role, self.survey.judged_roles(self.rules)), key=points_off, reverse=True):
             seldom, used = row.reading.ruled == TOO_WEAK, pl.when(pl.col(f"uses_{row.id}") > 0)
             games = typical(self.rows, used.then(pl.col(f"earned_{row.id}")), row.subject)
             games += extreme(self.rows, used.then(pl.col(f"best_{row.id}")), "best", row.subject)
@@ -77,13 +81,10 @@ class Evidence:
             )
 
     def _suggestion(self, row: Estimate) -> Suggestion | None:
-        dial, after = knob(self.rules, row.id), self._role(row.id, variant=ADVISED)
-        if not (self.advice and after.deals):
-            return Suggestion("more games", games=self.games_for_advice) if row.flagged and dial else None
-        settings = {key: value for key, value in self.advice.settings.items() if dial and key in dial.keys}
-        if after.flagged or (row.flagged and not self.advice.settings):
-            return Suggestion("redesign", settings, after)
-        return Suggestion("change" if settings else "leave", settings, after)
+        if self.advice:
+            return self.advice.suggestion(self.ledger, row, row.measure)
+        wanted = row.flagged and self.games_for_advice and role_knob(self.rules, row.id)
+        return Suggestion("more games", games=self.games_for_advice) if wanted else None
 
     def _advised(self) -> Iterator[Finding]:
         rows = by_value(self.ledger.select("edge_per_use", variant=ADVISED))
@@ -103,7 +104,7 @@ class Evidence:
 
     def _tiles(self) -> Iterator[Finding]:
         """One finding for all the tiles that share a verdict, the most extreme first."""
-        rows = [self.ledger.row(f"tile:{tile.id}", "draw_value") for tile in judged_tiles(self.rules)]
+        rows = [self.ledger.row(f"tile:{tile.id}", "draw_value") for tile in self.survey.judged_tiles(self.rules)]
         for verdict, way in ((TOO_STRONG, 1), (TOO_WEAK, -1), (FINE, 1), (UNDECIDED, 1)):
             if found := sorted((r for r in rows if r.verdict == verdict), key=lambda r: -way * (r.value or 0)):
                 games = self._drawn(found[0], way) if verdict != UNDECIDED else ()
@@ -111,7 +112,11 @@ class Evidence:
                 yield Finding("tiles", found[0].subject, verdict, tuple(found), checks, games=games)
 
     def _best_tiles(self) -> Iterator[Finding]:
-        ranked = [] if judged_tiles(self.rules) else by_value(self.ledger.select("draw_value", kind="tile"))
+        ranked = (
+            []
+            if judged_tiles(self.rules) or self.survey.focus
+            else by_value(self.ledger.select("draw_value", kind="tile"))
+        )
         if ranked and clearly_above(ranked[0], ranked[-1], len(ranked) ** 2):
             yield Finding("best tiles", ranked[0].subject, "", (ranked[0], ranked[-1]), games=self._drawn(ranked[0], 1))
 
@@ -161,8 +166,9 @@ class Evidence:
             yield Finding("markings", found[0].subject, "", tuple(found), self.robustness.of(*found, claim=its_sign))
 
     def _timing(self) -> Iterator[Finding]:
-        """Its figures are in pairs: the better third of the game, and the worse."""
-        early, figures = self._groups("draw_value", STAGES[0]), list[Estimate]()
+        """When a marking is worth most; its shape would be as good then without it. The figures are in pairs: the
+        better third of the game, and the worse."""
+        early, figures = self._groups("marking_value", STAGES[0]), list[Estimate]()
         for first in early:
             last = self.ledger.row(first.subject, first.measure, at=STAGES[-1])
             if sign := (first.reading - last.reading).sign(len(early)):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from analysis.search.gauge import Setup
 from analysis.spec.plan import Arm, Lab
 from analysis.stats import Reading
-from analysis.studies.tiles.draws import WHOLE_GAME, Values, draw_values, mean_copy
+from analysis.studies.tiles.draws import DrawValues, Values, draw_values, mean_copy
 from analysis.studies.tiles.subjects import judged_tiles, shuffled_tiles, tile_groups
 from sim.model import RuleSet, Tile
 from sim.sets.layouts import twin, with_twins
@@ -26,9 +26,20 @@ def twinned(setup: Setup, tiles: Sequence[Tile], games: float) -> Arm:
     return setup.arm(name, games, rules=rules, details=("draws",))
 
 
-def read(lab: Lab, rules: RuleSet, values: Values, arm: Arm, tiles: Sequence[Tile]) -> Iterator[Reading]:
-    """What the markings add to the draw values of the tiles that the arm has twinned, and what is left without."""
-    plain, replaced = draw_values(lab, arm).points[WHOLE_GAME], {tile.id for tile in tiles}
+def read(
+    lab: Lab, rules: RuleSet, marked: DrawValues, arm: Arm, tiles: Sequence[Tile], *, by_stage: bool
+) -> dict[str, Iterator[Reading]]:
+    """By stage: what the markings add to the draw values of the tiles that the arm has twinned, and what is left."""
+    plain = draw_values(lab, arm, by_stage=by_stage and len(marked.points) > 1)
+    land = [tile for tile in tiles if tile.pile == "land"]
+    return {
+        stage: _read(rules, marked.points[stage], values, land if stage else tiles)
+        for stage, values in plain.points.items()
+    }
+
+
+def _read(rules: RuleSet, values: Values, plain: Values, tiles: Sequence[Tile]) -> Iterator[Reading]:
+    replaced = {tile.id for tile in tiles}
     changes = {tile: value - plain[tile] for tile, value in values.items()}
     added: Values = {}
     for tile in tiles:

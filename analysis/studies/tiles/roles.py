@@ -1,16 +1,15 @@
 """Whether a role is worth playing: how it is used, and what a player loses who may not take it (restricted play)."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import polars as pl
 
 from analysis.search.gauge import Setup
-from analysis.spec.budget import split
 from analysis.spec.plan import Arm, Lab
-from analysis.stats import COUNT, FINE, UNDECIDED, Estimate, Reading, Sums, exact, summed
+from analysis.stats import COUNT, FINE, UNDECIDED, Reading, Sums, exact, summed
 from analysis.studies.seating import sides
 from analysis.studies.tiles.bands import Range
 from analysis.studies.tiles.subjects import has_own_figure, playable_roles
@@ -18,10 +17,6 @@ from sim.model import RuleSet
 
 TOO_WEAK, TOO_STRONG = "too weak", "too strong"
 SWING = 20.0  # points: about what one different move does to a final margin
-EQUAL_GAMES = 2_000  # are shared equally among the roles, and any more by the need of each
-SCARCE_GAMES = 40_000
-LEAST_NEED = 0.3  # against a role that is used once a game
-
 _COUNTED = ("offers", "uses", "finished", "tied", "earned", "earned2")
 
 
@@ -102,25 +97,15 @@ class Edge:
     points: Reading
     wins: Reading
     per_use: Reading
-    taken: Reading  # by the free sides
 
-    @property
-    def aimed_at(self) -> Reading:
-        """The edge per use; but a search must see that a role nobody takes gains nothing."""
-        if self.taken.value != 0:
-            return self.per_use
-        return replace(self.points, measure=self.per_use.measure, unseen=0.1)
-
-
-def edge(lab: Lab, arm: Arm, role: str) -> Edge:
-    rules, subject = arm.match.rules, f"role:{role}"
-    cost = handicap(lab, arm, **_columns(role))
-    return Edge(
-        cost.points.named(subject, "point_edge", "points"),
-        cost.wins.named(subject, "win_edge", "share difference"),
-        cost.per(f"uses_{role}").named(subject, "edge_per_use", "points"),
-        take_rate(cost.free, rules, role),
-    )
+    @classmethod
+    def of(cls, role: str, points: Reading, wins: Reading, per_use: Reading) -> "Edge":
+        subject = f"role:{role}"
+        return cls(
+            points.named(subject, "point_edge", "points"),
+            wins.named(subject, "win_edge", "share difference"),
+            per_use.named(subject, "edge_per_use", "points"),
+        )
 
 
 def judged(per_use: Reading, taken: Reading, band: Range, floor: float, among: int) -> Reading:
@@ -135,55 +120,3 @@ def judged(per_use: Reading, taken: Reading, band: Range, floor: float, among: i
 def against_floor(taken: Reading, floor: float) -> Reading:
     """A take rate as a target."""
     return replace(taken, band=(floor, math.inf))
-
-
-def seldom(taken: Estimate, floor: float) -> bool:
-    """Under twice the floor: a role's take rate then says more than its edge, which rests on few uses."""
-    return taken.value is not None and taken.value < 2 * floor
-
-
-class Need(NamedTuple):
-    """A role's weight in sharing out the games of restricted play."""
-
-    at_first: float = 1.0  # while games are scarce, and go to the verdicts that they can decide
-    later: float = 1.0  # for the same error in every role's edge per use
-
-
-def needs(used: Sequence[Reading], floor: float) -> dict[str, Need]:
-    """From how the roles are used. Barring a role changes only the games in which it would have been taken."""
-    found = {reading.key: reading for reading in used}
-    shares = {}
-    for (subject, measure), uses in found.items():
-        if measure == "uses" and uses.known:
-            noise = min(uses.value, 1) / uses.value**2 if uses.value else 0.0
-            decided = against_floor(found[subject, "take_rate"], floor).verdict() == TOO_WEAK
-            first, later = (0.4, 1.0) if decided else (1.0, 4.0)
-            shares[subject.partition(":")[2]] = Need(*(min(max(noise, LEAST_NEED), most) for most in (first, later)))
-    return shares
-
-
-def shared_out(games: float, roles: Sequence[str], weights: Mapping[str, Need]) -> dict[str, float]:
-    own = {role: weights.get(role, Need()) for role in roles}
-    at_first, later = ({role: need[step] for role, need in own.items()} for step in (0, 1))
-    shares = split(games, [(EQUAL_GAMES, dict.fromkeys(own, 1.0)), (SCARCE_GAMES, at_first), (math.inf, later)])
-    return {role: shares[role] for role in roles}
-
-
-@dataclass(frozen=True)
-class RoleGauge:
-    """What advice and tuning aim at: some roles' edges per use in a fixed band, and their take rates over the floor."""
-
-    roles: Sequence[str]
-    band: Range
-    floor: float
-
-    def arms(self, setup: Setup, games: int) -> list[Arm]:
-        return [barred(setup, role, games / len(self.roles)) for role in self.roles]
-
-    def read(self, lab: Lab, setup: Setup, games: int) -> list[Reading]:
-        readings = []
-        for role, arm in zip(self.roles, self.arms(setup, games), strict=True):
-            found = edge(lab, arm, role)
-            per_use = judged(found.aimed_at, found.taken, self.band, self.floor, len(self.roles))
-            readings += [per_use, against_floor(found.taken, self.floor)]
-        return readings

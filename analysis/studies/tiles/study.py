@@ -1,141 +1,165 @@
-"""The order of the work: a pilot, the tiles and roles, everything else, and last the advice."""
+"""The order of the work: the roles in rounds, their advice, and then everything else with the games that are left."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from analysis.outcome import Outcome
 from analysis.search import variants
 from analysis.search.advice import Advice, advise, games_for_refits
 from analysis.search.findings import add_comparison
 from analysis.search.gauge import Setup
+from analysis.search.knobs import Knob
+from analysis.search.rounds import filled
+from analysis.spec.budget import split
 from analysis.spec.plan import Lab
-from analysis.stats import Ledger
 from analysis.studies.robustness import Robustness
-from analysis.studies.tiles import advice, budget, choices, expansion, markings, repeats, roles
+from analysis.studies.tiles import advice, budget, choices, expansion, repeats, yardstick
 from analysis.studies.tiles.bands import Ranges, settings_of
-from analysis.studies.tiles.budget import ADVICE, CORE, PILOT_GAMES
+from analysis.studies.tiles.budget import ADVICE, CORE, YARDSTICK
+from analysis.studies.tiles.edges import Edges, RoleGauge
 from analysis.studies.tiles.findings import Evidence, unplayed
-from analysis.studies.tiles.guide import Guide
-from analysis.studies.tiles.subjects import judged_roles
-from analysis.studies.tiles.survey import CHOICES, DRAWS, REMOVALS, ROLES, SINGLE_TWINS, TWINS, Survey
+from analysis.studies.tiles.sharpening import Sharpening
+from analysis.studies.tiles.subjects import rival_roles, staying_roles
+from analysis.studies.tiles.survey import CHOICES, DRAWS, REMOVALS, ROLES, SINGLE_TWINS, TWINS, Sizes, Survey
 
 SURVEYED = (DRAWS, ROLES, CHOICES, TWINS, SINGLE_TWINS, REMOVALS)
 
 
 def run(lab: Lab) -> Outcome:
-    setup, ledger, checks = Setup.of(lab), lab.ledger, repeats.checks(lab)
-    parts = _parts(setup, checks)
-    games = _to_core(budget.allotted(_free_games(lab), parts), _baseline_games(lab))
-    survey = Survey(settings_of(lab.experiment), CORE, skills=(lab.player("expert"), lab.player("casual")))
-    match = survey.free_play(setup, 1).match
-    plan = {label: games.get(part, 0) for part, label in budget.LABELS.items()}
-    plan["variants and sweep"] = variants.budget(lab)
-    lab.announce([(label, match, round(count)) for label, count in plan.items() if round(count)])
+    setup, ledger, focus = Setup.of(lab), lab.ledger, lab.experiment.focus
+    skills = lab.player("expert"), lab.player("casual")
+    survey = Survey(Edges(lab), settings_of(lab.experiment), CORE, skills=skills, focus=focus)
+    checks, others = repeats.checks(lab, survey.judged_roles(lab.rules)), variants.setups(lab, setup)
+    parts, on_roles = _parts(lab, survey, checks), bool(focus) and not survey.judged_tiles(lab.rules)
+    each = variants.budget(lab) // max(len(others), 1)  # the unchanged rules get as many games as a variant
+    of_a_variant = split(each, budget.allotted(1, parts, on_roles))
+    games = budget.allotted(_free_games(lab), parts, on_roles)
+    for part, count in of_a_variant.items():
+        games[part] += count
+    _announce(lab, survey, games)
 
-    survey = replace(survey, needs=_pilot(lab, survey, games[DRAWS]))
-    out_of_line = _screen(lab, survey, games)
-    advising = bool(out_of_line) and games[ADVICE] >= advice.GAMES_PER_ROLE * len(out_of_line)
-    if not advising:
-        games = _to_core({**games, ADVICE: 0}, games[ADVICE])
-    funded = repeats.funded(checks, games)
-    ranges = _examine(lab, survey, games, funded, ledger)
-    survey = replace(survey, ranges=ranges)
-    advised = _advise(lab, survey, out_of_line, games[ADVICE], ledger) if advising else None
-    comparison = variants.compare(lab, replace(survey, shares=CORE), ledger)
+    free_games = {"": games[DRAWS]} | dict.fromkeys((other.name for other in others), of_a_variant[DRAWS])
+    sharpening = Sharpening(lab, survey, free_games)
+    sizes, knobs = _sharpen(sharpening, games, others, of_a_variant[ROLES] * len(others))
+    advised = _advise(sharpening, sizes, knobs, int(games[ADVICE]))
+    if advised and not _may_stop(lab):
+        games[DRAWS] += games[ADVICE] - advised.games
+    survey, funded = replace(survey, sizes=sizes), repeats.funded(checks, games)
+    ranges = _examine(lab, survey, games, funded)
+    free_play = survey.alone().free_play(setup, games[DRAWS])
+    yardstick.Yardstick.of(lab, free_play, games[YARDSTICK]).enter(lab, survey.settings.huge_scoring)
+    if advised:
+        advised.enter(ledger, knobs)
+    compared = replace(survey, ranges=ranges, shares=split(1, of_a_variant))
+    comparison = variants.compare(lab, compared, ledger)
 
-    needed = advice.GAMES_PER_ROLE * max(len(advice.out_of_line(lab.rules, ledger)), len(out_of_line), 1)
+    def budget_for(advice_games: float) -> int:
+        return _whole_run(lab, budget.budget_for(ADVICE, advice_games, parts, on_roles))
+
     evidence = Evidence(
+        survey,
         lab.rules,
         ledger,
-        lab.rows(survey.free_play(setup, games[DRAWS] / CORE[DRAWS])),
+        lab.rows(free_play),
         Robustness(ledger, [check for check, _ in funded]),
         advised,
-        games_for_advice=_whole_run(lab, budget.budget_for(ADVICE, needed, parts)),
-        games_for_refits=_whole_run(lab, budget.budget_for(ADVICE, games_for_refits(), parts))
-        * (lab.players[0].brain == "expert"),
+        games_for_advice=budget_for(_games_to_advise(knobs)) if ADVICE in parts else 0,
+        games_for_refits=budget_for(games_for_refits()) * (lab.players[0].brain == "expert"),
     )
-    left_out = [budget.LABELS[part] for part in parts if part != ADVICE and not games[part]]
+    left_out = [budget.LABELS[part] for part in parts if part != ADVICE and not games[part] and not focus]
     found = [*evidence.findings(), *unplayed(left_out, _whole_run(lab, budget.FULL_GAMES))]
-    outcome = Outcome.of(lab, ledger, found, settings=survey.settings, ranges=ranges)
+    reference = survey.reference_roles(lab.rules)
+    outcome = Outcome.of(lab, ledger, found, settings=survey.settings, ranges=ranges, reference=reference)
     outcome.recommended = dict(advised.settings) if advised and advised.settings else None
     return add_comparison(outcome, comparison)
 
 
-def _parts(setup: Setup, checks: Sequence[repeats.Repeat]) -> list[str]:
-    """The parts of the study that these rules call for."""
-    marked = len(markings.marked_tiles(setup.rules))
+def _parts(lab: Lab, survey: Survey, checks: Sequence[repeats.Repeat]) -> list[str]:
+    """The parts of the study that these rules call for. What-ifs with a focus get nothing but their own answers."""
+    rules, focus, judged = lab.rules, survey.focus, survey.judged_roles(lab.rules)
+    core = [DRAWS, *[ROLES] * bool(judged or not focus)]
+    if focus and variants.names(lab.experiment):
+        return core
+    marked, choosing = len(survey.marked_tiles(rules)), {*staying_roles(rules), *chain(*rival_roles(rules))}
     wanted = {
-        CHOICES: choices.own_arms(setup, 0),
+        CHOICES: choices.own_arms(Setup.of(lab), 0, {}) and (not focus or choosing.intersection(judged)),
         TWINS: marked,
         SINGLE_TWINS: marked > 1,
-        REMOVALS: expansion.removals(setup.rules),
-        ADVICE: judged_roles(setup.rules),
+        REMOVALS: expansion.removals(rules) and (not focus or lab.experiment.in_focus("group")),
+        YARDSTICK: yardstick.official_sets(rules) and not focus,
+        ADVICE: judged,
     }
-    return [*CORE, *(part for part, needed in wanted.items() if needed), *dict.fromkeys(c.part for c in checks)]
-
-
-def _baseline_games(lab: Lab) -> int:
-    """The variants are compared with the study's own draws and roles, so these get as many games as one of them."""
-    return variants.budget(lab) // max(len(variants.setups(lab, Setup.of(lab))), 1)
+    return [*core, *(part for part, needed in wanted.items() if needed), *dict.fromkeys(c.part for c in checks)]
 
 
 def _free_games(lab: Lab) -> int:
-    return lab.games - variants.budget(lab) - _baseline_games(lab)
+    return lab.games - variants.budget(lab) - variants.budget(lab) // max(len(variants.names(lab.experiment)), 1)
 
 
 def _whole_run(lab: Lab, free_games: int) -> int:
     """The budget that leaves the study so many games beside the variants, and is well above the present one."""
-    return int(round(max(free_games * lab.games / max(_free_games(lab), 1), lab.games * 1.5), -3))
+    whole = lab.ledger.games
+    return int(round(max(free_games * whole / max(_free_games(lab), 1), whole * 1.5), -3))
 
 
-def _to_core(games: Mapping[str, float], spare: float) -> dict[str, float]:
-    return {part: games.get(part, 0) + spare * CORE.get(part, 0) for part in budget.LABELS}
+def _may_stop(lab: Lab) -> bool:
+    """A run with a focus and no budget of its own ends when it has its answers."""
+    return bool(lab.experiment.focus) and not lab.experiment.games
 
 
-def _pilot(lab: Lab, survey: Survey, draws: float) -> dict[str, roles.Need]:
-    """How often each role is used says how many games its restricted play needs."""
-    pilot = survey.free_play(Setup.of(lab), min(PILOT_GAMES, draws / CORE[DRAWS]))
-    lab.play([pilot])
-    return roles.needs(roles.usage(lab, pilot), survey.settings.take_rate)
+def _announce(lab: Lab, survey: Survey, games: Mapping[str, float]) -> None:
+    plan = {label: games[part] for part, label in budget.LABELS.items()} | {"variants and sweep": variants.budget(lab)}
+    match = survey.free_play(Setup.of(lab), 1).match
+    lab.announce([(label, match, round(count)) for label, count in plan.items() if round(count)])
 
 
-def _with_games(survey: Survey, games: Mapping[str, float], parts: Sequence[str]) -> tuple[Survey, float]:
-    total = sum(games[part] for part in parts)
-    return replace(survey, shares={part: games[part] / total for part in parts}), total
+def _games_to_advise(knobs: Sequence[Knob]) -> int:
+    return advice.GAMES_PER_ROLE * max(sum(len(knob.subjects) for knob in knobs), 1)
 
 
-def _screen(lab: Lab, survey: Survey, games: Mapping[str, float]) -> list[str]:
-    """Play the tiles and roles, and name the roles that need advice."""
-    if not games[ADVICE]:
-        return []
-    (survey, total), setup, ledger = _with_games(survey, games, list(CORE)), Setup.of(lab), Ledger()
-    lab.play(survey.arms(setup, total))
-    ledger.add_all(survey.roles(lab, setup, total)[0])
-    return advice.out_of_line(lab.rules, ledger)
+def _sharpen(
+    sharpening: Sharpening, games: dict[str, float], others: Sequence[Setup], for_others: float
+) -> tuple[Sizes, list[Knob]]:
+    """The games of each role, and the numbers that need advice. What one part does not use goes to the next."""
+    lab = sharpening.lab
+
+    def knobs(sizes: Sizes) -> list[Knob]:
+        return advice.knobs_for(lab.experiment, lab.rules, sharpening.edges(sizes, Setup.of(lab))[0])
+
+    sizes = sharpening.headline(games[ROLES])
+    spare = games[ROLES] - sum(sizes.values())
+    if games[ADVICE] and knobs(sizes) and games[ADVICE] + spare >= _games_to_advise(knobs(sizes)):
+        games[ROLES], games[ADVICE] = games[ROLES] - spare, games[ADVICE] + spare
+    else:
+        for part, count in split(games.pop(ADVICE, 0), CORE).items():
+            games[part] += count * (part == ROLES or not _may_stop(lab))
+        sizes = sharpening.headline(games[ROLES], sizes)
+    if others:
+        sizes = sharpening.variants(games[ROLES] - sum(sizes.values()) + for_others, sizes, others)
+    if not _may_stop(lab):
+        sizes = filled(games[ROLES] + for_others, sizes)
+    return sizes, knobs(sizes)
+
+
+def _advise(sharpening: Sharpening, sizes: Sizes, knobs: Sequence[Knob], games: int) -> Advice | None:
+    lab, survey = sharpening.lab, sharpening.survey
+    edges, band = sharpening.edges(sizes, Setup.of(lab))
+    if not (knobs and games and band.known):
+        return None
+    role_ids = [subject.partition(":")[2] for knob in knobs for subject in knob.subjects]
+    gauge = RoleGauge(survey.edges, role_ids, band, survey.settings.take_rate)
+    return advise(lab, knobs, gauge, {edge.key: edge for edge in edges.values()}, games)
 
 
 def _examine(
-    lab: Lab,
-    survey: Survey,
-    games: Mapping[str, float],
-    checks: Sequence[tuple[repeats.Repeat, float]],
-    ledger: Ledger,
+    lab: Lab, survey: Survey, games: Mapping[str, float], checks: Sequence[tuple[repeats.Repeat, float]]
 ) -> Ranges:
-    (headline, total), setup = _with_games(survey, games, SURVEYED), Setup.of(lab)
-    arms = [arm for check, count in checks for arm in check.survey(survey).arms(check.setup, count)]
+    total, setup = sum(games[part] for part in SURVEYED), Setup.of(lab)
+    headline = replace(survey, shares=split(1, {part: games[part] for part in SURVEYED}))
+    arms = [arm for check, count in checks for arm in check.survey(headline).arms(check.setup, count)]
     lab.play([*headline.arms(setup, total), *arms])
-    ranges = headline.enter(lab, setup, total, ledger)
+    ranges = headline.enter(lab, setup, total, lab.ledger)
     for check, count in checks:
-        check.survey(replace(survey, ranges=ranges)).enter(lab, check.setup, count, ledger)
+        check.survey(replace(headline, ranges=ranges)).enter(lab, check.setup, count, lab.ledger)
     return ranges
-
-
-def _advise(lab: Lab, survey: Survey, role_ids: Sequence[str], games: float, ledger: Ledger) -> Advice | None:
-    if not survey.ranges or not survey.ranges.roles.known:
-        return None
-    knobs = [knob for role in role_ids if (knob := advice.knob(lab.rules, role))]
-    gauge = roles.RoleGauge(role_ids, survey.ranges.roles, survey.settings.take_rate)
-    guide = Guide.of(gauge, lab.rules, ledger)
-    advised = advise(lab, knobs, gauge, int(games), guide=guide, screen=guide.screen if guide.guessed else None)
-    advised.enter(ledger, knobs)
-    return advised

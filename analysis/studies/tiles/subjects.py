@@ -90,6 +90,14 @@ def has_own_figure(rules: RuleSet, role: str) -> bool:
     return isinstance(found, Role) and not any(f.meeple for f in rules.figures if f.id == found.figure)
 
 
+def markings_read(rules: RuleSet, role: str) -> set[str]:
+    """Those that a role stands on or counts."""
+    found = definition(rules, role)
+    if not isinstance(found, Role):
+        return set()
+    return {*found.stands_on, *(mark for count in (*found.stages, found.end) if count for mark in count.markings)}
+
+
 def rival_roles(rules: RuleSet) -> list[list[str]]:
     """Roles that one figure can take in one place, so that taking one is a choice against the others."""
     places, playable = defaultdict(list), playable_roles(rules)

@@ -5,35 +5,63 @@ from dataclasses import dataclass, field, replace
 
 from analysis.search.gauge import Setup
 from analysis.search.variants import change_of
+from analysis.spec.budget import split
 from analysis.spec.plan import Arm, Lab
 from analysis.stats import Ledger, Reading
 from analysis.studies.tiles import choices, expansion, markings, roles
 from analysis.studies.tiles.bands import Range, Ranges, Settings
 from analysis.studies.tiles.draws import STAGES, WHOLE_GAME, DrawValues, Values, draw_values, mean_copy
+from analysis.studies.tiles.edges import Edges, free_play
 from analysis.studies.tiles.subjects import (
     judged_roles,
     judged_tiles,
     playable_roles,
     reference_roles,
+    shuffled_tiles,
     tile_groups,
 )
 from sim.model import RuleSet, Tile
 from strategies.lineup import Player
 
 DRAWS, ROLES, CHOICES, TWINS, REMOVALS, SINGLE_TWINS = "draws", "roles", "choices", "twins", "removals", "single twins"
-_NOT_COMPARED = ("win_edge", "points_spread", "turns_tied_up", "points_per_turn", "finished")
+COMPARED = ("edge_per_use", "point_edge", "points_per_use", "uses", "take_rate")  # a role's, between variants
+Sizes = Mapping[tuple[str, str], int]  # by the name of the set-up, and role
 
 
 @dataclass(frozen=True)
 class Survey:
     """It is also the gauge for variants and sweeps, which read its draws and roles."""
 
+    edges: Edges
     settings: Settings
     shares: Mapping[str, float]  # of its games, by part
-    needs: Mapping[str, roles.Need] = field(default_factory=dict)
+    sizes: Sizes = field(default_factory=dict)  # where given, a role's games in place of an equal share
     ranges: Ranges | None = None  # None to measure them under the set-up
     only_roles: Sequence[str] | None = None
     skills: Sequence[Player] = ()  # a strong and a weak player; only the headline has them, and all its details
+    focus: Sequence[str] = ()
+
+    def alone(self) -> "Survey":
+        """All of whose games are free play, beside those that `sizes` gives to the roles."""
+        return replace(self, shares={DRAWS: 1.0})
+
+    def judged_roles(self, rules: RuleSet) -> list[str]:
+        return [r for r in playable_roles(rules) if f"role:{r}" in self.focus] if self.focus else judged_roles(rules)
+
+    def reference_roles(self, rules: RuleSet) -> list[str]:
+        """One in focus is judged against the others, while two are left."""
+        others = [role for role in reference_roles(rules) if f"role:{role}" not in self.focus]
+        return others if len(others) > 1 else reference_roles(rules)
+
+    def judged_tiles(self, rules: RuleSet) -> list[Tile]:
+        chosen = (t for t in shuffled_tiles(rules) if {f"tile:{t.id}", f"group:{t.group}"}.intersection(self.focus))
+        return list(chosen) if self.focus else judged_tiles(rules)
+
+    def measured_roles(self, rules: RuleSet) -> list[str]:
+        judged = self.judged_roles(rules)
+        band = self.reference_roles(rules) if judged and not self.settings.edge_per_use else []
+        wanted = [*judged, *band] if self.focus else playable_roles(rules)
+        return [r for r in playable_roles(rules) if r in wanted and (self.only_roles is None or r in self.only_roles)]
 
     def arms(self, setup: Setup, games: float) -> list[Arm]:
         trials = [arm for trial in self._trials(setup, games) for arm in (trial.own, trial.skill) if arm]
@@ -41,46 +69,58 @@ class Survey:
         return [*trials, *self.role_arms(setup, games).values(), *self._choice_arms(setup, games).values(), *twins]
 
     def free_play(self, setup: Setup, games: float) -> Arm:
-        return setup.arm("", round(games * self.shares[DRAWS]), details=("roles", "draws", "story"))
+        return free_play(setup, games * self.shares[DRAWS])
 
     def role_arms(self, setup: Setup, games: float) -> dict[str, Arm]:
-        chosen = [role for role in playable_roles(setup.rules) if self.only_roles is None or role in self.only_roles]
-        shares = roles.shared_out(games * self.shares.get(ROLES, 0), chosen, self.needs)
-        return {role: roles.barred(setup, role, share) for role, share in shares.items()}
+        sizes: Mapping[str, float] = {role: size for (name, role), size in self.sizes.items() if name == setup.name}
+        if not self.sizes:
+            sizes = split(games * self.shares.get(ROLES, 0), dict.fromkeys(self.measured_roles(setup.rules), 1))
+        return {role: self.edges.arm(setup, role, size, games * self.shares[DRAWS]) for role, size in sizes.items()}
 
     def read(self, lab: Lab, setup: Setup, games: int) -> list[Reading]:
         values = draw_values(lab, self.free_play(setup, games)).points[WHOLE_GAME]
         tiles, _ = self._tiles(setup.rules, values)
         found, _ = self.roles(lab, setup, games)
-        floored = {(f"role:{role}", "take_rate") for role in judged_roles(setup.rules)}
+        floored = {(f"role:{role}", "take_rate") for role in self.judged_roles(setup.rules)}
         found = [roles.against_floor(r, self.settings.take_rate) if r.key in floored else r for r in found]
+        found = [reading for reading in found if reading.measure in COMPARED]
         game = expansion.character(lab, self._trials(setup, games)[0], self.settings.huge_scoring)
-        return [r for r in (*found, *(tile for tile in tiles if tile.band), *game) if r.measure not in _NOT_COMPARED]
+        return [*found, *(tile for tile in tiles if tile.band), *game]
 
     def enter(self, lab: Lab, setup: Setup, games: float, ledger: Ledger) -> Ranges:
         """Enter every part's rows under the set-up's name, and give the bands that they were judged by."""
-        free_play, name = self.free_play(setup, games), setup.name
-        fitted = draw_values(lab, free_play, by_stage=bool(self.skills))
+        free, name = self.free_play(setup, games), setup.name
+        fitted = draw_values(lab, free, by_stage=bool(self.skills))
         tiles, tile_range = self._tiles(setup.rules, fitted.points[WHOLE_GAME])
         found, role_range = self.roles(lab, setup, games)
         for row in ledger.add_all([*tiles, *found], variant=name):
             if row.measure == "take_rate":
                 ledger.put(replace(row, band_low=self.settings.take_rate))
         _enter_draws(ledger, setup, fitted)
-        arms, role_arms = self._choice_arms(setup, games), self.role_arms(setup, games)
-        ledger.add_all(choices.read(lab, free_play, arms, role_arms, self.settings), variant=name)
+        arms, edges = self._choice_arms(setup, games), self._edges(setup, games, found)
+        ledger.add_all(choices.read(lab, free, arms, edges, self.settings), variant=name)
         for arm, twinned, at in self._twins(setup, games):
-            ledger.add_all(
-                markings.read(lab, setup.rules, fitted.points[WHOLE_GAME], arm, twinned), variant=name, at=at
-            )
+            for stage, readings in markings.read(lab, setup.rules, fitted, arm, twinned, by_stage=not at).items():
+                ledger.add_all(readings, variant=name, at=at or stage)
         self._enter_trials(lab, self._trials(setup, games), ledger)
         return Ranges(tile_range, role_range)
 
     def _choice_arms(self, setup: Setup, games: float) -> dict[str, Arm]:
-        return choices.own_arms(setup, games * self.shares[CHOICES]) if self.shares.get(CHOICES) else {}
+        if not self.shares.get(CHOICES):
+            return {}
+        often = self.edges.often(setup, games * self.shares[DRAWS])
+        return choices.own_arms(setup, games * self.shares[CHOICES], often)
+
+    def _edges(self, setup: Setup, games: float, usage: Sequence[Reading]) -> dict[str, roles.Edge]:
+        uses = {reading.subject: reading for reading in usage if reading.measure == "uses"}
+        arms = self.role_arms(setup, games)
+        return {role: self.edges.read(arm, role, uses[f"role:{role}"]) for role, arm in arms.items()}
+
+    def marked_tiles(self, rules: RuleSet) -> list[Tile]:
+        return [tile for tile in markings.marked_tiles(rules) if tile in self.judged_tiles(rules)]
 
     def _twins(self, setup: Setup, games: float) -> Iterator[tuple[Arm, Sequence[Tile], str]]:
-        if not self.shares.get(TWINS) or not (tiles := markings.marked_tiles(setup.rules)):
+        if not self.shares.get(TWINS) or not (tiles := self.marked_tiles(setup.rules)):
             return
         yield markings.twinned(setup, tiles, games * self.shares[TWINS]), tiles, ""
         for tile in tiles if self.shares.get(SINGLE_TWINS) else ():
@@ -97,18 +137,18 @@ class Survey:
         return expansion.trials(setup, free_play, share, self.skills, whole_only=not self.skills)
 
     def _tiles(self, rules: RuleSet, values: Values) -> tuple[list[Reading], Range]:
-        judged = {tile.id for tile in judged_tiles(rules)}
-        reference = (value for tile, value in values.items() if tile not in judged)
+        judged, added = ({tile.id for tile in tiles} for tiles in (self.judged_tiles(rules), judged_tiles(rules)))
+        reference = (value for tile, value in values.items() if tile not in judged | added)
         band = self.ranges.tiles if self.ranges else Range.of(self.settings.draw_value, reference)
         named = {tile: value.named(f"tile:{tile}", "draw_value", "points") for tile, value in values.items()}
         return [band.applied(reading) if tile in judged else reading for tile, reading in named.items()], band
 
     def roles(self, lab: Lab, setup: Setup, games: float) -> tuple[list[Reading], Range]:
         usage = {reading.key: reading for reading in roles.usage(lab, self.free_play(setup, games))}
-        edges = {role: roles.edge(lab, arm, role) for role, arm in self.role_arms(setup, games).items()}
-        reference = (edges[role].per_use for role in reference_roles(setup.rules))
+        edges = self._edges(setup, games, list(usage.values()))
+        reference = (edges[role].per_use for role in self.reference_roles(setup.rules) if role in edges)
         band = self.ranges.roles if self.ranges else Range.of(self.settings.edge_per_use, reference)
-        judged, readings = [role for role in judged_roles(setup.rules) if role in edges], []
+        judged, readings = [role for role in self.judged_roles(setup.rules) if role in edges], []
         for role, edge in edges.items():
             per_use, taken = edge.per_use, usage[f"role:{role}", "take_rate"]
             if role in judged:

@@ -8,8 +8,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from analysis.spec.experiment import Experiment
-from analysis.spec.settings import read_table
-from analysis.studies.teams.settings import Share
+from analysis.spec.settings import Share, read_table
 from sim.errors import InputError, unknown
 from sim.model import Part
 from sim.sets.values import as_bool, as_choice, as_text

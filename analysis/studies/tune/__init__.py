@@ -11,7 +11,7 @@ from analysis.studies.tasks.gauge import TaskBands
 from analysis.studies.tasks.measures import MEASURES as TASK_MEASURES
 from analysis.studies.tiles import bands
 from analysis.studies.tune.findings import findings
-from analysis.studies.tune.space import Space
+from analysis.studies.tune.space import space_of
 from analysis.studies.tune.tuning import Tuning
 from sim.errors import InputError
 from sim.model import RuleSet
@@ -24,7 +24,7 @@ STUDY_OF = {"action": "actions", "task": "tasks", "role": "tiles"}
 def check(experiment: Experiment, rules: RuleSet) -> None:
     if experiment.variants or experiment.sweep:
         raise InputError("tuning takes no [variants] or [sweep]: play those with `carcasim run`, or give [tune.bounds]")
-    space = Space.of(experiment, rules)
+    space = space_of(experiment, rules)
     if space.ids("action"):
         check_targets(experiment, rules)
     elif experiment.targets:
@@ -36,7 +36,7 @@ def check(experiment: Experiment, rules: RuleSet) -> None:
 
 
 def run(lab: Lab) -> Outcome:
-    tuning = Tuning(lab, Space.of(lab.experiment, lab.rules), lab.ledger)
+    tuning = Tuning(lab, space_of(lab.experiment, lab.rules), lab.ledger)
     tuning.run()
     if lab.games < FEWEST_GAMES or not tuning.confirmed:
         advice = Suggestion("more games", games=DEFAULT_GAMES if lab.games < FEWEST_GAMES else lab.games)
@@ -57,4 +57,5 @@ STUDY = Study(
     most_games=DEFAULT_GAMES,
     seconds=2400,
     defaults={"team": True},
+    subjects=("action", "task", "role"),
 )

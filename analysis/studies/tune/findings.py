@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from analysis.outcome import Finding, Suggestion
 from analysis.search.gauge import ALL_RULES
-from analysis.search.search import subject_of
+from analysis.search.knobs import is_tier, subject_of
 from analysis.stats import FINE, UNDECIDED, Estimate, Ledger, by_value, clear
 from analysis.studies.actions.findings import TOO_DEAR, actions, price_list
 from analysis.studies.robustness import Robustness
 from analysis.studies.tune.tuning import REFITS_FROM, Tuning
+from sim.sets import settings_of
 
 
 def findings(tuning: Tuning) -> Iterator[Finding]:
@@ -43,21 +44,25 @@ def _other_subjects(ledger: Ledger, robustness: Robustness) -> Iterator[Finding]
 
 def _with_its_numbers(tuning: Tuning, finding: Finding) -> Finding:
     own = {key: value for key, value in tuning.settings.items() if subject_of(key) == finding.subject}
+    own = dict(sorted(own.items(), key=lambda pair: pair[1] == settings_of(tuning.lab.rules).get(pair[0])))
     facts = {} if finding.verdict in (FINE, UNDECIDED) else {"obstacle": _obstacle(tuning, finding)}
     return replace(finding, kind="tuned setting", advice=Suggestion("change", own), facts=facts)
 
 
 def _obstacle(tuning: Tuning, finding: Finding) -> str:
     """Why the search did not move a flagged subject's number further."""
-    knob, row = next((k for k in tuning.space.knobs if k.subject == finding.subject), None), finding.figures[0]
+    own = [knob for knob in tuning.space.knobs if finding.subject in knob.subjects]
+    knob, row = next((k for k in own if not is_tier(k.key)), None), finding.figures[0]
     if knob is None:
-        return "fixed"
+        return "tier" if own else "fixed"
     if row.measure == "abuse":
         return "abuse"
     below = finding.verdict in (*TOO_DEAR, row.reading.verdicts[0])
     value, way = tuning.settings[knob.key], knob.effect if below else -knob.effect
     if value == 0 and way < 0:
         return "zero"
+    if value == knob.low == 1 and way < 0 and knob.key.endswith(".price"):
+        return "worthless"
     return "bound" if value == (knob.low if way < 0 else knob.high) else "trade-off"
 
 

@@ -5,7 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from analysis.search import advice
 from analysis.search.gauge import ALL_RULES, Gauge, Setup, joined, miss, take
-from analysis.search.search import Search, Step, subject_of
+from analysis.search.knobs import Knob, is_tier, subject_of
+from analysis.search.ladder import settings_at
+from analysis.search.search import SEARCH_STREAM, Search, Step
+from analysis.search.space import Space
 from analysis.search.variants import UNCHANGED, change_of
 from analysis.spec.budget import split, whole
 from analysis.spec.plan import Arm, Lab
@@ -20,7 +23,7 @@ from analysis.studies.tasks.thresholds import ThresholdGauge, tier_bands
 from analysis.studies.teams.rows import TaskRecord, median_last_turn
 from analysis.studies.tiles.advice import role_gauge
 from analysis.studies.tune import ranges
-from analysis.studies.tune.space import Space
+from analysis.studies.tune.tiers import retiered
 from sim.sets import settings_of
 
 PLACEHOLDER = "placeholder"
@@ -29,9 +32,11 @@ ROUNDS = 5
 BANDS, SEARCH, BUYERS, RANGES = "finding the bands", "search", "fitting the buyers", "the range of each setting"
 AFTER, BEFORE, ABUSE = "confirmation on fresh deals", "the present numbers on those deals", "abusers"
 SKILL, TASK_STUDY, REFITS = "second skill level", "the task study at both lists", "two re-fits of the players"
-EDGES = "the edges at the ends of the ranges"
+EDGES, PACKAGE = "the edges at the ends of the ranges", "tiers and thresholds, in turns with the prices"
+ROUGH_SHARE, TIERS_SHARE = 0.2, 0.2  # of those games; the thresholds get the rest, in two halves
 SHARES = {
     BANDS: 10,
+    PACKAGE: 25,
     SEARCH: 40,
     BUYERS: 8,
     RANGES: 4,
@@ -44,6 +49,8 @@ SHARES = {
     REFITS: 25,
 }
 REFITS_FROM = 1_000_000
+
+Spans = Mapping[str, Sequence[int]]  # by rule key, the least and the most that are as fair
 
 
 @dataclass(frozen=True)
@@ -92,12 +99,17 @@ class Tuning:
         shipped = all(action.set == self.lab.rules.actions[0].set for action in self.lab.rules.actions)
         return PLACEHOLDER if self.prices and shipped and not own_prices else UNCHANGED
 
+    @property
+    def _in_turns(self) -> bool:
+        """Tiers are searched, or tasks together with prices."""
+        tiers = any(is_tier(knob.key) for knob in self.space.knobs)
+        return tiers or (self.prices and bool(self.space.ids("task")))
+
     def run(self) -> None:
         games, lab = self._budget(), self.lab
         lab.announce([(part, Setup.of(lab).arm("", 1).match, count) for part, count in games.items() if count])
-        gauge = Together(self._gauges(games[BANDS]))
         fitting = games[BUYERS] // (ROUNDS + 5)
-        self._search(gauge, games, fitting)
+        gauge = self._search_in_turns(games, fitting) if self._in_turns else self._search_at_once(games, fitting)
         before = replace(Setup.of(lab), name=self.before, stream=advice.CONFIRM_STREAM)
         after = before.changed("", self.settings)
         before, after = (replace(setup, players=buyer.adapted(lab, setup, 2 * fitting)) for setup in (before, after))
@@ -111,6 +123,7 @@ class Tuning:
         buying = self.prices and buyer.has_buyer(first)
         needed = {
             BANDS: bool(self.space.ids("task") or self.space.ids("role")),
+            PACKAGE: self._in_turns,
             BUYERS: buying,
             ABUSE: buying,
             EDGES: self.prices,
@@ -119,12 +132,12 @@ class Tuning:
         }
         return whole(split(self.lab.games, SHARES, [part for part, wanted in needed.items() if not wanted]))
 
-    def _gauges(self, games: int) -> dict[str, Gauge]:
+    def _gauges(self, setup: Setup, games: int) -> dict[str, Gauge]:
         gauges: dict[str, Gauge] = {"prices": PriceGauge(Targets.of(self.lab.experiment))} if self.prices else {}
         task_ids, role_ids = self.space.ids("task"), self.space.ids("role")
         games //= max(bool(task_ids) + bool(role_ids), 1)
         if task_ids:
-            gauges[TASKS] = self._threshold_gauge(task_ids, games)
+            gauges[TASKS] = self._threshold_gauge(setup, task_ids, games)
         if role_ids:
             gauges["roles"] = role_gauge(self.lab, role_ids, games)
         return gauges
@@ -134,26 +147,73 @@ class Tuning:
         bands = tasks.TaskBands() if self.space.ids("role") else tasks.TaskBands.of(self.lab.experiment)
         return tasks.TaskGauge(turn, bands.win_share, thrifty=True)
 
-    def _threshold_gauge(self, task_ids: list[str], games: int) -> Gauge:
-        arm = tasks.without_exchange(Setup.of(self.lab)).arm("bands of the tiers", games, play_on=True)
+    def _difficulty(self, setup: Setup, part: str, games: float) -> tuple[int, list[Reading]]:
+        """The turn of the one scale, and each task's place on it."""
+        arm = tasks.without_exchange(setup).arm(part, games, play_on=True)
         self.lab.play([arm])
-        rows, rules = self.lab.rows(arm), self.lab.rules
-        turn = int(self.ledger.add(median_last_turn(rows), variant=self.before).value or 0)
-        marks = tasks.tier_marks(tasks.scale(TaskRecord.of(rows), rules, turn), rules)
-        return ThresholdGauge(self._task_gauge(turn), task_ids, tier_bands(marks))
+        rows = self.lab.rows(arm)
+        turn = int(self.ledger.add(median_last_turn(rows), variant=setup.name or self.before).value or 0)
+        return turn, tasks.scale(TaskRecord.of(rows), setup.rules, turn)
 
-    def _search(self, gauge: Together, games: Mapping[str, int], fitting: int) -> None:
-        lab, knobs = self.lab, self.space.knobs
+    def _threshold_gauge(self, setup: Setup, task_ids: list[str], games: int) -> ThresholdGauge:
+        turn, fulfilled = self._difficulty(setup, "bands of the tiers", games)
+        return ThresholdGauge(self._task_gauge(turn), task_ids, tier_bands(tasks.tier_marks(fulfilled, setup.rules)))
+
+    def _search_at_once(self, games: Mapping[str, int], fitting: int) -> Together:
+        gauge = Together(self._gauges(Setup.of(self.lab), games[BANDS]))
+        self._enter(*self._search(self.space.knobs, gauge, self.space.fixed, games, fitting))
+        return gauge
+
+    def _search_in_turns(self, games: Mapping[str, int], fitting: int) -> Together:
+        """Rough prices, the tiers at those, the thresholds, the prices in earnest, and the thresholds once more."""
+        lab, found, spare = self.lab, dict(self.space.fixed), games[PACKAGE]
+        by_tier = [knob for knob in self.space.knobs if is_tier(knob.key)]
+        by_step = [knob for knob in self.space.knobs if knob.key.endswith(".threshold")]
+        others = [knob for knob in self.space.knobs if knob not in by_tier + by_step]
+
+        def there(name: str) -> Setup:
+            return replace(Setup.of(lab).changed(name, found), stream=SEARCH_STREAM)
+
+        if prices := [knob for knob in others if knob.subject.startswith("action:")]:
+            demand = DemandGauge(Targets.of(lab.experiment))
+            found |= Search(lab, prices, demand, there(""), rounds=ROUNDS).run(int(spare * ROUGH_SHARE))
+            others = [replace(knob, start=found.get(knob.key, knob.start)) for knob in others]
+        if by_tier:
+            _, fulfilled = self._difficulty(there("search"), "tiers", spare * TIERS_SHARE)
+            found |= retiered(there("").rules, fulfilled, by_tier)
+        gauge = Together(self._gauges(there("search"), games[BANDS]))
+        meter, half = gauge.gauges[TASKS], spare * (1 - ROUGH_SHARE - TIERS_SHARE) / 2
+        assert isinstance(meter, ThresholdGauge)
+
+        def thresholds(name: str, count: float) -> dict[str, int]:
+            return settings_at(advice.Measuring(lab, meter).climb(there(name), by_step, None, count)) if by_step else {}
+
+        found |= thresholds("first", half if others else 2 * half + games[SEARCH])
+        spans: Spans = {}
+        if others:
+            rest = {name: each for name, each in gauge.gauges.items() if name != TASKS} or gauge.gauges
+            found, spans = self._search(others, Together(rest), found, games, fitting)
+            found |= thresholds("last", half)
+        self._enter(found, spans)
+        return gauge
+
+    def _search(
+        self, knobs: Sequence[Knob], gauge: Together, held: Mapping[str, int], games: Mapping[str, int], fitting: int
+    ) -> tuple[dict[str, int], Spans]:
+        lab = self.lab
         screen = DemandGauge(Targets.of(lab.experiment)) if list(gauge.gauges) == ["prices"] else None
         search = Search(
-            lab, knobs, gauge, Setup.of(lab).changed("", self.space.fixed), screen,
+            lab, knobs, gauge, Setup.of(lab).changed("", held), screen,
             lambda setup: buyer.adapted(lab, setup, fitting), ROUNDS,
         )  # fmt: skip
         found = search.run(games[SEARCH])
         search.probe(found, games[RANGES])
-        self.settings, self.steps, present = {**self.space.fixed, **found}, search.steps, settings_of(lab.rules)
-        spans = {key: search.fair_range(found, knob) for knob in knobs for key in knob.keys}
-        for key, value in self.settings.items():
+        self.steps, ends = search.steps, [[knob.at(end) for end in search.fair_range(found, knob)] for knob in knobs]
+        return {**held, **found}, {key: sorted((low[key], high[key])) for low, high in ends for key in low}
+
+    def _enter(self, settings: dict[str, int], spans: Spans) -> None:
+        self.settings, present = settings, settings_of(self.lab.rules)
+        for key, value in settings.items():
             subject = subject_of(key)
             row = self.ledger.add(exact(value).named(subject, advice.ADVISED), at=key)
             self.ledger.put(replace(row, low=spans.get(key, (value,))[0], high=spans.get(key, (value,))[-1]))

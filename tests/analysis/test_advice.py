@@ -1,0 +1,117 @@
+"""Advice, on made-up roles whose edges are known."""
+
+import zlib
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pytest
+from made_up_teams import MadeUpLab, Model
+
+from analysis.search import advice
+from analysis.search.gauge import Setup
+from analysis.search.knobs import mirrors_tied, role_knob
+from analysis.search.rounds import in_rounds
+from analysis.stats import GROUPS, Reading
+from sim.sets import load_rules, settings_of
+
+TWINS = ("local-dairyman", "local-butcher")
+
+
+@dataclass
+class Edges:
+    """Each role's edge as a function of its rate, read with noise. On fresh deals it is `fresh` more."""
+
+    truth: dict
+    fresh: float = 0.0
+
+    def parts(self, subjects, *, searching):
+        own = {role: edge for role, edge in self.truth.items() if f"role:{role}" in subjects}
+        return {role: Edges({role: edge}, self.fresh * (not searching)) for role, edge in own.items()}
+
+    def judged(self, readings):
+        return readings
+
+    def arms(self, setup, games):
+        return [setup.arm(next(iter(self.truth)), games)]
+
+    def read(self, lab, setup, games):
+        return list(self._read(lab, setup, games))
+
+    def _read(self, lab, setup, games):
+        for role, edge in self.truth.items():
+            chance = np.random.default_rng([lab.experiment.seed, zlib.crc32(f"{setup.name}{role}".encode()), games])
+            errors = chance.normal(size=GROUPS) * 10 / np.sqrt(games * GROUPS)
+            value = edge(settings_of(setup.rules)[f"role.{role}.points"]) + self.fresh + errors.sum()
+            yield Reading(value, errors, games, band=(1, 8)).named(f"role:{role}", "edge")
+
+
+def advised(truth, rules=None, *, games=60_000, seed=1, fresh=0.0, **bounds):
+    lab = MadeUpLab(Model(), "tasks", games=games, seed=seed)
+    lab.rules = load_rules(["base", "millers-beekeepers"], settings=rules or {})
+    knobs = mirrors_tied(lab.rules, [replace(role_knob(lab.rules, role), **bounds) for role in truth])
+    now = {reading.key: reading for reading in Edges(truth).read(lab, Setup.of(lab), 5000)}
+    found = advice.advise(lab, knobs, Edges(truth, fresh), now, games)
+    assert lab.played <= games
+    return lab, found, {key.split(".")[1]: value for key, value in found.settings.items() if key.endswith(".points")}
+
+
+@pytest.mark.parametrize("seed", range(1, 4))
+@pytest.mark.parametrize(("start", "best"), [(6, 4), (30, 4), (1, 2), (3, None)])
+def test_the_advice_is_the_nearest_number_that_works_or_none(start, best, seed):
+    _, _, rates = advised({"miller": lambda rate: 2.2 * rate - 2}, {"role.miller.points": start}, seed=seed)
+    assert rates.get("miller") == best
+
+
+def test_all_of_a_roles_rates_move_together():
+    _, found, _ = advised({"local-butcher": lambda rate: 2 * rate - 5.5})
+    assert found.settings == {
+        "role.local-butcher.points": 4,
+        "role.local-butcher.end_points": 4,
+        "role.local-butcher.end_unfinished_points": 2,
+    }
+
+
+def test_mirrored_roles_keep_one_number_while_one_works_for_both():
+    truth = dict(zip(TWINS, (lambda rate: 2 * rate - 5.5, lambda rate: 2 * rate - 2), strict=True))
+    assert advised(truth)[2] == dict.fromkeys(TWINS, 4)
+
+
+def test_mirrored_roles_are_parted_where_none_does():
+    truth = dict(zip(TWINS, (lambda rate: 2 * rate - 5.5, lambda rate: 3 * rate), strict=True))
+    assert advised(truth)[2] == {"local-dairyman": 4}
+
+
+def test_a_number_that_falls_short_on_fresh_deals_goes_one_further():
+    assert advised({"local-butcher": lambda rate: 2 * rate - 5.5}, fresh=-2)[2] == {"local-butcher": 5}
+
+
+def test_a_number_that_fresh_deals_do_not_confirm_is_not_advised():
+    truth = {"miller": lambda rate: 3 * rate + 6.5, "beekeeper": lambda rate: 6 * rate}
+    _, found, rates = advised(truth)
+    assert rates == {"beekeeper": 1}
+    assert found.tried["role.miller.points"] == 1
+    assert found.unconfirmed["role:miller", "edge"].verdict() == "too strong"
+    assert list(found.confirmed["advised"]) == [("role:beekeeper", "edge")]
+
+
+def test_a_bound_is_kept_although_the_number_that_works_lies_beyond_it():
+    assert advised({"local-butcher": lambda rate: rate - 5}, high=4)[1].settings == {}
+
+
+@pytest.mark.parametrize(("games", "confirmations"), [(20_000, 1), (advice.games_for_refits(), 3)])
+def test_advice_is_confirmed_on_fresh_deals_and_under_refits_when_the_games_allow(games, confirmations):
+    lab, found, _ = advised({"beekeeper": lambda rate: 6 * rate}, games=games)
+    assert len(found.confirmed) == confirmations
+    arms = [key for key in lab.asked if isinstance(key, tuple)]
+    searching, confirming = ({s for name, s, _ in arms if name.startswith(part)} for part in ("search", "advised"))
+    assert searching and confirming and not searching & confirming
+
+
+def test_rounds_go_to_what_is_open_and_a_larger_budget_only_adds_to_them():
+    def look(sizes):
+        return {part: need / sizes[part] for part, need in (("easy", 50), ("hard", 3000), ("hopeless", 10**9))}
+
+    short, long = (in_rounds(games, dict.fromkeys(("easy", "hard", "hopeless"), 100), look) for games in (4000, 50_000))
+    assert 49_990 < sum(long.values()) <= 50_000
+    assert short["easy"] == long["easy"] == 100
+    assert short["hard"] < 3000 <= long["hard"] < 4500
