@@ -15,6 +15,7 @@ from analysis.storage.export import RECOMMENDED, would_lose
 from carcasim import console, replays, training
 from carcasim.console import Progress, Terminal, say
 from carcasim.running import RUNS, carry_out, folder_in, partial_notice, prepare, publish, report_of
+from reports import sending
 from reports.model import Report
 from sim.errors import InputError
 
@@ -56,14 +57,10 @@ def _resumable() -> Iterator[None]:
 
 def _tell(lab: StoredLab, outcome: Report) -> None:
     say()
-    console.paragraph(outcome.title)
-    if notice := partial_notice(lab):
-        console.paragraph(notice)
-    say()
-    console.findings(outcome.findings)
-    say()
+    console.verdicts(outcome, partial_notice(lab))
     if outcome.recommended:
         say(f"Advised settings: {lab.folder / RECOMMENDED}")
+    say(f"To share: {lab.folder / sending.FILE_NAME}, or the picture sheet.png beside it")
     say(f"Report: {lab.folder / replays.REPORT}")
 
 

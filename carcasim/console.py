@@ -1,5 +1,6 @@
 """What a run says in a terminal. Users' text is printed as it is, never read as markup."""
 
+import io
 import re
 import shutil
 import sys
@@ -12,11 +13,11 @@ from typing import TYPE_CHECKING
 from analysis.execution.monitor import Monitor
 
 if TYPE_CHECKING:
-    from reports.model import Statement
+    from reports.model import Report
 
 WIDEST = 110
 TIMED_SECONDS = 3  # of play, from which the time of a run is estimated
-FINDINGS_SHOWN = 12
+FINDINGS_SHOWN = 8
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -25,11 +26,11 @@ def say(text: str = "", *, error: bool = False) -> None:
     """Print a line. What the stream's encoding lacks becomes an escape, and so do terminal control codes."""
     stream = sys.stderr if error else sys.stdout
     encoding = getattr(stream, "encoding", None) or "utf-8"
-    text = _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", text)
+    text = _visible(text)
     try:
         text.encode(encoding)
     except UnicodeEncodeError:
-        text = text.replace("−", "-").replace("≥", ">=").replace("≤", "<=").replace("→", "->")
+        text = text.replace("−", "-").replace("≥", ">=").replace("≤", "<=").replace("→", "->").replace("·", "|")
         text = text.encode(encoding, "backslashreplace").decode(encoding)
     print(text, file=stream, flush=True)
 
@@ -50,13 +51,59 @@ def listing(entries: Sequence[tuple[str, str]]) -> None:
         paragraph(text, f"  {name:<{width}}  ")
 
 
-def findings(found: Sequence["Statement"]) -> None:
-    for finding in found[:FINDINGS_SHOWN]:
-        paragraph(finding.headline, "* ")
-        for text in filter(None, (finding.evidence, finding.advice, finding.caveat)):
-            paragraph(text, "  ")
-    if len(found) > FINDINGS_SHOWN:
-        say(f"The report has {len(found) - FINDINGS_SHOWN} more.")
+def verdicts(report: "Report", partial: str) -> None:
+    """The verdict sheet, and the headlines of the findings that have no place on it."""
+    from reports.verdicts import sheet_of, shown_name
+
+    sheet = sheet_of(report, partial)
+    for text in (
+        sheet.question,
+        f"{sheet.tested}. {sheet.changes}",
+        *(f"! {w}" for w in sheet.warnings),
+        "",
+        sheet.answer,
+    ):
+        paragraph(text)
+    rows = [
+        (shown_name(row), ": ".join(filter(None, [row.verdict, row.note])), f"{row.change} {row.per}".strip(), row.sure)
+        for row in (line.row for line in sheet.lines)
+    ]
+    if rows:
+        say()
+        _table(sheet.columns, rows)
+    told = [sheet.answer, *sheet.remarks]
+    others = [f for f in report.findings if not (f.rows or f.place) and f.headline not in told][:FINDINGS_SHOWN]
+    for heading, lines in (
+        (sheet.effects_heading, [*(": ".join(effect) for effect in sheet.effects), *sheet.remarks]),
+        ("Also", [finding.headline for finding in others]),
+    ):
+        if lines:
+            say(f"\n{heading}:")
+        for line in lines:
+            paragraph(line, "* ")
+    say()
+    for note in sheet.footnotes:
+        paragraph(note)
+
+
+def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """Cells wrap in a terminal. In a pipe a row is one line, where it may be searched."""
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    table = Table(*(Column(Text(heading), overflow="fold") for heading in headings), box=None, header_style="")
+    for row in rows:
+        table.add_row(*(Text(_visible(cell)) for cell in row))
+    width = shutil.get_terminal_size().columns - 1 if sys.stdout.isatty() else 10_000
+    page = io.StringIO()
+    Console(file=page, width=width, color_system=None, force_jupyter=False).print(table)
+    for line in page.getvalue().splitlines():
+        say(line.rstrip())
+
+
+def _visible(text: str) -> str:
+    return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", text)
 
 
 def duration(seconds: float) -> str:

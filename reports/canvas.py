@@ -62,7 +62,7 @@ def measure(text: str, size: float = SIZE, *, bold: bool = False) -> float:
 def wrap(text: str, width: float, size: float = SIZE, *, bold: bool = False, most: int = 4) -> list[str]:
     """Break at spaces and hyphens, or within a word that fits no line. What passes `most` lines is cut short."""
     lines = [""]
-    for word in re.findall(r"[^ -]*-+ ?|[^ -]+ ?", one_line(text)[:600]):
+    for word in re.findall(r"[^ -]*-+ ?|[^ -]+ ?", one_line(text)[: 150 * most]):
         fits = measure(word.rstrip(), size, bold=bold) <= width
         for piece in [word] if fits else list(word):
             if lines[-1] and measure((lines[-1] + piece).rstrip(), size, bold=bold) > width + 0.01:
@@ -106,8 +106,8 @@ class Canvas:
             self.text(x, top + (number + 0.5) * size * LEADING, line, size=size, **style)
         return len(lines) * size * LEADING
 
-    def paragraph(self, text: str, *, size: float = SIZE, colour: str = INK, bold: bool = False) -> None:
-        lines = wrap(text, self.width - 2 * self.margin, size, bold=bold, most=8)
+    def paragraph(self, text: str, *, size: float = SIZE, colour: str = INK, bold: bool = False, most: int = 8) -> None:
+        lines = wrap(text, self.width - 2 * self.margin, size, bold=bold, most=most)
         self.y += self.block(self.margin, self.y, lines, size=size, colour=colour, bold=bold) + 4
 
     def plot(self, xs: Iterable[float], ys: Iterable[float], **style: Any) -> None:

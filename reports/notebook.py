@@ -15,12 +15,12 @@ CELL_PIXELS = 64
 WIDEST = 760
 
 
-def outcome_html(outcome: Report, partial: str = "") -> str:
+def outcome_html(report: Report, partial: str = "") -> str:
     pictures = [
         (drawing, pages.embedded(drawing.wide.save("png", article.PNG_ZOOM), "image/png"))
-        for drawing in drawings(outcome)
+        for drawing in drawings(report)
     ]
-    return pages.render("outcome-cell.html", **article.contents(outcome, partial), pictures=pictures)
+    return pages.render("outcome-cell.html", **article.contents(report, partial), pictures=pictures)
 
 
 def game_html(position: Position) -> str:

@@ -13,34 +13,35 @@ UNAFFILIATED = (
 GLOSSARY = {
     "Deal": "One shuffle of the tiles, and of the tasks in a team game. Whatever is compared plays the same deals.",
     "Seating": "One order of the players round the table. Playing each deal in every seating evens out its luck.",
-    "95% interval": "The range that holds the true figure 19 times in 20. Four times the games make it half as wide.",
-    "Band": "The range that counts as fine. A figure is undecided until its whole interval lies inside or outside.",
+    "Luck": "What another run might change. Its range holds the true figure at least 19 times in 20, and four times "
+    "the games make it half as wide. Where many things are judged at once it is wider, so that it holds for them all.",
+    "95% interval": "The range that holds the true figure 19 times in 20, for that figure alone.",
+    "Gain": "How much further ahead a player ends than one who must do without the thing.",
+    "Band": "The range that counts as fine.",
     "Win share": "The share of games won, with a tie split among those who tied.",
+    "Percentage point": "The step from 50% to 51%.",
     "Elo": "A scale of playing strength, on which 100 more means winning 64 games in 100.",
     "Nash mixture": "The odds with which to pick among the strategies so that none of them beats you on average.",
     "Tier": "All the tasks that pay the same number of task points.",
     "Threshold": "The number that a task asks for, such as the worth of its road.",
-    "Dead": "Said of an action with too small a share of all purchases.",
-    "Dominant": "Said of an action with too large a share of all purchases.",
-    "Band width": "The unit of a miss: how far each figure lies outside its band, over that band's width, added up.",
+    "Distance from the targets": "How far each figure lies outside its range, over that range's width, added up.",
     "Margin": "A player's final score less that of the others.",
 }
 
 
 def glossary(words: str) -> dict[str, str]:
     """The terms that these words use."""
-    return {term: meaning for term, meaning in GLOSSARY.items() if re.search(rf"\b{term.split()[-1]}s?\b", words, re.I)}
+    return {term: meaning for term, meaning in GLOSSARY.items() if re.search(rf"\b{term}s?\b", words, re.I)}
 
 
 def stand_ins(rules: RuleSet) -> str:
-    """A warning for the top of a page, or nothing."""
+    """A warning for the verdict sheet, or nothing."""
     tiles = [tile for tile in rules.tiles if tile.stand_in and tile.copies]
     if not tiles:
         return ""
-    sets = listed(sorted({tile.set for tile in tiles if tile.set}))
     return (
-        f"Stand-in layouts: {sum(tile.copies for tile in tiles)} of the tiles{f' (from {sets})' if sets else ''} have"
-        " roads, cities and fields that were made up, not copied from the real tiles. Real results may differ."
+        f"Stand-in layouts: {sum(tile.copies for tile in tiles)} of the tiles have"
+        " made-up roads, cities and fields. The real ones may play differently."
     )
 
 

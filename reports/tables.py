@@ -1,6 +1,7 @@
 """A result table as the cells that readers see, and as a CSV file."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
@@ -10,7 +11,7 @@ import pandas as pd
 
 from reports import text
 from reports.formats import DASH, floats, format_for
-from reports.model import Table
+from reports.model import Chart, Table
 
 MAX_ROWS = 700  # shown in a page; the CSV file has them all
 LONG_TEXT = 24  # letters, from which a cell may wrap
@@ -68,16 +69,32 @@ def lay_out(table: Table) -> Grid:
     return Grid(table, columns)
 
 
-def csv_file(data: pd.DataFrame) -> bytes:
-    """With a byte-order mark, by which Excel knows UTF-8."""
-    safe = data.astype(object).map(_stored).rename(columns=text.spreadsheet)
+def table_file(table: Table) -> bytes:
+    return _csv_file(table.data, dict.fromkeys(table.percent, "share") | dict(table.units))
+
+
+def chart_file(chart: Chart) -> bytes:
+    axis = ", ".join(filter(None, [chart.axis, "share" * chart.percent]))
+    units = dict.fromkeys(("value", "low", "high", "band_low", "band_high"), axis) | {"x": getattr(chart, "x_axis", "")}
+    return _csv_file(chart.data.drop(columns="tone", errors="ignore"), units)
+
+
+def _csv_file(data: pd.DataFrame, units: Mapping[str, str]) -> bytes:
+    """A line for each row, and a byte-order mark, by which Excel knows UTF-8."""
+
+    def heading(name: object) -> object:
+        unit = units.get(str(name), "")
+        scale = "; 1 is 100%" * (unit in ("share", "share difference") or unit.endswith(", share"))
+        return _stored(f"{name} ({unit}{scale})" if unit else name)
+
+    safe = data.astype(object).map(_stored).rename(columns=heading)
     return safe.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig", "replace")
 
 
 def _stored(cell: object) -> object:
     if isinstance(cell, float):
         return f"{cell:.10g}" if math.isfinite(cell) else ""
-    return text.spreadsheet(cell)
+    return text.spreadsheet(text.one_line(cell) if isinstance(cell, str) else cell)
 
 
 def _estimates(heading: str, values: list[object], lows: list[object], highs: list[object], percent: bool) -> Column:

@@ -11,7 +11,7 @@ from reports.art.shapes import Shape
 from reports.art.tiles import Artist
 from reports.canvas import LEADING, MARGIN, MUTED, SMALL, Canvas, measure, segment, wrap
 from reports.charts import parts
-from reports.charts.parts import NARROW, Pen, Scale
+from reports.charts.parts import NARROW, Pen, Piece, Scale
 from reports.formats import format_for
 from reports.model import Curves
 
@@ -41,7 +41,7 @@ def describe(chart: Curves, data: pd.DataFrame) -> str:
     return "; ".join(sentences)
 
 
-def draw(canvas: Canvas, chart: Curves, data: pd.DataFrame, artist: Artist) -> None:
+def draw(canvas: Canvas, chart: Curves, data: pd.DataFrame, artist: Artist, piece: Piece) -> None:
     marked = data.groupby(["panel", "series"]).size().max() <= FEW_POINTS
     names = dict.fromkeys(data["series"])
     pens = {name: parts.series_pen(number, marked=marked, lined=True) for number, name in enumerate(names)}
@@ -57,7 +57,7 @@ def draw(canvas: Canvas, chart: Curves, data: pd.DataFrame, artist: Artist) -> N
     upright = Scale.around(data[["value", "low", "high"]].to_numpy().ravel(), height, 0, percent=chart.percent)
     left = MARGIN + 6 + max((measure(text, SMALL) for _, text in upright.ticks(upright=True)), default=0)
     width = (canvas.width - left - MARGIN - 6 - GUTTER * (across - 1)) / across
-    for first in range(0, len(panels), across):
+    for first in piece.of(range(0, len(panels), across)):
         row = panels[first : first + across]
         titles = [wrap(str(title), width, SMALL, bold=True, most=5) if title else [] for title, _ in row]
         top = canvas.y + max(map(len, titles)) * SMALL * LEADING + 6

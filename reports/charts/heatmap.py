@@ -12,7 +12,7 @@ from reports.art.shapes import Shape, box
 from reports.art.tiles import Artist
 from reports.canvas import LEADING, MARGIN, MUTED, SIZE, SMALL, Canvas, measure, wrap
 from reports.charts import parts
-from reports.charts.parts import NARROW, Scale
+from reports.charts.parts import NARROW, Piece, Scale
 from reports.formats import Format, format_for
 from reports.model import HeatMap
 
@@ -38,7 +38,7 @@ def describe(chart: HeatMap, data: pd.DataFrame) -> str:
     return f"Of {len(cells)} cells the highest are {'; '.join(cells[:3])}. The lowest are {'; '.join(cells[-3:])}"
 
 
-def draw(canvas: Canvas, chart: HeatMap, data: pd.DataFrame, artist: Artist) -> None:
+def draw(canvas: Canvas, chart: HeatMap, data: pd.DataFrame, artist: Artist, piece: Piece) -> None:
     rows, columns = list(dict.fromkeys(data["row"])), list(dict.fromkeys(data["column"]))
     columns = rows if set(rows) == set(columns) else columns
     if len(rows) > MAX_ROWS or len(columns) > MAX_COLUMNS:
@@ -54,7 +54,7 @@ def draw(canvas: Canvas, chart: HeatMap, data: pd.DataFrame, artist: Artist) -> 
     _colour_key(canvas, chart, shades)
     _heads(canvas, columns, left, cell)
     shapes = []
-    for row in rows:
+    for row in piece.of(rows):
         height = _row_label(canvas, row, None if stacked else labels)
         for place, column in enumerate(columns):
             value, x = values.get((row, column)), left + place * cell

@@ -1,6 +1,7 @@
 """A row per subject: its estimate as a dot, and its interval as a line, against a band."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,16 +12,17 @@ from reports.art.shapes import TILE, Shape, box, outline
 from reports.art.tiles import Artist
 from reports.canvas import INK, LEADING, MARGIN, MUTED, RULE, SIZE, SMALL, Canvas, measure, segment, wrap
 from reports.charts import parts
-from reports.charts.parts import BAND, NARROW, Pen, Scale
+from reports.charts.parts import BAND, NARROW, Pen, Piece, Scale
 from reports.formats import Format, format_for
 from reports.model import Intervals
 
 MAX_ROWS = 120
+NOTES = 200.0  # the most room for a value and its verdict
 PICTURE = 40
 LINE = 13  # the height of one interval within a row
 TALL = 420  # from this height the axis is repeated at the top
 NEUTRAL = Pen("#39424e", "o")
-VERDICT_PENS = {"": NEUTRAL, "fine": Pen("#0072b2", "o"), "undecided": Pen("#6b737d", "o", hollow=True)}
+VERDICT_PENS = {"": NEUTRAL, "fine": Pen("#1c7045", "o"), "undecided": Pen("#6b737d", "o", hollow=True)}
 PROBLEM = Pen("#c44f00", "D")
 
 
@@ -54,12 +56,12 @@ def describe(chart: Intervals, data: pd.DataFrame) -> str:
     )
 
 
-def draw(canvas: Canvas, chart: Intervals, data: pd.DataFrame, artist: Artist) -> None:
+def draw(canvas: Canvas, chart: Intervals, data: pd.DataFrame, artist: Artist, piece: Piece) -> None:
     rows = _rows(data, _format(chart, data), artist)
     if len(rows) > MAX_ROWS:
         canvas.paragraph(f"The first and last {MAX_ROWS // 2} of {len(rows)} rows.", size=SMALL, colour=MUTED)
         rows = rows[: MAX_ROWS // 2] + rows[-MAX_ROWS // 2 :]
-    Plot(canvas, chart, data, rows, artist).draw()
+    Plot(canvas, chart, data, rows, artist).draw(piece.of(rows))
 
 
 def _format(chart: Intervals, data: pd.DataFrame) -> Format:
@@ -84,12 +86,12 @@ class Plot:
     """On a wide canvas labels stand beside the intervals, on a narrow one above them."""
 
     def __init__(self, canvas: Canvas, chart: Intervals, data: pd.DataFrame, rows: list[Row], artist: Artist) -> None:
-        self.canvas, self.chart, self.rows, self.artist = canvas, chart, rows, artist
+        self.canvas, self.chart, self.artist = canvas, chart, artist
         self.stacked = canvas.width <= NARROW
         self.picture = PICTURE if any(row.tile for row in rows) else 0
         self.left = MARGIN + self.picture + 8 * bool(self.picture)
         self.labels = parts.label_column((row.label for row in rows), canvas.width * 0.36)
-        notes = min(170.0, max(measure(row.note, SMALL) for row in rows))
+        notes = min(NOTES, max(measure(row.note, SMALL) for row in rows))
         start = self.left if self.stacked else self.left + self.labels + 12
         end = canvas.width - MARGIN - (0 if self.stacked else notes + 12)
         shown = data[["value", "low", "high", "band_low", "band_high"]].to_numpy().ravel()
@@ -102,14 +104,14 @@ class Plot:
         self.shapes: list[Shape] = []
         self.dots: dict[Pen, list[tuple[float, float]]] = {}
 
-    def draw(self) -> None:
+    def draw(self, rows: Sequence[Row]) -> None:
         canvas = self.canvas
         band = [(self.chart.band_label or "the band that counts as fine", Pen(BAND))] if self.banded else []
         parts.legend(canvas, [*((name or "overall", pen) for name, pen in self.pens.items()), *band])
-        if len(self.rows) * max(self.picture, 28) > TALL:
+        if len(rows) * max(self.picture, 28) > TALL:
             parts.tick_labels(canvas, self.ticks, canvas.y + 7)
             canvas.y += 17
-        for row in self.rows:
+        for row in rows:
             self._row(row)
         self.shapes.append(segment(self.scale.start, canvas.y, self.scale.end, canvas.y, MUTED))
         canvas.paint(self.behind + self.shapes)
@@ -122,7 +124,7 @@ class Plot:
     def _row(self, row: Row) -> None:
         canvas, top = self.canvas, self.canvas.y
         right = canvas.width - MARGIN
-        note = wrap(row.note, 170, SMALL, most=1)[0]
+        note = wrap(row.note, NOTES, SMALL, most=1)[0]
         room = right - self.left - measure(note, SMALL) - 8 if self.stacked else self.labels
         lines = wrap(row.label, room, most=5)
         words, strip = len(lines) * SIZE * LEADING, len(row.estimates) * LINE + 4

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -24,6 +24,19 @@ COLOURS = (
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 DASHES = ("-", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.5, 1, 1.5)), (0, (8, 2)))
 BAND = "#dcebe3"
+
+
+Item = TypeVar("Item")
+
+
+class Piece(NamedTuple):
+    """One of several pieces of a chart."""
+
+    number: int = 0
+    among: int = 1
+
+    def of(self, rows: Sequence[Item]) -> Sequence[Item]:
+        return rows[len(rows) * self.number // self.among : len(rows) * (self.number + 1) // self.among]
 
 
 @dataclass(frozen=True)

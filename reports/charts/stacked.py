@@ -7,7 +7,7 @@ from reports.art.shapes import Shape, box
 from reports.art.tiles import Artist
 from reports.canvas import LEADING, MARGIN, MUTED, SIZE, SMALL, Canvas, measure, segment, wrap
 from reports.charts import parts
-from reports.charts.parts import NARROW, Pen, Scale
+from reports.charts.parts import NARROW, Pen, Piece, Scale
 from reports.formats import Format, format_for
 from reports.model import Stacked
 
@@ -28,7 +28,7 @@ def describe(chart: Stacked, data: pd.DataFrame) -> str:
     )
 
 
-def draw(canvas: Canvas, chart: Stacked, data: pd.DataFrame, artist: Artist) -> None:
+def draw(canvas: Canvas, chart: Stacked, data: pd.DataFrame, artist: Artist, piece: Piece) -> None:
     colours = {name: parts.series_pen(number).colour for number, name in enumerate(dict.fromkeys(data["series"]))}
     parts.legend(canvas, [(name, Pen(colour)) for name, colour in colours.items() if name])
     bars = list(data.groupby("label", sort=False))
@@ -40,7 +40,7 @@ def draw(canvas: Canvas, chart: Stacked, data: pd.DataFrame, artist: Artist) -> 
     start = MARGIN + (0 if stacked else labels + 10)
     scale = Scale.around([0, *reach], start, canvas.width - 2 * MARGIN, percent=chart.percent, pad=0)
     number = format_for(data["value"], percent=chart.percent, widths=[(scale.high - scale.low) / 30])
-    for label, bar in bars[:MAX_BARS]:
+    for label, bar in piece.of(bars[:MAX_BARS]):
         lines = wrap(str(label), labels)
         words = len(lines) * SIZE * LEADING
         height = words + BAR + 2 if stacked else max(words, BAR)

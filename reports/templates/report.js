@@ -19,9 +19,37 @@ function sortBy(heading) {
   table.tBodies[0].append(...keyed.map(({ row }) => row));
   for (const other of table.tHead.rows[0].cells) other.removeAttribute("aria-sort");
   heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
+  sortDownload(table);
 }
 
-for (const heading of document.querySelectorAll("thead th")) heading.addEventListener("click", () => sortBy(heading));
+// The file has a line for each row. Lines beyond those that the page shows stay at its end.
+function sortDownload(table) {
+  const link = table.closest(".table").querySelector("a[download]");
+  const [kind, content] = (link.dataset.unsorted ??= link.href).split(",");
+  const lines = atob(content).split("\r\n");
+  const shown = [...table.tBodies[0].rows].map((row) => lines[row.dataset.line]);
+  link.href = `${kind},${btoa([lines[0], ...shown, ...lines.slice(shown.length + 1)].join("\r\n"))}`;
+}
+
+// The sheet is set closer until it fits a laptop's screen.
+const sheet = document.getElementById("sheet");
+for (const density of innerWidth >= 1000 ? ["compact", "tight"] : []) {
+  if (sheet.getBoundingClientRect().bottom + scrollY > Math.max(innerHeight, 700) - 8) sheet.classList.add(density);
+}
+
+function openTarget() {
+  const target = document.getElementById(location.hash.slice(1));
+  if (target instanceof HTMLDetailsElement) target.open = true;
+}
+addEventListener("hashchange", openTarget);
+openTarget();
+
+document.getElementById("print-sheet").addEventListener("click", () => {
+  document.body.classList.add("sheet-only");
+  window.print();
+});
+
+for (const heading of document.querySelectorAll(".table th")) heading.addEventListener("click", () => sortBy(heading));
 
 for (const button of document.querySelectorAll(".print-card")) {
   button.addEventListener("click", () => {
@@ -31,7 +59,12 @@ for (const button of document.querySelectorAll(".print-card")) {
   });
 }
 
-addEventListener("beforeprint", () => document.querySelectorAll("details").forEach((each) => (each.open = true)));
+let folded = [];
+addEventListener("beforeprint", () => {
+  folded = [...document.querySelectorAll("details:not([open])")];
+  folded.forEach((each) => (each.open = true));
+});
 addEventListener("afterprint", () => {
-  document.querySelectorAll(".card-only, .chosen").forEach((each) => each.classList.remove("card-only", "chosen"));
+  folded.forEach((each) => (each.open = false));
+  for (const each of document.querySelectorAll("body, .chosen")) each.classList.remove("sheet-only", "card-only", "chosen");
 });

@@ -45,7 +45,7 @@ def price_list(finding: Finding, run: Run) -> Statement:
         ),
         advice="To search for a fair list, use carcasim tune with the same rules." * (finding.verdict == "unfair"),
         place="answer",
-        effects=(("Purchases by a team", rough(bought.value)),) * (not scarce(bought)),
+        effects=(("Purchases by a team in a game", rough(bought.value)),) * (not scarce(bought)),
     )
 
 
@@ -54,7 +54,7 @@ def action(finding: Finding, run: Run) -> Statement:
     subject, advice, key = finding.subject, finding.advice, f"action.{finding.subject[7:]}.price"
     at, verdict = f"At {counted(int(str(value_now(run.rules, key))), 'point')}", plain(finding.verdict)
     decided = finding.verdict not in (UNDECIDED, WITHHELD)
-    way = "" if finding.verdict == FINE or not decided else "fewer" if finding.verdict in TOO_DEAR else "more"
+    way = "" if finding.verdict == FINE or not decided else "lower" if finding.verdict in TOO_DEAR else "higher"
     row = Row(
         run.name(subject), verdict, now_to_try(run, key, finding, way), "per purchase", use(run, subject) * decided
     )
@@ -139,7 +139,10 @@ def old_list(finding: Finding, run: Run) -> Statement:
         f"At those prices {faults(run, before)}." * bool(faults(run, before)),
         tone="note" if how else "undecided",
         effects=(
-            ("Purchases by a team", " → ".join(rough(run.row(LIST, "purchases", v).value) for v in (before, ""))),
+            (
+                "Purchases by a team in a game",
+                " → ".join(rough(run.row(LIST, "purchases", v).value) for v in (before, "")),
+            ),
         ),
         place="game",
     )

@@ -7,24 +7,24 @@ from reports.model import Statement
 from reports.text import listed, sentence_case, sentences
 from reports.words.figures import figure, rough
 from reports.words.run import Run, words
-from reports.words.settings import changed, value_now
+from reports.words.settings import amount, changed, value_now
 from reports.words.sureness import plain_verdict
 
 MORE_GAMES = "Run it again with more --games. The games played so far are kept."
 
 
 def now_to_try(run: Run, key: str, finding: Finding, way: str = "") -> str:
-    """The sheet's "3 → 2" for the number under a key. `way` stands in where a change is due but no number is known."""
+    """The sheet's "3 → 2 points" for the number under a key. `way` stands in for a number that is due but unknown."""
     now, advice = value_now(run.rules, key), finding.advice
     if now is None:
         return ""
     if advice and advice.step == "change" and advice.settings.get(key, now) != now:
-        return f"{now} → {advice.settings[key]}"
+        return f"{now} → {amount(key, advice.settings[key])}"
     if advice and advice.step == "redesign":
-        return f"{now} → another rule"
+        return f"{amount(key, now)} → another rule"
     if finding.verdict == FINE or (advice and advice.step in ("leave", "change")):
-        return f"keep {now}"
-    return f"{now} → {way}" if way else f"now {now}"
+        return f"keep {amount(key, now)}"
+    return f"{amount(key, now)} → {way}" if way else f"now {amount(key, now)}"
 
 
 def longer_run(advice: Suggestion) -> str:

@@ -78,8 +78,8 @@ def name(rules: RuleSet, subject: str) -> str:
 def the(rules: RuleSet, subject: str) -> str:
     """As it stands in a sentence: "the miller", "the task “ring road”", "swap-tile"."""
     kind, words = subject.partition(":")[0], name(rules, subject)
-    if kind in ("task", "variant"):
-        return f"the {kind} {quoted(words)}"
+    if kind == "task":
+        return f"the task {quoted(words)}"
     if kind == "tile":
         return f"the tile {words}"
     return words if kind in ("action", "strategy", "source", "option", "ending", "hand", "pair") else f"the {words}"

@@ -11,7 +11,7 @@ from reports.text import listed, sentence_case, sentences
 from reports.words.common import longer_run, now_to_try
 from reports.words.figures import figure, number, rough
 from reports.words.run import Run, words
-from reports.words.settings import paid_for, value_now
+from reports.words.settings import amount, paid_for, value_now
 from reports.words.sureness import plain_verdict
 from sim.sets import change
 from sim.words import describe_role
@@ -30,8 +30,8 @@ def role(finding: Finding, run: Run) -> Statement:
         row = Row(run.name(subject), "no verdict", note="these players do not use it well enough to judge it")
         return Statement(f"No verdict on {the}: these players misplay it.", rows=(row,))
     verdict = "seldom taken" if seldom else plain_verdict(gain)
-    way = {TOO_STRONG: "fewer", TOO_WEAK: "more"}.get(finding.verdict, "")
-    note = f"taken {_how_often(run, subject, roughly=True)}" if seldom else _gain_briefly(gain)
+    way = {TOO_STRONG: "lower", TOO_WEAK: "higher"}.get(finding.verdict, "")
+    note = _how_often(run, subject, roughly=True) if seldom else _gain_briefly(gain)
     numbers = (now_to_try(run, key, finding, way), paid_for(run.rules, key)) if key else ("", "")
     earned = run.row(subject, "points_per_use")
     use = f"It is taken {_how_often(run, subject)}" + f", and scores {figure(earned)} a time" * (
@@ -65,7 +65,7 @@ def _own_figure(run: Run, subject: str) -> bool:
 def _how_often(run: Run, subject: str, variant: str = "", *, roughly: bool = False) -> str:
     taken = run.row(subject, "take_rate", variant)
     share = rough(taken.value, "share") if roughly else figure(taken)
-    return f"in {share} of games" if _own_figure(run, subject) else f"{share} of the times it could be"
+    return f"in {share} of games" if _own_figure(run, subject) else f"on {share} of the turns that offer it"
 
 
 def _gain(run: Run, row: Estimate) -> str:
@@ -83,7 +83,11 @@ def _gain(run: Run, row: Estimate) -> str:
 def _gain_briefly(row: Estimate) -> str:
     if row.value is None or row.band_low is None or row.verdict == UNDECIDED:
         return ""
-    return f"gains {rough(row.value)} points a use; {rough(row.band_low)} to {rough(row.band_high)} is normal"
+    limit = {
+        TOO_STRONG: f"; over {rough(row.band_high)} is too much",
+        TOO_WEAK: f"; under {rough(row.band_low)} is too little",
+    }
+    return f"gains {rough(row.value)} points a use{limit.get(row.verdict, '')}"
 
 
 def _advice(run: Run, finding: Finding, key: str) -> str:
@@ -92,7 +96,7 @@ def _advice(run: Run, finding: Finding, key: str) -> str:
         return ""
     if advice.step == "more games":
         return longer_run(advice)
-    rate = f"{advice.settings[key]} {paid_for(run.rules, key)}" if advice.settings else ""
+    rate = f"{amount(key, advice.settings[key])} {paid_for(run.rules, key)}" if advice.settings else ""
     if advice.step == "redesign":
         best = (
             f"At {rate}, the best rate found, it is still {plain_verdict(advice.after)}."

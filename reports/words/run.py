@@ -1,13 +1,13 @@
 """What the words for a finding can ask of its run, and the table in which they are found."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
 from analysis.outcome import Finding, Outcome
 from analysis.stats import Estimate
 from analysis.studies.tiles.subjects import playable_roles
 from reports.model import Statement
-from reports.text import listed
+from reports.text import listed, quoted
 from reports.words import names
 from reports.words.settings import changed
 
@@ -31,12 +31,18 @@ class Run:
         self.row, self.select = outcome.ledger.row, outcome.ledger.select
 
     def name(self, subject: str) -> str:
-        """A point of the sweep is named by what it changes."""
-        point = self.facts.get("grid", {}).get(subject.removeprefix("variant:"))
-        return ", ".join(changed(self.rules, point)) if point else names.name(self.rules, subject)
+        """A variant that is named by its rule keys is named by what it changes."""
+        kind, _, what = subject.partition(":")
+        settings = self.settings_of(what) if kind == "variant" and "=" in what else {}
+        return ", ".join(changed(self.rules, settings)) or names.name(self.rules, subject)
+
+    def settings_of(self, variant: str) -> Mapping[str, object]:
+        asked = self.outcome.experiment.variants.get(variant)
+        return asked.rules if asked else self.facts.get("grid", {}).get(variant, {})
 
     def the(self, subject: str) -> str:
-        return names.the(self.rules, subject)
+        is_variant = subject.startswith("variant:")
+        return f"the variant {quoted(self.name(subject))}" if is_variant else names.the(self.rules, subject)
 
     def names(self, rows: Iterable[Estimate], most: int = 6) -> str:
         return listed((self.name(row.subject) for row in rows), most=most)

@@ -7,7 +7,7 @@ from reports.text import listed
 from reports.words.names import name, the
 from sim.model import RuleSet
 from sim.sets import BUILT_IN, load_rules, settings_of
-from sim.words import name_of
+from sim.words import counted, name_of
 
 FIELDS = {
     "end_points": "points at the end",
@@ -76,6 +76,11 @@ def reading(rules: RuleSet, key: str) -> str:
         return f"if {RULINGS[key][not value_now(rules, key)]}"
     whose = setting_name(rules, key) if key.startswith("team.") else f"{the(rules, subject_of(key))}'s rule"
     return f"under the other reading of {whose}"
+
+
+def amount(key: str, value: object) -> str:
+    in_points = key.endswith(("points", ".rates", ".price")) and not key.startswith("task.")
+    return counted(value, "point") if in_points and isinstance(value, int) else _value(value)
 
 
 def paid_for(rules: RuleSet, key: str) -> str:

@@ -62,8 +62,8 @@ def _advice(run: Run, finding: Finding, own: int, fitting: int, verdict: str) ->
     if finding.subject[5:] not in [each.id for each in adjustable(run.rules)]:
         told = "It has no number to change."
     if moved:
-        return sentences(moved, told), (f"{own} → {fitting}", "in task points")
-    way = "more" if verdict == "too easy" else "fewer"
+        return sentences(moved, told), (f"{own} → {counted(fitting, 'task point')}", "")
+    way = "higher" if verdict == "too easy" else "lower"
     asked = (now_to_try(run, key, finding, way), "as the number it asks for")
     return told, asked if advice.step == "more games" else ("", "another rule")
 

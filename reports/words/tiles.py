@@ -47,12 +47,12 @@ def tiles(finding: Finding, run: Run) -> Statement:
         name = f"all {len(rows)} new tiles" if every else f"{len(rows)} new tiles"
         which = name if verdict in (FINE, UNDECIDED) else which
     if verdict == UNDECIDED:
-        verdict = TOO_CLOSE if all(plain_verdict(row) == TOO_CLOSE for row in rows) else TOO_FEW
+        verdict = TOO_CLOSE if 2 * sum(plain_verdict(row) == TOO_CLOSE for row in rows) > len(rows) else TOO_FEW
     own = run.facts["settings"].draw_value
     usual = "The experiment asks for" if own else f"For {usual_tiles(run)} it is"
     band = f"{usual} {number(chief.band_low, signed=True)} to {number(chief.band_high, signed=True)}."
     shown = rows[:MOST_TOLD] if chief.flagged else ranked[:1] + ranked[1:][-1:]
-    note = run.names(rows, 3) * (len(rows) > 3)
+    note = f"such as {run.names(rows[:2])}" * (len(rows) > 3)
     if chief.flagged and not note:
         note = f"drawing {'it' if len(rows) == 1 else 'one'} is worth {rough(chief.value, signed=True)} points"
     advice, briefly = _cause(run, chief) if chief.flagged else ("", "")

@@ -31,9 +31,7 @@ def both_sides(run: Run, change: Estimate) -> tuple[Estimate, Estimate]:
 @words("variant")
 def variant(finding: Finding, run: Run) -> Statement:
     name, the = run.name(finding.subject), run.the(finding.subject)
-    asked = run.outcome.experiment.variants.get(name)
-    changes = [*changed(run.rules, asked.rules), *_other_changes(asked.model_dump(exclude={"rules"}))] if asked else []
-    what = "; ".join(changes)
+    what = what_it_changes(run, finding.subject)
     if finding.verdict == UNDECIDED:
         return _undecided(finding, run, the, Row(name, "", per=what))
     verdict, tone = VERDICTS[finding.verdict]
@@ -97,10 +95,15 @@ def _note(run: Run, change: Estimate, *, verdicts: bool = True) -> str:
     return f"{run.label(change)} {from_to(before, after)}"
 
 
-def _other_changes(fields: dict[str, object]) -> list[str]:
-    """A variant's own sets, strategies or seats."""
-    given = {key: value for key, value in fields.items() if value}
-    return [f"{key}: {', '.join(v) if isinstance(v, tuple | list) else v}" for key, v in given.items()]
+def what_it_changes(run: Run, subject: str) -> str:
+    """A variant's rules, and its own sets, strategies or seats. Empty where its name says it."""
+    asked = run.outcome.experiment.variants.get(subject.removeprefix("variant:"))
+    if asked is None:
+        return ""
+    others = {key: value for key, value in asked.model_dump(exclude={"rules"}).items() if value}
+    told = [f"{key}: {', '.join(v) if isinstance(v, tuple | list) else v}" for key, v in others.items()]
+    what = ", ".join([*changed(run.rules, asked.rules), *told])
+    return what * (what != run.name(subject))
 
 
 def _values(values: Sequence[object]) -> str:

@@ -101,3 +101,19 @@ def test_a_band_typed_in_hundredths_is_refused_with_the_fix():
     lab = MadeUpLab(Model(), "tasks", bands={"win_share": 3})
     with pytest.raises(InputError, match=r"for 3% write 0\.03"):
         tasks.check(lab.experiment, lab.rules)
+
+
+def test_a_best_hand_is_not_shown_below_the_worst():
+    """The hands are ranked where one task wins, and measured where it loses."""
+
+    def games(edge):
+        lab = MadeUpLab(Model(task_edge={"monastery": edge}), "tasks", games=3000)
+        arm = Setup.of(lab).arm("", 3000)
+        lab.play([arm])
+        return lab.rows(arm), lab.rules
+
+    (wins, rules), (loses, _) = games(0.4), games(-0.4)
+    for measured, named in ((wins, True), (loses, False)):
+        ledger = Ledger()
+        assert bool(hands.measure(ledger, measured, wins, rules, 0.02).best) == named
+        assert bool(ledger.get(hands.BEST, "win_share")) == named

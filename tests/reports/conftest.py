@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-DESK = {"width": 1280, "height": 900}
+DESK = {"width": 1280, "height": 800}
 
 
 @pytest.fixture(scope="module")

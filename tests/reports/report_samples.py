@@ -1,12 +1,13 @@
 """Made-up outcomes that use every kind of chart and table."""
 
 import math
-from itertools import combinations, product
+from dataclasses import replace
+from itertools import combinations, cycle, product
 
 import numpy as np
 import pandas as pd
 
-from reports.model import Curves, HeatMap, Intervals, Link, Report, Stacked, Statement, Table
+from reports.model import Curves, HeatMap, Intervals, Link, Report, Row, Stacked, Statement, Table
 from sim.sets import load_rules
 
 AWKWARD_NAMES = ["<script>alert(1)</script>", "=1+1", "$x^$", "[red]", "../x", "Țăranul șchiop", "Мельник", "a|b*c"]
@@ -100,6 +101,30 @@ def awkward():
     table = data.rename(columns={"value": "=1+1", "low": "=1+1 low", "high": "=1+1 high"}).assign(games=data.high * 1e4)
     tables = [Table("../x", everything, table), Table("No rows", "", pd.DataFrame())]
     finding = Statement(*[everything] * 5, "note", games=(Link(everything, 1),))
+    finding = replace(finding, rows=tuple(Row(*[name] * 5, f"rule:{name}", "note", name) for name in names))
+    finding = replace(finding, place="warning", effects=tuple(zip(names, names, strict=True)))
     outcome = outcome_of(load_rules(["base"]), findings=[finding], charts=charts, tables=tables, assumptions=names)
-    outcome.title = outcome.lead = everything
+    outcome.title = outcome.lead = outcome.question = outcome.answer = everything
     return outcome
+
+
+def verdicts(problems, fine=0, changes=0):
+    """A sheet with so many rows of each kind, and with all that else can stand on it."""
+    rules = load_rules(["base", "millers-beekeepers"], team=True)
+    subjects = cycle([f"role:{role}" for role in rules.role_ids] + [f"action:{action.id}" for action in rules.actions])
+
+    def finding(number, tone, verdict, change):
+        per, note = "per farmhouse or cowshed", "gains 14 points a use"
+        row = Row(
+            f"regional dairyman {number}", verdict, change, per, note, next(subjects), tone, "Depends on skill", 1
+        )
+        return Statement(f"Finding {number}.", "Evidence.", tone=tone, rows=(row,))
+
+    findings = [finding(number, "problem", "too strong", "2 → 1 point") for number in range(problems)]
+    findings += [finding(problems + number, "fine", "fine", "keep 3 points") for number in range(fine)]
+    findings += [
+        Statement("These players misjudge the farmer.", place="warning"),
+        Statement("Scores rise.", place="game", effects=(("Mean score", "93 → 136"), ("Winning margin", "16 → 29"))),
+    ]
+    words = {"question": "Is it balanced?", "answer": "It is not.", "next_step": "The numbers are in recommended.toml."}
+    return outcome_of(rules, findings=findings, changes=["price of swap-tile 4 → 2"] * changes, **words)

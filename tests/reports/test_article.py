@@ -41,6 +41,7 @@ def written(tmp_path, outcome):
 def test_names_stay_text_in_the_page(folder):
     page = (folder / "report.html").read_text("utf-8")
     assert page.count("<script") == 1
+    assert "<script" not in (folder / "report.md").read_text("utf-8")
     assert " ".join(AWKWARD_NAMES) in visible(page)
 
 
@@ -72,7 +73,7 @@ def test_no_cell_of_a_download_is_a_formula(folder):
 
 def test_markdown_charts_are_pictures_inside_the_folder(folder):
     names = re.findall(r"\]\((charts/[^)]*)\)", (folder / "report.md").read_text("utf-8"))
-    assert {folder / name for name in names} == set(folder.parent.rglob("*.png"))
+    assert {folder / name for name in names} == set(folder.parent.rglob("*.png")) - {folder / "sheet.png"}
     assert len(names) == 4
     assert all(len(Image.open(folder / name).getcolors(1 << 24)) > 50 for name in names)
 
@@ -94,6 +95,14 @@ def test_a_value_and_its_interval_share_a_cell():
     ]
 
 
+def test_downloads_name_their_units():
+    data = pd.DataFrame({"Role": ["a\nb"], "Gain": [2.5], "Wins": [0.5]})
+    file = tables.table_file(Table("", "", data, percent=("Wins",), units={"Gain": "points"}))
+    assert file.decode("utf-8-sig").splitlines() == ["Role,Gain (points),Wins (share; 1 is 100%)", "a b,2.5,0.5"]
+    chart = tables.chart_file(Intervals("", "", report_samples.estimates(["a"]), "points gained"))
+    assert chart.decode("utf-8-sig").startswith("label,value (points gained),low (points gained)")
+
+
 def test_stand_ins_and_authors_are_named_only_where_they_are_in_play(tmp_path):
     base = written(tmp_path, outcome_of(load_rules(["base"])))
     both = written(tmp_path, outcome_of(load_rules(["base", "millers-beekeepers"], team=True)))
@@ -103,10 +112,10 @@ def test_stand_ins_and_authors_are_named_only_where_they_are_in_play(tmp_path):
     assert "not affiliated" in base
 
 
-def test_changed_settings_are_among_the_assumptions(tmp_path):
-    assert "role.monk.points = 3" in written(
-        tmp_path, outcome_of(load_rules(["base"], settings={"role.monk.points": 3}))
-    )
+def test_changed_rules_are_named_on_the_sheet_and_among_the_assumptions(tmp_path):
+    page = written(tmp_path, outcome_of(load_rules(["base"], settings={"role.monk.points": 3})))
+    assert "role.monk.points = 3" in page
+    assert page.index("Changed rules: monk points 1 → 3") < page.index("The evidence")
 
 
 def test_a_rebuilt_report_drops_its_old_charts_and_nothing_else(tmp_path):

@@ -2,10 +2,13 @@
 
 import json
 import re
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from page_checks import printed, unfolded
 
 import carcasim
 from carcasim import commands
@@ -13,8 +16,8 @@ from carcasim import commands
 PHONE = 390
 MARKUP = '<img src=x onerror="alert(1)"></script><script>alert(2)</script> Мельник'
 RUNS = {
-    "games": {"strategies": ["greedy", "random"], "games": 40},
-    "tournament": {"strategies": ["greedy", "random", "casual"], "games": 60},
+    "games": {"strategies": ["greedy", "random"], "games": 80},
+    "tournament": {"strategies": ["greedy", "random", "casual"], "games": 180},
     "tiles": {"strategies": ["greedy"], "games": 600},
     "tasks": {"strategies": ["greedy"], "games": 400},
     "actions": {"strategies": ["greedy"], "games": 600},
@@ -69,8 +72,34 @@ def test_a_report_loads_alone_with_its_findings_and_charts(result, visit):
     assert (result.folder / "report.html").stat().st_size < 5_000_000
 
 
-def test_every_table_sorts(result, visit):
+def test_a_report_opens_with_a_short_sheet_in_plain_words(result, visit):
     page = visit(result.folder / "report.html")
+    sheet = page.locator("#sheet")
+    assert sheet.bounding_box()["y"] + sheet.bounding_box()["height"] <= 800
+    assert len(page.inner_text("body").split()) < 1200
+    assert not re.findall(
+        r"\b(?:edge|band|interval|deals?|furnished|draw value|miss)\b|\d to [−+]?\d", sheet.inner_text()
+    )
+    assert not re.findall(r"\w\.[\w-]+\.\w", " ".join(page.locator("h1, h2, h3, th").all_text_contents()))
+
+
+@pytest.mark.slow
+def test_no_type_in_print_is_under_seven_points(result, visit):
+    assert min(size for page in printed(visit(result.folder / "report.html")) for _, size in page) >= 7
+
+
+def test_the_file_to_send_keeps_its_replays(result, visit, tmp_path):
+    page = unfolded(visit(Path(shutil.copy(result.folder / "report-with-replays.html", tmp_path))))
+    for link in [link for finding in result.findings for link in finding.games][:1]:
+        with page.context.expect_page() as opened:
+            page.locator('.finding a[href^="blob:"]').first.click()
+        assert opened.value.locator("h1").inner_text() == f"Game {link.game}"
+        opened.value.keyboard.press("End")
+        assert scores(opened.value) == stored(result, link.game)
+
+
+def test_every_table_sorts(result, visit):
+    page = unfolded(visit(result.folder / "report.html"))
     tables = page.locator("table:has(th.number)").all()
     assert tables
     for table in tables:
@@ -88,7 +117,7 @@ def test_links_lead_to_their_games_which_end_on_the_stored_scores(result, visit)
     assert page.locator(".finding a").count() == len(games)
     for place, game in list(enumerate(games))[:6]:
         page.locator(".finding a").nth(place).evaluate("link => link.click()")
-        page.wait_for_url(f"**/game-{game}.html")
+        page.wait_for_url(f"**/game-{game}.html#*")
         assert page.locator("h1").inner_text() == f"Game {game}"
         page.keyboard.press("End")
         assert scores(page) == stored(result, game)

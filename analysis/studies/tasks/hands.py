@@ -53,6 +53,8 @@ def measure(ledger: Ledger, rows: pl.LazyFrame, other_rows: pl.LazyFrame, rules:
     if len(shares) < 2:
         return Hands(shares, pairs)
     ranked = sorted(shares, key=lambda hand: _expected(hand, elsewhere, effects))
+    if shares[ranked[-1]].value < shares[ranked[0]].value:  # these deals do not bear the ranking out
+        return Hands(shares, pairs)
     for subject, hand in ((BEST, ranked[-1]), (WORST, ranked[0])):
         ledger.add(replace(shares[hand], subject=subject))
     return Hands(shares, pairs, ranked[-1], ranked[0])

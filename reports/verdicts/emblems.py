@@ -1,0 +1,97 @@
+"""A small picture for each subject of a verdict, as large as a tile."""
+
+from reports.art import glyphs
+from reports.art.shapes import CENTRE, TILE, Shape, box, lettering, outline
+from reports.art.tiles import FRAME, Artist, artist_for
+from sim.model import RuleSet, Tile
+from sim.sets.tile_checks import markings_on
+
+PAPER = Shape(box(0, 0, TILE, TILE), "#f3eee1")
+SIGNS = {"draw": "+", "swap": "⇄", "rotate": "↻", "move": "➜", "recall": "↩", "claim": "↓", "join": "+"}
+
+
+def emblem(rules: RuleSet, subject: str, number: int = 0) -> list[Shape]:
+    """`number` tells strategies apart by colour."""
+    (kind, _, what), artist = subject.partition(":"), artist_for(rules)
+    if kind == "tile" and what in artist.tiles:
+        return artist.picture(what)
+    if kind == "option":
+        kind, what = "role", what if what in rules.role_ids else what.rpartition("-")[0]
+    shapes = {
+        "role": lambda: _role(rules, artist, what),
+        "task": lambda: _task(rules, artist, what),
+        "action": lambda: _action(rules, artist, what),
+        "figure": lambda: [_grass(artist), *_figure(rules, what, (50, 53), 2.4)],
+        "strategy": lambda: [PAPER, *_figure(rules, "meeple", (50, 53), 2.4, seat=number)],
+    }.get(kind, list)()
+    return [*(shapes or [PAPER, *_badge(rules, artist, kind, what)]), FRAME]
+
+
+def _grass(artist: Artist) -> Shape:
+    return Shape(box(0, 0, TILE, TILE), artist.grass)
+
+
+def _badge(rules: RuleSet, artist: Artist, kind: str, what: str) -> list[Shape]:
+    """A rule or token that is named after a marking shows it."""
+    named = next((marking.id for marking in rules.markings if marking.id in (what, *what.split("-"))), "")
+    if named and kind != "variant":
+        return [shape.placed(CENTRE, 3.2) for shape in artist.glyph(named)]
+    letters = "…" if not kind else "?" if kind == "variant" else glyphs.assign_initials([what])[0]
+    return [Shape(lettering(letters, 56, 48), glyphs.INK).placed(CENTRE)]
+
+
+def _figure(
+    rules: RuleSet, figure: str, at: tuple[float, float], scale: float, *, lying: bool = False, seat: int = 0
+) -> list[Shape]:
+    meeple = any(each.meeple for each in rules.figures if each.id == figure)
+    form = figure if figure in glyphs.BODIES else ""
+    *body, _ = glyphs.figure_glyph(seat % len(glyphs.SEAT_COLOURS), meeple=meeple, large=False, lying=lying, form=form)
+    return [shape.placed(at, scale / 1.15) for shape in body]
+
+
+def _plainest(rules: RuleSet, artist: Artist, thing: str) -> list[Shape]:
+    """A tile that shows a terrain or a marking, and little else."""
+
+    def clutter(tile: Tile) -> tuple[int, int]:
+        sides = sum(len(segment.sides) for segment in tile.segments if segment.terrain == thing)
+        others = {segment.terrain for segment in tile.segments} | set(markings_on(tile))
+        return len(others), abs(sides - 2)
+
+    showing = [t for t in rules.tiles if thing in (*markings_on(t), *(segment.terrain for segment in t.segments))]
+    return artist.picture(min(showing, key=clutter).id) if showing else []
+
+
+def _role(rules: RuleSet, artist: Artist, role_id: str) -> list[Shape]:
+    if terrain := next((terrain for terrain in rules.terrains if terrain.role == role_id), None):
+        field = terrain.form == "field"
+        ground = [] if field else _plainest(rules, artist, terrain.id)
+        return [*(ground or [_grass(artist)]), *_figure(rules, "meeple", (50, 52), 2, lying=field)]
+    role = next((role for role in rules.roles if role.id == role_id), None)
+    if role is None:
+        return []
+    counted = (marking for count in (*role.stages, role.end) if count for marking in count.markings)
+    place = [
+        shape.placed((40, 40), 2.9) for marking in [*role.stands_on, *counted][:1] for shape in artist.glyph(marking)
+    ]
+    at, scale = ((72 - 7 * role.lying, 72), 1.5) if place else ((50, 52), 2.4)
+    return [_grass(artist), *place, *_figure(rules, role.figure, at, scale, lying=role.lying)]
+
+
+def _task(rules: RuleSet, artist: Artist, task_id: str) -> list[Shape]:
+    task = next((task for task in rules.tasks if task.id == task_id), None)
+    if task is None:
+        return []
+    ground = _role(rules, artist, task.of) or _plainest(rules, artist, (*task.markings, task.of)[0])
+    held = task.measure in ("occupied", "bordered") and task.of not in rules.role_ids
+    return ground + _figure(rules, "meeple", (62, 70), 1.6, lying=task.measure == "bordered") * bool(ground and held)
+
+
+def _action(rules: RuleSet, artist: Artist, action_id: str) -> list[Shape]:
+    effect = next((action.effect for action in rules.actions if action.id == action_id), "")
+    sign = Shape(lettering(SIGNS.get(effect, "⇄"), 40, 40), glyphs.INK).placed((73, 50))
+    if effect in ("recall", "claim", "join"):
+        return [PAPER, *_figure(rules, "meeple", (28, 52), 1.6), sign]
+    if effect == "change-task":
+        card = outline("M 10 22 L 46 22 46 78 10 78 Z M 17 38 L 39 38 M 17 50 L 39 50 M 17 62 L 33 62")
+        return [PAPER, Shape(card, glyphs.WHITE, glyphs.INK, 3), sign]
+    return [PAPER, *(shape.placed((7, 29), 0.42) for shape in artist.picture(rules.start)), sign]

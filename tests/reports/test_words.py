@@ -1,0 +1,167 @@
+"""What a report may say: no claim that its games do not bear, and no headline against its own figure."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from analysis.outcome import WITHHELD, Checked, Finding, Outcome, Suggestion
+from analysis.request import read_experiment
+from analysis.stats import GROUPS, Ledger, Reading, exact
+from analysis.studies.tiles import roles
+from analysis.studies.tiles.bands import Range, Settings
+from reports.studies import display, report_on
+from reports.text import listed
+from reports.words import worded
+from reports.words.figures import figure, span
+from reports.words.run import Run
+from reports.words.settings import changed_rules, paid_for
+from sim.sets import load_rules
+
+MILLERS = load_rules(["base", "millers-beekeepers"])
+NO_EFFECT = re.compile(r"no (clear )?(difference|effect|edge|change)|not (clearly )?change", re.I)
+
+
+def said(report):
+    parts = [text for f in report.findings for text in (f.headline, f.evidence, f.advice, f.certainty, f.caveat)]
+    parts += [text for each in (*report.charts, *report.tables) for text in (each.title, each.caption)]
+    parts += [getattr(chart, "band_label", "") for chart in report.charts]
+    return " ".join([report.title, report.answer, *parts, *report.assumptions])
+
+
+def reading(value, error, deals=1000):
+    errors = np.zeros(GROUPS)
+    errors[0] = error
+    return Reading(value, errors, deals)
+
+
+def words_of(finding, ledger):
+    facts = {"settings": Settings()}
+    return worded(finding, Run(Outcome(read_experiment({}), MILLERS, (), ledger, [finding], facts)))
+
+
+def test_a_great_change_on_few_games_is_not_called_no_difference(run_study):
+    _, outcome = run_study("games", strategies="greedy", games=80, variants={"rich": {"terrain.city.points": 9}})
+    report = report_on(outcome)
+    assert report.answer == "Too few games to tell what the variant “rich” does."
+    assert float(re.search(r"a change of \+([\d.]+) points", report.findings[0].evidence)[1]) > 50
+    assert report.rows[0].per == "city points 2 → 9"
+    assert not NO_EFFECT.search(said(report))
+
+
+def test_nor_is_a_sweep_with_few_games_for_each_point(run_study):
+    sweep = {"terrain.city.points": [1, 10, 20], "terrain.road.points": [0, 9]}
+    report = report_on(run_study("games", strategies="random", games=60, sweep=sweep)[1])
+    assert report.answer == "Too few games to tell what the sweep of city points and road points does."
+    assert not NO_EFFECT.search(said(report))
+    assert "terrain." not in said(report)
+
+
+def test_going_first_is_left_open_when_one_strategy_wins_every_game(run_study):
+    _, outcome = run_study("games", strategies="expert,random", games=400)
+    assert outcome.ledger.row("strategy:expert", "win_share").value == 1
+    (seat,) = (finding for finding in report_on(outcome).findings if finding.kind == "first seat")
+    assert seat.headline == "This run cannot tell whether going first helps."
+    assert "stronger player wins from any seat" in seat.evidence
+
+
+@pytest.mark.parametrize(
+    "study",
+    ["games", "tournament", *(pytest.param(s, marks=pytest.mark.slow) for s in ("tiles", "tasks", "actions", "tune"))],
+)
+def test_one_game_makes_no_claim(run_study, study):
+    report = report_on(run_study(study, strategies="random,greedy", games=1)[1])
+    assert report.answer.startswith("Too few games")
+    assert {finding.tone for finding in report.findings if finding.kind != "unplayed"} == {"undecided"}
+    assert not [finding.effects for finding in report.findings if finding.effects]
+    assert "lies between" not in said(report)
+
+
+def test_without_the_base_game_its_tiles_are_not_spoken_of_nor_roles_that_nobody_can_take(run_study, tmp_path):
+    (tmp_path / "lanes.csv").write_text("id,copies,sides\nbend,9,RRFF\nlane,9,RFRF\ngate,9,CFFF\n", "utf-8")
+    (tmp_path / "walls.csv").write_text("id,copies,sides\nwall,4,CRFR\n", "utf-8")
+    sets = [str(tmp_path / name) for name in ("lanes.csv", "walls.csv")]
+    report = report_on(run_study("tiles", sets=sets, strategies="random", games=300)[1])
+    assert "the tiles of lanes" in said(report)
+    assert not re.findall(r"\b(?:base|monk|monastery)\b", said(report), re.I)
+    assert not [table.title for table in report.tables if table.data.isin(["monk", "monastery"]).any(axis=None)]
+
+
+def test_a_change_on_few_deals_is_given_without_a_range_that_would_deny_its_headline():
+    ledger = Ledger()
+    shorter = ledger.add(reading(-9.8, 2, deals=9).named("prices:all", "length_effect", "turns"))
+    assert shorter.high < 0
+    told = words_of(Finding("course", "prices:all", "undecided", (shorter,)), ledger)
+    assert told.headline == "Too few games to tell whether the actions change the length of a game."
+    assert "−9.8 turns so far" in told.evidence
+    assert told.certainty == "From 9 deals, which is too few to rule out luck."
+
+
+def judged(ledger, gain, error, taken, variant=""):
+    rate = reading(taken, 1e-3).named("role:miller", "take_rate", "share")
+    edge = reading(gain, error).named("role:miller", "edge_per_use", "points")
+    ledger.add(rate, variant=variant)
+    return ledger.add(roles.judged(edge, rate, Range((1, 8), (0.2, 0.2)), 0.05, 6), variant=variant, among=6)
+
+
+@pytest.mark.parametrize("taken", [0.02, 0.05, 0.3])
+def test_what_a_chart_draws_bears_out_the_verdict_beside_it(taken):
+    rows = [judged(Ledger(), gain, error, taken) for gain in np.arange(-2, 12, 0.25).tolist() for error in (0.05, 0.5)]
+    for drawn in display.intervals(("", row) for row in rows).itertuples():
+        inside, outside = drawn.low >= 1 and drawn.high <= 8, drawn.high < 1 or drawn.low > 8
+        if "seldom taken" not in drawn.verdict:
+            assert drawn.tone == ("fine" if inside else "problem" if outside else "undecided")
+    assert ({row.verdict for row in rows} == {"too weak"}) == (taken == 0.02)
+
+
+def test_a_row_gives_the_number_now_and_to_try_and_what_it_is_paid_for():
+    ledger = Ledger()
+    gain, after = judged(ledger, 14.2, 0.3, 0.3), judged(ledger, 5, 0.3, 0.3, "advised")
+    checks = (Checked("layout", "other layouts", after, False), Checked("skill", "casual", gain, True))
+    advice = Suggestion("change", {"role.miller.points": 1}, after)
+    finding = Finding("role", "role:miller", gain.verdict, (gain,), checks, advice)
+    told = words_of(finding, ledger)
+    (row,) = told.rows
+    assert (row.verdict, row.change, row.per) == ("too strong", "3 → 1 point", "per unfinished city")
+    assert row.sure == "Depends on the stand-in tiles"
+    assert told.headline == "The miller is too strong, but that depends on the stand-in tiles."
+    assert words_of(replace(finding, checks=checks[1:]), ledger).rows[0].sure == "Sure"
+    withheld = words_of(replace(finding, verdict=WITHHELD), ledger)
+    assert (withheld.rows[0].verdict, withheld.rows[0].change, withheld.advice) == ("no verdict", "", "")
+
+
+def test_rates_name_what_they_count():
+    keys = ("miller.points", "beekeeper.points", "farmer.end_points", "knight.points", "monk.points")
+    assert [paid_for(MILLERS, f"role.{key}") for key in keys] == [
+        "per unfinished city", "per meadow or garden", "per finished city", "per tile", "per tile",
+    ]  # fmt: skip
+
+
+def test_every_changed_rule_is_worded_with_what_it_was():
+    settings = {"role.knight.points": 3, "tile.U.copies": 2, "action.swap-tile.price": 1, "team.allow_debt": True}
+    assert changed_rules(load_rules(["base"], team=True, settings=settings)) == [
+        "knight points 2 → 3", "copies of the tile U 3 → 2", "price of swap-tile 4 → 1", "buyers may go below zero",
+    ]  # fmt: skip
+
+
+def test_titles_tell_runs_apart(run_study):
+    asked = [{}, {"seed": 2}, {"players": 3}, {"rules": {"role.monk.points": 2}}, {"rules": {"role.monk.points": 3}}]
+    titles = {report_on(run_study("games", strategies="random", games=2, **keys)[1]).title for keys in asked}
+    assert len(titles) == len(asked)
+
+
+def test_figures_are_worded_as_they_are_stored():
+    ledger = Ledger()
+    assert figure(ledger.add(reading(3, 0.5).named("a:b", "c", "points")), signed=True) == "+3.0 points"
+    assert span(ledger.add(reading(0.4, 0.01).named("a:b", "c", "share"))) == "between 38.0% and 42.0%"
+    assert figure(ledger.add(exact(5).named("role:x", "advised"))) == "5"
+    assert listed("abcde", most=2) == "a, b and 3 more"
+
+
+def test_charts_and_tables_leave_out_what_is_unknown():
+    ledger = Ledger()
+    known, unknown = ledger.add(reading(0.5, 0.1).named("a:b", "c", "share")), ledger.add(Reading())
+    assert list(display.intervals([("a", known), ("b", unknown)])["label"]) == ["a"]
+    shown = display.table("", "", [{"Name": "a", "Known": known, "Unknown": unknown}])
+    assert list(shown.data) == ["Name", *shown.percent] == ["Name", "Known", "Known low", "Known high"]
