@@ -123,7 +123,7 @@ def tables(run: Run) -> Iterator[Table]:
     )
     yield table(
         "How hard the tasks are",
-        f"Fulfilled, as the only task and by accident: by turn {run.facts['turn']}, played on. In real games: before the game ends.",
+        f"The first three: by turn {run.facts['turn']}, played on. In real games: before the game ends.",
         (
             {
                 "Task": run.name(row.subject),
