@@ -35,7 +35,7 @@ def with_set(folder, text):
 
 def test_what_ifs_get_a_row_each_and_the_games_go_to_their_subject(run_study):
     keys = {"tries": {"role.beekeeper.rates": "6,0"}, "bands": {"edge_per_use": [1, 20]}}
-    lab, outcome = run_study("tiles", games=800, strategies="greedy", focus="beekeeper", **keys)
+    lab, outcome = run_study("tiles", games=1500, strategies="greedy", focus="beekeeper", **keys)
     rich, poor = report_on(outcome).rows[:2]
     assert (rich.verdict, poor.verdict) == ("too strong", "seldom taken")
     before, after = map(float, rich.change.removesuffix(" points").split(" → "))

@@ -14,10 +14,10 @@ PILOT_GAMES = 6_000
 FULL_GAMES = 1_000_000  # a budget at which every part has enough
 _STEPS: tuple[tuple[float, dict[str, float]], ...] = (  # the budget at which a step ends, and the weights of its parts
     (PILOT_GAMES, CORE),
-    (40_000, {DRAWS: 26, ROLES: 44, CHOICES: 3, TWINS: 6, REMOVALS: 8, YARDSTICK: 6, SKILL: 7}),
+    (40_000, {DRAWS: 30, ROLES: 40, CHOICES: 3, TWINS: 6, REMOVALS: 8, YARDSTICK: 6, SKILL: 7}),
     (
         250_000,
-        {DRAWS: 8, ROLES: 36, CHOICES: 1, TWINS: 1.5, REMOVALS: 3, YARDSTICK: 3, SKILL: 3, LAYOUTS: 5, READINGS: 0.5}
+        {DRAWS: 7, ROLES: 37, CHOICES: 1, TWINS: 1.5, REMOVALS: 3, YARDSTICK: 3, SKILL: 3, LAYOUTS: 5, READINGS: 0.5}
         | {ADVICE: 39},
     ),
     (

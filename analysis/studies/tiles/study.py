@@ -138,6 +138,8 @@ def _sharpen(
     if others:
         sizes = sharpening.variants(games[ROLES] - sum(sizes.values()) + for_others, sizes, others)
     if not _may_stop(lab):
+        spare = split(games[ROLES] + for_others - sum(sizes.values()), CORE)
+        games[DRAWS], games[ROLES] = games[DRAWS] + spare[DRAWS], games[ROLES] - spare[DRAWS]
         sizes = filled(games[ROLES] + for_others, sizes)
     return sizes, knobs(sizes)
 
@@ -155,8 +157,8 @@ def _advise(sharpening: Sharpening, sizes: Sizes, knobs: Sequence[Knob], games: 
 def _examine(
     lab: Lab, survey: Survey, games: Mapping[str, float], checks: Sequence[tuple[repeats.Repeat, float]]
 ) -> Ranges:
-    total, setup = sum(games[part] for part in SURVEYED), Setup.of(lab)
-    headline = replace(survey, shares=split(1, {part: games[part] for part in SURVEYED}))
+    shares, setup = {part: max(games[part], 0) for part in SURVEYED}, Setup.of(lab)
+    headline, total = replace(survey, shares=split(1, shares)), sum(shares.values())
     arms = [arm for check, count in checks for arm in check.survey(headline).arms(check.setup, count)]
     lab.play([*headline.arms(setup, total), *arms])
     ranges = headline.enter(lab, setup, total, lab.ledger)
