@@ -19,8 +19,10 @@ from carcasim.shadows import check_rooms
 check_rooms()
 
 from strategies.plugins.accessors import (  # noqa: E402
+    ADD_SECOND,
     BUY,
     CITY,
+    DECLINE,
     DRAW,
     FIELD,
     GO_HOME,
@@ -29,6 +31,7 @@ from strategies.plugins.accessors import (  # noqa: E402
     PLACE,
     ROAD,
     ROLE,
+    SEND_HOME,
     STAY,
     at_home,
     copies_left,
@@ -45,15 +48,17 @@ from strategies.plugins.accessors import (  # noqa: E402
     tile,
     tile_at,
     tiles_left,
+    tokens,
     verb,
 )
 from strategies.plugins.compiling import Compiled  # noqa: E402
 from strategies.plugins.handle import View  # noqa: E402
 
 __all__ = [
-    "BUY", "CITY", "DRAW", "FIELD", "GO_HOME", "KEEP", "NOWHERE", "PLACE", "ROAD", "ROLE", "STAY", "View",
+    "ADD_SECOND", "BUY", "CITY", "DECLINE", "DRAW", "FIELD", "GO_HOME", "KEEP", "NOWHERE", "PLACE", "ROAD", "ROLE",
+    "SEND_HOME", "STAY", "View",
     "at_home", "copies_left", "move_count", "placement", "players", "preview", "projected", "score", "seat", "spot",
-    "strategy", "task_points", "team", "tile", "tile_at", "tiles_left", "verb",
+    "strategy", "task_points", "team", "tile", "tile_at", "tiles_left", "tokens", "verb",
 ]  # fmt: skip
 
 

@@ -3,21 +3,18 @@
 Sides are 0 to 3 clockwise from north. Half-edges are 0 to 7 clockwise from the west half of the north side.
 """
 
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from sim.model_parts import Count as Count
+from sim.model_parts import Named as Named
+from sim.model_parts import Near, Things, optional
+from sim.model_parts import Part as Part
+from sim.model_parts import Stage as Stage
+from sim.model_rules import Rule as Rule
+from sim.model_rules import Token as Token
 
-
-class Part(BaseModel):
-    """Immutable and hashable, so that tables built from it can be cached."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-
-class Named(Part):
-    id: str
-    name: str = ""  # for readers; the id serves where it is empty
-    set: str = ""  # the set that defines it
+MODIFIERS = ("add_rate", "end_add_rate", "factor", "end_factor")
 
 
 class Terrain(Named):
@@ -31,6 +28,7 @@ class Terrain(Named):
     counts: str = ""  # the field only
     flows: bool = False  # the river, which the river pile must continue
     colour: str = ""
+    needs_room: bool = optional(False)  # in place of the rule on bends; a river that forks always does
 
 
 class Marking(Named):
@@ -44,6 +42,21 @@ class Marking(Named):
     end_rate: int | None = None
     object: bool = False  # the 3x3 block around it is an object that rotations and moves must respect
     on: str = ""  # the terrain that it lies on where a tile does not say; empty for the tile as a whole
+    counts_as: str = optional("")  # another marking, which each copy of this one is too
+    add_rate: int = optional(0)  # these five hold for each copy, or once, as `per` says
+    end_add_rate: int = optional(0)
+    factor: float = optional(1.0)
+    end_factor: float | None = optional(None)  # if it differs
+    field_factor: int = optional(1)  # its finished city counts as so many for a field
+    never_joins: tuple[str, ...] = optional(())
+    never_finished: bool = optional(False)
+    no_figure: bool = optional(False)  # none may be put on its tile
+    max_near: Near | None = optional(None)
+    min_near: Near | None = optional(None)
+
+    @property
+    def changes_pay(self) -> bool:
+        return self.differs_in("points", "end_points", "rate", "end_rate", "field_factor", *MODIFIERS)
 
 
 class Segment(Part):
@@ -64,6 +77,12 @@ class Tile(Named):
     stand_in: bool = False
     group: str = ""  # tiles that studies take out together
     dealt_as: str = ""  # the id whose place in every deal it takes; a twin names the tile that it replaces
+    order: int = optional(0)  # within its pile, tiles of a lower order are drawn first
+
+    @property
+    def rank(self) -> tuple[bool, bool, int]:
+        """Tiles are drawn in this order, and shuffled where it is equal."""
+        return self.pile == "land", self.last, self.order
 
 
 class Figure(Named):
@@ -71,23 +90,32 @@ class Figure(Named):
     strength: int = 1
     meeple: bool = False  # goes wherever a meeple may, and is one for the actions
     recall: bool = False  # may be taken home from a role in place of putting a figure, scoring as at the end
+    terrains: tuple[str, ...] = optional(())  # it goes on these only, and into no roles but `roles`
+    roles: tuple[str, ...] = optional(())
+    beside_own: bool = optional(False)  # only on a feature where its owner has a follower
+    may_join: bool = optional(False)  # on an occupied feature too
+    second: bool = optional(False)  # it may also follow another figure onto the same tile
+    counted_strength: Things | None = optional(None)  # added to `strength`
+    add_rate: int = optional(0)
+    end_add_rate: int = optional(0)
+    factor: float = optional(1.0)
+    end_factor: float | None = optional(None)
+    only_owner: bool = optional(False)  # those four change the pay of no other holder
 
+    @property
+    def is_helper(self) -> bool:
+        """Any other figure is a follower."""
+        return self.strength == 0 and self.counted_strength is None
 
-class Count(Part):
-    """What a role is paid for."""
+    @property
+    def is_special(self) -> bool:
+        """It goes on features, but not as any meeple does."""
+        unusual = self.is_helper or self.differs_in("beside_own", "may_join", "counted_strength")
+        return bool(self.terrains) or (self.meeple and unusual)
 
-    where: Literal["3x3", "ring", "5x5", "field", "roads"]
-    what: Literal["tiles", "markings", "finished", "unfinished"]
-    markings: tuple[str, ...] = ()  # for what = markings
-    terrain: str = "city"  # for what = finished or unfinished
-    points: int
-    unfinished_points: int | None = None  # for where = roads: the rate along an unfinished road, if it differs
-
-
-class Stage(Count):
-    """`surrounded-twice` asks for the 16 cells of the ring, and for the block too in a role's first stage."""
-
-    when: Literal["surrounded", "surrounded-twice", "roads-finished"]
+    @property
+    def has_mechanisms(self) -> bool:
+        return self.is_special or self.differs_in("second", *MODIFIERS)
 
 
 class Role(Named):
@@ -103,16 +131,24 @@ class Role(Named):
     end: Count | None = None
     inner_pays_once: bool = False  # having stayed, it counts at the end only where its next stage would
 
+    @property
+    def counts(self) -> tuple[Count, ...]:
+        """Its stages, then its count at the end."""
+        return (*self.stages, *([self.end] if self.end else []))
+
 
 class Task(Named):
-    """Scored measures: points, tiles, markings, shape. Standing measures: occupied, bordered, finished, rings.
+    """Scored measures: points, tiles, markings, shape, count. Standing ones: the others, and points and count too.
 
-    `of` is a terrain. For `points` and `occupied` it may also be a role, or a marking that roles stand on.
+    `of` is a terrain. For `points`, `count` and `occupied` it may also be a role, or a marking that roles stand on.
+    For `tokens` it is a token, for `times` and standing `points` a rule, and for a standing `count` the word "map".
     """
 
     points: int
     kind: Literal["scored", "standing"]
-    measure: Literal["points", "tiles", "markings", "shape", "occupied", "bordered", "finished", "rings"]
+    measure: Literal[
+        "points", "tiles", "markings", "shape", "occupied", "bordered", "finished", "rings", "count", "tokens", "times"
+    ]
     of: str
     threshold: int = 1
     bonus: int = 0  # game points for each member
@@ -122,6 +158,7 @@ class Task(Named):
     own: bool = False  # for measure = finished: only features that the team scored
     lead: bool = False  # standing: the team's count less the other team's; with `finished` it implies `own`
     min_tiles: int = 0  # tiles on the table
+    count: Things | None = optional(None)  # for measure = count
 
 
 class Action(Named):
@@ -162,22 +199,63 @@ class RuleSet(Part):
     team: Team | None = None  # None in a game without teams
     settings: tuple[tuple[str, int | bool | str | tuple[str | int, ...]], ...] = ()  # the keys changed from the files
     notes: tuple[str, ...] = ()  # what loading wants the user to know
+    rules: tuple[Rule, ...] = optional(())  # in the order in which they are carried out
+    tokens: tuple[Token, ...] = optional(())
+
+    @property
+    def has_mechanisms(self) -> bool:
+        """Whether a game needs more than laying, claiming, and the plain scoring of features and roles."""
+        return (
+            bool(self.rules or self.tokens)
+            or any(figure.has_mechanisms for figure in self.figures)
+            or any(marking.differs_in("field_factor", "never_finished", *MODIFIERS) for marking in self.markings)
+            or not all(count.is_plain for role in self.roles for count in role.counts)
+        )
+
+    @property
+    def river_needs_room(self) -> bool:
+        """One that forks always does. Any other is bound by the rule on bends, unless its terrain says so."""
+        rivers = {terrain.id for terrain in self.terrains if terrain.flows}
+        waters = ([len(s.sides) for s in tile.segments if s.terrain in rivers] for tile in self.tiles)
+        return any(t.needs_room for t in self.terrains) or any(len(ends) > 1 or sum(ends) > 2 for ends in waters)
+
+    def printed_as(self, names: Iterable[str]) -> frozenset[str]:
+        """Some names, and those of the markings that count as one of them."""
+        named = frozenset(names)
+        return named | {marking.id for marking in self.markings if marking.counts_as in named}
+
+    def all_counts(self) -> Iterator[Things]:
+        for role in self.roles:
+            yield from (term for count in role.counts for term in (count, *count.plus))
+        yield from (count for rule in self.rules for count in rule.counts)
+        yield from (figure.counted_strength for figure in self.figures if figure.counted_strength)
+        yield from (near.things(m.id) for m in self.markings for near in (m.max_near, m.min_near) if near)
+        yield from (task.count for task in self.tasks if task.count and self.team)
+
+    def names_used(self) -> set[str]:
+        """Every name in a role, rule, figure, marking or task that may be a marking's."""
+        names = {name for c in self.all_counts() for name in (*c.markings, *c.origin, *c.having, *c.without)}
+        names.update(name for role in self.roles for name in role.stands_on)
+        names.update(name for rule in self.rules for name in (*rule.of, *rule.at, *rule.not_at))
+        names.update(name for marking in self.markings for name in marking.never_joins)
+        return names | {name for task in self.tasks if self.team for name in task.markings}
 
     @property
     def read_markings(self) -> frozenset[str]:
         """The markings that some rule in play reads. The others make no difference to a game."""
-        read = {
-            m.id
-            for m in self.markings
-            if m.points or m.end_points or m.object or m.rate is not None or m.end_rate is not None
-        }
-        for role in self.roles:
-            read.update(role.stands_on)
-            for count in (*role.stages, *([role.end] if role.end else [])):
-                read.update(count.markings)
-        if self.team:
-            read.update(marking for task in self.tasks for marking in task.markings)
-        return frozenset(read)
+        limits = ("object", "never_joins", "never_finished", "no_figure", "max_near", "min_near")
+        read = self.names_used() | {m.id for m in self.markings if m.changes_pay or m.differs_in(*limits)}
+        return self.printed_as(read & {marking.id for marking in self.markings})
+
+    def figures_for(self, role: Role) -> tuple[Figure, ...]:
+        """A role for a meeple is open to every meeple that is not kept to some terrains."""
+        for_meeples = any(figure.id == role.figure and figure.meeple for figure in self.figures)
+        return tuple(
+            figure
+            for figure in self.figures
+            if role.id in figure.roles
+            or (figure.meeple and not figure.terrains if for_meeples else figure.id == role.figure)
+        )
 
     @property
     def role_ids(self) -> tuple[str, ...]:
@@ -188,4 +266,5 @@ class RuleSet(Part):
     def sources(self) -> tuple[str, ...]:
         """The names that points from the board are booked under."""
         names = [t.id for t in self.terrains if t.role] + [r.source or r.id for r in self.roles]
+        names += [r.source or r.id for r in self.rules if r.pays] + [t.id for t in self.tokens if t.pays]
         return tuple(dict.fromkeys(names))

@@ -2,22 +2,23 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
 from functools import lru_cache
-from typing import get_args
-
-from pydantic import BaseModel
 
 from sim import model
 from sim.core import layout
-from sim.core.layout import KEPT_RATE, NONE
-from sim.model import RuleSet
-from sim.tile_tables import TileCompiler, mask
+from sim.core.laying import is_under, things_on
+from sim.core.layout import KEPT_RATE, NONE, UNCOUNTED_FOLLOWER
+from sim.model import MODIFIERS, RuleSet
+from sim.model_parts import PLAIN_WHATS, PLAIN_WHERES
+from sim.rule_tables import RuleCompiler, index_in, markings_mask, mask_of, modifier, word
+from sim.tile_tables import TileCompiler, foes_of, mask
 
 RULINGS = (
     "pooled_majority", "farm_counts_unfinished", "ring_needs_no_ends",
     "allow_debt", "claim_replaces_meeple", "change_is_chosen",
 )  # fmt: skip
+NOTHING = model.Count(where="3x3", what="markings", points=0)
+PILES_IN_A_KEY = 8
 
 
 def claim_names(rules: RuleSet) -> list[str]:
@@ -26,8 +27,17 @@ def claim_names(rules: RuleSet) -> list[str]:
 
 
 def claim_sources(rules: RuleSet) -> list[str]:
-    """The name of each source, the claims first. Several may share one."""
-    return [terrain.id for terrain in rules.terrains] + [role.source or role.id for role in rules.roles]
+    """The name of each source, the claims first. Several may share one, and one that never pays has none."""
+    names = [terrain.id for terrain in rules.terrains] + [role.source or role.id for role in rules.roles]
+    names += [(rule.source or rule.id) * rule.pays for rule in rules.rules]
+    names += [token.id * token.pays for token in rules.tokens]
+    return names + [""] * len(rules.figures) * rules.has_mechanisms
+
+
+def other_sources(rules: RuleSet) -> list[tuple[str, str]]:
+    """The kind and the id of each source after the claims."""
+    kinds: dict[str, tuple[model.Named, ...]] = {"rule": rules.rules, "token": rules.tokens, "figure": rules.figures}
+    return [(kind, part.id) for kind, parts in kinds.items() for part in parts if rules.has_mechanisms]
 
 
 @lru_cache(maxsize=32)
@@ -36,16 +46,20 @@ def compile_rules(rules: RuleSet) -> layout.Rules:
     tables = layout.Rules()
     tables.terrain_count, tables.claim_count = len(rules.terrains), len(rules.terrains) + len(rules.roles)
     tables.kind_count, tables.source_count = len(rules.tiles), len(claim_sources(rules))
+    tables.has_mechanisms, counts = rules.has_mechanisms, RuleCompiler(tables, rules)
     _fill_terrains(tables, rules)
-    _fill_figures(tables, rules)
+    _fill_markings(tables, rules)
+    _fill_figures(tables, counts)
     for index, role in enumerate(rules.roles):
-        _fill_role(tables.roles[index], rules, role, tables.meeples)
+        _fill_role(tables.roles[index], counts, role)
+    counts.fill()
     compiler = TileCompiler(rules)
     for index, tile in enumerate(rules.tiles):
         compiler.fill(tables.kinds[index], tile)
+        tables.kinds[index].is_limited = _is_limited(tables, tables.kinds[index])
     _fill_deck(tables, rules)
     if rules.team:
-        _fill_team(tables, rules, rules.team)
+        _fill_team(tables, counts, rules.team)
     return tables
 
 
@@ -53,85 +67,111 @@ def _key(text: str) -> int:
     return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], "little", signed=True)
 
 
-def _word(part: BaseModel, field: str) -> int:
-    """The number of a part's word among those that its field allows."""
-    return get_args(type(part).model_fields[field].annotation).index(getattr(part, field))
-
-
-def _index(parts: Iterable[model.Named], name: str) -> int:
-    return next((index for index, part in enumerate(parts) if part.id == name), NONE)
-
-
-def _mask(parts: Iterable[model.Named], names: Iterable[str]) -> int:
-    wanted = set(names)
-    return mask(index for index, part in enumerate(parts) if part.id in wanted)
-
-
 def _fill_terrains(tables: layout.Rules, rules: RuleSet) -> None:
     for index, terrain in enumerate(rules.terrains):
         row = tables.terrains[index]
-        row.form, row.counts = _word(terrain, "form"), _index(rules.terrains, terrain.counts)
+        row.form, row.counts = word(terrain, "form"), index_in(rules.terrains, terrain.counts)
         row.points, row.end_points = terrain.points, terrain.end_points
+        tables.claimed_terrains |= bool(terrain.role) << index
         if terrain.form == "field":
             tables.field = index
+
+
+def _fill_markings(tables: layout.Rules, rules: RuleSet) -> None:
     for index, marking in enumerate(rules.markings):
         once = (marking.points, marking.end_points) if marking.per == "feature" else (0, 0)
         rates = (KEPT_RATE if rate is None else rate for rate in (marking.rate, marking.end_rate))
-        tables.markings[index] = layout.Marking(*once, *rates)
+        tables.markings[index] = layout.Marking(*once, *rates, marking.field_factor, marking.per == "copy")
+        row = tables.markings[index]
+        row.modifier, row.printed_as = modifier(marking), markings_mask(rules, [marking.id])
+        row.never_joins = mask_of(rules.markings, foes_of(rules, marking))
+        tables.modifying_markings |= marking.differs_in(*MODIFIERS) << index
+        tables.field_markings |= (marking.field_factor != 1) << index
+        tables.endless_markings |= marking.never_finished << index
+        tables.has_foes |= bool(marking.never_joins)
 
 
-def _fill_figures(tables: layout.Rules, rules: RuleSet) -> None:
+def _fill_figures(tables: layout.Rules, counts: RuleCompiler) -> None:
+    rules = counts.rules
     tables.figure_kind_count = len(rules.figures)
+    tables.followers = mask(index for index, figure in enumerate(rules.figures) if not figure.is_helper)
+    spare_strength = 255 - sum(figure.count * figure.strength for figure in rules.figures)
+    counted = sum(figure.count for figure in rules.figures if figure.counted_strength)
     for index, figure in enumerate(rules.figures):
-        tables.figures[index] = layout.FigureKind(figure.count, figure.strength, figure.meeple, figure.recall)
-        tables.meeples |= figure.meeple << index
+        row = tables.figures[index]
+        row.count, row.strength, row.meeple, row.recall = figure.count, figure.strength, figure.meeple, figure.recall
+        row.beside_own, row.may_join, row.only_owner = figure.beside_own, figure.may_join, figure.only_owner
+        row.terrains, row.modifier = mask_of(rules.terrains, figure.terrains) or -figure.meeple, modifier(figure)
+        if figure.counted_strength:
+            row.counted, row.presence = counts.span([figure.counted_strength]), UNCOUNTED_FOLLOWER
+            row.most_counted = min(spare_strength // max(counted, 1), 127)
+            tables.counted_figures |= 1 << index
+        tables.meeples |= (figure.meeple and not figure.is_special) << index
+        tables.special_figures |= figure.is_special << index
+        tables.modifying_figures |= figure.differs_in(*MODIFIERS) << index
+        tables.seconds |= figure.second << index
         tables.recallable |= figure.recall << index
 
 
-def _fill_count(row: layout.Count, rules: RuleSet, count: model.Count) -> None:
-    row.when = _word(count, "when") if isinstance(count, model.Stage) else NONE
-    row.where, row.what = _word(count, "where"), _word(count, "what")
+def _fill_count(row: layout.Count, counts: RuleCompiler, whole: model.Count) -> None:
+    rules, count = counts.rules, whole if whole.first_is_plain else NOTHING
+    row.says_first = whole.first_is_plain
+    if not whole.is_plain:
+        row.terms = counts.span([whole, *whole.plus])
+    row.when = NONE
+    if isinstance(whole, model.Stage):
+        row.waits_for_cells = whole.when == "full"
+        row.when = layout.SURROUNDED if row.waits_for_cells else word(whole, "when")
+    row.where, row.what = PLAIN_WHERES.index(str(count.where)), PLAIN_WHATS.index(count.what)
     row.in_block, row.in_ring = count.where in ("3x3", "5x5"), count.where in ("ring", "5x5")
     row.around, row.on_feature = row.in_block or row.in_ring, count.where in ("field", "roads")
     row.counts_features = count.what in ("finished", "unfinished")
-    row.terrain, row.markings = _index(rules.terrains, count.terrain), _mask(rules.markings, count.markings)
+    row.terrain, row.markings = index_in(rules.terrains, count.terrain), markings_mask(rules, count.markings)
     row.points = count.points
     row.unfinished_points = count.points if count.unfinished_points is None else count.unfinished_points
 
 
-def _fill_role(row: layout.Role, rules: RuleSet, role: model.Role, meeples: int) -> None:
-    own = _mask(rules.figures, [role.figure])
-    row.figures = meeples if own & meeples else own
+def _fill_role(row: layout.Role, counts: RuleCompiler, role: model.Role) -> None:
+    row.figures = mask_of(counts.rules.figures, (figure.id for figure in counts.rules.figures_for(role)))
     row.stage_count, row.inner_pays_once = len(role.stages), role.inner_pays_once
-    end = role.end or model.Count(where="3x3", what="markings", points=0)
-    _fill_count(row.end, rules, end)
+    row.has_terms, end = not all(count.is_plain for count in role.counts), role.end or NOTHING
+    _fill_count(row.end, counts, end)
     for index, stage in enumerate(role.stages):
-        _fill_count(row.stages[index], rules, stage)
-        region = {"where": stage.where} if role.inner_pays_once else {}
-        if index:
-            _fill_count(row.later_ends[index - 1], rules, end.model_copy(update=region))
+        _fill_count(row.stages[index], counts, stage)
+        if index and role.inner_pays_once and role.end:
+            _fill_count(row.later_ends[index - 1], counts, end.model_copy(update={"where": stage.where}))
+        elif index:
+            row.later_ends[index - 1] = row.end
     first, block_tiles = row.stages[0], (layout.BLOCK, layout.TILES, row.end.points)
     alike = all((count.where, count.what, count.points) == block_tiles for count in (first, row.end))
     row.counts_block = alike and row.stage_count == 1
     row.like_monk = row.counts_block and first.when == layout.SURROUNDED
 
 
+def _is_limited(tables: layout.Rules, kind: layout.Kind) -> bool:
+    limits = (tables.near_limits[index] for index in range(tables.near_limit_count))
+    near = any(is_under(limit, kind) or things_on(kind, tables.terms[limit.term]) for limit in limits)
+    return near or kind.needs_room or tables.has_foes
+
+
 def _fill_deck(tables: layout.Rules, rules: RuleSet) -> None:
     taken_out = Counter([rules.start, *rules.set_aside])
     dealt: Counter[str] = Counter()
-    tables.start = _index(rules.tiles, rules.start)
+    tables.start = index_in(rules.tiles, rules.start)
+    piles = {rank: pile for pile, rank in enumerate(sorted({tile.rank for tile in rules.tiles}))}
+    tables.pile_count, tables.pile_bits = len(piles), ((len(piles) - 1) // PILES_IN_A_KEY).bit_length()
     for index, tile in enumerate(rules.tiles):
         name = tile.dealt_as or tile.id
         tables.deck[index] = max(tile.copies - taken_out[tile.id], 0)
         tables.river_count += tables.deck[index] if tile.pile == "river" else 0
         for _ in range(tables.deck[index]):
-            pile = 2 * (tile.pile == "land") + tile.last
-            tables.copies[tables.copy_count] = layout.Copy(_key(f"{name} {dealt[name]}"), index, pile)
+            tables.copies[tables.copy_count] = layout.Copy(_key(f"{name} {dealt[name]}"), index, piles[tile.rank])
             tables.copy_count += 1
             dealt[name] += 1
 
 
-def _fill_team(tables: layout.Rules, rules: RuleSet, team: model.Team) -> None:
+def _fill_team(tables: layout.Rules, counts: RuleCompiler, team: model.Team) -> None:
+    rules = counts.rules
     tables.teams, tables.task_count = True, len(rules.tasks)
     tables.hand_size, tables.points_to_win = len(team.hand), team.points_to_win
     for place, points in enumerate(team.hand):
@@ -140,9 +180,10 @@ def _fill_team(tables: layout.Rules, rules: RuleSet, team: model.Team) -> None:
         setattr(tables, ruling, getattr(team, ruling))
     for index, task in enumerate(rules.tasks):
         _fill_task(tables.tasks[index], rules, task)
+        tables.tasks[index].term = counts.term(task.count) if task.count else NONE
     for index, action in enumerate(rules.actions):
         claims = _action_claims(rules, action)
-        tables.actions[index] = layout.Action(_word(action, "effect"), action.tiles, action.price, action.limit, claims)
+        tables.actions[index] = layout.Action(word(action, "effect"), action.tiles, action.price, action.limit, claims)
         tables.on_sale |= action.enabled << index
         tables.draw_actions |= (action.enabled and action.effect == "draw") << index
 
@@ -151,20 +192,21 @@ def _action_claims(rules: RuleSet, action: model.Action) -> int:
     recalls = action.effect == "recall"
     terrains = action.terrains or [terrain.id for terrain in rules.terrains if recalls or terrain.form != "field"]
     roles = action.roles or [role.id for role in rules.roles if recalls]
-    return _mask(rules.terrains, terrains) | _mask(rules.roles, roles) << len(rules.terrains)
+    return mask_of(rules.terrains, terrains) | mask_of(rules.roles, roles) << len(rules.terrains)
 
 
 def _fill_task(row: layout.Task, rules: RuleSet, task: model.Task) -> None:
-    row.key, row.measure, row.scored = _key(task.id), _word(task, "measure"), task.kind == "scored"
+    row.key, row.measure, row.scored = _key(task.id), word(task, "measure"), task.kind == "scored"
     row.points, row.bonus, row.threshold = task.points, task.bonus, task.threshold
     row.size, row.min_tiles, row.own, row.lead = task.size, task.min_tiles, task.own, task.lead
-    row.markings = _mask(rules.markings, task.markings)
-    row.terrain, row.place = _index(rules.terrains, task.of), NONE
+    row.markings, row.token = markings_mask(rules, task.markings), index_in(rules.tokens, task.of)
+    row.source = len(rules.terrains) + len(rules.roles) + index_in(rules.rules, task.of)
+    row.terrain, row.place = index_in(rules.terrains, task.of), NONE
     if row.terrain == NONE:
-        row.roles = _mask(rules.roles, [task.of])
+        row.roles = mask_of(rules.roles, [task.of])
     if row.terrain == NONE and not row.roles:
-        row.place = _index(rules.markings, task.of)
-        row.roles = _mask(rules.roles, [role.id for role in rules.roles if task.of in role.stands_on])
+        row.place = index_in(rules.markings, task.of)
+        row.roles = mask_of(rules.roles, [role.id for role in rules.roles if task.of in role.stands_on])
     cells = [
         (x, y, mask("NESW".index(side) for side in sides))
         for y, line in enumerate(task.shape)

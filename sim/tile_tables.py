@@ -4,8 +4,10 @@ from collections.abc import Iterable
 
 from sim.core import layout
 from sim.core.board import USUAL_BORDERS, USUAL_SEGMENTS
+from sim.core.jit import bits
 from sim.core.layout import NONE
-from sim.model import Marking, Role, RuleSet, Segment, Tile
+from sim.core.rule_state import ON_TILE
+from sim.model import MODIFIERS, Marking, Role, RuleSet, Segment, Tile
 
 
 def mask(places: Iterable[int]) -> int:
@@ -16,6 +18,28 @@ def port_of_half(half: int) -> int:
     return 4 * (half // 2) + 2 * (half % 2)
 
 
+def foes_of(rules: RuleSet, marking: Marking) -> set[str]:
+    """The markings that it may not join, whichever of the two says so."""
+    return {*marking.never_joins, *(other.id for other in rules.markings if marking.id in other.never_joins)}
+
+
+def _facing_markings(rules: RuleSet) -> frozenset[str] | None:
+    """Those on which a count that turns with its tile may be centred; None if it may be on any tile."""
+    names = {name for count in rules.all_counts() for name in count.origin}
+    centres = [r.stands_on for r in rules.roles if any(t.is_lopsided for c in r.counts for t in (c, *c.plus))]
+    markings = {marking.id for marking in rules.markings}
+    for rule in (rule for rule in rules.rules if any(count.is_lopsided for count in rule.counts)):
+        named = rule.at or (rule.of if rule.when == "laid" else ())
+        centres.append(named if set(named) <= markings else ())
+    for marking in rules.markings:
+        nears = [near for near in (marking.max_near, marking.min_near) if near and near.things("").is_lopsided]
+        centres += [(marking.id, *near.markings) for near in nears]
+    others = [figure.counted_strength for figure in rules.figures] + [task.count for task in rules.tasks]
+    if not all(centres) or any(count and count.is_lopsided for count in others):
+        return None
+    return rules.printed_as(names.union(*centres))
+
+
 class TileCompiler:
     """Fills in `layout.Kind` for the tiles of one rule set. Segments keep the order that they have in the tile."""
 
@@ -24,13 +48,20 @@ class TileCompiler:
         self.terrains = {terrain.id: terrain for terrain in rules.terrains}
         self.terrain_index = {terrain.id: index for index, terrain in enumerate(rules.terrains)}
         self.marking_index = {marking.id: index for index, marking in enumerate(rules.markings)}
-        self.read = rules.read_markings
+        self.read, self.facing = rules.read_markings, _facing_markings(rules)
+        self.river_needs_room = rules.river_needs_room
         self.has_split_sides = any(self._splits_a_side(tile) for tile in rules.tiles)
 
     def fill(self, kind: layout.Kind, tile: Tile) -> None:
         kind.segment_count = len(tile.segments)
         kind.rotations = next(turns for turns in (1, 2, 4) if self._look(tile, turns) == self._look(tile, 0))
         kind.in_river = tile.pile == "river"
+        kind.needs_room = kind.in_river and self.river_needs_room
+        kind.keeps_to_bends = kind.in_river and not self.river_needs_room
+        kind.lines = mask(i for i, segment in enumerate(tile.segments) if self._form(segment) == "line")
+        kind.line_ends = kind.lines & mask(i for i, segment in enumerate(tile.segments) if len(segment.sides) == 1)
+        kind.roads = mask(i for i, segment in enumerate(tile.segments) if segment.terrain == "road")
+        kind.terrains = mask(self.terrain_index[segment.terrain] for segment in tile.segments)
         kind.fields = mask(i for i, segment in enumerate(tile.segments) if self._form(segment) == "field")
         kind.claimable = mask(i for i, segment in enumerate(tile.segments) if self.terrains[segment.terrain].role)
         for rot in range(4):
@@ -40,11 +71,22 @@ class TileCompiler:
         self._fill_items(kind, tile)
         for index, role in enumerate(self.rules.roles):
             self._fill_role(kind, tile, index, role)
+        printed = [self.rules.markings[index] for index in bits(kind.marks)]
+        if self.facing is None or any(marking.id in self.facing for marking in printed):
+            kind.rotations = 4
+        kind.offered = kind.claimable
+        if any(rule.no_figure for marking in printed for rule in self._rules_of(marking.id)):
+            kind.offered = kind.roles = 0
         kind.is_intricate = (
             kind.segment_count > USUAL_SEGMENTS
             or kind.border_count > USUAL_BORDERS
             or any(kind.segments[index].open == 0 for index in range(kind.segment_count))
         )
+
+    def _rules_of(self, name: str) -> list[Marking]:
+        """A marking, and the one that it counts as."""
+        marking = self.rules.markings[self.marking_index[name]]
+        return [marking, *self._rules_of(marking.counts_as)] if marking.counts_as else [marking]
 
     def _form(self, segment: Segment) -> str:
         return self.terrains[segment.terrain].form
@@ -107,7 +149,10 @@ class TileCompiler:
         feature.open = kind.shapes[0].ports[index].bit_count() + is_field
         feature.doubled = not is_field and sum(other.terrain == segment.terrain for other in tile.segments) > 1
         for name in self._own_markings(tile, segment):
-            self._add_marking(feature, self.rules.markings[self.marking_index[name]])
+            for marking in self._rules_of(name):
+                self._add_marking(feature, marking)
+        others = (i for i, other in enumerate(tile.segments) if other.terrain != segment.terrain)
+        kind.shares_tile[index] = mask([index, *others, ON_TILE])
         beside = (i for i, other in enumerate(tile.segments) if any(h // 2 in segment.sides for h in other.halves))
         kind.along[index] = mask([index, *beside])
         kind.touches[index] = mask(segment.borders)
@@ -124,7 +169,12 @@ class TileCompiler:
 
     def _add_marking(self, feature: layout.Feature, marking: Marking) -> None:
         pays_once = marking.per == "feature" and bool(marking.points or marking.end_points)
-        if pays_once or marking.rate is not None or marking.end_rate is not None:
+        feature.open += marking.never_finished
+        if (
+            pays_once
+            or marking.differs_in("rate", "end_rate", "field_factor", "never_finished", *MODIFIERS)
+            or foes_of(self.rules, marking)
+        ):
             feature.special |= 1 << self.marking_index[marking.id]
         if marking.per == "copy" and marking.follows_rate:
             feature.scaled += marking.points
@@ -140,14 +190,17 @@ class TileCompiler:
             kind.items[index] = layout.Item(self.marking_index[name], segment)
         kind.item_count = len(items)
         kind.marks = mask(self.marking_index[name] for name, _ in items)
-        kind.is_object = any(self.rules.markings[self.marking_index[name]].object for name, _ in items)
+        kind.is_object = any(marking.object for name, _ in items for marking in self._rules_of(name))
 
     def _fill_role(self, kind: layout.Kind, tile: Tile, index: int, role: Role) -> None:
-        place = next((name for name in role.stands_on if kind.marks >> self.marking_index[name] & 1), None)
+        printed = [self.rules.markings[marking] for marking in bits(kind.marks)]
+        places = ((name, m.id) for name in role.stands_on for m in printed if name in (m.id, m.counts_as))
+        name, place = next(places, ("", ""))
         fields = [i for i, segment in enumerate(tile.segments) if self._form(segment) == "field"]
         roads = [i for i, segment in enumerate(tile.segments) if segment.terrain == role.roads]
         if place or (fields and not role.stands_on):
             kind.roles |= 1 << index
-        kind.role_place[index] = self.marking_index[place] if place else NONE
+        kind.role_place[index] = self.marking_index[name] if place else NONE
+        kind.role_building[index] = self.marking_index[place] if place else NONE
         kind.role_field[index] = ([i for i in fields if place in tile.segments[i].markings] or fields or [NONE])[0]
         kind.role_roads[index] = mask([i for i in roads if place in tile.segments[i].markings] or roads)

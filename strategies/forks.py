@@ -58,7 +58,7 @@ def can_be_forked(player: Player) -> bool:
 
 def options_of(rules: RuleSet) -> list[str]:
     """Each role, each meeple or second figure for a role that a player could choose, each stay and each action."""
-    shared = [figure.id for figure in rules.figures if figure.count and figure.meeple]
+    shared = [figure.id for figure in rules.figures if figure.count and (figure.meeple or figure.terrains)]
     return [
         *(f"role:{name}" for name in claim_names(rules) if name),
         *(f"figure:{name}" for name in shared[1:]),

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from sim.model import Part, RuleSet
+from sim.model_parts import optional
 
 Detail = Literal["roles", "draws", "story"]
 
@@ -29,6 +30,7 @@ class Player(Part):
     stay: Literal["free", "always", "never"] = "free"
     ignores_tasks: bool = False
     start_points: int = 0
+    barred_figures: tuple[str, ...] = optional(())
 
 
 class Match(Part):

@@ -32,6 +32,7 @@ def limits_of(player: Player, rules: RuleSet) -> Limits:
     return Limits(
         barred_claims=mask(i for i, name in enumerate(claim_names(rules)) if name in player.barred_roles),
         barred_actions=mask(i for i, action in enumerate(rules.actions) if action.id in player.barred_actions),
+        barred_figures=mask(i for i, figure in enumerate(rules.figures) if figure.id in player.barred_figures),
         start_points=player.start_points,
         stay=STAYS[player.stay],
     )
@@ -41,7 +42,9 @@ def deciders_of(player: Player, rules: RuleSet) -> list[Entry[..., int]]:
     """The entry that decides for a player, and then any that it calls."""
     expert = entries.buyer if rules.team else entries.expert
     simple: dict[str, Entry[..., int]] = {"random": entries.random, "greedy": entries.greedy, "expert": expert}
-    return [entries.search, expert] if player.brain == "search" else [simple[player.brain]]
+    found = [expert if player.brain == "search" else simple[player.brain]]
+    found += [entries.with_rules] * (rules.has_mechanisms and player.brain != "random")
+    return [entries.search] * (player.brain == "search") + found[::-1]
 
 
 def entries_of(player: Player, rules: RuleSet) -> list[Entry[..., int]]:
@@ -79,7 +82,8 @@ def mind_of(player: Player, rules: RuleSet, seats: int) -> Mind:
     for index, action in enumerate(rules.actions):
         mind.lean[index] = weights.get(weighting.LEAN + action.id, 0.0)
     found = deciders_of(player, rules)
-    mind.decider, mind.helper = found[0].address, found[-1].address
+    mind.decider, mind.helper, mind.plain = found[0].address, found[player.brain == "search"].address, found[-1].address
+    mind.foresight = player.brain != "greedy"
     return mind
 
 

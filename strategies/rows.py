@@ -5,6 +5,7 @@
 | always | deal, seating, seat, entry, strategy, score, win, points_SOURCE, moves_hash |
 | teams | team, TEAM_LINES, and the lists hand, done_task, done_turn, buy_action, buy_turn, buy_task |
 | "roles" | each of ROLE_LINES, and earned, per role: `uses_miller` |
+| "roles", with mechanisms | those of KEPT_LINES per rule, token and figure: `uses_rule:escape`, `held_token:wine` |
 | "draws" | the lists draw_tile (an index into the rules' tiles) and draw_index (its place in the deck) |
 | "story" | STORY_LINES |
 """
@@ -15,17 +16,26 @@ import numpy as np
 import polars as pl
 
 from sim.core.jit import Sheet
-from sim.tables import claim_names, claim_sources
+from sim.tables import claim_names, claim_sources, other_sources
 from strategies.core.batch import journal
-from strategies.core.batch.journal import BASIC_LINES, ROLE_LINES, STORY_LINES, TEAM_LINES
+from strategies.core.batch.journal import BASIC_LINES, OTHER_LINES, ROLE_LINES, STORY_LINES, TEAM_LINES
 from strategies.lineup import Match
 
 ENDINGS = ("", "tasks", "task-points", "game-points", "draw")
 EVENT_LINES = 5
+KEPT_LINES = {
+    "rule": ("uses", "earned", "earned2", "best", "choices", "sent"),
+    "token": ("earned", "held"),
+    "figure": ("uses",),
+}
+
+
+def _role_lines(match: Match) -> int:
+    return len(claim_names(match.rules)) * len(ROLE_LINES) + len(other_sources(match.rules)) * len(OTHER_LINES)
 
 
 def line_count(match: Match) -> int:
-    roles = len(claim_names(match.rules)) * len(ROLE_LINES) * ("roles" in match.details)
+    roles = _role_lines(match) * ("roles" in match.details)
     return BASIC_LINES + len(claim_sources(match.rules)) + roles + len(STORY_LINES) + len(TEAM_LINES)
 
 
@@ -41,7 +51,8 @@ def frame(
     line = BASIC_LINES + len(claim_sources(match.rules))
     if "roles" in match.details:
         columns |= _roles(match, sheet, line)
-        line += len(claim_names(match.rules)) * len(ROLE_LINES)
+        columns |= _other_sources(match, sheet, line + len(claim_names(match.rules)) * len(ROLE_LINES))
+        line += _role_lines(match)
     if "story" in match.details:
         columns |= {name: pl.Series(sheet[line + offset]) for offset, name in enumerate(STORY_LINES)}
         line += len(STORY_LINES)
@@ -88,6 +99,17 @@ def _roles(match: Match, sheet: Sheet, first_line: int) -> dict[str, pl.Series]:
             columns |= {f"{name}_{role}": pl.Series(sheet[line + offset]) for offset, name in enumerate(ROLE_LINES)}
             columns[f"earned2_{role}"] /= journal.SQUARES_SCALE
             columns[f"earned_{role}"] = pl.Series(sheet[BASIC_LINES + claim])
+    return columns
+
+
+def _other_sources(match: Match, sheet: Sheet, first_line: int) -> dict[str, pl.Series]:
+    columns: dict[str, pl.Series] = {}
+    for index, (kind, name) in enumerate(other_sources(match.rules)):
+        line = first_line + index * len(OTHER_LINES)
+        found = {measure: pl.Series(sheet[line + offset]) for offset, measure in enumerate(OTHER_LINES)}
+        found["earned"] = pl.Series(sheet[BASIC_LINES + len(claim_names(match.rules)) + index])
+        found["earned2"] /= journal.SQUARES_SCALE
+        columns |= {f"{measure}_{kind}:{name}": found[measure] for measure in KEPT_LINES[kind]}
     return columns
 
 

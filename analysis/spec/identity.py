@@ -44,7 +44,8 @@ def _identity(manifest: Manifest) -> dict[str, Any]:
 
 def _table(rules: RuleSet, players: tuple[Player, ...]) -> dict[str, Any]:
     fields = rules.model_dump(mode="json", exclude={"notes", "settings", "disabled_tasks"})
-    kinds = ("terrains", "markings", "tiles", "figures", "roles", "tasks", "actions")
+    kinds: tuple[str, ...] = ("terrains", "markings", "tiles", "figures", "roles", "tasks", "actions")
+    kinds += tuple(kind for kind in ("rules", "tokens") if kind in fields)
     parts = {kind: fields.pop(kind) for kind in kinds}
     return {
         "strategies": [player.name for player in players],

@@ -24,7 +24,7 @@ FILE_NAME = "manifest.json"
 CHUNK_SECONDS = 0.5
 MAX_CHUNK_GAMES = 50_000
 SLOTS = 10**6
-PART_LISTS = ("terrains", "markings", "tiles", "figures", "roles", "tasks", "actions")
+PART_LISTS = ("terrains", "markings", "tiles", "figures", "roles", "rules", "tokens", "tasks", "actions")
 
 
 def digest(*parts: object, length: int = 12) -> str:

@@ -65,7 +65,7 @@ def _role(before: Position, position: Position, scoring: Scoring) -> Explanation
     rules, index = position.book.rules, scoring.claim - position.tables.terrain_count
     role = rules.roles[index]
     counts = _counts_paid(before, position, scoring, role)
-    regions = [counting.role_region(position, index, scoring.tile, count.where) for count in counts]
+    regions = [counting.role_region(position, index, scoring.tile, str(count.where)) for count in counts]
     things = [counting.counted(position, region, count) for region, count in zip(regions, counts, strict=True)]
     occasion = _occasion(position, scoring, len(role.stages), len(counts)) if counts else ""
     return Explanation(

@@ -2,7 +2,7 @@
 
 from sim.core.jit import bits, clear, inline, kernel, lowest, mix, wrap
 from sim.core.layout import NONE, Feature, Kind, Rules, Shape
-from sim.core.state import NO_MAP, Cell, CellSets, Game, clear_map, grid_index
+from sim.core.state import NO_MAP, Cell, CellSets, Game, clear_map, grid_index, strength_of
 
 USUAL_SEGMENTS = 4  # copying this many whether needed or not is quicker than a branch that is hard to predict
 USUAL_BORDERS = 2
@@ -225,7 +225,7 @@ def relocate(game: Game, rules: Rules, moved: int, x: int, y: int, rot: int) -> 
         lay_anywhere(game, rules, tile.kind, tile.x, tile.y, tile.rot)
     for index in range(game.count.figures):
         figure = game.figures[index]
-        game.features[game.root[figure.segment]].strength += rules.figures[figure.kind].strength << 8 * figure.seat
+        game.features[game.root[figure.segment]].strength += strength_of(rules, figure)
     for index in range(game.count.posts):
         post = game.posts[index]
         tile = game.tiles[post.tile]
@@ -284,12 +284,12 @@ def follow_river(game: Game, rules: Rules, tile: int) -> None:
 
 @inline
 def find_fits(game: Game, kind: Kind) -> bool:
-    """Work out where a tile can go, in each of its distinct rotations, and say whether there is any such place."""
+    """Work out where a tile fits, in each of its distinct rotations. `laying.find_places` adds the other limits."""
     for word in range(game.count.words):
         sets = game.frontier[word]
         for rot in range(4):
             sets.fits[rot] = fitting(sets, kind.shapes[rot]) & -(1 if rot < kind.rotations else 0)
-    if kind.in_river:
+    if kind.keeps_to_bends:
         _keep_to_river(game, kind)
     anywhere = 0
     for word in range(game.count.words):

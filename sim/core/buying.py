@@ -2,11 +2,12 @@
 
 from sim.core import refusals
 from sim.core.board import tiles_within
+from sim.core.figures import is_building_taken
 from sim.core.jit import bits, inline, kernel, local
 from sim.core.layout import CHANGE_TASK, DRAW_MORE, JOIN, MOVE, NONE, RECALL, ROTATE, SWAP, Action, Rules
 from sim.core.moves import ROLE_SPOT, SEGMENT_SPOT, action_of, cell_of, figure_of, rot_of, spot_of, subject_of
 from sim.core.placing import claim_of, figure_refusal, joinable_segments
-from sim.core.roles import role_index, stage_complete
+from sim.core.roles import stage_complete
 from sim.core.shifting import move_refusal, rotation_refusal
 from sim.core.state import ALL_FIGURES, DRAWING, PLACING, Game, Hand, Standing
 
@@ -64,11 +65,8 @@ def recall_refusal(game: Game, rules: Rules, action: Action, subject: int) -> in
 @kernel
 def _place_refusal(game: Game, rules: Rules, tile: int, role: int) -> int:
     """Why the place of a role on a tile of the map is not free to be claimed."""
-    places = rules.kinds[game.tiles[tile].kind].role_place
-    for index in range(game.count.posts):
-        other = game.posts[index]
-        if other.tile == tile and places[role_index(rules, other)] == places[role]:
-            return refusals.OCCUPIED_SPOT
+    if is_building_taken(game, rules, tile, role):
+        return refusals.OCCUPIED_SPOT
     post, x, y = local(Standing), game.tiles[tile].x, game.tiles[tile].y
     post.tile, post.claim = tile, rules.terrain_count + role
     post.inner = tiles_within(game, x, y, 1)

@@ -1,7 +1,7 @@
 """The step machine as Python calls it. These are the kernels that play the batches, behind entries."""
 
-from sim.core import chance, listing, placing, state, steps
-from sim.core.jit import entry
+from sim.core import chance, figures, listing, placing, state, steps
+from sim.core.jit import bits, entry
 from sim.core.layout import Rules
 from sim.core.listing import Moves
 from sim.core.movable import is_movable
@@ -46,7 +46,11 @@ def finish(game: Game, rules: Rules) -> None:
 
 @entry
 def spots_on_offer(game: Game, rules: Rules, slot: int, rot: int) -> int:
-    return placing.spots_on_offer(game, rules, slot, rot)
+    """To any figure."""
+    spots = placing.spots_on_offer(game, rules, slot, rot)
+    for figure in bits(rules.special_figures):
+        spots |= figures.special_spots(game, rules, figure, slot, rot)
+    return spots
 
 
 @entry

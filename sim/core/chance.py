@@ -38,10 +38,11 @@ def uniform(stream: Stream) -> float:
 @kernel
 def deal_tiles(secrets: Secrets, rules: Rules, key: int) -> None:
     """Sort the copies by a key of their own, so that decks with other tiles keep their common order."""
-    count = rules.copy_count
+    count, spare = rules.copy_count, rules.pile_bits
     for index in range(count):
         copy = rules.copies[index]
-        secrets.keys[index] = copy.pile << 60 | mix(key ^ copy.key) & 0x0FFFFFFFFFFFFC00 | index
+        luck = (mix(key ^ copy.key) & 0x0FFFFFFFFFFFFFFF) >> spare
+        secrets.keys[index] = copy.pile << 60 - spare | luck & -1024 | index
     for index in range(count):
         own = secrets.keys[index]
         later = 0
@@ -114,7 +115,7 @@ def deal_unseen(game: Game, secrets: Secrets, rules: Rules, hand: Hand, key: int
     """Make up secrets that agree with what the deciding seat knows: the table, and its own hand."""
     secrets.shuffles.state = stream_key(key, SHUFFLES)
     size = 0
-    for pile in range(3, -1, -1):
+    for pile in range(rules.pile_count - 1, -1, -1):
         bottom = size
         for index in range(rules.copy_count):
             kind = rules.copies[index].kind

@@ -9,25 +9,31 @@ A *port* is a place where two tiles touch. Each side has three, numbered 4 * sid
        10  9  8
 
 An *edge* is what a side shows to its neighbour, counted from 1. A *claim* is what a figure can be: the terrains
-come first, then the roles. A *source* is what points are booked to: the claims, then whatever else pays.
+come first, then the roles. A *source* is what points are booked to: the claims, then the rules, the tokens and
+the kinds of figure.
 """
 
 from typing import Annotated
 
 from sim.core.jit import I8, I16, I32, I64, Flag, Record, Row
+from sim.core.rule_layout import EVENTS, Modifier, NearLimit, Rule, Span, Term, Token
 from sim.limits import (
     MAX_ACTIONS,
+    MAX_COUNTS,
     MAX_FIGURE_KINDS,
     MAX_HAND,
     MAX_ITEMS,
     MAX_MARKINGS,
+    MAX_NEAR_LIMITS,
     MAX_ROLES,
+    MAX_RULES,
     MAX_SEGMENTS,
     MAX_SHAPE_TILES,
     MAX_STAGES,
     MAX_TASKS,
     MAX_TERRAINS,
     MAX_TILES,
+    MAX_TOKENS,
 )
 
 NONE = -1
@@ -35,8 +41,9 @@ PORTS = 16
 MIDDLE_PORTS = 0x2222
 EDGES = 16
 MAX_CLAIMS = MAX_TERRAINS + MAX_ROLES
-MAX_OTHER_SOURCES = 64
+MAX_OTHER_SOURCES = MAX_RULES + MAX_TOKENS + MAX_FIGURE_KINDS
 MAX_TILE_BORDERS = 36
+UNCOUNTED_FOLLOWER = 1 << 54  # in a strength: one that occupies its feature even if its own count is 0
 KEPT_RATE = -(2**31)  # a marking that leaves its feature's rate as it is
 
 # The orders follow the words of `sim.model`, and mean nothing: ask a flag of the tables for a group of words.
@@ -44,7 +51,7 @@ AREA, LINE, FIELD = range(3)
 BLOCK, RING, SQUARE, IN_FIELD, ALONG_ROADS = range(5)
 TILES, MARKINGS, FINISHED, UNFINISHED = range(4)
 SURROUNDED, SURROUNDED_TWICE, ROADS_FINISHED = range(3)
-WORTH, SIZE, MARKED, SHAPED, OCCUPIED, BORDERED, CLOSED, RINGS = range(8)
+WORTH, SIZE, MARKED, SHAPED, OCCUPIED, BORDERED, CLOSED, RINGS, COUNTED, TOKENS, TIMES = range(11)
 DRAW_MORE, SWAP, ROTATE, MOVE, RECALL, CLAIM, JOIN, CHANGE_TASK = range(8)
 
 
@@ -59,7 +66,7 @@ class Feature(Record):
     end_extra: I32
     scaled: I32  # the same, for those that follow the rate
     end_scaled: I32
-    special: I64  # a bit per marking on it that pays once or changes the rate
+    special: I64  # a bit per marking on it that pays once, changes the pay, or limits joining or finishing
     doubled: I64  # bit (tile % 64) for its tiles that have a second segment of this terrain
     strength: I64  # a byte per seat
 
@@ -76,6 +83,11 @@ class Marking(Record):
     end_points: I32
     rate: I32
     end_rate: I32
+    field_factor: I32
+    per_copy: Flag  # its modifier
+    modifier: Modifier
+    never_joins: I64
+    printed_as: I64  # itself, and the markings that count as it
 
 
 class Item(Record):
@@ -115,10 +127,18 @@ class Kind(Record):
     border_count: I8
     item_count: I8
     in_river: Flag
+    keeps_to_bends: Flag  # a river tile is bound either by the rule on bends or by that on room
+    needs_room: Flag
+    is_limited: Flag  # more than its sides and the bends may keep it from a cell
     is_object: Flag
     is_intricate: Flag  # it has more segments or borders than most, or a feature that is finished by itself
     fields: I16  # its segments that are fields, as bits
     claimable: I16
+    offered: I16  # of those, the ones that a figure may be put on
+    lines: I16
+    line_ends: I16  # the lines that end here
+    roads: I16
+    terrains: I16
     marks: I64  # its markings, as bits
     roles: I64  # the roles that can stand on it
     shapes: Annotated[Row[Shape], 4]
@@ -126,8 +146,10 @@ class Kind(Record):
     segments: Annotated[Row[Feature], MAX_SEGMENTS]
     touches: Annotated[Row[I16], MAX_SEGMENTS]  # per field, the areas that it borders
     along: Annotated[Row[I16], MAX_SEGMENTS]  # per segment, itself; for a line, also the fields along it
+    shares_tile: Annotated[Row[I32], MAX_SEGMENTS]  # per segment: itself, those of other terrains, and ON_TILE
     items: Annotated[Row[Item], MAX_ITEMS]
     role_place: Annotated[Row[I8], MAX_ROLES]  # the marking that a role stands on here, or NONE
+    role_building: Annotated[Row[I8], MAX_ROLES]  # the one that is printed, which may only count as that
     role_field: Annotated[Row[I8], MAX_ROLES]  # the field that it stands in, or NONE
     role_roads: Annotated[Row[I16], MAX_ROLES]
 
@@ -137,7 +159,7 @@ class Copy(Record):
 
     key: I64
     kind: I16
-    pile: I16  # piles are drawn in this order: river, last of the river, land, last of the land
+    pile: I16  # piles are drawn in the order of their numbers
 
 
 class FigureKind(Record):
@@ -145,9 +167,19 @@ class FigureKind(Record):
     strength: I8
     meeple: Flag
     recall: Flag
+    beside_own: Flag
+    may_join: Flag
+    only_owner: Flag
+    most_counted: I8  # so that a seat's strength fits its byte
+    terrains: I16
+    counted: Span  # what adds to its strength
+    presence: I64  # UNCOUNTED_FOLLOWER, or 0
+    modifier: Modifier
 
 
 class Count(Record):
+    """Where it has terms, they are what counts, and the other fields hold as much of it as they can say."""
+
     when: I8
     where: I8
     what: I8
@@ -160,11 +192,15 @@ class Count(Record):
     points: I32
     unfinished_points: I32
     markings: I64
+    terms: Span
+    waits_for_cells: Flag  # of its first term, whatever `when` says
+    says_first: Flag  # the other fields say all of its first term
 
 
 class Role(Record):
     figures: I16  # the kinds of figure that can take it, as bits
     stage_count: I8
+    has_terms: Flag  # in any of its counts
     inner_pays_once: Flag
     counts_block: Flag  # it has one stage, and counts the tiles of its block at one rate in play and at the end
     like_monk: Flag  # and that stage waits for the block
@@ -186,6 +222,9 @@ class Task(Record):
     place: I8  # and the marking that they must stand on, or NONE
     terrain: I8  # NONE where it is about roles
     measure: I8
+    source: I8  # the rule that it is about, if it is about one
+    token: I8
+    term: I16
     scored: Flag
     own: Flag
     lead: Flag
@@ -217,12 +256,29 @@ class Rules(Record):
     task_count: I64
     start: I64
     field: I64  # the terrain
-    meeples: I64  # kinds of figure, as bits
+    pile_count: I64
+    pile_bits: I64  # that the number of a pile takes beyond three
+    meeples: I64  # kinds of figure, as bits: those that go on any free feature, with a fixed strength
+    special_figures: I64  # the others that go on features
+    followers: I64
+    counted_figures: I64
+    modifying_figures: I64
+    seconds: I64
     recallable: I64
     on_sale: I64  # actions, as bits
     draw_actions: I64
     hand_size: I64
     points_to_win: I64
+    claimed_terrains: I64
+    modifying_markings: I64
+    field_markings: I64  # those with a `field_factor`
+    endless_markings: I64  # those that keep a feature from being finished
+    rule_count: I64
+    token_count: I64
+    near_limit_count: I64
+    has_mechanisms: Flag  # anything that `flow` sees to, or that the plain fields of these tables cannot say
+    changes_turns: Flag
+    has_foes: Flag  # markings that may not join
     teams: Flag
     pooled_majority: Flag
     farm_counts_unfinished: Flag
@@ -240,3 +296,8 @@ class Rules(Record):
     deck: Annotated[Row[I16], MAX_TILES]  # copies of each kind
     copies: Annotated[Row[Copy], MAX_TILES]
     kinds: Annotated[Row[Kind], MAX_TILES]
+    on: Annotated[Row[I64], EVENTS]  # the rules that each event calls, as bits
+    rules: Annotated[Row[Rule], MAX_RULES]
+    tokens: Annotated[Row[Token], MAX_TOKENS]
+    near_limits: Annotated[Row[NearLimit], MAX_NEAR_LIMITS]
+    terms: Annotated[Row[Term], MAX_COUNTS]

@@ -3,9 +3,12 @@
 from typing import Annotated
 
 from sim.core.buying import buyable, can_replace, change_refusal, claim_refusal, join_refusal, recall_refusal
+from sim.core.figures import second_spots, special_spots
 from sim.core.jit import I64, Record, Row, bits, kernel
 from sim.core.layout import CHANGE_TASK, CLAIM, JOIN, MOVE, RECALL, ROTATE, Rules
 from sim.core.moves import (
+    ADD_SECOND,
+    DECLINE,
     DISCARD,
     DRAW,
     GO_HOME,
@@ -13,6 +16,7 @@ from sim.core.moves import (
     NO_SPOT,
     ROLE_SPOT,
     SEGMENT_SPOT,
+    SEND_HOME,
     STAY,
     TAKE_BACK,
     cell_of,
@@ -23,7 +27,9 @@ from sim.core.moves import (
     with_subject,
     with_target,
 )
+from sim.core.places import figure_count, nth_figure
 from sim.core.placing import figures_for, spots_on_offer, take_back_refusal
+from sim.core.sending import subject_of_figure
 from sim.core.shifting import (
     carries_figure,
     feeds_their_farmer,
@@ -33,7 +39,7 @@ from sim.core.shifting import (
     rotation_refusal,
     turn_refusal,
 )
-from sim.core.state import ALL_FIGURES, DISCARDING, DRAWING, KEEPING, PLACING, STAYING, Game, Hand
+from sim.core.state import ADDING, ALL_FIGURES, DISCARDING, DRAWING, KEEPING, PLACING, SENDING, STAYING, Game, Hand
 
 MAX_MOVES = 2**16
 
@@ -53,10 +59,13 @@ def add_move(found: Moves, move: int) -> None:
 
 
 @kernel
-def _add_spots(found: Moves, game: Game, rules: Rules, slot: int, rot: int) -> None:
+def add_spots(found: Moves, game: Game, rules: Rules, slot: int, rot: int) -> None:
     laid = placement(slot, rot)
     for spot in bits(spots_on_offer(game, rules, slot, rot)):
         for figure in bits(1 if spot == NO_SPOT else figures_for(game, rules, spot)):
+            add_move(found, with_figure(laid, spot, figure))
+    for figure in bits(rules.special_figures):
+        for spot in bits(special_spots(game, rules, figure, slot, rot)):
             add_move(found, with_figure(laid, spot, figure))
     for index in range(game.count.posts if rules.recallable else 0):
         if take_back_refusal(game, rules, index, slot, rot) == 0:
@@ -68,7 +77,20 @@ def add_placements(found: Moves, game: Game, rules: Rules) -> None:
     for word in range(game.count.words):
         for rot in range(4):
             for bit in bits(game.frontier[word].fits[rot]):
-                _add_spots(found, game, rules, 64 * word + bit, rot)
+                add_spots(found, game, rules, 64 * word + bit, rot)
+
+
+@kernel
+def add_choices(found: Moves, game: Game, rules: Rules) -> None:
+    """Of a second figure, or of one to send home."""
+    if game.now.phase == ADDING or rules.rules[game.ledger.flow.asking.rule].may:
+        add_move(found, DECLINE)
+    for figure in bits(rules.seconds if game.now.phase == ADDING else 0):
+        for spot in bits(second_spots(game, rules, figure)):
+            add_move(found, with_figure(ADD_SECOND, spot, figure))
+    for number in range(figure_count(game) if game.now.phase == SENDING else 0):
+        if nth_figure(game, number).called:
+            add_move(found, with_subject(SEND_HOME, subject_of_figure(game, number)))
 
 
 @kernel
@@ -107,7 +129,7 @@ def add_tile_moves(found: Moves, game: Game, rules: Rules, spare: Game, action: 
 @kernel
 def add_claims(found: Moves, game: Game, rules: Rules, action: int, tile: int) -> None:
     kind = rules.kinds[game.tiles[tile].kind]
-    for spot in bits(kind.claimable << SEGMENT_SPOT | kind.roles << ROLE_SPOT):
+    for spot in bits(kind.offered << SEGMENT_SPOT | kind.roles << ROLE_SPOT):
         for figure in bits(figures_for(game, rules, spot)):
             if claim_refusal(game, rules, rules.actions[action], tile, spot, figure) == 0:
                 add_move(found, with_figure(purchase(action, tile), spot, figure))
@@ -167,5 +189,7 @@ def list_moves(found: Moves, game: Game, rules: Rules, hand: Hand, spare: Game) 
             add_move(found, with_subject(KEEP, index))
     elif phase == PLACING:
         add_placements(found, game, rules)
+    elif phase in (ADDING, SENDING):
+        add_choices(found, game, rules)
     for action in bits(buyable(game, rules, rules.on_sale)):
         add_purchases(found, game, rules, hand, spare, action)

@@ -6,6 +6,9 @@
 | KEEP | subject: which of the tiles drawn |
 | PLACE | cell, rot, spot, figure; with the spot TAKE_BACK, subject is the post |
 | STAY, GO_HOME | none |
+| CHOOSE | which of DECLINE, ADD_SECOND and SEND_HOME, and: |
+| - a second figure | spot, figure |
+| - sending home | subject: the figure, or ALL_FIGURES + the post |
 | BUY | action, and by its effect: |
 | - rotate | subject: the tile; rot |
 | - move | subject: the tile; cell, rot |
@@ -18,7 +21,8 @@ A cell is a slot of the frontier. A spot is NO_SPOT, SEGMENT_SPOT + a segment, R
 
 from sim.core.jit import kernel
 
-DRAW, DISCARD, KEEP, PLACE, STAY, GO_HOME, BUY = range(7)
+DRAW, DISCARD, KEEP, PLACE, STAY, GO_HOME, BUY, CHOOSE = range(8)
+DECLINE, ADD_SECOND, SEND_HOME = CHOOSE, CHOOSE | 1 << 3, CHOOSE | 2 << 3
 NO_SPOT, SEGMENT_SPOT, ROLE_SPOT, TAKE_BACK = 0, 1, 16, 62
 NO_MOVE = -1
 
@@ -51,6 +55,11 @@ def with_subject(move: int, subject: int) -> int:
 @kernel
 def verb_of(move: int) -> int:
     return move & 7
+
+
+@kernel
+def choice_of(move: int) -> int:
+    return move & 255
 
 
 @kernel

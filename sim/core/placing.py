@@ -2,10 +2,13 @@
 
 from sim.core import refusals
 from sim.core.board import can_go, distance, is_cell, matches
+from sim.core.figures import second_spots, special_spots
 from sim.core.jit import bits, inline, kernel, local, popcount
+from sim.core.laying import laying_refusal
 from sim.core.layout import NONE, ROADS_FINISHED, SURROUNDED, Kind, Rules
 from sim.core.moves import NO_SPOT, ROLE_SPOT, SEGMENT_SPOT, TAKE_BACK, cell_of, figure_of, rot_of, spot_of, subject_of
 from sim.core.preview import Surroundings, group_of, look_around, occupied_segments
+from sim.core.regions import gaps_in
 from sim.core.roles import role_index
 from sim.core.state import Game, Standing
 
@@ -14,7 +17,7 @@ from sim.core.state import Game, Standing
 def segments_for(kind: Kind, claims: int) -> int:
     """The segments of a tile whose terrain is among these claims."""
     segments = 0
-    for segment in bits(kind.claimable):
+    for segment in bits(kind.offered):
         segments |= (claims >> kind.segments[segment].terrain & 1) << segment
     return segments
 
@@ -33,7 +36,7 @@ def allowed_segments(game: Game, rules: Rules, kind: Kind) -> int:
     if game.seats[game.now.seat].figures & rules.meeples == 0:
         return 0
     barred = game.limits[game.now.seat].barred_claims
-    return segments_for(kind, ~barred) if barred else kind.claimable
+    return segments_for(kind, ~barred) if barred else kind.offered
 
 
 @kernel
@@ -45,7 +48,10 @@ def joinable_segments(game: Game, rules: Rules, action: int, slot: int, rot: int
 
 @inline
 def spots_on_offer(game: Game, rules: Rules, slot: int, rot: int) -> int:
-    """A bit for each spot that the mover may take with the tile in hand laid so, NO_SPOT among them."""
+    """A bit for each spot that the mover may take with the tile in hand laid so, NO_SPOT among them.
+
+    Those that only a special figure may take are left to `figures.special_spots`.
+    """
     kind = rules.kinds[game.now.tile]
     if game.now.joins != NONE:
         return joinable_segments(game, rules, game.now.joins, slot, rot) << SEGMENT_SPOT
@@ -88,13 +94,16 @@ def completes_post(game: Game, rules: Rules, post: Standing, slot: int, rot: int
     index, tile = role_index(rules, post), game.tiles[post.tile]
     if post.stage >= rules.roles[index].stage_count:
         return False
-    when = rules.roles[index].stages[post.stage].when
+    stage, cell = rules.roles[index].stages[post.stage], game.cells[slot]
+    if stage.waits_for_cells:
+        return gaps_in(game, rules.terms[stage.terms.first], post.tile, cell.x, cell.y) == 0
+    when = stage.when
     if when == ROADS_FINISHED:
         unfinished = 0
         for road in bits(rules.kinds[tile.kind].role_roads[index]):
             unfinished += not _closes_road(game, rules, game.root[tile.first + road], slot, rot)
         return unfinished == 0
-    away = distance(tile.x - game.cells[slot].x, tile.y - game.cells[slot].y)
+    away = distance(tile.x - cell.x, tile.y - cell.y)
     block_full, ring_full = post.inner + (away == 1) == 9, post.outer + (away == 2) == 16
     return block_full if when == SURROUNDED else ring_full and (block_full or post.stage > 0)
 
@@ -116,7 +125,7 @@ def take_back_refusal(game: Game, rules: Rules, index: int, slot: int, rot: int)
 @kernel
 def figure_refusal(game: Game, rules: Rules, kind: Kind, spot: int, figure: int) -> int:
     """Why a figure may not take a spot of a tile, whoever else is there."""
-    if spot == NO_SPOT or (kind.claimable << SEGMENT_SPOT | kind.roles << ROLE_SPOT) >> spot & 1 == 0:
+    if spot == NO_SPOT or (kind.offered << SEGMENT_SPOT | kind.roles << ROLE_SPOT) >> spot & 1 == 0:
         return refusals.NO_SUCH_SPOT
     if game.limits[game.now.seat].barred_claims >> claim_of(rules, kind, spot) & 1:
         return refusals.BARRED
@@ -138,12 +147,26 @@ def placement_refusal(game: Game, rules: Rules, move: int) -> int:
     if not matches(game.cells[slot].pattern, kind.shapes[rot]):
         return refusals.MISMATCH
     if not can_go(game, slot, rot % kind.rotations):
-        return refusals.OFF_RIVER
+        cell = game.cells[slot]
+        return laying_refusal(game, rules, game.now.tile, cell.x, cell.y, rot, NONE) or refusals.OFF_RIVER
     if spot == TAKE_BACK:
         return take_back_refusal(game, rules, subject_of(move), slot, rot)
     reason = refusals.LEGAL if spot == NO_SPOT else figure_refusal(game, rules, kind, spot, figure_of(move))
+    if reason == refusals.WRONG_FIGURE and spot < ROLE_SPOT and rules.special_figures >> figure_of(move) & 1:
+        return refusals.LEGAL if special_spots(game, rules, figure_of(move), slot, rot) >> spot & 1 else reason
     if reason or spots_on_offer(game, rules, slot, rot) >> spot & 1:
         return reason
     if game.now.joins != NONE:
         return refusals.MUST_JOIN
     return refusals.FIGURE_USED if game.now.has_claimed else refusals.OCCUPIED_SPOT
+
+
+@kernel
+def second_refusal(game: Game, rules: Rules, move: int) -> int:
+    spot, figure = spot_of(move), figure_of(move)
+    if second_spots(game, rules, figure) >> spot & 1:
+        return refusals.LEGAL
+    if rules.seconds >> figure & 1 == 0:
+        return refusals.NOT_A_SECOND
+    kind = rules.kinds[game.tiles[game.count.tiles - 1].kind]
+    return figure_refusal(game, rules, kind, spot, figure) or refusals.OCCUPIED_SPOT

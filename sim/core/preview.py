@@ -43,6 +43,19 @@ def group_of(game: Game, around: Surroundings, kind: Kind, shape: Shape, segment
 
 
 @kernel
+def ends_after(game: Game, around: Surroundings, kind: Kind, shape: Shape, segments: int, leads: int) -> int:
+    """The open ends of the feature that a group becomes."""
+    ends = 0
+    for segment in bits(segments):
+        ends += kind.segments[segment].open
+        for port in bits(shape.ports[segment] & around.ports):
+            ends -= 1 + (game.features[around.roots[port]].terrain == kind.segments[segment].terrain)
+    for lead in bits(leads):
+        ends += game.features[around.roots[lead]].open
+    return ends
+
+
+@kernel
 def occupied_segments(game: Game, kind: Kind, slot: int, rot: int) -> int:
     """The segments that would be part of a feature with a figure on it, after every merge that the tile makes."""
     around = local(Surroundings)

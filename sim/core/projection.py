@@ -5,11 +5,12 @@ from sim.core.layout import Rules
 from sim.core.roles import end_count, role_index, role_worth
 from sim.core.scoring import majority
 from sim.core.state import OVER, Game
-from sim.core.worth import worth_now
+from sim.core.worth import worth_to
 
 
 @kernel
 def projected_score(game: Game, rules: Rules, seat: int) -> int:
+    """For features and roles. Only `finish`, on a copy, knows what rules and tokens would add."""
     total = game.seats[seat].score
     if game.now.phase == OVER:
         return total
@@ -19,7 +20,7 @@ def projected_score(game: Game, rules: Rules, seat: int) -> int:
         for earlier in range(index if pays else 0):
             pays &= game.figures[earlier].seat != seat or game.root[game.figures[earlier].segment] != root
         if pays and majority(game, rules, game.features[root].strength) >> seat & 1:
-            total += worth_now(game, rules, root)
+            total += worth_to(game, rules, root, seat)
     for index in range(game.count.posts):
         post = game.posts[index]
         if post.seat == seat:

@@ -1,7 +1,8 @@
 """Roles: figures that wait on a tile until a stage is complete, and then count something for their owner."""
 
 from sim.core.board import distance, tile_at, tiles_within
-from sim.core.jit import bits, inline, kernel
+from sim.core.counting import add_up
+from sim.core.jit import bits, inline, kernel, local, seldom
 from sim.core.layout import (
     ALONG_ROADS,
     FINISHED,
@@ -16,8 +17,12 @@ from sim.core.layout import (
     Role,
     Rules,
 )
+from sim.core.places import set_place_of_figure
+from sim.core.regions import gaps_in
+from sim.core.rule_state import Place
 from sim.core.scoring import go_home, leave_home, pay
 from sim.core.state import STAY_FREE, STAY_NEVER, Game, Standing
+from sim.core.worth import role_pay
 
 WHOLE_TILE = -1  # as a set of segments; it takes in the markings that lie on none
 
@@ -101,9 +106,28 @@ def _count_roads(game: Game, rules: Rules, count: Count, post: Standing, finishe
     return total
 
 
+@seldom
+def _worth_of_terms(game: Game, rules: Rules, post: Standing, count: Count) -> tuple[int, int]:
+    place = local(Place)
+    set_place_of_figure(place, game, rules, post)
+    return add_up(game, rules, count.terms, place, post.seat)
+
+
 @kernel
 def role_worth(game: Game, rules: Rules, post: Standing, count: Count) -> tuple[int, int]:
     """The things that a count finds for a figure, and their points."""
+    if count.terms.end:
+        things, points = _worth_of_terms(game, rules, post, count)
+    else:
+        things, points = plain_role_worth(game, rules, post, count)
+    if rules.modifying_figures >> post.kind & 1:
+        points = role_pay(rules, post.kind, things, points, count.when != NONE)
+    return things, points
+
+
+@kernel
+def plain_role_worth(game: Game, rules: Rules, post: Standing, count: Count) -> tuple[int, int]:
+    """As far as the plain fields of the count say."""
     tile = game.tiles[post.tile]
     game.stamp += 1
     if count.where == ALONG_ROADS:
@@ -138,7 +162,11 @@ def stage_complete(game: Game, rules: Rules, post: Standing) -> bool:
     role = rules.roles[index]
     if post.stage >= role.stage_count:
         return False
-    when = role.stages[post.stage].when
+    stage = role.stages[post.stage]
+    if stage.waits_for_cells:
+        tile = game.tiles[post.tile]
+        return gaps_in(game, rules.terms[stage.terms.first], post.tile, tile.x, tile.y) == 0
+    when = stage.when
     if when == SURROUNDED:
         return post.inner == 9
     if when != ROADS_FINISHED:
@@ -152,7 +180,7 @@ def stage_complete(game: Game, rules: Rules, post: Standing) -> bool:
 @kernel
 def put_post(game: Game, rules: Rules, tile: int, role: int, kind: int) -> None:
     post, x, y = game.posts[game.count.posts], game.tiles[tile].x, game.tiles[tile].y
-    leave_home(game, post, kind, rules.terrain_count + role, tile)
+    leave_home(game, rules, post, kind, rules.terrain_count + role, tile)
     post.inner = tiles_within(game, x, y, 1)
     post.outer = tiles_within(game, x, y, 2) - post.inner
     game.count.posts += 1
@@ -176,26 +204,40 @@ def note_tile(game: Game, x: int, y: int) -> None:
         post.outer += away == 2
 
 
+@inline
+def _watch_next_scoring(game: Game) -> None:
+    if game.is_watched:
+        game.ledger.flow.entry = -1 - game.count.scorings
+
+
 @kernel
 def _pay_post(game: Game, rules: Rules, post: Standing, stage: int, things: int, points: int) -> None:
     scoring = pay(game, rules, 1 << post.seat, post.claim, points)
     scoring.stage, scoring.finished, scoring.count = stage, stage != NONE, things
     scoring.tile, scoring.segment = post.tile, 0
     post.earned += points
+    game.ledger.flow.entry = 0
 
 
 @kernel
-def _score_stages(game: Game, rules: Rules, index: int) -> None:
-    """Pay all the stages that are complete as one scoring. If one is left, the owner may stay for it."""
+def pay_stages(game: Game, rules: Rules, index: int) -> None:
+    """Pay all the stages that are complete as one scoring."""
     post = game.posts[index]
     role, first, things, points = rules.roles[role_index(rules, post)], post.stage, 0, 0
+    _watch_next_scoring(game)
     while stage_complete(game, rules, post):
         stage = role.stages[post.stage]
         found, paid = role_worth(game, rules, post, stage)
         things, points = things + found, points + paid
         post.stage += 1
     _pay_post(game, rules, post, first, things, points)
-    if post.stage == role.stage_count:
+
+
+@kernel
+def leave_or_wait(game: Game, rules: Rules, index: int) -> None:
+    """After a scoring. If a stage is left, the owner may stay for it."""
+    post = game.posts[index]
+    if post.stage == rules.roles[role_index(rules, post)].stage_count:
         take_post(game, index)
     elif game.limits[post.seat].stay == STAY_FREE:
         post.asked = True
@@ -218,16 +260,23 @@ def settle_stay(game: Game, index: int, stays: bool) -> None:
 def score_posts(game: Game, rules: Rules) -> None:
     for index in range(game.count.posts - 1, -1, -1):
         if stage_complete(game, rules, game.posts[index]):
-            _score_stages(game, rules, index)
+            pay_stages(game, rules, index)
+            leave_or_wait(game, rules, index)
+
+
+@kernel
+def pay_as_it_stands(game: Game, rules: Rules, index: int) -> None:
+    """As at the end of the game."""
+    post = game.posts[index]
+    role = rules.roles[role_index(rules, post)]
+    _watch_next_scoring(game)
+    things, points = role_worth(game, rules, post, end_count(role, post.stage))
+    _pay_post(game, rules, post, NONE, things, points)
 
 
 @kernel
 def score_as_it_stands(game: Game, rules: Rules, index: int) -> None:
-    """Pay a role as at the end of the game, and send its figure home."""
-    post = game.posts[index]
-    role = rules.roles[role_index(rules, post)]
-    things, points = role_worth(game, rules, post, end_count(role, post.stage))
-    _pay_post(game, rules, post, NONE, things, points)
+    pay_as_it_stands(game, rules, index)
     take_post(game, index)
 
 

@@ -1,10 +1,10 @@
 """Who is paid for roads, cities and fields, how points are booked, and the figures' coming and going."""
 
-from sim.core.jit import bits, inline, kernel
+from sim.core.jit import bits, inline, kernel, lowest, seldom
 from sim.core.layout import NONE, Rules
-from sim.core.state import MAX_SCORINGS, Account, Game, Scoring, Standing
+from sim.core.state import MAX_SCORINGS, Account, Game, Scoring, Standing, strength_of
 from sim.core.worth import cities_fed as cities_fed
-from sim.core.worth import units_of, worth_of
+from sim.core.worth import units_of, worth_of, worth_to
 from sim.core.worth import worth as worth
 
 TEAM_BYTES = 0x00FF00FF00FF  # of a strength: the even seats
@@ -47,13 +47,24 @@ def account_of(game: Game, rules: Rules, seat: int, source: int) -> Account:
     return game.accounts[seat][source] if source < claims else game.other_accounts[seat][source - claims]
 
 
+@inline
+def figure_source(rules: Rules, kind: int) -> int:
+    """It is paid nothing, but counts the uses. Only rules with mechanisms have such sources."""
+    return rules.source_count - rules.figure_kind_count + kind
+
+
+@inline
+def book(game: Game, rules: Rules, seat: int, source: int, points: int) -> None:
+    game.seats[seat].score += points
+    game.seats[seat].biggest = max(game.seats[seat].biggest, points)
+    account_of(game, rules, seat, source).points += points
+
+
 @kernel
 def pay(game: Game, rules: Rules, seats: int, source: int, points: int) -> Scoring:
     """Book points for some seats, and return the entry in the turn's scorings for the caller to complete."""
     for seat in bits(seats):
-        game.seats[seat].score += points
-        game.seats[seat].biggest = max(game.seats[seat].biggest, points)
-        account_of(game, rules, seat, source).points += points
+        book(game, rules, seat, source, points)
     game.count.scorings = min(game.count.scorings + 1, MAX_SCORINGS)
     scoring = game.scorings[game.count.scorings - 1]
     scoring.seats, scoring.claim, scoring.points = seats, source, points
@@ -61,14 +72,17 @@ def pay(game: Game, rules: Rules, seats: int, source: int, points: int) -> Scori
 
 
 @kernel
-def leave_home(game: Game, figure: Standing, kind: int, claim: int, tile: int) -> None:
+def leave_home(game: Game, rules: Rules, figure: Standing, kind: int, claim: int, tile: int) -> None:
     """Fill in a new figure of the seat whose turn it is."""
     seat = game.seats[game.now.seat]
     seat.home[kind] -= 1
     seat.figures &= ~((seat.home[kind] == 0) << kind)
     figure.seat, figure.kind, figure.claim, figure.tile = game.now.seat, kind, claim, tile
     figure.since, figure.stage, figure.earned, figure.asked, figure.segment = game.now.turn, 0, 0, False, 0
+    figure.called, figure.counted = False, 0
     game.accounts[game.now.seat][claim].uses += 1
+    if rules.has_mechanisms:
+        account_of(game, rules, game.now.seat, figure_source(rules, kind)).uses += 1
 
 
 @kernel
@@ -85,35 +99,60 @@ def go_home(game: Game, figure: Standing, earned: float, finished: bool) -> None
 @kernel
 def put_figure(game: Game, rules: Rules, tile: int, segment: int, kind: int) -> None:
     feature = game.features[game.root[game.tiles[tile].first + segment]]
-    feature.strength += rules.figures[kind].strength << 8 * game.now.seat
-    leave_home(game, game.figures[game.count.figures], kind, feature.terrain, tile)
-    game.figures[game.count.figures].segment = game.tiles[tile].first + segment
+    figure = game.figures[game.count.figures]
+    leave_home(game, rules, figure, kind, feature.terrain, tile)
+    figure.segment = game.tiles[tile].first + segment
+    feature.strength += strength_of(rules, figure)
     game.count.figures += 1
 
 
 @kernel
 def take_figure(game: Game, rules: Rules, index: int, earned: float, finished: bool) -> None:
     figure = game.figures[index]
-    game.features[game.root[figure.segment]].strength -= rules.figures[figure.kind].strength << 8 * figure.seat
+    game.features[game.root[figure.segment]].strength -= strength_of(rules, figure)
     go_home(game, figure, earned, finished)
     game.count.figures -= 1
     game.figures[index] = game.figures[game.count.figures]
 
 
+@inline
+def _pay_for_feature(game: Game, rules: Rules, root: int, seats: int, units: int, points: int) -> None:
+    scoring = pay(game, rules, seats, game.features[root].terrain, points)
+    scoring.stage, scoring.finished, scoring.count = NONE, game.features[root].open == 0, units
+    scoring.tile, scoring.segment = game.links[root].tile, root
+
+
+@seldom
+def _pay_holders(game: Game, rules: Rules, root: int, seats: int) -> None:
+    """Figures may raise their owners' pay, so there is a scoring for each amount. Each figure notes its owner's."""
+    while seats:
+        points, alike = worth_to(game, rules, root, lowest(seats)), 0
+        for seat in bits(seats):
+            alike |= (worth_to(game, rules, root, seat) == points) << seat
+        _pay_for_feature(game, rules, root, alike, units_of(game, rules, root), points)
+        for index in range(game.count.figures):
+            figure = game.figures[index]
+            figure.earned += points * (game.root[figure.segment] == root) * (alike >> figure.seat & 1)
+        seats ^= alike
+
+
 @kernel
 def score_feature(game: Game, rules: Rules, root: int) -> None:
     """Pay everyone who holds or shares the majority, and send the figures home."""
-    feature = game.features[root]
-    finished, strength, units = feature.open == 0, feature.strength, units_of(game, rules, root)
-    points, seats = worth_of(rules, feature, units, finished), majority(game, rules, strength)
-    scoring = pay(game, rules, seats, feature.terrain, points)
-    scoring.stage, scoring.finished, scoring.count = NONE, finished, units
-    scoring.tile, scoring.segment = game.links[root].tile, root
+    feature, points = game.features[root], 0
+    finished, strength = feature.open == 0, feature.strength
+    seats = majority(game, rules, strength)
+    if rules.has_mechanisms:
+        _pay_holders(game, rules, root, seats)
+    else:
+        units = units_of(game, rules, root)
+        points = worth_of(rules, feature, units, finished)
+        _pay_for_feature(game, rules, root, seats, units, points)
     for index in range(game.count.figures - 1, -1, -1):
         figure = game.figures[index]
         if game.root[figure.segment] == root:
-            share = rules.figures[figure.kind].strength / (strength >> 8 * figure.seat & 255)
-            take_figure(game, rules, index, points * share * (seats >> figure.seat & 1), finished)
+            share = (rules.figures[figure.kind].strength + figure.counted) / max(1, strength >> 8 * figure.seat & 255)
+            take_figure(game, rules, index, (points + figure.earned) * share * (seats >> figure.seat & 1), finished)
     if rules.teams and finished:
         mark_feature(game, root, (seats & TEAM_SEATS != 0) | (seats & TEAM_SEATS << 1 != 0) << 1, 0)
 

@@ -17,6 +17,7 @@ from sim.core.board import (
     tiles_within,
 )
 from sim.core.jit import I16, Flag, Record, Row, bits, kernel, local, popcount
+from sim.core.laying import laying_refusal
 from sim.core.layout import NONE, Rules
 from sim.core.scoring import TEAM_BYTES
 from sim.core.state import Game, copy_game
@@ -98,25 +99,34 @@ def lift_refusal(game: Game, rules: Rules, index: int) -> int:
 
 
 @kernel
+def _limit_refusal(game: Game, rules: Rules, index: int, x: int, y: int, rot: int) -> int:
+    kind = game.tiles[index].kind
+    return laying_refusal(game, rules, kind, x, y, rot, index) if rules.kinds[kind].is_limited else refusals.LEGAL
+
+
+@kernel
 def turn_refusal(game: Game, rules: Rules, index: int, rot: int) -> int:
-    """Why a tile may not lie in another rotation, going by its sides alone."""
+    """Why a tile may not lie in another rotation, farmers aside."""
     kind, old = rules.kinds[game.tiles[index].kind], shape_of(game, rules, index)
     new, free, changed = kind.shapes[rot], free_sides(game, index), False
     for side in range(4):
         if old.edges[side] != new.edges[side] and free >> side & 1 == 0:
             return refusals.MISMATCH
         changed |= kind.segments[old.at[4 * side + 1]].terrain != kind.segments[new.at[4 * side + 1]].terrain
-    return refusals.LEGAL if changed else refusals.SAME_SIDES
+    tile = game.tiles[index]
+    return _limit_refusal(game, rules, index, tile.x, tile.y, rot) if changed else refusals.SAME_SIDES
 
 
 @kernel
 def landing_refusal(game: Game, rules: Rules, index: int, slot: int, rot: int) -> int:
-    """Why a lifted tile may not lie in a cell, going by its sides alone."""
+    """Why a lifted tile may not lie in a cell, farmers aside."""
     tile = game.tiles[index]
     pattern = pattern_without(game.cells[slot], tile.x, tile.y) if is_cell(game, slot) else 0
     if pattern == 0:
         return refusals.NOT_TOUCHING
-    return refusals.LEGAL if matches(pattern, rules.kinds[tile.kind].shapes[rot]) else refusals.MISMATCH
+    if not matches(pattern, rules.kinds[tile.kind].shapes[rot]):
+        return refusals.MISMATCH
+    return _limit_refusal(game, rules, index, game.cells[slot].x, game.cells[slot].y, rot)
 
 
 @kernel

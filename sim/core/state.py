@@ -4,6 +4,7 @@ from typing import Annotated
 
 from sim.core.jit import F64, I8, I16, I32, I64, Flag, Record, Row, bits, clear, copy_front, kernel
 from sim.core.layout import EDGES, MAX_CLAIMS, MAX_OTHER_SOURCES, MAX_TILE_BORDERS, PORTS, Border, Feature, Rules
+from sim.core.rule_state import Ledger, Order, Region, copy_ledger
 from sim.limits import (
     MAX_ACTIONS,
     MAX_DRAWN,
@@ -27,7 +28,7 @@ ALL_FIGURES = MAX_PLAYERS * MAX_FIGURES
 MAX_SCORINGS = 4 * ALL_FIGURES
 NO_MAP, EMPTY_MAP = 0, 1  # as keys; the first matches no map, not even itself
 
-DRAWING, DISCARDING, KEEPING, PLACING, STAYING, OVER = range(6)
+DRAWING, DISCARDING, KEEPING, PLACING, STAYING, OVER, ADDING, SENDING = range(8)
 PLAYING, ON_TASKS, ON_TASK_POINTS, ON_GAME_POINTS, DRAWN_GAME = range(5)
 STAY_FREE, STAY_ALWAYS, STAY_NEVER = range(3)
 
@@ -81,6 +82,8 @@ class Standing(Record):
     inner: I8  # for a role: the tiles in its block, and in the ring around that
     outer: I8
     asked: Flag  # its owner has yet to say whether it stays
+    called: Flag  # a rule is sending it home, or lets it be sent
+    counted: I8  # the part of its strength that follows from a count
     earned: I32
 
 
@@ -114,6 +117,7 @@ class Limits(Record):
     barred_actions: I64
     start_points: I32
     stay: I8
+    barred_figures: I16
 
 
 class Scoring(Record):
@@ -214,6 +218,10 @@ class Game(Record):
     # New fields go last, and mean the usual game when they are zeros, so that a game pickled without them loads.
     growth: Growth
     other_accounts: Annotated[Row[Annotated[Row[Account], MAX_OTHER_SOURCES]], MAX_PLAYERS]  # see `account_of`
+    order: Order
+    is_watched: Flag  # the ledger is to list the things that are counted
+    ledger: Ledger  # only where the rules have mechanisms
+    region: Region
 
 
 class Hand(Record):
@@ -243,6 +251,13 @@ def grid_index(x: int, y: int) -> int:
 
 
 @kernel
+def strength_of(rules: Rules, figure: Standing) -> int:
+    """What a figure adds to the strength of its feature."""
+    kind = rules.figures[figure.kind]
+    return ((kind.strength + figure.counted) << 8 * figure.seat) + kind.presence
+
+
+@kernel
 def clear_map(game: Game) -> None:
     """Take the tiles and the frontier off the grid."""
     for index in range(game.count.tiles):
@@ -264,6 +279,9 @@ def copy_game(target: Game, source: Game, rules: Rules) -> None:
     target.players, target.play_on = source.players, source.play_on
     target.now, target.count, target.growth = source.now, count, source.growth
     target.seats, target.limits, target.teams = source.seats, source.limits, source.teams
+    target.order, target.is_watched = source.order, source.is_watched
+    if rules.has_mechanisms:
+        copy_ledger(target.ledger, source.ledger)
     for seat in range(source.players):
         copy_front(target.accounts[seat], source.accounts[seat], rules.claim_count)
         copy_front(target.other_accounts[seat], source.other_accounts[seat], rules.source_count - rules.claim_count)

@@ -1,13 +1,29 @@
 """The step machine. `game.now` says who decides what, and `apply` takes one legal move."""
 
 from sim.core import refusals
-from sim.core.board import find_fits, follow_river, lay_anywhere, lay_tile, relocate
+from sim.core.board import follow_river, lay_anywhere, lay_tile, relocate
 from sim.core.buying import buyable, place_in_hand, purchase_refusal
 from sim.core.chance import SHUFFLES, deal_hands, deal_tiles, next_task, shuffle_back, stream_key, take_task
-from sim.core.jit import clear, inline, kernel
+from sim.core.flow import (
+    add_figure,
+    after_final_scoring,
+    before_final_scoring,
+    begin_turn,
+    follow_laying,
+    follow_purchase,
+    go_on,
+    open_ledger,
+    score_with_rules,
+    take_spot,
+)
+from sim.core.jit import clear, inline, kernel, seldom
+from sim.core.laying import find_places
 from sim.core.layout import CHANGE_TASK, CLAIM, DRAW_MORE, JOIN, MOVE, NONE, RECALL, ROTATE, SWAP, Rules
 from sim.core.moves import (
+    ADD_SECOND,
     BUY,
+    CHOOSE,
+    DECLINE,
     DISCARD,
     DRAW,
     GO_HOME,
@@ -15,22 +31,22 @@ from sim.core.moves import (
     NO_MOVE,
     NO_SPOT,
     PLACE,
-    ROLE_SPOT,
-    SEGMENT_SPOT,
+    SEND_HOME,
     STAY,
-    TAKE_BACK,
     action_of,
     cell_of,
-    figure_of,
+    choice_of,
     rot_of,
     spot_of,
     subject_of,
     verb_of,
 )
-from sim.core.placing import placement_refusal
-from sim.core.roles import asked_post, note_tile, put_post, score_as_it_stands, score_posts, settle_stay, take_post
-from sim.core.scoring import account_of, put_figure, score_closed, score_feature, take_figure
+from sim.core.placing import placement_refusal, second_refusal
+from sim.core.roles import asked_post, note_tile, score_as_it_stands, score_posts, settle_stay, take_post
+from sim.core.scoring import account_of, score_closed, score_feature, take_figure
+from sim.core.sending import is_called, send_one, stop_sending
 from sim.core.state import (
+    ADDING,
     ALL_FIGURES,
     DISCARDING,
     DRAWING,
@@ -40,6 +56,7 @@ from sim.core.state import (
     ON_TASK_POINTS,
     OVER,
     PLACING,
+    SENDING,
     STAYING,
     Game,
     Hand,
@@ -57,8 +74,8 @@ def _seat_players(game: Game, rules: Rules) -> None:
         clear(seat)
         seat.score = game.limits[index].start_points
         for kind in range(rules.figure_kind_count):
-            seat.home[kind] = rules.figures[kind].count
-            seat.figures |= (rules.figures[kind].count > 0) << kind
+            seat.home[kind] = rules.figures[kind].count * (~game.limits[index].barred_figures >> kind & 1)
+            seat.figures |= (seat.home[kind] > 0) << kind
         for source in range(rules.source_count):
             clear(account_of(game, rules, index, source))
 
@@ -81,6 +98,9 @@ def start(game: Game, rules: Rules, secrets: Secrets, key: int) -> None:
     _seat_players(game, rules)
     now = game.now
     clear(now)
+    clear(game.order)
+    if rules.has_mechanisms:
+        open_ledger(game, rules)
     now.tile = now.joins = now.winner = NONE
     now.left, now.river_left = rules.copy_count, rules.river_count
     for kind in range(rules.kind_count):
@@ -105,10 +125,14 @@ def team_score(game: Game, team: int) -> int:
 def finish(game: Game, rules: Rules) -> None:
     """The tiles have run out: do the final scoring."""
     now = game.now
+    if rules.has_mechanisms:
+        before_final_scoring(game, rules)
     while game.count.figures:
         score_feature(game, rules, game.root[game.figures[game.count.figures - 1].segment])
     while game.count.posts:
         score_as_it_stands(game, rules, game.count.posts - 1)
+    if rules.has_mechanisms:
+        after_final_scoring(game, rules)
     now.phase = OVER
     if rules.teams and now.winner == NONE:
         task_lead = game.teams[0].task_points - game.teams[1].task_points
@@ -133,7 +157,7 @@ def _take_tile(game: Game, rules: Rules, secrets: Secrets) -> int:
 def hold(game: Game, rules: Rules, kind: int) -> None:
     """Give the mover a tile to lay, or to discard if it fits nowhere."""
     game.now.tile, game.now.decider = kind, game.now.seat
-    game.now.phase = PLACING if find_fits(game, rules.kinds[kind]) else DISCARDING
+    game.now.phase = PLACING if find_places(game, rules, kind) else DISCARDING
 
 
 @inline
@@ -152,6 +176,8 @@ def _end_turn(game: Game, rules: Rules, secrets: Secrets) -> None:
 @inline
 def _carry_on(game: Game, rules: Rules, secrets: Secrets) -> None:
     """After a scoring: ask about each figure that may stay, and then go on with the turn or end it."""
+    if rules.has_mechanisms and go_on(game, rules):
+        return
     asked = asked_post(game)
     if asked != NONE:
         game.now.phase, game.now.decider = STAYING, game.posts[asked].seat
@@ -161,20 +187,9 @@ def _carry_on(game: Game, rules: Rules, secrets: Secrets) -> None:
         hold(game, rules, game.now.tile)
 
 
-@kernel
-def _take_spot(game: Game, rules: Rules, tile: int, move: int) -> None:
-    spot = spot_of(move)
-    if spot == TAKE_BACK:
-        score_as_it_stands(game, rules, subject_of(move))
-    elif spot >= ROLE_SPOT:
-        put_post(game, rules, tile, spot - ROLE_SPOT, figure_of(move))
-    else:
-        put_figure(game, rules, tile, spot - SEGMENT_SPOT, figure_of(move))
-
-
 @inline
 def place(game: Game, rules: Rules, move: int) -> None:
-    """Lay the tile in hand, put the figure, and score."""
+    """Lay the tile in hand, put the figure, and score. Under mechanisms the scoring is left to `flow.go_on`."""
     now, tile = game.now, game.count.tiles
     if rules.teams:
         _forget_teams(game, rules, now.tile)
@@ -184,8 +199,11 @@ def place(game: Game, rules: Rules, move: int) -> None:
     now.turn += 1
     now.tile, now.has_laid = NONE, True
     note_tile(game, game.tiles[tile].x, game.tiles[tile].y)
+    if rules.has_mechanisms:
+        follow_laying(game, rules, move)
+        return
     if spot_of(move) != NO_SPOT:
-        _take_spot(game, rules, tile, move)
+        take_spot(game, rules, tile, move)
     score_closed(game, rules)
     score_posts(game, rules)
 
@@ -203,17 +221,23 @@ def change_table(game: Game, rules: Rules, move: int) -> None:
         tile, cell = game.tiles[subject], game.cells[cell_of(move)]
         x, y = (cell.x, cell.y) if action.effect == MOVE else (tile.x, tile.y)
         relocate(game, rules, subject, x, y, rot_of(move))
-        score_closed(game, rules)
-        score_posts(game, rules)
+        if rules.has_mechanisms:
+            follow_purchase(game, rules)
+            score_with_rules(game, rules, subject if action.effect == MOVE else NONE)
+        else:
+            score_closed(game, rules)
+            score_posts(game, rules)
     elif action.effect == RECALL and subject >= ALL_FIGURES:
         take_post(game, subject - ALL_FIGURES)
     elif action.effect == RECALL:
         take_figure(game, rules, subject, 0.0, False)
     elif action.effect == CLAIM:
-        _take_spot(game, rules, subject, move)
+        take_spot(game, rules, subject, move)
         now.has_claimed = rules.claim_replaces_meeple
     elif action.effect == JOIN:
         now.joins = index
+    if rules.has_mechanisms:
+        follow_purchase(game, rules)
 
 
 @kernel
@@ -252,12 +276,24 @@ def _keep(game: Game, secrets: Secrets, kept: int) -> None:
     now.tile, now.drawn_count = now.drawn[kept], 0
 
 
+@seldom
+def choose(game: Game, rules: Rules, move: int) -> None:
+    if choice_of(move) == ADD_SECOND:
+        add_figure(game, rules, move)
+    elif choice_of(move) == SEND_HOME:
+        send_one(game, rules, subject_of(move))
+    else:
+        stop_sending(game)
+
+
 @kernel
 def apply(game: Game, rules: Rules, secrets: Secrets, move: int) -> None:
     """Take one step. The move must be legal."""
     now, verb = game.now, verb_of(move)
     if now.phase == DRAWING and not now.has_drawn:
         game.count.scorings = 0
+        if rules.has_mechanisms:
+            begin_turn(game, rules)
     if verb == DRAW:
         hold(game, rules, _take_tile(game, rules, secrets))
         return
@@ -275,6 +311,8 @@ def apply(game: Game, rules: Rules, secrets: Secrets, move: int) -> None:
             return
     elif verb == KEEP:
         _keep(game, secrets, subject_of(move))
+    elif verb == CHOOSE:
+        choose(game, rules, move)
     else:
         settle_stay(game, asked_post(game), verb == STAY)
     _carry_on(game, rules, secrets)
@@ -289,6 +327,18 @@ def forced_move(game: Game, rules: Rules) -> int:
 
 
 @kernel
+def _choice_refusal(game: Game, rules: Rules, move: int) -> int:
+    phase, choice = game.now.phase, choice_of(move)
+    if phase == ADDING and choice in (DECLINE, ADD_SECOND):
+        return refusals.LEGAL if choice == DECLINE else second_refusal(game, rules, move)
+    if phase == SENDING and choice == DECLINE:
+        return refusals.LEGAL if rules.rules[game.ledger.flow.asking.rule].may else refusals.MUST_SEND
+    if phase == SENDING and choice == SEND_HOME:
+        return refusals.LEGAL if is_called(game, subject_of(move)) else refusals.NOT_CALLED
+    return refusals.WRONG_STEP
+
+
+@kernel
 def refusal(game: Game, rules: Rules, hand: Hand, spare: Game, move: int) -> int:
     """Why a move is not legal, as a key of `refusals.REASONS`; 0 if it is. `hand` is the deciding seat's."""
     phase, verb = game.now.phase, verb_of(move)
@@ -296,6 +346,8 @@ def refusal(game: Game, rules: Rules, hand: Hand, spare: Game, move: int) -> int
         return refusals.GAME_OVER
     if verb == BUY:
         return purchase_refusal(game, rules, hand, spare, move)
+    if verb == CHOOSE:
+        return _choice_refusal(game, rules, move)
     if verb == PLACE and phase == PLACING:
         return placement_refusal(game, rules, move)
     if verb == KEEP and phase == KEEPING:

@@ -4,21 +4,28 @@ from typing import Annotated
 
 from sim.core.board import shape_of, tile_at
 from sim.core.chance import goes_before
-from sim.core.jit import I16, I64, Record, Row, bits, kernel, local, popcount
+from sim.core.counting import count_things
+from sim.core.jit import I16, I64, Record, Row, bits, kernel, local, lowest, popcount, seldom
 from sim.core.layout import (
     BORDERED,
+    COUNTED,
     LINE,
     MARKED,
     NONE,
     OCCUPIED,
     RINGS,
     SIZE,
+    TIMES,
+    TOKENS,
     WORTH,
     Rules,
     Task,
 )
+from sim.core.places import set_place, set_place_of_feature
 from sim.core.roles import count_markings, role_index
-from sim.core.scoring import TEAM_SEATS, mark_feature
+from sim.core.rule_layout import OWN
+from sim.core.rule_state import Place
+from sim.core.scoring import TEAM_SEATS, account_of, mark_feature
 from sim.core.state import ON_TASKS, Game, Hand, Scoring, Secrets, Standing
 from sim.core.worth import count_bordering
 from sim.limits import MAX_HAND
@@ -98,6 +105,16 @@ def is_about_role(game: Game, rules: Rules, task: Task, role: int, tile: int) ->
     return task.roles >> role & 1 != 0 and (task.place == NONE or task.place == place)
 
 
+@seldom
+def _counted_at(game: Game, rules: Rules, task: Task, scoring: Scoring) -> int:
+    place, role = local(Place), scoring.claim - rules.terrain_count
+    if scoring.segment:
+        set_place_of_feature(place, game, game.root[scoring.segment])
+    else:
+        set_place(place, scoring.tile, 0, rules.kinds[game.tiles[scoring.tile].kind].role_building[role], role)
+    return count_things(game, rules, rules.terms[task.term], place, lowest(scoring.seats))
+
+
 @kernel
 def serves(game: Game, rules: Rules, task: Task, scoring: Scoring) -> bool:
     """Whether a scoring of the team meets a scored task."""
@@ -105,12 +122,18 @@ def serves(game: Game, rules: Rules, task: Task, scoring: Scoring) -> bool:
         return False
     if scoring.segment == 0:
         role = scoring.claim - rules.terrain_count
-        return is_about_role(game, rules, task, role, scoring.tile) and scoring.points >= task.threshold
+        if not is_about_role(game, rules, task, role, scoring.tile):
+            return False
+        return (
+            _counted_at(game, rules, task, scoring) if task.measure == COUNTED else scoring.points
+        ) >= task.threshold
     root = game.root[scoring.segment]
     if task.terrain != scoring.claim:
         return False
     if task.measure == WORTH:
         return scoring.points >= task.threshold
+    if task.measure == COUNTED:
+        return _counted_at(game, rules, task, scoring) >= task.threshold
     if task.measure == SIZE:
         return scoring.count >= task.threshold
     if task.measure == MARKED:
@@ -160,6 +183,17 @@ def _best_subset(matching: Matching, size: int) -> int:
     return chosen
 
 
+@seldom
+def _pays_team_more(game: Game, team: int, index: int) -> bool:
+    """Whether another scoring is of the same feature, and pays a teammate more. A feature serves only one task."""
+    own = game.scorings[index]
+    for place in range(game.count.scorings):
+        other = game.scorings[place]
+        if other.segment == own.segment != 0 and other.seats & TEAM_SEATS << team and other.points > own.points:
+            return True
+    return False
+
+
 @kernel
 def _check_scored(game: Game, rules: Rules, hand: Hand, team: int) -> None:
     """Match the turn's scorings to the team's scored tasks, one each, sparing rings where the choice is free."""
@@ -169,6 +203,8 @@ def _check_scored(game: Game, rules: Rules, hand: Hand, team: int) -> None:
     for index in range(min(game.count.scorings, 63)):
         scoring = game.scorings[index]
         if not scoring.finished or scoring.seats & TEAM_SEATS << team == 0:
+            continue
+        if rules.modifying_figures and _pays_team_more(game, team, index):
             continue
         ring = scoring.segment != 0 and is_ring(game, rules, game.root[scoring.segment])
         places = _served_places(game, rules, hand, scoring, ring)
@@ -199,7 +235,7 @@ def _count_occupied(game: Game, rules: Rules, task: Task, team: int) -> int:
         count += game.posts[index].seat & 1 == team and post_counts(game, rules, task, game.posts[index])
     for index in range(game.count.figures):
         figure = game.figures[index]
-        if figure.seat & 1 == team and figure.claim == task.terrain:
+        if figure.seat & 1 == team and figure.claim == task.terrain and rules.followers >> figure.kind & 1:
             count += game.seen[game.root[figure.segment]] != game.stamp
             game.seen[game.root[figure.segment]] = game.stamp
     return count
@@ -210,7 +246,7 @@ def _count_bordered(game: Game, rules: Rules, task: Task, team: int) -> int:
     count = 0
     for index in range(game.count.figures):
         figure = game.figures[index]
-        if figure.seat & 1 == team and figure.claim == rules.field:
+        if figure.seat & 1 == team and figure.claim == rules.field and rules.followers >> figure.kind & 1:
             count += count_bordering(game, game.root[figure.segment], task.terrain, True)
             if rules.farm_counts_unfinished:
                 count += count_bordering(game, game.root[figure.segment], task.terrain, False)
@@ -227,10 +263,29 @@ def _closed_counts(game: Game, rules: Rules, task: Task, team: int, root: int) -
     return task.measure != RINGS or (link.used_by >> team & 1 == 0 and is_ring(game, rules, root))
 
 
+@seldom
+def _count_for_members(game: Game, rules: Rules, task: Task, team: int) -> int:
+    """Their tokens, the times that a rule has served them or its points; or a count, which for their own adds up."""
+    total, place = 0, local(Place)
+    set_place(place, 0, 0, NONE, NONE)
+    for seat in range(team, game.players, 2):
+        if task.measure == TOKENS:
+            total += game.ledger.holdings.tokens[seat][task.token]
+        elif task.measure == COUNTED:
+            term = rules.terms[task.term]
+            total = total * (term.whose == OWN) + count_things(game, rules, term, place, seat)
+        else:
+            account = account_of(game, rules, seat, task.source)
+            total += account.uses if task.measure == TIMES else account.points
+    return total
+
+
 @kernel
 def standing_count(game: Game, rules: Rules, task: Task, team: int) -> int:
     """What a standing task counts for one team, before any lead is taken."""
     game.stamp += 1
+    if task.measure in (TOKENS, TIMES, COUNTED, WORTH):
+        return _count_for_members(game, rules, task, team)
     if task.measure == OCCUPIED:
         return _count_occupied(game, rules, task, team)
     if task.measure == BORDERED:

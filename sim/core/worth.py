@@ -1,8 +1,14 @@
 """What a road, city or field pays. Nothing outside this file knows the formula."""
 
-from sim.core.jit import bits, inline, kernel
-from sim.core.layout import FIELD, KEPT_RATE, Feature, Rules
+from math import ceil
+
+from sim.core.jit import bits, inline, kernel, seldom
+from sim.core.layout import FIELD, KEPT_RATE, NONE, Feature, Rules
+from sim.core.rule_layout import Modifier
 from sim.core.state import Game
+from sim.limits import MAX_FACTOR, MAX_POINTS
+
+ROUNDING = 1e-6  # so that 10 times 1.1 is not rounded up to 12
 
 
 @inline
@@ -23,22 +29,45 @@ def plain_worth(rules: Rules, feature: Feature, units: int, finished: bool) -> i
     return usual_rate(rules, feature.terrain, finished) * units + marking_points(feature, finished)
 
 
+@inline
+def _modified(modifier: Modifier, finished: bool, added: int, factor: float) -> tuple[int, float]:
+    if finished:
+        return added + modifier.add_rate, min(factor * modifier.factor, 1e30)
+    return added + modifier.end_add_rate, min(factor * modifier.end_factor, 1e30)
+
+
+@inline
+def _times(points: int, factor: float) -> int:
+    return points if factor == 1.0 else ceil(points * min(factor, MAX_FACTOR) - ROUNDING)
+
+
 @kernel
-def _marked_worth(rules: Rules, feature: Feature, units: int, finished: bool) -> int:
+def modified_worth(rules: Rules, feature: Feature, units: int, finished: bool, added: int, factor: float) -> int:
+    """(units × rate + markings) × factor. Each kind of marking modifies once, beside the rate and factor given."""
     usual = usual_rate(rules, feature.terrain, finished)
     rate, points = KEPT_RATE, feature.extra if finished else feature.end_extra
     for index in bits(feature.special):
         marking = rules.markings[index]
         points += marking.points if finished else marking.end_points
         rate = max(rate, marking.rate if finished else marking.end_rate)
-    rate = usual if rate == KEPT_RATE else rate
+    for index in bits(feature.special & rules.modifying_markings):
+        added, factor = _modified(rules.markings[index].modifier, finished, added, factor)
+    rate = max(-MAX_POINTS, min((usual if rate == KEPT_RATE else rate) + added, MAX_POINTS))
     scaled = feature.scaled if finished else feature.end_scaled
-    return points + rate * units + (scaled * rate // usual if usual else scaled)
+    return _times(points + rate * units + (scaled * rate // usual if usual else scaled), factor)
+
+
+@inline
+def _marked_worth(rules: Rules, feature: Feature, units: int, finished: bool) -> int:
+    return modified_worth(rules, feature, units, finished, 0, 1.0)
 
 
 @inline
 def worth_of(rules: Rules, feature: Feature, units: int, finished: bool) -> int:
-    """What a feature pays one scorer for so many tiles, or a field for so many finished cities."""
+    """What a feature pays one scorer for so many tiles, or a field for so many finished cities.
+
+    It knows neither the figures on it nor how many copies of a modifying marking it has: `worth_to` does.
+    """
     if feature.special:
         return _marked_worth(rules, feature, units, finished)
     return plain_worth(rules, feature, units, finished)
@@ -79,14 +108,78 @@ def cities_fed(game: Game, rules: Rules, field: int) -> int:
     return count_bordering(game, field, rules.terrains[rules.field].counts, True)
 
 
+@kernel
+def _copies_on(game: Game, rules: Rules, root: int, marking: int) -> int:
+    """For a marking that modifies per feature, 1."""
+    copies, segment = 0, root
+    for _ in range(game.features[root].length):
+        tile = game.tiles[game.links[segment].tile]
+        kind = rules.kinds[tile.kind]
+        for index in range(kind.item_count):
+            item = kind.items[index]
+            copies += rules.markings[marking].printed_as >> item.marking & (item.segment == segment - tile.first)
+        segment = game.links[segment].next
+    return copies if rules.markings[marking].per_copy else 1
+
+
+@kernel
+def field_weight(game: Game, rules: Rules, area: int) -> int:
+    """How many cities a finished one counts as for a field."""
+    weight = 1
+    for marking in bits(game.features[area].special & rules.field_markings):
+        for _ in range(_copies_on(game, rules, area, marking)):
+            weight = min(weight * rules.markings[marking].field_factor, MAX_FACTOR)
+    return weight
+
+
+@seldom
+def _weighed_cities(game: Game, rules: Rules, field: int) -> int:
+    total = cities_fed(game, rules, field)
+    for index in range(game.count.closed):
+        area = game.closed[index]
+        total += field_weight(game, rules, area) - 1 if game.seen[area] == game.stamp else 0
+    return total
+
+
 @inline
 def units_of(game: Game, rules: Rules, root: int) -> int:
     """What a feature on the map is paid by: its tiles, or the finished cities on a field."""
+    if rules.terrains[game.features[root].terrain].form != FIELD:
+        return game.features[root].tiles
+    return _weighed_cities(game, rules, root) if rules.field_markings else cities_fed(game, rules, root)
+
+
+@kernel
+def modifiers_on(game: Game, rules: Rules, root: int, seat: int, finished: bool) -> tuple[int, float]:
+    """The added rate and the factor for a seat, from figures and from the copies of a marking beyond the first."""
+    added, factor = 0, 1.0
+    for marking in bits(game.features[root].special & rules.modifying_markings):
+        for _ in range(_copies_on(game, rules, root, marking) - 1):
+            added, factor = _modified(rules.markings[marking].modifier, finished, added, factor)
+    for index in range(game.count.figures if rules.modifying_figures else 0):
+        figure = game.figures[index]
+        kind = rules.figures[figure.kind]
+        if game.root[figure.segment] == root and (figure.seat == seat or not kind.only_owner):
+            added, factor = _modified(kind.modifier, finished, added, factor)
+    return added, factor
+
+
+@kernel
+def worth_to(game: Game, rules: Rules, root: int, seat: int) -> int:
+    """What any feature on the map would pay a seat among its holders, if it were scored as it stands."""
     feature = game.features[root]
-    return cities_fed(game, rules, root) if rules.terrains[feature.terrain].form == FIELD else feature.tiles
+    added, factor = modifiers_on(game, rules, root, seat, feature.open == 0)
+    return modified_worth(rules, feature, units_of(game, rules, root), feature.open == 0, added, factor)
 
 
 @kernel
 def worth_now(game: Game, rules: Rules, root: int) -> int:
-    """What any feature on the map would pay one scorer if it were scored as it stands."""
-    return worth_of(rules, game.features[root], units_of(game, rules, root), game.features[root].open == 0)
+    """The same for a holder without a figure that raises its owner's pay."""
+    return worth_to(game, rules, root, NONE)
+
+
+@kernel
+def role_pay(rules: Rules, figure: int, things: int, points: int, finished: bool) -> int:
+    """What a role pays a kind of figure for the things that it has counted."""
+    added, factor = _modified(rules.figures[figure].modifier, finished, 0, 1.0)
+    return _times(points + added * things, factor)

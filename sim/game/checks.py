@@ -9,7 +9,7 @@ from sim.core.jit import bits, popcount
 from sim.core.layout import NONE
 from sim.core.moves import NO_SPOT, cell_of, rot_of
 from sim.core.scoring import account_of
-from sim.game import sights
+from sim.game import firings, sights
 from sim.game.position import Position, scratch
 from sim.game.table import Table
 
@@ -23,6 +23,12 @@ def spots(position: Position, step: int) -> int:
     """The spots on offer to a player who has bought no join and is barred from nothing."""
     plain = position.copy()
     plain.now.joins, plain.state.limits[plain.now.seat].barred_claims = NONE, 0
+    seat = plain.state.seats[plain.now.seat]
+    seat.figures |= sum(
+        1 << kind
+        for kind in bits(plain.state.limits[plain.now.seat].barred_figures)
+        if plain.tables.figures[kind].count
+    )
     offered = calls.spots_on_offer(plain.state, plain.tables, cell_of(step), rot_of(step))
     names = position.book.spot_names(position.now.tile, rot_of(step))
     return len({names[spot] for spot in bits(offered) if spot != NO_SPOT})
@@ -53,6 +59,8 @@ def _points_by_source(position: Position, seat: int) -> dict[str, int]:
 def results(position: Position) -> dict[str, Any]:
     by_source = [_points_by_source(position, seat) for seat in range(position.state.players)]
     found: dict[str, Any] = {"final": position.scores, "final_by_feature": by_source}
+    if position.book.rules.tokens:
+        found["tokens"] = firings.tokens(position)
     if position.book.rules.team:
         winner = position.now.winner
         found |= {"task_points": sights.task_points(position), "winner": None if winner == NONE else winner}

@@ -17,6 +17,9 @@ class Move:
     |---|---|
     | lay the tile | `Move(x=1, y=0, rot=1)`, maybe with `spot="road:W"` and `figure="big"`, or `recall_abbot=True` |
     | stay or go home | `Move(stay=True)`, `Move(stay=False)` |
+    | add a second figure | `Move(second=True, spot="road:E", figure="phantom")` |
+    | send a figure home | `Move(take_home=True, x=1, y=0, spot="city:E")`, with `figure` unless it is the usual one |
+    | do neither of those | `Move(decline=True)` |
     | draw as usual, when more tiles could be bought | `Move(draw=True)` |
     | keep one of the tiles drawn | `Move(keep="U")` |
     | buy | `Move(action="swap-tile")`, with `x`, `y`, `rot`, `spot`, `origin`, `old` or `new` as the action needs |
@@ -37,9 +40,12 @@ class Move:
     keep: str | None = None
     stay: bool | None = None
     draw: bool = False
+    second: bool = False
+    take_home: bool = False
+    decline: bool = False
 
     def __repr__(self) -> str:
-        parts = sorted(given_parts(self).items(), key=lambda part: part[0] != "action")
+        parts = sorted(given_parts(self).items(), key=lambda part: part[0] not in ("action", "second", "take_home"))
         return f"Move({', '.join(f'{name}={value!r}' for name, value in parts)})"
 
 

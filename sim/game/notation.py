@@ -9,7 +9,7 @@ from sim.core import moves, refusals
 from sim.core.buying import price_refusal, timing_refusal
 from sim.core.layout import CHANGE_TASK, CLAIM, MOVE, RECALL, ROTATE
 from sim.core.moves import NO_SPOT, ROLE_SPOT, SEGMENT_SPOT, TAKE_BACK, with_figure, with_subject, with_target
-from sim.core.state import ALL_FIGURES, DISCARDING, DRAWING, KEEPING, PLACING, STAYING, Standing
+from sim.core.state import ADDING, ALL_FIGURES, DISCARDING, DRAWING, KEEPING, PLACING, SENDING, STAYING, Standing
 from sim.game.move import IllegalMove, Move, given_parts
 from sim.game.position import Position
 from sim.game.rulebook import index_of
@@ -20,6 +20,8 @@ DECISIONS = {
     KEEPING: "the player must first keep one of the tiles drawn, with Move(keep=TILE)",
     PLACING: "the tile in hand must be laid",
     STAYING: "a figure's owner must first choose Move(stay=True) or Move(stay=False)",
+    ADDING: "the player must first add a figure, with Move(second=True, spot=SPOT), or choose Move(decline=True)",
+    SENDING: "a player must first name a figure, with Move(take_home=True, x=X, y=Y, spot=SPOT), or decline",
 }
 NO_CELL = 4095  # a slot that no frontier reaches
 
@@ -30,6 +32,8 @@ def decode(position: Position, step: int) -> Move:
         return _placement(position, step)
     if verb == moves.BUY:
         return _purchase(position, step)
+    if verb == moves.CHOOSE:
+        return _choice(position, step)
     if verb == moves.KEEP:
         return Move(keep=position.book.tiles[position.now.drawn[moves.subject_of(step)]])
     return Move(draw=True) if verb == moves.DRAW else Move(stay=verb == moves.STAY)
@@ -71,6 +75,18 @@ def on_board(position: Position) -> dict[int, Standing]:
 def spot_taken(position: Position, figure: Standing) -> int:
     role = figure.claim - position.tables.terrain_count
     return ROLE_SPOT + role if role >= 0 else SEGMENT_SPOT + figure.segment - position.state.tiles[figure.tile].first
+
+
+def _choice(position: Position, step: int) -> Move:
+    if moves.choice_of(step) == moves.DECLINE:
+        return Move(decline=True)
+    if moves.choice_of(step) == moves.ADD_SECOND:
+        tile, kind = position.state.tiles[position.state.count.tiles - 1], moves.figure_of(step)
+        spot = position.book.spot_names(tile.kind, tile.rot)[moves.spot_of(step)]
+        return Move(spot=spot, figure=position.book.rules.figures[kind].id, second=True)
+    figure = on_board(position)[moves.subject_of(step)]
+    tile, named = position.state.tiles[figure.tile], with_figure(0, spot_taken(position, figure), figure.kind)
+    return Move(tile.x, tile.y, None, *_spot_and_figure(position, tile.kind, tile.rot, named), take_home=True)
 
 
 def _purchase(position: Position, step: int) -> Move:
@@ -163,7 +179,9 @@ def _pair(value: Any) -> tuple[int, int]:
 
 
 def _encode_step(position: Position, parts: _Parts) -> int:
-    asked = {"stay": STAYING, "keep": KEEPING, "draw": DRAWING}
+    declined = ADDING if position.now.phase == ADDING else SENDING
+    asked = {"stay": STAYING, "keep": KEEPING, "draw": DRAWING, "second": ADDING, "take_home": SENDING}
+    asked["decline"] = declined
     phase = next((phase for part, phase in asked.items() if part in parts.left), PLACING)
     if phase != position.now.phase:
         raise IllegalMove(f"{refusals.REASONS[refusals.WRONG_STEP]}: {DECISIONS[position.now.phase]}")
@@ -173,7 +191,36 @@ def _encode_step(position: Position, parts: _Parts) -> int:
         return with_subject(moves.KEEP, _among_drawn(position, parts.text("keep")))
     if phase == DRAWING:
         return moves.DRAW if parts.flag("draw") else moves.DISCARD
-    return _encode_placement(position, parts)
+    if phase == PLACING:
+        return _encode_placement(position, parts)
+    if parts.flag("decline") or not parts.flag("second" if phase == ADDING else "take_home"):
+        return moves.DECLINE
+    return _encode_second(position, parts) if phase == ADDING else _encode_sending(position, parts)
+
+
+def _encode_second(position: Position, parts: _Parts) -> int:
+    """The figure need not be named where only one kind can follow another."""
+    tile, book = position.state.tiles[position.state.count.tiles - 1], position.book
+    seconds = [figure.id for figure in book.rules.figures if figure.second]
+    figure = seconds[0] if len(seconds) == 1 and "figure" not in parts.left else parts.text("figure")
+    return with_figure(moves.ADD_SECOND, *book.find_spot(tile.kind, tile.rot, parts.text("spot"), figure))
+
+
+def _encode_sending(position: Position, parts: _Parts) -> int:
+    return with_subject(
+        moves.SEND_HOME, figure_named(position, parts.cell(), parts.text("spot"), parts.maybe_text("figure"))
+    )
+
+
+def figure_named(position: Position, cell: tuple[int, int], spot_name: str, figure_name: str | None) -> int:
+    """Its number among those on the board. Without a kind, any figure on the spot will do, the usual one first."""
+    tile = _tile_in(position, cell)
+    laid = position.state.tiles[tile]
+    spot, kind = position.book.find_spot(laid.kind, laid.rot, spot_name, figure_name)
+    there = {n: f for n, f in _figures_on(position, tile, spot).items() if figure_name is None or f.kind == kind}
+    if not there:
+        raise IllegalMove(f"no {figure_name} stands there")
+    return max(there, key=lambda number: (there[number].called, there[number].kind == kind))
 
 
 def _among_drawn(position: Position, name: str) -> int:
@@ -199,7 +246,7 @@ def _encode_placement(position: Position, parts: _Parts) -> int:
         return with_subject(with_figure(step, TAKE_BACK, 0), posts[0] if posts else ALL_FIGURES)
     if "spot" not in parts.left:
         return step
-    if (reason := position.refusal(step)) in (refusals.MISMATCH, refusals.OFF_RIVER):
+    if (reason := position.refusal(step)) in refusals.OFF_LIMITS:
         raise _refused(reason)
     spot = position.book.find_spot(position.now.tile, rot, parts.text("spot"), parts.maybe_text("figure"))
     return with_figure(step, *spot)
@@ -226,7 +273,9 @@ def _encode_purchase(position: Position, parts: _Parts) -> int:
     spot, figure = position.book.find_spot(tile.kind, tile.rot, parts.text("spot"), parts.maybe_text("figure"))
     if action.effect == CLAIM:
         return with_figure(moves.purchase(index, subject), spot, figure)
-    return moves.purchase(index, _figure_on(position, subject, spot))
+    there = _figures_on(position, subject, spot)
+    own = [number for number in there if there[number].seat == position.now.seat]
+    return moves.purchase(index, max(own or there, key=lambda n: position.tables.figures[there[n].kind].meeple))
 
 
 def _encode_change(position: Position, parts: _Parts, action: int) -> int:
@@ -244,7 +293,7 @@ def _tile_in(position: Position, cell: tuple[int, int]) -> int:
     return index
 
 
-def _figure_on(position: Position, tile: int, spot: int) -> int:
+def _figures_on(position: Position, tile: int, spot: int) -> dict[int, Standing]:
     names = position.book.spot_names(position.state.tiles[tile].kind, position.state.tiles[tile].rot)
     there = {
         subject: figure
@@ -253,4 +302,4 @@ def _figure_on(position: Position, tile: int, spot: int) -> int:
     }
     if not there:
         raise IllegalMove("no figure stands there")
-    return max(there, key=lambda subject: there[subject].seat == position.now.seat)
+    return there

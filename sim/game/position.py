@@ -13,7 +13,7 @@ from sim.core.board import cell_at, tile_at
 from sim.core.jit import Entry, Record
 from sim.core.layout import NONE
 from sim.core.listing import Moves
-from sim.core.state import OVER, Hand
+from sim.core.state import OVER, SENDING, Hand
 from sim.game.rulebook import Rulebook
 
 R = TypeVar("R", bound=Record)
@@ -85,6 +85,10 @@ class Position:
     @property
     def tile_in_hand(self) -> str | None:
         return None if self.now.tile == NONE else self.book.tiles[self.now.tile]
+
+    @property
+    def asking_rule(self) -> str | None:
+        return self.book.rules.rules[self.state.ledger.flow.asking.rule].id if self.now.phase == SENDING else None
 
     def projected(self) -> list[int]:
         """The scores if the final scoring came now."""

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from sim.core.layout import NONE
-from sim.core.moves import BUY, DISCARD, DRAW, KEEP, PLACE, STAY, verb_of
+from sim.core.moves import BUY, CHOOSE, DECLINE, DISCARD, DRAW, KEEP, PLACE, STAY, verb_of
 from sim.core.roles import asked_post
-from sim.core.state import KEEPING, PLACING, STAYING
+from sim.core.state import ADDING, KEEPING, PLACING, SENDING, STAYING
 from sim.errors import InputError
 from sim.game import checks
 from sim.game.move import given_parts
@@ -18,6 +18,7 @@ from sim.sets import BUILT_IN
 from sim.version import VERSION
 
 FORMAT = 1
+CHOICES = (STAYING, ADDING, SENDING)  # the decisions that belong to the entry before them
 Entry = dict[str, Any]
 
 
@@ -41,6 +42,9 @@ def write(table: Table) -> dict[str, Any]:
     record = _heading(table) | {"turns": turns}
     if table.position.over:
         return record | checks.results(table.position)
+    if table.now.phase in (ADDING, SENDING):
+        steps = reversed(table.log or [])
+        return record | {"choices_made": next(n for n, s in enumerate(steps) if verb_of(s.step) in (PLACE, BUY))}
     return record | ({"in_hand": table.position.tile_in_hand} if table.now.phase == PLACING else {})
 
 
@@ -92,6 +96,8 @@ def _entry(table: Table, steps: list[Logged]) -> Entry | None:
     for logged in rest:
         if verb_of(logged.step) == KEEP:
             entry["tile"] = decode(position, logged.step).keep
+        elif verb_of(logged.step) == CHOOSE:
+            _note_choice(entry, position, logged.step)
         else:
             choices.append((asked_figure(position), logged.step == STAY))
         table.repeat(logged)
@@ -100,8 +106,21 @@ def _entry(table: Table, steps: list[Logged]) -> Entry | None:
     stayed = [seat for seat, count in enumerate(_stays(position)) if count > stays_before[seat]]
     if stayed:
         entry["stay"] = _stay_list(stayed, choices)
-    settled = verb != DISCARD and table.now.phase != STAYING
+    settled = verb != DISCARD and table.now.phase not in CHOICES
     return entry | (checks.after_entry(table, placed=verb == PLACE) if settled else {})
+
+
+def _note_choice(entry: Entry, position: Position, step: int) -> None:
+    """One figure sent home stands alone, and several in a list. Rule and player are named if they are in doubt."""
+    move, asking = decode(position, step), [rule for rule in position.book.rules.rules if rule.asks]
+    parts = {name: value for name, value in given_parts(move).items() if name not in ("second", "take_home")}
+    if move.second:
+        entry["second"] = parts
+    elif step != DECLINE:
+        parts |= {"rule": position.asking_rule} if len(asking) > 1 else {}
+        parts |= {"player": position.now.decider} if any(rule.who != "mover" for rule in asking) else {}
+        earlier = entry.get("take_home", [])
+        entry["take_home"] = [*(earlier if isinstance(earlier, list) else [earlier]), parts] if earlier else parts
 
 
 def _opening(table: Table, logged: Logged) -> Entry:

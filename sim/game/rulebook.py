@@ -28,7 +28,7 @@ class Rulebook:
         self.rules = rules
         self.tables = compile_rules(rules)
         self.tiles = [tile.id for tile in rules.tiles]
-        self.piles = [(tile.pile == "land", tile.last) for tile in rules.tiles]  # in the order in which they are drawn
+        self.piles = [tile.rank for tile in rules.tiles]
         self.claims, self.sources = claim_names(rules), claim_sources(rules)
         self.meeple = index_of("figure", MEEPLE, rules.figures)
         self.spot_names = cache(self._spot_names)
@@ -98,6 +98,15 @@ class Rulebook:
         roles = (role for role in bits(row.roles) if rules.roles[role].spot == "place" and row.role_place[role] >= 0)
         return {role: rules.markings[row.role_place[role]].id for role in roles}
 
+    def _other_place_names(self, kind: int) -> dict[str, str]:
+        """Such a spot may also be named by what is printed there, or by any marking that its role stands on."""
+        buildings, rules = self.tables.kinds[kind].role_building, self.rules
+        return {
+            name: place
+            for role, place in self._places(kind).items()
+            for name in (rules.markings[buildings[role]].id, *rules.roles[role].stands_on)
+        }
+
     def _role_on(self, kind: int, place: str, figures: int) -> int | None:
         roles = [role for role, name in self._places(kind).items() if name == place]
         return next((role for role in roles if self.tables.roles[role].figures & figures), roles[0] if roles else None)
@@ -118,6 +127,7 @@ class Rulebook:
         roles = {self.rules.roles[role].id: role for role in bits(self.tables.kinds[kind].roles)}
         tidy = ":".join(part.strip() for part in name.split(":"))
         found = spelt_as(tidy, {*segments, *roles, *self._places(kind).values()})
+        found = found or self._other_place_names(kind).get(tidy.lower())
         if found is None:
             offered = ", ".join(dict.fromkeys(self.spot_names(kind, rot).values()))
             raise IllegalMove(f"the tile has no such spot as {name[:60]!r}; lying so, it has {offered}")
@@ -135,7 +145,7 @@ def _look(tile: Tile, markings: Collection[str]) -> object:
     def plain(segment: Segment) -> Segment:
         return segment.model_copy(update={"markings": tuple(m for m in segment.markings if m in markings)})
 
-    return frozenset(map(plain, tile.segments)), tuple(m for m in tile.markings if m in markings), tile.pile, tile.last
+    return frozenset(map(plain, tile.segments)), tuple(m for m in tile.markings if m in markings), tile.rank
 
 
 def index_of(what: str, name: str, parts: Sequence[Named]) -> int:

@@ -69,7 +69,7 @@ def figure_at(position: Position, seat: int, kind: int, tile: int, spot: int, st
         return Figure(seat, rules.figures[kind].id, terrain.role, laid.x, laid.y, name, *stands)
     role, place, field = (
         rules.roles[spot - ROLE_SPOT],
-        row.role_place[spot - ROLE_SPOT],
+        row.role_building[spot - ROLE_SPOT],
         row.role_field[spot - ROLE_SPOT],
     )
     marking = rules.markings[place].id if place >= 0 else ""

@@ -51,6 +51,7 @@ class Table:
         position, secrets = Position(book, Hand()), Secrets()
         state = position.state
         state.players, state.play_on = len(seating.limits), seating.play_on
+        state.is_watched = True
         clear(state.teams)
         for seat, limits in enumerate(seating.limits):
             state.limits[seat] = limits
@@ -179,7 +180,9 @@ class Table:
 
     def _why_later(self, due: int) -> str:
         tile = self.book.rules.tiles[due]
-        return "the river is laid first, and its end last" if tile.pile == "river" else "it lies at the deck's bottom"
+        if tile.pile == "river":
+            return "the river is laid first, in its order, and its end last"
+        return "it lies lower in the deck than those that are due"
 
     def _lift(self, kind: int, depth: int) -> None:
         deck, target = self.secrets.deck, self.now.left - 1 - depth

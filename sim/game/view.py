@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from sim.core import calls
 from sim.core.layout import CHANGE_TASK, DRAW_MORE, NONE, SWAP
 from sim.core.moves import BUY, DRAW, action_of, verb_of
-from sim.core.state import DRAWING, KEEPING, PLACING, STAYING, Secrets
+from sim.core.state import ADDING, DRAWING, KEEPING, PLACING, SENDING, STAYING, Secrets
 from sim.core.steps import change_table
-from sim.game import sights
+from sim.game import firings, sights
 from sim.game.move import IllegalMove, Move
 from sim.game.notation import decode, encode
 from sim.game.position import Position, copied
@@ -21,7 +21,14 @@ from sim.game.table import Table
 if TYPE_CHECKING:
     from sim.game.game import Game
 
-DECISIONS = {DRAWING: "draw", KEEPING: "keep", PLACING: "place", STAYING: "stay"}
+DECISIONS = {
+    DRAWING: "draw",
+    KEEPING: "keep",
+    PLACING: "place",
+    STAYING: "stay",
+    ADDING: "second",
+    SENDING: "take-home",
+}
 
 
 class View:
@@ -41,8 +48,23 @@ class View:
 
     @property
     def decision(self) -> str | None:
-        """What is to be decided: "place", "stay", or in team games "draw" or "keep"."""
+        """What is to be decided: "place", "stay", "second", "take-home", or in team games "draw" or "keep"."""
         return DECISIONS.get(self._position.now.phase)
+
+    @property
+    def rule(self) -> str | None:
+        """The rule that lets a figure be sent home, while that is being decided."""
+        return self._position.asking_rule
+
+    @property
+    def extra_turn(self) -> bool:
+        """Whether the present turn is an extra one."""
+        return self._position.state.order.in_extra
+
+    @property
+    def tokens(self) -> list[dict[str, int]]:
+        """For each seat, the tokens and titles that it has."""
+        return firings.tokens(self._position)
 
     @property
     def tile(self) -> str | None:

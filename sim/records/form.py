@@ -99,6 +99,15 @@ def _spot(value: object) -> str | None:
     return None if spot.lower() in ("", "none", "null") else spot
 
 
+def _second(value: object) -> dict[str, Any]:
+    return _table(value, {"spot": _name, "figure": _id}, ("spot",))
+
+
+def _taken_home(value: object) -> list[dict[str, Any]]:
+    readers = {"x": _number, "y": _number, "spot": _name, "figure": _id, "rule": _id, "player": _number}
+    return [_table(each, readers, ("x", "y", "spot")) for each in (value if isinstance(value, list) else [value])]
+
+
 _NUMBERS = _list_of(_number)
 _ENTRY: dict[str, Reader] = {
     **dict.fromkeys(("player", "x", "y", "rot", "cells", "spots", "rotatable", "movable"), _number),
@@ -109,11 +118,13 @@ _ENTRY: dict[str, Reader] = {
     "drawn": _list_of(as_text),
     "from": _list_of(_number, 2),
     "stay": _list_of(_stayer),
+    "second": _second,
+    "take_home": _taken_home,
     "scores": _NUMBERS,
     "done": _list_of(_list_of(_id), 2),
 }
 _ONLY_BOUGHT = ("drawn", "old", "new")
-_ONLY_PLACED = ("cells", "spots", "rotatable", "movable", "done", "recall_abbot")
+_ONLY_PLACED = ("cells", "spots", "rotatable", "movable", "done", "recall_abbot", "second")
 
 
 def _entry(value: object) -> dict[str, Any]:
@@ -150,7 +161,7 @@ def _team(value: object) -> dict[str, Any] | None:
 
 
 _GAME: dict[str, Reader] = {
-    **dict.fromkeys(("version", "players", "winner"), _number),
+    **dict.fromkeys(("version", "players", "winner", "choices_made"), _number),
     **dict.fromkeys(("id", "source", "in_hand"), as_text),
     **dict.fromkeys(("start_points", "final", "task_points"), _NUMBERS),
     **dict.fromkeys(("rules", "rule_set"), _mapping),
@@ -158,7 +169,7 @@ _GAME: dict[str, Reader] = {
     "names": _list_of(as_text),
     "team": _team,
     "turns": _turns,
-    "final_by_feature": _list_of(_numbers_by_id),
+    **dict.fromkeys(("final_by_feature", "tokens"), _list_of(_numbers_by_id)),
 }
 
 

@@ -9,22 +9,23 @@ from typing import Any
 from sim.core import refusals
 from sim.core.buying import can_replace
 from sim.core.layout import CHANGE_TASK, CLAIM, DRAW_MORE, MOVE, RECALL, ROTATE, SWAP
-from sim.core.moves import DISCARD, DRAW, GO_HOME, STAY, action_of, subject_of
-from sim.core.state import DISCARDING, DRAWING, STAYING
+from sim.core.moves import DISCARD, DRAW, action_of, subject_of
+from sim.core.state import DISCARDING, DRAWING
 from sim.errors import InputError, RunError
 from sim.game import Game, IllegalMove, Move, checks
 from sim.game.game import game_at
 from sim.game.notation import encode
 from sim.game.position import prepare
-from sim.game.recording import Entry, asked_figure
+from sim.game.recording import Entry
 from sim.game.rulebook import index_of
 from sim.game.table import Table
 from sim.model import RuleSet
+from sim.records.choices import Choices
 from sim.records.files import read
 from sim.records.form import Record
 from sim.records.opening import hands_in, set_table
 
-RESULTS = ("final", "final_by_feature", "task_points", "winner")
+RESULTS = ("final", "final_by_feature", "tokens", "task_points", "winner")
 TEAM_ONLY = ("rotatable", "movable", "done", "task_points", "winner")
 MOVE_KEYS = ("x", "y", "rot", "spot", "figure", "recall_abbot", "action", "old")
 PURCHASE_KEYS = {
@@ -115,13 +116,14 @@ class _Referee:
             raise IllegalMove(refusals.REASONS[refusals.GAME_OVER])
         if entry["player"] != self.now.seat:
             raise IllegalMove(f"it is player {self.now.seat}'s turn")
+        choices = Choices(self.table, entry)
         if "discard" in entry:
             self._discard(entry)
         elif "action" in entry:
             self._buy(entry)
         else:
             self._place(entry)
-        self._settle_stays(entry.get("stay", []))
+        choices.make(self.parts.get("choices_made") if self.number == len(self.turns) else None)
         _compare(entry, checks.after_entry(self.table, placed="action" not in entry))
 
     def _hold(self, name: str) -> None:
@@ -190,19 +192,6 @@ class _Referee:
             raise IllegalMove(refusals.REASONS[refusals.WRONG_NEW_TASK])
         self.table.put_task_on_top(new)
 
-    def _settle_stays(self, stayers: list[Any]) -> None:
-        asked: list[Any] = []
-        while self.now.phase == STAYING:
-            figure = asked_figure(self.position)
-            asked += [figure, figure["player"]]
-            self.table.take(STAY if figure in stayers or figure["player"] in stayers else GO_HOME)
-        for place, stayer in enumerate(stayers):
-            player = stayer if isinstance(stayer, int) else stayer["player"]
-            if stayer not in asked:
-                raise IllegalMove(f"stay names player {player}, who has no figure that may stay now")
-            if stayer in stayers[:place]:
-                raise IllegalMove(f"stay names player {player} twice")
-
     def _refuse_team_keys(self, written: Mapping[str, Any]) -> None:
         for key in TEAM_ONLY:
             if key in written and not self.table.book.rules.team:
@@ -218,7 +207,7 @@ class _Referee:
             left = self.now.left + (self.position.tile_in_hand is not None)
             raise IllegalMove(f"the record gives {given[0]}, but the game is not over; tiles left: {left}")
         self._refuse_team_keys(self.parts)
-        _compare(self.parts, checks.results(self.position))
+        _compare(self.parts, {"tokens": [{}] * self.position.state.players} | checks.results(self.position))
 
 
 def _move(entry: Entry, new: str | None = None) -> Move:
@@ -227,7 +216,7 @@ def _move(entry: Entry, new: str | None = None) -> Move:
 
 
 def _plain(key: str, value: Any) -> Any:
-    if key == "final_by_feature":
+    if key in ("final_by_feature", "tokens"):
         return [{source: points for source, points in sorted(seat.items()) if points} for seat in value]
     return [sorted(tasks) for tasks in value] if key == "done" else value
 

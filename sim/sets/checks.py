@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 
 from sim import limits
 from sim.errors import unknown
-from sim.model import Figure, Marking, Named, RuleSet, Terrain
+from sim.model import MODIFIERS, Figure, Marking, Named, RuleSet, Terrain
+from sim.sets.count_checks import count_faults, near_faults, unknown_names
 from sim.sets.problems import Problems
 from sim.sets.role_checks import role_faults
+from sim.sets.rule_checks import rule_faults, token_faults
 from sim.sets.source import MOST
 from sim.sets.team_checks import action_faults, task_faults, team_faults
 from sim.sets.tile_checks import deck_faults, tile_faults
@@ -41,6 +43,8 @@ def faults(rules: RuleSet) -> Iterator[Fault]:
         "marking": (rules.markings, _marking_faults),
         "figure": (rules.figures, _figure_faults),
         "role": (rules.roles, role_faults),
+        "rule": (rules.rules, rule_faults),
+        "token": (rules.tokens, token_faults),
         "tile": (rules.tiles, tile_faults),
         "task": (rules.tasks, task_faults),
         "action": (rules.actions, action_faults),
@@ -88,6 +92,8 @@ def _terrain_faults(terrain: Terrain, rules: RuleSet) -> Iterator[str]:
         yield 'it has points but cannot be claimed: name the figure on it, as in role = "woodsman"'
     if terrain.flows and terrain.form != "line":
         yield "only a line flows"
+    if terrain.needs_room and not terrain.flows:
+        yield "only a river needs room"
     if terrain.matches:
         yield from _match_faults(terrain, terrains)
     if terrain.colour and not re.fullmatch("#[0-9a-fA-F]{6}", terrain.colour):
@@ -117,11 +123,39 @@ def _marking_faults(marking: Marking, rules: RuleSet) -> Iterator[str]:
         yield f"on: {unknown('terrain', marking.on, terrains)}"
     if marking.id in terrains:
         yield "a terrain has this id: rename one"
+    yield from _modifier_faults(marking)
+    yield from out_of_range(marking, ("field_factor",), 0, limits.MAX_FACTOR)
+    others = {other.id: other for other in rules.markings}
+    yield from (f"never_joins: {fault}" for fault in unknown_names("marking", marking.never_joins, others))
+    if marking.counts_as and marking.counts_as not in others:
+        yield f"counts_as: {unknown('marking', marking.counts_as, others)}"
+    elif marking.counts_as and others[marking.counts_as].counts_as:
+        yield f"counts_as: the {marking.counts_as} counts as another marking itself: name one that does not"
+    for key, near in (("max_near", marking.max_near), ("min_near", marking.min_near)):
+        yield from (f"{key}: {fault}" for fault in (near_faults(near, marking.id, rules) if near else ()))
+    if marking.min_near and marking.min_near.mutual:
+        yield "min_near: it binds only the tile being laid, so it cannot be mutual"
+
+
+def _modifier_faults(part: Marking | Figure) -> Iterator[str]:
+    yield from out_of_range(part, ("add_rate", "end_add_rate"), -limits.MAX_POINTS)
+    yield from out_of_range(part, ("factor", "end_factor"), 0, limits.MAX_FACTOR)
 
 
 def _figure_faults(figure: Figure, rules: RuleSet) -> Iterator[str]:
     yield from out_of_range(figure, ("count",), 0, limits.MAX_FIGURES)
-    yield from out_of_range(figure, ("strength",), 1, limits.MAX_STRENGTH)
+    yield from out_of_range(figure, ("strength",), 0, limits.MAX_STRENGTH)
+    yield from _modifier_faults(figure)
+    claimable, roles = [terrain.id for terrain in rules.terrains if terrain.role], [role.id for role in rules.roles]
+    for fault in unknown_names("terrain", figure.terrains, claimable):
+        yield f"terrains: {fault} (the roles that it may take go under roles)"
+    yield from (f"roles: {fault}" for fault in unknown_names("role", figure.roles, roles))
+    if figure.counted_strength:
+        yield from (f"strength: {fault}" for fault in count_faults(figure.counted_strength, rules))
+        if not figure.counted_strength.what:
+            yield 'strength: it counts nothing: write it as in { where = "feature", markings = ["shield"] }'
+    if figure.only_owner and not figure.differs_in(*MODIFIERS):
+        yield "only_owner has no effect without add_rate, end_add_rate, factor or end_factor"
     if figure.id == "meeple" and not figure.meeple:
         yield "the meeple is always a meeple: to play without any, set its count to 0"
 
@@ -143,9 +177,23 @@ def _name_clashes(rules: RuleSet) -> Iterator[Fault]:
             )
         if any(role.id in other.stands_on for other in rules.roles if other is not role):
             yield Fault("role", role.id, "another role stands on a marking with this id: rename one")
+    named = [("rule", rule.id, rule.source or rule.id) for rule in rules.rules if rule.pays]
+    for kind, name, source in named + [("token", token.id, token.id) for token in rules.tokens]:
+        if source in _RESERVED_SOURCES:
+            yield Fault(kind, name, f"the results have their own column points_{source}: rename it")
+
+
+def _table_faults(rules: RuleSet) -> Iterator[str]:
+    nears = sum(1 + near.mutual for m in rules.markings for near in (m.max_near, m.min_near) if near)
+    if nears > limits.MAX_NEAR_LIMITS:
+        yield f"the sets have {nears} near limits, mutual ones counting twice: the limit is {limits.MAX_NEAR_LIMITS}"
+    later_ends = sum(2 + 2 * len(role.end.plus) for role in rules.roles if role.inner_pays_once and role.end)
+    if (counts := sum(1 for _ in rules.all_counts()) + nears + later_ends) > limits.MAX_COUNTS:
+        yield f"the sets have {counts} counts in all: the limit is {limits.MAX_COUNTS}"
 
 
 def _whole_faults(rules: RuleSet) -> Iterator[str]:
+    yield from _table_faults(rules)
     if not any(terrain.form == "field" for terrain in rules.terrains):
         yield "the rules have no field"
     if len(rivers := [terrain.id for terrain in rules.terrains if terrain.flows]) > 1:

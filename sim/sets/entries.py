@@ -4,7 +4,10 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
 from sim.errors import InputError, unknown
-from sim.model import Count, Part, Stage, Task, Tile
+from sim.model import Count, Figure, Marking, Part, Role, Rule, Stage, Task, Tile
+from sim.model_parts import FEATURE_WHATS, Condition, Near, Term, Things
+from sim.model_rules import Home
+from sim.sets.guesses import hint_for
 from sim.sets.problems import Problems
 from sim.sets.source import KINDS, Entry
 from sim.sets.values import as_bool, as_id, as_key, as_list, as_text, convert, shown
@@ -17,6 +20,16 @@ MAX_ID = 60
 Locate = Callable[..., str]  # from a path of keys to the words that place it in its file
 
 _EXTRA_KEYS: dict[type[Part], tuple[str, ...]] = {Tile: FACE_KEYS, Task: ("enabled",)}
+_TABLES: dict[tuple[type[Part], str], type[Part]] = {
+    (Role, "end"): Count,
+    (Rule, "home"): Home,
+    (Rule, "most_of"): Things,
+    (Figure, "counted_strength"): Things,
+    (Marking, "max_near"): Near,
+    (Marking, "min_near"): Near,
+    (Task, "count"): Things,
+}
+_LISTS_OF_TABLES: dict[str, type[Part]] = {"stages": Stage, "plus": Term, "only_if": Condition}
 _LETTERS = {"c": "city", "r": "road", "f": "field", "w": "river"}
 
 
@@ -53,30 +66,46 @@ def _misplaced(key: str, keys: Collection[str]) -> str:
         return f"{key} belongs at the top of the file, above the first [table]"
     if "stages" in keys and key in (*Stage.model_fields, "end_points"):
         return f"a role has no {key} of its own: its scoring goes in [[role.ID.stages]] and [role.ID.end]"
-    return ""
+    hint = hint_for(key, keys)
+    return hint and f"unknown key {key!r}: {hint}"
 
 
 def read_entry(kind: str, name: str, table: object, locate: Locate, problems: Problems) -> Entry:
     before = len(problems)
-    entry = Entry(kind, name[:MAX_ID], locate())
+    entry = Entry(kind, name[:MAX_ID], locate(), locate=locate)
     with problems.at(entry.where):
         entry.id = as_text(name) if kind == "tile" else as_id(as_text(name))
         if not 1 <= len(entry.id) <= MAX_ID:
             raise InputError(f"an id has from 1 to {MAX_ID} characters")
-    entry.values = read_values(KINDS[kind], table, locate, problems)
+    entry.values = read_values(KINDS[kind], _spelt_out(kind, table), locate, problems)
+    if kind == "rule":
+        _imply_what(entry.values, locate, problems)
+    if entry.values.get("measure") == "count" and entry.values.get("kind") == "standing":
+        entry.values.setdefault("of", "map")
     entry.broken = len(problems) > before
     return entry
+
+
+def _spelt_out(kind: str, table: object) -> object:
+    """A strength may be given as a count, and `may` within `home`."""
+    if kind == "figure" and isinstance(table, Mapping) and isinstance(table.get("strength"), Mapping):
+        return {**table, "strength": 0, "counted_strength": table["strength"]}
+    if kind == "rule" and isinstance(table, Mapping) and isinstance(home := table.get("home"), Mapping):
+        lifted = {key: home[key] for key in ("may", "instead_of_figure") if key in home}
+        return {**table, **lifted, "home": {key: value for key, value in home.items() if key not in lifted}}
+    return table
 
 
 def read_values(model: type[Part], table: object, locate: Locate, problems: Problems) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for key, value in known_items(table, keys_of(model), locate, problems):
         with problems.at(locate(key)):
-            if key == "stages":
-                stages = enumerate(as_list(value))
-                values[key] = tuple(_count(Stage, stage, within(locate, key, n), problems) for n, stage in stages)
-            elif key == "end":
-                values[key] = _count(Count, value, within(locate, key), problems)
+            if key in _LISTS_OF_TABLES:
+                parts, inner = enumerate(as_list(value)), _LISTS_OF_TABLES[key]
+                read = (_part(inner, part, within(locate, key, n), problems) for n, part in parts)
+                values[key] = tuple(part for part in read if part)
+            elif (model, key) in _TABLES:
+                values[key] = _part(_TABLES[model, key], value, within(locate, key), problems)
             elif model is Tile and key in FACE_KEYS:
                 values[key] = _face_value(key, value)
             elif key == "enabled":
@@ -90,16 +119,42 @@ def within(locate: Locate, *outer: str | int) -> Locate:
     return lambda *inner: locate(*outer, *inner)
 
 
-def _count(model: type[Count], table: object, locate: Locate, problems: Problems) -> Count | None:
-    before = len(problems)
-    values = read_values(model, table, locate, problems)
+def _imply_what(values: dict[str, Any], locate: Locate, problems: Problems) -> None:
     if values.get("markings"):
         values.setdefault("what", "markings")
         if values["what"] != "markings":
-            problems.add(locate("markings"), f'has no effect with what = "{values["what"]}": write what = "markings"')
-    if len(problems) == before and (missing := missing_keys(model, values)):
+            fix = 'write what = "markings", or having in place of markings'
+            problems.add(locate("markings"), f'has no effect with what = "{values["what"]}": {fix}')
+    elif values.get("figures") and values.get("who") != "most":
+        values.setdefault("what", "figures")
+
+
+def _part(model: type[Part], table: object, locate: Locate, problems: Problems) -> Part | None:
+    before = len(problems)
+    values = read_values(
+        model, {"limit": table} if model is Near and not isinstance(table, Mapping) else table, locate, problems
+    )
+    missing = missing_keys(model, values)
+    if issubclass(model, Things):
+        _imply_what(values, locate, problems)
+    if issubclass(model, Count) and values.get("what") != "tokens" and ("where" in values) != ("what" in values):
+        missing.insert(0, "what" if "where" in values else "where")
+    if len(problems) == before and missing:
         problems.add(locate(), f"needs {' and '.join(missing)}")
-    return model(**values) if len(problems) == before else None
+    part = model(**values) if len(problems) == before else None
+    return _with_terrain_required(part) if isinstance(part, Count) and "terrain" in values else part
+
+
+def ignores_terrain(count: Count) -> bool:
+    """In a plain count of tiles or markings the terrain has no effect, and `having` does its work."""
+    return count.is_plain and count.what not in FEATURE_WHATS and "terrain" in count.model_fields_set
+
+
+def _with_terrain_required(count: Count) -> Count:
+    if count.is_plain or count.what in FEATURE_WHATS:
+        return count
+    given = {key: getattr(count, key) for key in count.model_fields_set - {"terrain"}}
+    return type(count)(**given | {"having": (*count.having, count.terrain)})
 
 
 def _face_value(key: str, value: object) -> str | tuple[str, ...]:

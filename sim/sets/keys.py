@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
-from sim.model import Action, Figure, Marking, Named, Part, Role, RuleSet, Task, Team, Terrain, Tile
+from sim.model import Action, Figure, Marking, Named, Part, Role, Rule, RuleSet, Task, Team, Terrain, Tile, Token
 from sim.sets import shortcuts
 from sim.sets.entries import FACE_KEYS, keys_of
 from sim.sets.faces import face_words
@@ -104,6 +104,8 @@ def _matters(part: Any, field: str) -> bool:
         return field in (*_MAIN_FIELDS[Action], *by_effect.get(part.effect, "").split())
     if type(part) in _MAIN_FIELDS:
         return field in _MAIN_FIELDS[type(part)] or (is_set and isinstance(part, Figure) and field != "meeple")
+    if isinstance(part, Rule | Token):
+        return is_set or field == "enabled"
     if field == "terrain" and getattr(part, "what", "") in ("finished", "unfinished"):
         return True
     return is_set or field == "points" or isinstance(part, Team)

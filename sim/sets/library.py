@@ -8,7 +8,11 @@ from sim.sets.source import Source
 from sim.sets.toml_file import read_toml_set
 
 DATA = Path(__file__).parent / "data"
-BUILT_IN = ("base", "river", "inns-and-cathedrals", "abbot", "millers-beekeepers")
+RESERVED = ("base", "river", "inns-and-cathedrals", "abbot", "millers-beekeepers")  # a file takes any other's name
+BUILT_IN = (
+    *RESERVED, "traders-and-builders", "king-and-robber", "watchtowers", "cult", "german-monasteries", "phantom",
+    "river-2", "besiegers",
+)  # fmt: skip
 COMMON = "common"  # terrains, markings, the meeple and the monk: part of every game
 TEAM = "team"  # tasks and actions: part of every team game
 

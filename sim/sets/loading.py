@@ -8,11 +8,12 @@ from typing import NamedTuple
 from sim.model import RuleSet
 from sim.sets.checks import Fault, faults
 from sim.sets.deck import Deck, make_deck
+from sim.sets.entries import ignores_terrain
 from sim.sets.parts import Parts
 from sim.sets.problems import Problems
-from sim.sets.role_checks import counts_of
+from sim.sets.rule_checks import can_be_had, unplayable
 from sim.sets.settings import change
-from sim.sets.source import Source
+from sim.sets.source import KINDS, Source
 from sim.sets.sources import read_sources, set_names
 from sim.sets.tile_checks import markings_on
 
@@ -72,16 +73,12 @@ def _load(names: tuple[str, ...], team: bool, folder: Path) -> _Loaded:
 
 def _assemble(names: tuple[str, ...], parts: Parts, deck: Deck, with_team: bool) -> RuleSet:
     roles, tasks = tuple(parts.made["role"].values()), tuple(parts.made["task"].values())
-    markings = {marking for tile in deck.tiles for marking in markings_on(tile)}
-    markings.update(marking for task in tasks for marking in task.markings)
-    for role in roles:
-        markings.update(role.stands_on, *(count.markings for count in counts_of(role)))
     terrains = {segment.terrain for tile in deck.tiles for segment in tile.segments}
     terrains.update(marking.on for marking in parts.made["marking"].values())
-    return RuleSet(
+    rules = RuleSet(
         sets=names,
         terrains=parts.in_play("terrain", terrains),
-        markings=parts.in_play("marking", markings),
+        markings=parts.in_play("marking", {marking for tile in deck.tiles for marking in markings_on(tile)}),
         tiles=tuple(deck.tiles),
         start=deck.start,
         set_aside=deck.set_aside,
@@ -91,7 +88,13 @@ def _assemble(names: tuple[str, ...], parts: Parts, deck: Deck, with_team: bool)
         disabled_tasks=tuple(parts.disabled_tasks),
         actions=tuple(parts.made["action"].values()),
         team=parts.team if with_team else None,
+        rules=tuple(parts.made["rule"].values()),
+        tokens=tuple(parts.made["token"].values()),
     )
+    others = {*(figure.id for figure in rules.figures), *rules.role_ids} - {n for role in roles for n in role.stands_on}
+    others -= {name for count in rules.all_counts() for name in count.markings}
+    named = {name for marking in rules.markings for name in (marking.id, marking.counts_as)}
+    return rules.model_copy(update={"markings": parts.in_play("marking", named | rules.names_used() - others)})
 
 
 def _check(rules: RuleSet, sources: list[Source], deck: Deck, problems: Problems) -> None:
@@ -100,13 +103,18 @@ def _check(rules: RuleSet, sources: list[Source], deck: Deck, problems: Problems
     broken = {kind for (kind, _), entry in entries.items() if entry.broken}
     all_tiles_made = deck.complete and not (problems.found and not any(s.of("tile") for s in sources if not s.built_in))
     own = {source.id for source in sources if not source.built_in}
-    unplayable = [*(_roles_without_place(rules, own, deck) if all_tiles_made else ())]
-    unplayable += () if "role" in broken else _figures_without_place(rules)
-    for fault in [*faults(rules), *unplayable]:
+    idle = [*(_roles_without_place(rules, own, deck) if all_tiles_made else ())]
+    idle += () if "role" in broken else _figures_without_place(rules)
+    idle += _rules_without_occasion(rules, own, deck) if all_tiles_made and "rule" not in broken else ()
+    for fault in [*faults(rules), *idle]:
         entry = entries.get((fault.kind, fault.id))
         follows = (fault.kind == "deck" and not all_tiles_made) or (fault.kind == "team" and "task" in broken)
         if not follows and not (entry and entry.broken):
-            problems.add(entry.where if entry else fault.subject, fault.message)
+            key, _, message = fault.message.partition(": ")
+            if entry and entry.locate and fault.kind in ("rule", "token") and key in KINDS[fault.kind].model_fields:
+                problems.add(entry.locate(key), message)
+            else:
+                problems.add(entry.where if entry else fault.subject, fault.message)
     problems.report()
 
 
@@ -116,33 +124,51 @@ def _roles_without_place(rules: RuleSet, own: set[str], deck: Deck) -> Iterator[
     known = {marking.id for marking in rules.markings}
     for role in rules.roles:
         places = set(role.stands_on)
-        if role.set in own and places and places <= known and places.isdisjoint(printed):
+        if role.set in own and places and places <= known and rules.printed_as(places).isdisjoint(printed):
             names = " or ".join(map(repr, role.stands_on))
             yield Fault("role", role.id, f"it stands on {names}, which is on no tile: add it to a tile's markings")
 
 
+def _rules_without_occasion(rules: RuleSet, own: set[str], deck: Deck) -> Iterator[Fault]:
+    for rule in (rule for rule in rules.rules if rule.set in own):
+        yield from (Fault("rule", rule.id, fault) for fault in unplayable(rule, rules, (*deck.tiles, *deck.left_out)))
+    for token in rules.tokens:
+        if token.set in own and not can_be_had(token.id, rules):
+            yield Fault("token", token.id, f'nobody can get it: write gain or record = "{token.id}" in a [rule.ID]')
+
+
 def _figures_without_place(rules: RuleSet) -> Iterator[Fault]:
     for figure in rules.figures:
-        if not figure.meeple and all(role.figure != figure.id for role in rules.roles):
-            yield Fault("figure", figure.id, "it can go nowhere: write meeple = true, or name it as a role's figure")
+        if not (figure.meeple or figure.terrains or figure.roles) and all(
+            role.figure != figure.id for role in rules.roles
+        ):
+            yield Fault(
+                "figure",
+                figure.id,
+                "it can go nowhere: write meeple = true, give it terrains, or name it as a role's figure",
+            )
 
 
 def _notes(rules: RuleSet, own: list[Source], team: bool) -> Iterator[str]:
     printed = {marking for tile in rules.tiles for marking in markings_on(tile)}
     ids = {source.id for source in own}
     for role in rules.roles:
-        counted = sorted({marking for count in counts_of(role) for marking in count.markings})
-        if counted and printed.isdisjoint(counted):
+        counted = sorted({marking for count in role.counts for marking in count.markings})
+        if counted and printed.isdisjoint(rules.printed_as(counted)):
             yield f"The role {role.id} counts {', '.join(counted)}, and no tile in play has any."
+        for count in filter(ignores_terrain, role.counts):
+            fix = f'write having = ["{count.terrain}"] to count only on tiles that have one'
+            yield f"The role {role.id} counts {count.what} whatever their terrain: {fix}."
     in_fields = {m for tile in rules.tiles for s in tile.segments if s.terrain == "field" for m in s.markings}
     elsewhere = {m for tile in rules.tiles for s in tile.segments if s.terrain != "field" for m in s.markings}
     for marking in rules.markings:
-        if marking.id in in_fields - elsewhere and (marking.points or marking.rate is not None):
+        if marking.id in in_fields - elsewhere and marking.differs_in("points", "rate", "add_rate"):
             yield f"A field is never finished, so the {marking.id} in it pays only by end_points and end_rate."
     borrowed = {m.id: m.set for m in rules.markings if m.set not in (*rules.sets, *ids, "base") and m.id in printed}
     if idle := [name for name in borrowed if name not in rules.read_markings]:
         yield f"No rule in play reads {', '.join(idle)}: the set {borrowed[idle[0]]!r} has rules for them."
-    if "inns-and-cathedrals" in borrowed.values():
+    on_own_tiles = {marking for tile in rules.tiles if tile.set in ids for marking in markings_on(tile)}
+    if any(borrowed.get(name) == "inns-and-cathedrals" for name in on_own_tiles):
         yield "Inns and cathedrals score as in the set 'inns-and-cathedrals', whose big meeple is not in play."
     for task in rules.tasks if team and rules.team else ():
         if rules.team and task.set in ids and task.points not in rules.team.hand:

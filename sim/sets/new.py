@@ -8,7 +8,7 @@ from string import Template
 from sim.errors import InputError
 from sim.model import Tile
 from sim.sets.deck import make_tiles
-from sim.sets.library import BUILT_IN, DATA, TEAM, built_in
+from sim.sets.library import DATA, RESERVED, TEAM, built_in
 from sim.sets.parts import Parts
 from sim.sets.problems import Problems
 from sim.sets.source import FORMAT_VERSION, Source
@@ -57,7 +57,7 @@ def _file_stem(title: str) -> str:
     stem = re.sub(r"\W+", "-", title)[:MAX_STEM].strip("-") or "expansion"
     if not title:
         raise InputError("give the expansion a name, as in: carcasim new orchards")
-    return f"my-{stem}" if _WINDOWS_DEVICES.fullmatch(stem) or spelt_as(stem, (*BUILT_IN, TEAM)) else stem
+    return f"my-{stem}" if _WINDOWS_DEVICES.fullmatch(stem) or spelt_as(stem, (*RESERVED, TEAM)) else stem
 
 
 def _filled(template: str, words: dict[str, str]) -> str:

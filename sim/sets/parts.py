@@ -77,7 +77,10 @@ class Parts:
 
     def _with_library(self, kind: str) -> dict[str, Any]:
         entries = [(name, entry) for name in BUILT_IN for entry in built_in(name).of(kind)]
-        return {e.id: KINDS[kind](id=e.id, set=name, **e.values) for name, e in entries} | self.made[kind]
+        library: dict[str, Any] = {}
+        for name, entry in (pair for pair in entries if kind == "terrain" or pair[1].id not in self.made["terrain"]):
+            library.setdefault(entry.id, KINDS[kind](id=entry.id, set=name, **entry.values))
+        return library | self.made[kind]
 
     def in_play(self, kind: str, used: set[str]) -> tuple[Any, ...]:
         """Those that the sets define, then those borrowed from the built-in sets."""

@@ -4,14 +4,9 @@ from collections.abc import Iterator
 
 from sim import limits
 from sim.errors import unknown
-from sim.model import Count, Role, RuleSet
+from sim.model import Count, Role, RuleSet, Stage
+from sim.sets.count_checks import count_faults, needs_what
 from sim.sets.tile_checks import markings_on
-from sim.sets.values import out_of_range
-
-
-def counts_of(role: Role) -> tuple[Count, ...]:
-    """Its stages, then its count at the end."""
-    return (*role.stages, *([role.end] if role.end else []))
 
 
 def role_faults(role: Role, rules: RuleSet) -> Iterator[str]:
@@ -23,37 +18,27 @@ def role_faults(role: Role, rules: RuleSet) -> Iterator[str]:
     yield from (f"stands_on: {unknown('marking', name, markings)}" for name in role.stands_on if name not in markings)
     if role.roads not in lines:
         yield f"roads: {unknown('line', role.roads, lines)}"
-    if not counts_of(role):
+    if not role.counts:
         yield "it never scores: give it stages, an end, or both"
     if len(role.stages) > limits.MAX_STAGES:
         yield f"it has {len(role.stages)} stages: the limit is {limits.MAX_STAGES}"
     if role.inner_pays_once and len(role.stages) < 2:
         yield "inner_pays_once needs a second stage to stay for"
-    for number, count in enumerate(counts_of(role), 1):
+    for number, count in enumerate(role.counts, 1):
         name = f"stage {number}" if number <= len(role.stages) else "end"
         yield from (f"{name}: {fault}" for fault in _count_faults(count, rules))
-    if any(count.where == "field" for count in counts_of(role)):
+    if any(term.where == "field" for count in role.counts for term in (count, *count.plus)):
         yield from _field_faults(role, rules)
     if role.spot == "place":
         yield from _spot_faults(role, rules)
 
 
 def _count_faults(count: Count, rules: RuleSet) -> Iterator[str]:
-    yield from out_of_range(count, ("points", "unfinished_points"), -limits.MAX_POINTS)
-    markings = [marking.id for marking in rules.markings]
-    forms = {terrain.id: terrain.form for terrain in rules.terrains}
-    yield from (unknown("marking", name, markings) for name in count.markings if name not in markings)
-    if count.what == "markings" and not count.markings:
-        yield 'it counts markings but names none: add markings = ["..."]'
-    if count.unfinished_points is not None and count.where != "roads":
-        yield 'unfinished_points is the rate along an unfinished road, so it needs where = "roads"'
-    if count.terrain not in forms:
-        yield unknown("terrain", count.terrain, forms)
-    elif count.what in ("finished", "unfinished"):
-        if forms[count.terrain] == "field":
-            yield "a field is never finished: count another terrain"
-        elif count.where == "field" and forms[count.terrain] != "area":
-            yield f"a field borders only areas such as cities, not a {count.terrain}"
+    yield from count_faults(count, rules)
+    for term in count.plus:
+        yield from (f"plus: {fault}" for fault in (*count_faults(term, rules), *needs_what(term)))
+    if isinstance(count, Stage) and count.when == "full" and not count.cells:
+        yield '"full" waits for the cells of where: write "3x3", "5x5", "ring", "plus", "diagonals", or rows'
 
 
 def _field_faults(role: Role, rules: RuleSet) -> Iterator[str]:

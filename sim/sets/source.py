@@ -2,12 +2,13 @@
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from sim import limits
-from sim.model import Action, Figure, Marking, Named, Role, Task, Terrain, Tile
+from sim.model import Action, Figure, Marking, Named, Role, Rule, Task, Terrain, Tile, Token
 
 FORMAT_VERSION = 1
 
@@ -16,6 +17,8 @@ KINDS: dict[str, type[Named]] = {
     "marking": Marking,
     "figure": Figure,
     "role": Role,
+    "rule": Rule,
+    "token": Token,
     "task": Task,
     "action": Action,
     "tile": Tile,
@@ -25,6 +28,8 @@ MOST = {
     "marking": limits.MAX_MARKINGS,
     "figure": limits.MAX_FIGURE_KINDS,
     "role": limits.MAX_ROLES,
+    "rule": limits.MAX_RULES,
+    "token": limits.MAX_TOKENS,
     "task": limits.MAX_TASKS,
     "action": limits.MAX_ACTIONS,
     "tile": limits.MAX_TILES,
@@ -47,6 +52,7 @@ class Entry:
     where: str  # file and line, for messages
     values: dict[str, Any] = field(default_factory=dict)
     broken: bool = False  # a mistake in it has been reported already
+    locate: Callable[..., str] | None = None  # gives the file and line of one of its keys
 
 
 @dataclass

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sim.errors import InputError, unknown
 from sim.sets import rows, sheets
-from sim.sets.library import BUILT_IN, TEAM, built_in
+from sim.sets.library import BUILT_IN, RESERVED, TEAM, built_in
 from sim.sets.problems import Problems
 from sim.sets.source import Source, split_choice
 from sim.sets.toml_file import read_toml_set
@@ -36,7 +36,7 @@ def read_sources(names: Sequence[str], folder: Path, problems: Problems) -> list
         source = None
         with problems.at(""):
             source = read_file(name, folder, problems)
-            if source.id.lower() in (*BUILT_IN, TEAM, *(other.id.lower() for other in sources)):
+            if source.id.lower() in (*RESERVED, TEAM, *(other.id.lower() for other in sources)):
                 source.id = name if any(other.id == Path(name).name for other in sources) else Path(name).name
             sources.append(source)
         unread |= source is None

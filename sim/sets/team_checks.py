@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from sim import limits
 from sim.errors import unknown
 from sim.model import Action, RuleSet, Task, Team
+from sim.sets.count_checks import count_faults
 from sim.sets.values import out_of_range
 
 SCORED_MEASURES = ("points", "tiles", "markings", "shape")
@@ -33,13 +34,21 @@ def task_faults(task: Task, rules: RuleSet) -> Iterator[str]:
     yield from out_of_range(task, ("threshold", "size", "min_tiles"), 0)
     yield from out_of_range(task, ("bonus",), -limits.MAX_POINTS)
     kind = "scored" if task.measure in SCORED_MEASURES else "standing"
+    is_about_rule = any(rule.id == task.of for rule in rules.rules)
+    kind = task.kind if task.measure == "count" or (task.measure == "points" and is_about_rule) else kind
     if task.kind != kind:
         yield f'the measure "{task.measure}" belongs to {kind} tasks: write kind = "{kind}"'
     if task.of not in (subjects := _subjects(task, rules)):
         yield f"of: for the measure {task.measure!r}, {unknown('subject', task.of, subjects)}"
     markings = [marking.id for marking in rules.markings]
     yield from (unknown("marking", name, markings) for name in task.markings if name not in markings)
-    for key, measure in (("markings", "markings"), ("shape", "shape"), ("size", "finished"), ("own", "finished")):
+    for key, measure in (
+        ("markings", "markings"),
+        ("shape", "shape"),
+        ("size", "finished"),
+        ("own", "finished"),
+        ("count", "count"),
+    ):
         if getattr(task, key) and task.measure != measure:
             yield f'{key} has no effect without measure = "{measure}"'
         elif not getattr(task, key) and task.measure == key:
@@ -48,17 +57,31 @@ def task_faults(task: Task, rules: RuleSet) -> Iterator[str]:
         yield "only a standing task can ask for a lead"
     elif task.lead and task.measure == "rings":
         yield "rings belong to nobody, so no team can lead in them"
+    if task.count:
+        yield from (f"count: {fault}" for fault in count_faults(task.count, rules))
+        if not task.count.what or (kind == "standing" and task.count.where not in ("map", "")):
+            yield 'count: it needs what, and in a standing task where = "map"'
+        elif task.lead and task.count.whose != "own":
+            yield 'count: a lead needs whose = "own"'
     if task.shape:
         yield from (f"shape: {fault}" for fault in _shape_faults(task.shape))
 
 
 def _subjects(task: Task, rules: RuleSet) -> list[str]:
     """What a measure can be taken of."""
+    if task.measure == "tokens":
+        return [token.id for token in rules.tokens]
+    if task.measure == "times" or (
+        (task.measure, task.kind) == ("points", "standing") and any(rule.id == task.of for rule in rules.rules)
+    ):
+        return [rule.id for rule in rules.rules]
+    if (task.measure, task.kind) == ("count", "standing"):
+        return ["map"]
     forms = {"bordered": ("area",), "rings": ("line",), "occupied": ("area", "line", "field")}
     needs_figures = task.measure not in ("bordered", "rings", "finished")
     fitting = forms.get(task.measure, ("area", "line"))
     subjects = [t.id for t in rules.terrains if t.form in fitting and (t.role or not needs_figures)]
-    if task.measure in ("points", "occupied"):
+    if task.measure in ("points", "occupied", "count"):
         subjects += [name for role in rules.roles for name in (role.id, *role.stands_on)]
     return list(dict.fromkeys(subjects))
 

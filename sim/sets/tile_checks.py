@@ -20,6 +20,7 @@ def markings_on(tile: Tile) -> list[str]:
 
 def tile_faults(tile: Tile, rules: RuleSet) -> Iterator[str]:
     yield from out_of_range(tile, ("copies",), 0, limits.MAX_TILES)
+    yield from out_of_range(tile, ("order",), -limits.MAX_POINTS)
     if layout := _layout_faults(tile.segments, rules.terrains):
         yield from layout
         return
@@ -56,7 +57,7 @@ def _marking_faults(tile: Tile, rules: RuleSet) -> Iterator[str]:
             yield unknown("marking", name, markings)
         elif name in tile.markings:
             marking = markings[name]
-            if marking.points or marking.end_points or marking.rate is not None or marking.end_rate is not None:
+            if marking.changes_pay or marking.never_finished or marking.never_joins:
                 yield f"the {name} changes a feature's points but lies on none: write '{name} on the road' or the like"
 
 
@@ -66,17 +67,10 @@ def _river_faults(tile: Tile, rules: RuleSet) -> Iterator[str]:
     ends = sum(len(river.sides) for river in rivers)
     if (tile.pile == "river") != bool(rivers):
         yield "a tile with a river belongs to the river pile, and no other does: leave pile out"
-    elif _forks(tile, flowing):
-        yield "it needs a forking river, and carcasim has no rule for one: a tile has one river with one or two ends"
-    elif rivers and tile.id == rules.start and (ends > 1 or tile.copies > 1):
+    elif rivers and tile.id == rules.start and (tile.copies > 1 or (ends > 1 and not rules.river_needs_room)):
         yield "the river starts from one source: a single copy, with the river on one side"
-    elif ends == 1 and tile.id != rules.start and not tile.last and not any(_forks(t, flowing) for t in rules.tiles):
+    elif ends == 1 and tile.id != rules.start and not tile.last and not rules.river_needs_room:
         yield "the river would end here with tiles left over: make it the set's start, or write last = true"
-
-
-def _forks(tile: Tile, flowing: set[str]) -> bool:
-    rivers = [segment for segment in tile.segments if segment.terrain in flowing]
-    return len(rivers) > 1 or any(len(river.sides) > 2 for river in rivers)
 
 
 def deck_faults(rules: RuleSet) -> Iterator[str]:

@@ -43,7 +43,12 @@ class Painter:
 
     def __init__(self, terrains: Mapping[str, Terrain], markings: Mapping[str, Marking]) -> None:
         self.terrains = terrains
-        self.markings = markings
+        self.markings = {
+            name: marking.model_copy(update={"on": markings[marking.counts_as].on})
+            if marking.counts_as in markings and not marking.on
+            else marking
+            for name, marking in markings.items()
+        }
 
     def face(self, sides: Sequence[str], segments: str, markings: str) -> Face:
         """A face from the terrains of its four sides, from its segments, or from both."""

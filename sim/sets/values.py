@@ -9,6 +9,8 @@ from typing import Any, Literal, get_args, get_origin
 from sim.errors import InputError, unknown
 from sim.limits import MAX_POINTS
 from sim.model import Part
+from sim.model_parts import Where
+from sim.sets.guesses import WORDS
 
 MAX_TEXT = 2000
 MAX_LIST = 100
@@ -91,9 +93,29 @@ def as_list(value: object, separators: str = ",;") -> list[object]:
 
 def as_choice(value: object, choices: tuple[str, ...]) -> str:
     word = as_id(as_text(value)).replace("_", "-").replace("×", "x")
+    word = "" if word == "none" and "" in choices else word
     if word not in choices:
-        raise InputError(unknown("word", word, choices))
+        hint = WORDS.get(word, "")
+        fits = any(f'"{choice}"' in hint for choice in choices if choice)
+        raise InputError(f"unknown word {word!r}: {hint}" if fits else unknown("word", word, filter(None, choices)))
     return word
+
+
+def as_factor(value: object) -> float:
+    """`0.5`, `"0,5"` and `"1/2"` are all a half."""
+    text = "".join((shown(value) if not isinstance(value, str) else value).split()).replace(",", ".")
+    parts = re.fullmatch(r"(-?\d{0,9}\.?\d{1,17})(?:/([1-9]\d{0,8}))?", text)
+    if not parts:
+        raise InputError(f"expected a number such as 2 or 0.5, not {shown(value)}")
+    return float(parts[1]) / int(parts[2] or 1)
+
+
+def _as_where(value: object) -> str | tuple[str, ...]:
+    """A word, or the rows of a pattern."""
+    if isinstance(value, str) and not re.fullmatch(r"""[\[\]xX.,;/\s"']*[xX.][\[\]xX.,;/\s"']*""", value):
+        return as_choice(value, get_args(Where))
+    rows = as_list("/".join(value.splitlines()) if isinstance(value, str) else value, ",;/")
+    return tuple("".join(as_text(row).lower().split()) for row in rows)
 
 
 def convert(model: type[Part], field: str, value: object) -> Any:
@@ -101,6 +123,10 @@ def convert(model: type[Part], field: str, value: object) -> Any:
     kind = model.model_fields[field].annotation
     if field == "shape":
         return tuple(as_text(row).upper() for row in as_list(value, ",;/"))
+    if field == "where":
+        return _as_where(value)
+    if field == "how_many" and isinstance(value, str) and as_id(value) == "all":
+        return "all"
     if get_origin(kind) is Literal:
         return as_choice(value, get_args(kind))
     if kind == tuple[int, ...]:
@@ -113,7 +139,7 @@ def convert(model: type[Part], field: str, value: object) -> Any:
         return as_text(value) if field in _FREE_TEXT else as_id(as_text(value))
     if NoneType in get_args(kind) and (value is None or (isinstance(value, str) and as_id(value) in ("", "none"))):
         return None
-    return as_int(value)
+    return as_factor(value) if float in (kind, *get_args(kind)) else as_int(value)
 
 
 def out_of_range(part: Part, fields: tuple[str, ...], low: int, high: int = MAX_POINTS) -> Iterator[str]:

@@ -25,11 +25,13 @@ _SPOKEN = dict(zip(SIDES + CORNERS, (*COMPASS, "north-east", "south-east", "sout
 
 def tile_sheet(tiles: Sequence[Tile], painter: Painter) -> str:
     text = io.StringIO()
-    writer = csv.DictWriter(text, COLUMNS, lineterminator="\n")
+    ordered = any(tile.order for tile in tiles)
+    writer = csv.DictWriter(text, (*COLUMNS[:-1], *["order"] * ordered, COLUMNS[-1]), lineterminator="\n")
     writer.writeheader()
     for tile in tiles:
         flags = {"stand_in": "yes" if tile.stand_in else "no", "last": "yes" if tile.last else ""}
         row = {"id": tile.id, "name": tile.name, "copies": str(tile.copies), "group": tile.group} | flags
+        row |= {"order": str(tile.order)} if ordered else {}
         row |= describe_face(Face(tile.segments, tile.markings), painter)
         writer.writerow({key: f"'{cell}" if cell.startswith(FORMULA_SIGNS) else cell for key, cell in row.items()})
     return text.getvalue()
@@ -111,7 +113,7 @@ def toml_table(entry: Entry) -> str:
 
 
 def _given(count: BaseModel) -> dict[str, object]:
-    values = count.model_dump(exclude_unset=True)
+    values = {key: value for key, value in count if key in count.model_fields_set}
     return {key: values[key] for key in sorted(values, key=lambda key: key != "when")}
 
 
@@ -124,5 +126,9 @@ def toml_key(key: str) -> str:
 
 
 def toml_value(value: object) -> str:
-    """JSON's strings, whole numbers, truth values and lists are TOML's too."""
+    """JSON's strings, numbers and truth values are TOML's too."""
+    if isinstance(value, BaseModel):
+        return "{ " + ", ".join(f"{k} = {toml_value(v)}" for k, v in _given(value).items() if v is not None) + " }"
+    if isinstance(value, tuple | list):
+        return f"[{', '.join(map(toml_value, value))}]"
     return json.dumps(value, ensure_ascii=False)

@@ -13,6 +13,8 @@ RANDOM, IN_PYTHON = 0, 1  # as a mind's `decider`; any other value is the addres
 class Mind(Record):
     decider: I64
     helper: I64  # for `search`: the address of the decider that plays its simulations
+    plain: I64  # under mechanisms: the address of the decider that knows nothing of them
+    foresight: Flag
     ignores_tasks: Flag
     stream: Stream
     hand: Hand

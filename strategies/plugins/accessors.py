@@ -10,6 +10,7 @@ from strategies.plugins.compiling import legal
 from strategies.plugins.handle import Parts, View, opened, sealed
 
 PLACE, STAY, GO_HOME, DRAW, KEEP, BUY = moves.PLACE, moves.STAY, moves.GO_HOME, moves.DRAW, moves.KEEP, moves.BUY
+DECLINE, ADD_SECOND, SEND_HOME = moves.DECLINE, moves.ADD_SECOND, moves.SEND_HOME
 NOWHERE, CITY, ROAD, FIELD, ROLE = range(5)
 
 
@@ -54,7 +55,9 @@ def score(view: View, seat: int) -> int:
 def projected(view: View, seat: int) -> int:
     """The seat's score if the final scoring came now."""
     parts = opened(view)
-    return call_by_address(parts.projected_score, parts.game, parts.rules, _at_the_table(view, seat))
+    return call_by_address(
+        parts.projected_score, parts.game, parts.rules, _at_the_table(view, seat), parts.space.sandbox
+    )
 
 
 @register_jitable
@@ -71,6 +74,13 @@ def at_home(view: View, seat: int) -> int:
     for kind in range(parts.rules.figure_kind_count):
         total += parts.game.seats[_at_the_table(view, seat)].home[kind]
     return total
+
+
+@register_jitable
+def tokens(view: View, seat: int, token: int) -> int:
+    """How many the seat has of a kind of token. Kinds are numbered in the order of the sets' files."""
+    parts, seat = opened(view), _at_the_table(view, seat)
+    return parts.game.ledger.holdings.tokens[seat][token] if 0 <= token < parts.rules.token_count else 0
 
 
 @register_jitable
@@ -110,8 +120,9 @@ def move_count(view: View) -> int:
 
 @register_jitable
 def verb(view: View, move: int) -> int:
-    """PLACE, STAY or GO_HOME; in team games also DRAW, KEEP or BUY."""
-    return moves.verb_of(_step(view, move))
+    """PLACE, STAY, GO_HOME, ADD_SECOND, SEND_HOME or DECLINE; in team games also DRAW, KEEP or BUY."""
+    step = _step(view, move)
+    return moves.choice_of(step) if moves.verb_of(step) == moves.CHOOSE else moves.verb_of(step)
 
 
 @register_jitable
@@ -126,14 +137,16 @@ def placement(view: View, move: int) -> tuple[int, int, int]:
 
 @register_jitable
 def spot(view: View, move: int) -> int:
-    """Where a PLACE move puts a figure: NOWHERE, CITY (any area), ROAD (any line), FIELD, or ROLE (monk, miller...)."""
+    """Where a move puts a figure: NOWHERE, CITY (any area), ROAD (any line), FIELD, or ROLE (monk, miller...)."""
     parts, step = opened(view), _step(view, move)
     taken = moves.spot_of(step)
-    if moves.verb_of(step) != PLACE or taken in (moves.NO_SPOT, moves.TAKE_BACK):
+    if verb(view, move) not in (PLACE, ADD_SECOND) or taken in (moves.NO_SPOT, moves.TAKE_BACK):
         return NOWHERE
     if taken >= moves.ROLE_SPOT:
         return ROLE
-    segment = parts.rules.kinds[parts.game.now.tile].segments[taken - moves.SEGMENT_SPOT]
+    game = parts.game
+    kind = game.now.tile if moves.verb_of(step) == PLACE else game.tiles[game.count.tiles - 1].kind
+    segment = parts.rules.kinds[kind].segments[taken - moves.SEGMENT_SPOT]
     form = parts.rules.terrains[segment.terrain].form
     return CITY if form == AREA else ROAD if form == LINE else FIELD
 

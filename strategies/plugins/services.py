@@ -7,8 +7,8 @@ from sim.core.jit import entry, local
 from sim.core.layout import CHANGE_TASK, DRAW_MORE, NONE, SWAP, Rules
 from sim.core.listing import Moves, list_moves
 from sim.core.moves import BUY, DRAW, action_of, verb_of
-from sim.core.state import Game, Hand, Secrets, copy_game
-from sim.core.steps import apply, change_table
+from sim.core.state import OVER, Game, Hand, Secrets, copy_game
+from sim.core.steps import apply, change_table, finish
 
 
 @entry
@@ -34,8 +34,12 @@ def try_move(after: Game, game: Game, rules: Rules, hand: Hand, heeds_tasks: boo
 
 
 @entry
-def projected_score(game: Game, rules: Rules, seat: int) -> int:
+def projected_score(game: Game, rules: Rules, seat: int, sandbox: Game) -> int:
     """What `finish` would make of a seat's score, with the table left as it is."""
+    if rules.has_mechanisms and game.now.phase != OVER:
+        copy_game(sandbox, game, rules)
+        finish(sandbox, rules)
+        return sandbox.seats[seat].score
     return projection.projected_score(game, rules, seat)
 
 

@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
+from sim.core.effects import token_source
 from sim.core.jit import I32, I64, Record, Row, Sheet, bits, clear, kernel, mix
 from sim.core.layout import NONE, Rules
-from sim.core.moves import BUY, PLACE, action_of, verb_of
+from sim.core.moves import BUY, DISCARD, PLACE, action_of, verb_of
 from sim.core.placing import allowed_segments, roles_on_offer, spots_on_offer
 from sim.core.scoring import account_of
 from sim.core.state import Game, Secrets
@@ -18,6 +19,7 @@ ROLES, DRAWS, STORY = 1, 2, 4  # the details, as bits
 SCORE, WINNERS, MOVES_HASH = range(3)
 BASIC_LINES = 3  # then a line of points per source
 ROLE_LINES = ("offers", "uses", "finished", "tied", "earned2", "best", "choices", "stays")  # per claim
+OTHER_LINES = ("uses", "earned2", "best", "choices", "sent", "held")  # per rule, token and kind of figure
 STORY_LINES = ("turns", "discards", "lead_changes", "worst_deficit", "half_margin", "biggest_scoring")
 TEAM_LINES = ("task_points", "ending", "turns", "points_bonus", "points_spent", "decided_turn")
 ROLE_WIDTH, STORY_WIDTH, TEAM_WIDTH = len(ROLE_LINES), len(STORY_LINES), len(TEAM_LINES)
@@ -58,7 +60,7 @@ def open_journal(journal: Journal, game: Game, rules: Rules, secrets: Secrets, e
         hand = secrets.hands[seat & 1]
         for place in range(hand.size):
             note_event(journal, events, row + seat, DEALT, hand.tasks[place], 0, 0)
-    for place in range(rules.copy_count if journal.details & DRAWS else 0):
+    for place in range(rules.copy_count if journal.details & DRAWS and not rules.changes_turns else 0):
         kind = secrets.deck[rules.copy_count - 1 - place]
         note_event(journal, events, row + planned_drawer(game, place), DREW, kind, place, 0)
 
@@ -106,7 +108,7 @@ def note_step(journal: Journal, game: Game, rules: Rules, move: int, aim: int, e
     now, verb = game.now, verb_of(move)
     if verb == BUY:
         note_event(journal, events, row + now.seat, BOUGHT, action_of(move), now.turn + 1, aim)
-    elif now.tile != NONE and journal.details & DRAWS and not rules.teams:
+    elif verb in (PLACE, DISCARD) and journal.details & DRAWS and (rules.changes_turns or not rules.teams):
         note_event(journal, events, row + now.seat, DREW, now.tile, rules.copy_count - 1 - now.left, 0)
     if verb == PLACE and journal.details & ROLES:
         _note_offers(game, rules)
@@ -132,6 +134,13 @@ def _write_roles(game: Game, rules: Rules, seat: int, sheet: Sheet, line: int, r
         held = game.accounts[seat][claim]
         squares = min(int(held.squares * SQUARES_SCALE + 0.5), 2**31 - 1)
         for value in (held.offers, held.uses, held.finished, held.tied, squares, held.best, held.choices, held.stays):
+            sheet[line, row] = value
+            line += 1
+    for source in range(rules.claim_count, rules.source_count):
+        held, token = account_of(game, rules, seat, source), source - token_source(rules, 0)
+        squares = min(int(min(held.squares, 1e9) * SQUARES_SCALE + 0.5), 2**31 - 1)
+        tokens = game.ledger.holdings.tokens[seat][token] if 0 <= token < rules.token_count else 0
+        for value in (held.uses, squares, held.best, held.choices, held.finished, tokens):
             sheet[line, row] = value
             line += 1
     return line

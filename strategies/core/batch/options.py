@@ -3,10 +3,22 @@
 from sim.core.buying import buyable
 from sim.core.jit import I64, Record, kernel
 from sim.core.layout import Rules
-from sim.core.moves import BUY, NO_SPOT, PLACE, STAY, TAKE_BACK, action_of, figure_of, spot_of, verb_of
+from sim.core.moves import (
+    ADD_SECOND,
+    BUY,
+    NO_SPOT,
+    PLACE,
+    STAY,
+    TAKE_BACK,
+    action_of,
+    choice_of,
+    figure_of,
+    spot_of,
+    verb_of,
+)
 from sim.core.placing import allowed_segments, claim_of, roles_on_offer, segments_for
 from sim.core.roles import asked_post
-from sim.core.state import PLACING, STAY_NEVER, STAYING, Game
+from sim.core.state import ADDING, PLACING, STAY_NEVER, STAYING, Game
 from strategies.core.mind import Mind
 
 ROLE, FIGURE, STAYING_ON, ACTION = range(4)
@@ -25,6 +37,8 @@ def may_be_on_offer(option: Option, game: Game, rules: Rules) -> bool:
         return buyable(game, rules, 1 << option.index) != 0
     if option.sort == STAYING_ON:
         return game.now.phase == STAYING and game.posts[asked_post(game)].claim == option.index
+    if game.now.phase == ADDING:
+        return option.sort == FIGURE and rules.seconds >> option.index & 1 != 0
     if game.now.phase != PLACING:
         return False
     if option.sort == FIGURE:
@@ -42,6 +56,8 @@ def takes(option: Option, game: Game, rules: Rules, move: int) -> bool:
         return verb == BUY and action_of(move) == option.index
     if option.sort == STAYING_ON:
         return verb == STAY
+    if choice_of(move) == ADD_SECOND:
+        return option.sort == FIGURE and figure_of(move) == option.index
     if verb != PLACE or spot in (NO_SPOT, TAKE_BACK):
         return False
     taken = figure_of(move) if option.sort == FIGURE else claim_of(rules, rules.kinds[game.now.tile], spot)

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from sim.core.board import find_fits
 from sim.core.buying import buyable, purchase_refusal
 from sim.core.jit import F64, Record, Row, bits, kernel, local
+from sim.core.laying import find_places
 from sim.core.layout import CHANGE_TASK, CLAIM, DRAW_MORE, JOIN, MOVE, NONE, RECALL, ROTATE, SWAP, Rules
 from sim.core.moves import BUY, DRAW, action_of, purchase, subject_of, verb_of
 from sim.core.state import DRAWING, Game, copy_game
@@ -118,7 +118,7 @@ def _carry_out(spare: Game, position: ValuedPosition, game: Game, rules: Rules, 
 @kernel
 def _best_placement(chooser: Chooser, spare: Game, rules: Rules) -> float:
     chooser.ranking.count = 0
-    if not find_fits(spare, rules.kinds[spare.now.tile]):
+    if not find_places(spare, rules, spare.now.tile):
         return usual_gain(chooser.position.tasks, chooser.position.board.stance)
     return rank_placements(chooser, spare, rules, spare.now.tile, NONE, 1, True)
 

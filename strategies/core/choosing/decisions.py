@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from sim.core.board import find_fits
 from sim.core.jit import F64, Record, Row, inline, kernel, local
+from sim.core.laying import find_places
 from sim.core.layout import NONE, Rules
 from sim.core.moves import DRAW, GO_HOME, KEEP, STAY, with_subject
 from sim.core.roles import asked_post
@@ -39,7 +39,7 @@ def _rank_keeping(chooser: Chooser, game: Game, rules: Rules, size: int, foresig
     gains = local(Gains)
     for index in range(game.now.drawn_count):
         kind = game.now.drawn[index]
-        fits = find_fits(game, rules.kinds[kind])
+        fits = find_places(game, rules, kind)
         gains.of_tile[index] = rank_placements(chooser, game, rules, kind, NONE, 1, foresight) if fits else 0.0
     start_ranking(chooser.ranking, min(size, EACH_SORT - 1), 0.0)
     for index in range(game.now.drawn_count):

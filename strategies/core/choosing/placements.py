@@ -56,10 +56,10 @@ def _try_segments(chooser: Chooser, game: Game, rules: Rules, move: int, gain: f
         made &= made - (waiting == 0)
         waiting = waiting or figures
         forecast = chooser.position.board.features.forecasts[index]
-        segments = forecast.segments & (offer.joinable if forecast.seats else offer.segments)
+        segments = forecast.segments & (offer.joinable if forecast.feature.strength else offer.segments)
         if segments:
             total = with_figure_on(gain, trial, chooser.position, game, rules, index, figure, foresight)
-            if forecast.seats and not offer.must_join:
+            if forecast.feature.strength and not offer.must_join:
                 chooser.join_gain = max(chooser.join_gain, total)
             else:
                 propose(chooser.ranking, with_figure(move, SEGMENT_SPOT + lowest(segments), figure), total)

@@ -2,9 +2,9 @@
 
 from sim.core.buying import buyable, price_refusal
 from sim.core.chance import below
-from sim.core.jit import bits, inline, kernel, popcount
+from sim.core.jit import bits, inline, kernel, popcount, seldom
 from sim.core.layout import CLAIM, MOVE, NONE, ROTATE, Rules
-from sim.core.listing import add_claims, add_landings, add_purchases, add_rotations
+from sim.core.listing import Moves, add_choices, add_claims, add_landings, add_purchases, add_rotations, add_spots
 from sim.core.moves import (
     DRAW,
     GO_HOME,
@@ -16,13 +16,14 @@ from sim.core.moves import (
     cell_of,
     placement,
     rot_of,
+    spot_of,
     with_figure,
     with_subject,
 )
 from sim.core.placing import figures_for, spots_on_offer, take_back_refusal
 from sim.core.preview import nth_bit
 from sim.core.shifting import harms_farmer
-from sim.core.state import DRAWING, KEEPING, PLACING, Game, Stream
+from sim.core.state import ADDING, DRAWING, KEEPING, PLACING, SENDING, Game, Stream
 from strategies.core.mind import Mind
 from strategies.core.players.workspace import Workspace
 
@@ -75,6 +76,28 @@ def _any_placement(game: Game, rules: Rules, stream: Stream) -> int:
     if spot == TAKE_BACK:
         return with_subject(with_figure(move, spot, 0), post)
     return move if spot == NO_SPOT else with_figure(move, spot, _any_bit(stream, figures_for(game, rules, spot)))
+
+
+@seldom
+def _any_placement_with_special_figures(game: Game, rules: Rules, stream: Stream, found: Moves) -> int:
+    found.count = spots = count = 0
+    while found.count == 0:
+        slot, rot = _any_cell(game, stream)
+        add_spots(found, game, rules, slot, rot)
+    for index in range(found.count):
+        spots |= 1 << spot_of(found.moves[index])
+    spot = _any_bit(stream, spots)
+    for index in range(found.count):
+        found.moves[count] = found.moves[index]
+        count += spot_of(found.moves[index]) == spot
+    return found.moves[below(stream, count)]
+
+
+@seldom
+def _any_choice(game: Game, rules: Rules, stream: Stream, found: Moves) -> int:
+    found.count = 0
+    add_choices(found, game, rules)
+    return found.moves[below(stream, found.count)]
 
 
 @kernel
@@ -133,8 +156,12 @@ def choose_at_random(game: Game, rules: Rules, mind: Mind, space: Workspace) -> 
         move = _any_purchase(game, rules, mind, space)
         if move != NO_MOVE:
             return move
+    if phase == PLACING and rules.special_figures:
+        return _any_placement_with_special_figures(game, rules, mind.stream, space.found)
     if phase == PLACING:
         return _any_placement(game, rules, mind.stream)
+    if phase in (ADDING, SENDING):
+        return _any_choice(game, rules, mind.stream, space.found)
     if phase == KEEPING:
         return with_subject(KEEP, below(mind.stream, game.now.drawn_count))
     return DRAW if phase == DRAWING else STAY if below(mind.stream, 2) else GO_HOME

@@ -1,13 +1,14 @@
 """The built-in players, as the loop calls them. Each is compiled by itself, and only when it is needed."""
 
-from sim.core.jit import entry, inline
+from sim.core.jit import call_by_address, entry, inline
 from sim.core.layout import Rules
-from sim.core.state import Game
+from sim.core.listing import add_choices
+from sim.core.state import ADDING, SENDING, Game
 from strategies.core.buying.decide import rank_with_purchases
 from strategies.core.choosing.decisions import rank_moves
 from strategies.core.choosing.from_scratch import rank_from_scratch
 from strategies.core.choosing.placements import begin_choice
-from strategies.core.choosing.ranking import Ranking
+from strategies.core.choosing.ranking import Ranking, propose, start_ranking
 from strategies.core.mind import Mind
 from strategies.core.players.at_random import choose_at_random
 from strategies.core.players.search import search_move
@@ -73,3 +74,20 @@ def from_scratch(game: Game, rules: Rules, mind: Mind, space: Workspace, foresig
     _begin(game, rules, mind, space, foresight)
     rank_from_scratch(space.scratch, space.chooser, game, rules, 1 + space.wanted, foresight)
     return _best(space.chooser.ranking, mind, space)
+
+
+@inline
+def _with_rules(game: Game, rules: Rules, mind: Mind, space: Workspace) -> int:
+    if game.now.phase not in (ADDING, SENDING):
+        return call_by_address(mind.plain, game, rules, mind, space)
+    space.found.count = 0
+    add_choices(space.found, game, rules)
+    space.chooser.ranking.stream = mind.stream
+    start_ranking(space.chooser.ranking, 1, 0.0)
+    propose(space.chooser.ranking, space.found.moves[0], 0.0)
+    return _best(space.chooser.ranking, mind, space)
+
+
+@entry
+def with_rules(game: Game, rules: Rules, mind: Mind, space: Workspace) -> int:
+    return _with_rules(game, rules, mind, space)

@@ -201,13 +201,14 @@ def forecast_features(features: Features, areas: Areas, stance: Stance, rules: R
 
 
 @apart
-def value_of_features(features: Features, stance: Stance, game: Game, foresight: bool) -> float:
+def value_of_features(features: Features, stance: Stance, game: Game, rules: Rules, foresight: bool) -> float:
     total = 0.0
     for index in range(game.count.figures):
         figure = game.figures[index]
         forecast = features.forecasts[game.root[figure.segment]]
-        forecast.ties += stance.stake[1 << figure.seat] * stance.prices.back[figure.seat]
-        forecast.mine += figure.seat == stance.me
+        follower = rules.followers >> figure.kind & 1
+        forecast.ties += stance.stake[1 << figure.seat] * stance.prices.back[figure.seat] * follower
+        forecast.mine += (figure.seat == stance.me) & follower
     for index in range(features.root_count):
         forecast = features.forecasts[features.roots[index]]
         forecast.value = feature_value(forecast, stance, foresight)

@@ -41,7 +41,7 @@ def position_value(position: ValuedPosition, game: Game, rules: Rules) -> float:
 def _value_map(position: ValuedPosition, game: Game, rules: Rules, foresight: bool) -> None:
     board = position.board
     position.on_map = (
-        value_of_features(board.features, board.stance, game, foresight)
+        value_of_features(board.features, board.stance, game, rules, foresight)
         + value_of_farms(board.features, board.stance, foresight)
         + value_of_roles(position.posts, board, game, rules, foresight)
         + value_of_links(position.links, board, game, rules, foresight)
@@ -64,9 +64,10 @@ def _project_standings(board: Board, posts: Posts, game: Game, rules: Rules, for
     for index in range(game.count.figures):
         figure = game.figures[index]
         forecast = board.features.forecasts[game.root[figure.segment]]
-        share = rules.figures[figure.kind].strength / (forecast.feature.strength >> 8 * figure.seat & 255)
+        strength = rules.figures[figure.kind].strength + figure.counted
+        share = strength / max(1, forecast.feature.strength >> 8 * figure.seat & 255)
         stance.standing[figure.seat] += forecast.points * share * (forecast.seats >> figure.seat & 1)
-        stance.coming[figure.seat] += forecast.soon
+        stance.coming[figure.seat] += forecast.soon * (rules.followers >> figure.kind & 1)
     for index in range(posts.count):
         post = posts.all[index]
         if game.players > 2:

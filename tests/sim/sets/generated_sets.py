@@ -6,7 +6,8 @@ import tomlkit
 
 from sim import limits
 from sim.errors import InputError
-from sim.sets import BUILT_IN, load_rules
+from sim.sets import load_rules
+from sim.sets.library import RESERVED
 from sim.sets.parts import Parts
 from sim.sets.problems import Problems
 from sim.sets.sources import read_sources
@@ -160,7 +161,7 @@ def write_generated(folder, seed, *, large=False):
     file["action"] = {name: dice.action(claimable, file["role"]) for name in many("a", 6, limits.MAX_ACTIONS - 8)}
     file["team"] = dice.team()
     path.write_text(tomlkit.dumps(file), "utf-8")
-    return [*(BUILT_IN if large else dice.some(BUILT_IN, len(BUILT_IN))), path.name]
+    return [*(RESERVED if large else dice.some(RESERVED, len(RESERVED))), path.name]
 
 
 def generated_rules(folder, seed, *, team, large=False):

@@ -8,10 +8,11 @@ from set_files import by_id, content, picture
 
 from sim.errors import InputError
 from sim.sets import BUILT_IN, describe_sets, load_box, load_rules
+from sim.sets.library import RESERVED
 from sim.sets.tile_checks import markings_on
 
 TABLES = Path(__file__).parents[4] / "shared" / "tiles"
-EVERYTHING = load_rules(BUILT_IN, team=True)
+EVERYTHING = load_rules(RESERVED, team=True)
 
 
 def test_each_set_has_its_number_of_tiles():
@@ -79,7 +80,7 @@ def test_the_watermill_needs_the_river():
 
 
 def test_the_order_and_case_of_set_names_do_not_matter():
-    assert content(load_rules([name.upper() for name in reversed(BUILT_IN)], team=True)) == content(EVERYTHING)
+    assert content(load_rules([name.upper() for name in reversed(RESERVED)], team=True)) == content(EVERYTHING)
 
 
 def test_tasks_and_actions_come_with_teams_only():

@@ -164,7 +164,7 @@ def shape(rows):
         (f'[role."road:n"]\n{END}', "cannot hold"),
         (f"[role.a-b]\n{END}[role.a_b]\n{END}", "two roles have this id"),
         ("[figure.giant]\nstrength = 3", "can go nowhere"),
-        ("[figure.giant]\nmeeple = true\nstrength = 0", "strength must be from 1"),
+        ("[figure.giant]\nmeeple = true\nstrength = 9", "strength must be from 0 to 8"),
         ("[figure.giant]\nmeeple = true\ncount = 24", "31 figures"),
         ('[terrain.lake]\nform = "area"\nmatches = "road"', "cannot match road"),
         ('[terrain.lake]\nform = "area"\npoints = 2', "cannot be claimed"),
@@ -300,7 +300,7 @@ def test_the_reference_lists_every_key_word_and_limit():
         word for model in models for f in model.model_fields.values() for word in getattr(f.annotation, "__args__", ())
     }
     keys = {key for model in models for key in keys_of(model)}
-    assert {*TOP_KEYS, *keys, *(word for word in words if isinstance(word, str))} - quoted == set()
+    assert {*TOP_KEYS, *keys, *(word for word in words if isinstance(word, str) and word)} - quoted == set()
     stated = set(re.findall(r"\d+", page.partition("## Limits")[2].partition("\n## ")[0]))
     assert {str(value) for name, value in vars(limits).items() if name.startswith("MAX_")} - stated == set()
 

@@ -67,9 +67,7 @@ def test_a_river_deck_brings_its_source_and_lake(tmp_path):
     )
 
 
-@pytest.mark.parametrize(
-    ("choice", "said"), [("#wet/2", "'MY/fork': it needs a forking river"), ("#x", "it has mine:1")]
-)
+@pytest.mark.parametrize(("choice", "said"), [("#x", "it has mine:1")])
 def test_a_deck_that_cannot_be_played_says_why(tmp_path, choice, said):
     with pytest.raises(ValueError, match=said):
         deck(tmp_path, choice)

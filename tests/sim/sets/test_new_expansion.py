@@ -32,7 +32,7 @@ def test_every_commented_table_works_once_its_signs_are_taken_away(tmp_path, sou
 @pytest.mark.parametrize("source", BUILT_IN)
 def test_a_copy_plays_exactly_as_its_original(tmp_path, source):
     create("copy", source=source, folder=tmp_path)
-    others = [name for name in ("base", "river") if name != source]
+    others = [name for name in ("base", "river") if not source.startswith(name)]
     copied, original = (load_rules([*others, name], folder=tmp_path) for name in ("copy.toml", source))
     for ours, theirs in zip(content(copied)[0], content(original)[0], strict=True):
         assert sorted(ours, key=repr) == sorted(theirs, key=repr)

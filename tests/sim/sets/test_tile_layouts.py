@@ -106,8 +106,6 @@ def test_a_tile_may_be_like_one_further_down(tmp_path):
 @pytest.mark.parametrize(
     ("keys", "said"),
     [
-        ('segments = "river N E W"', "forking river"),
-        ('segments = "river N E, river S W"', "forking river"),
         ('segments = "river N"', "last = true"),
         ('like = "U"\npile = "river"', "river pile"),
         ('segments = "river N S"\npile = "land"', "river pile"),

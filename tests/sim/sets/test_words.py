@@ -39,4 +39,4 @@ def test_everything_built_in_has_a_sentence_of_its_own():
     sentences = [describe_role(RULES, name) for name in RULES.role_ids]
     sentences += [describe_task(RULES, task.id) for task in RULES.tasks]
     sentences += [describe_action(RULES, action.id) for action in RULES.actions]
-    assert len(set(sentences)) == 12 + 14 + 9
+    assert len(set(sentences)) == 13 + 14 + 9

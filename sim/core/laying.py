@@ -1,0 +1,145 @@
+"""Limits on where a tile may lie, beyond its sides: room for a river, what may lie near it, and what may not join."""
+
+from sim.core import refusals
+from sim.core.board import find_fits, fitting_cells, step_x, step_y, tile_at
+from sim.core.jit import bits, inline, kernel, local, seldom, wrap
+from sim.core.layout import NONE, Kind, Rules, Shape
+from sim.core.places import has_any, passes
+from sim.core.preview import Surroundings, group_of
+from sim.core.regions import turned
+from sim.core.rule_layout import EACH_MARKING, NearLimit, Term
+from sim.core.state import Game
+
+
+@kernel
+def _has_room(game: Game, shape: Shape, x: int, y: int) -> bool:
+    """The tile continues the river, and each end that it leaves open has five empty cells beside and beyond it."""
+    joined = False
+    for side in bits(shape.river):
+        dx, dy = step_x(side), step_y(side)
+        if tile_at(game, x + dx, y + dy) >= 0:
+            joined = True
+            continue
+        for ahead in range(1, 3):
+            for aside in range(-1, 2):
+                if tile_at(game, x + ahead * dx + aside * dy, y + ahead * dy + aside * dx) >= 0:
+                    return False
+    return joined
+
+
+@kernel
+def things_on(kind: Kind, term: Term) -> int:
+    """What a whole tile adds to a count of tiles or markings."""
+    if not passes(term.having, term.without, kind.terrains, kind.marks):
+        return 0
+    total = int(term.what != EACH_MARKING)
+    for index in range(kind.item_count if term.what == EACH_MARKING else 0):
+        total += term.markings >> kind.items[index].marking & 1
+    return total
+
+
+@kernel
+def is_under(limit: NearLimit, kind: Kind) -> bool:
+    return kind.marks & limit.markings != 0 and not has_any(limit.without, kind.terrains, kind.marks)
+
+
+@kernel
+def _things_near(game: Game, rules: Rules, term: Term, x: int, y: int, rot: int, lifted: int) -> int:
+    total = 0
+    for index in range(term.cell_count):
+        dx, dy = turned(term.cells[index].x, term.cells[index].y, rot)
+        tile = tile_at(game, x + dx, y + dy)
+        if tile >= 0 and tile != lifted:
+            total += things_on(rules.kinds[game.tiles[tile].kind], term)
+    return total
+
+
+@kernel
+def _crowds_another(game: Game, rules: Rules, limit: NearLimit, added: int, x: int, y: int, lifted: int) -> bool:
+    """Whether something more in a cell takes a tile that lies already past its limit."""
+    term = rules.terms[limit.term]
+    for index in range(4 * term.cell_count):
+        dx, dy = turned(term.cells[index >> 2].x, term.cells[index >> 2].y, index & 3)
+        other = tile_at(game, x - dx, y - dy)
+        if other >= 0 and other != lifted and game.tiles[other].rot == index & 3:
+            under = is_under(limit, rules.kinds[game.tiles[other].kind])
+            if under and added + _things_near(game, rules, term, x - dx, y - dy, index & 3, lifted) > term.at_most:
+                return True
+    return False
+
+
+@kernel
+def _near_refusal(game: Game, rules: Rules, kind: Kind, x: int, y: int, rot: int, lifted: int) -> int:
+    for index in range(rules.near_limit_count):
+        limit = rules.near_limits[index]
+        term = rules.terms[limit.term]
+        if is_under(limit, kind):
+            near = _things_near(game, rules, term, x, y, rot, lifted)
+            if not term.at_least <= near <= term.at_most:
+                return refusals.TOO_FEW_NEAR if near < term.at_least else refusals.TOO_MANY_NEAR
+        added = things_on(kind, term)
+        if added and _crowds_another(game, rules, limit, added, x, y, lifted):
+            return refusals.TOO_MANY_NEAR
+    return refusals.LEGAL
+
+
+@kernel
+def _foes_of(rules: Rules, marks: int) -> int:
+    foes = 0
+    for marking in bits(marks):
+        foes |= rules.markings[marking].never_joins
+    return foes
+
+
+@kernel
+def _joins_foes(game: Game, rules: Rules, kind: Kind, x: int, y: int, rot: int, lifted: int) -> bool:
+    around, shape = local(Surroundings), kind.shapes[rot]
+    for side in range(4):
+        other = tile_at(game, x + step_x(side), y + step_y(side))
+        if other >= 0 and other != lifted:
+            tile = game.tiles[other]
+            around.ports |= 7 << 4 * side
+            for offset in range(3):
+                across = rules.kinds[tile.kind].shapes[tile.rot].at[4 * (side ^ 2) + 2 - offset]
+                around.roots[4 * side + offset] = game.root[tile.first + across]
+    for segment in range(kind.segment_count):
+        segments, leads = group_of(game, around, kind, shape, segment)
+        marks = 0
+        for part in bits(segments | leads << 16):
+            feature = kind.segments[part] if part < 16 else game.features[around.roots[part - 16]]
+            if _foes_of(rules, feature.special) & marks:
+                return True
+            marks |= feature.special
+    return False
+
+
+@seldom
+def laying_refusal(game: Game, rules: Rules, index: int, x: int, y: int, rot: int, lifted: int) -> int:
+    """Why a kind of tile may not lie where its sides fit. `lifted` is one that is being turned or moved, or NONE."""
+    kind = rules.kinds[index]
+    if kind.needs_room and not _has_room(game, kind.shapes[rot], x, y):
+        return refusals.NO_ROOM
+    if rules.has_foes and _joins_foes(game, rules, kind, x, y, rot, lifted):
+        return refusals.JOINS_FOES
+    return _near_refusal(game, rules, kind, x, y, rot, lifted)
+
+
+@seldom
+def _keep_to_limits(game: Game, rules: Rules, index: int) -> bool:
+    anywhere = 0
+    for word in range(game.count.words):
+        sets = game.frontier[word]
+        for rot in range(4):
+            for bit in bits(sets.fits[rot]):
+                cell = game.cells[64 * word + bit]
+                if laying_refusal(game, rules, index, cell.x, cell.y, rot, NONE):
+                    sets.fits[rot] &= ~wrap(1 << bit)
+        anywhere |= fitting_cells(sets)
+    return anywhere != 0
+
+
+@inline
+def find_places(game: Game, rules: Rules, index: int) -> bool:
+    """Work out where a kind of tile may go, and say whether there is any such place."""
+    fits = find_fits(game, rules.kinds[index])
+    return _keep_to_limits(game, rules, index) if rules.kinds[index].is_limited else fits

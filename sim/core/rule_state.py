@@ -1,0 +1,117 @@
+"""The part of a game's state that rules on events and tokens need."""
+
+from typing import Annotated
+
+from sim.core.jit import I8, I16, I32, I64, Flag, Record, Row, copy_front, kernel
+from sim.limits import MAX_CALLS, MAX_PLAYERS, MAX_TILES, MAX_TOKENS
+
+MAX_FIRINGS = 256
+MAX_FOUND = 4096
+ON_TILE = 15  # in a set of segments, this bit stands for what lies on none
+SEGMENTS = (1 << ON_TILE) - 1
+ALL_OF_TILE = 0xFFFF
+
+# How far a turn has come. Between turns, and before its tile is laid, it stands at SCORING_DONE.
+SCORING_DONE, LATE_RULES_DONE, ENDING, FIGURE_PUT, FIGURES_PUT, SCORING_DUE = range(6)
+
+
+class Order(Record):
+    """Whatever changes who moves next."""
+
+    backwards: Flag
+    turning: Flag  # the direction changes when this turn passes
+    in_extra: Flag  # the turn is an extra one
+    owed: I8  # the seats that have an extra turn to come, as bits
+    skipping: I8  # and those that have turns to lose
+    skips: Annotated[Row[I8], MAX_PLAYERS]
+
+
+class Place(Record):
+    """What a count is centred on: a tile, with some of its features, a building on it, or a role."""
+
+    tile: I16
+    segments: I16
+    building: I8  # a marking, or NONE
+    role: I8  # or NONE
+
+
+class Call(Record):
+    """A rule whose event has happened at a place, and which is yet to be carried out for some seats."""
+
+    rule: I8
+    seats: I8
+    sending: Flag  # it has been counted, for one seat, and only its figures are yet to go home
+    place: Place
+    things: I32
+    points: I32
+
+
+class Firing(Record):
+    """What a rule or a token did for one seat."""
+
+    source: I8
+    seat: I8
+    took_title: Flag
+    changed_turns: Flag
+    sent_home: I16
+    tile: I16  # or NONE
+    things: I32
+    points: I32
+    gained: I32
+
+
+class Found(Record):
+    """One thing that was counted."""
+
+    entry: I16  # 1 + a firing, or -1 - a scoring
+    tile: I16
+    segment: I8  # each of these may be NONE
+    marking: I8
+    figure: I8
+
+
+class Holdings(Record):
+    tokens: Annotated[Row[Annotated[Row[I32], MAX_TOKENS]], MAX_PLAYERS]
+    records: Annotated[Row[I32], MAX_TOKENS]  # the count that a title was last won with
+    record_times: Annotated[Row[I16], MAX_TOKENS]
+
+
+class Flow(Record):
+    stage: I8
+    first_figure: I8  # 1 + the kind that was put in this turn, or 0
+    figure_step_used: Flag
+    has_ended: Flag  # the rules of the turn's end have had their say
+    at_end: Flag  # of the game
+    asking: Call  # whose figures are being sent home
+    to_send: I16
+    sent: I16
+    entry: I16  # under which things are being noted as found; 0 while none are
+    calls: I16
+    firings: I16
+    found: I16
+    fired: Annotated[Row[I64], MAX_PLAYERS]  # the rules of this turn, as bits
+
+
+class Ledger(Record):
+    flow: Flow
+    holdings: Holdings
+    calls: Annotated[Row[Call], MAX_CALLS]
+    firings: Annotated[Row[Firing], MAX_FIRINGS]  # kept as long as the scorings are
+    found: Annotated[Row[Found], MAX_FOUND]
+
+
+class Region(Record):
+    """Working space: the tiles that a count looks at, and the segments of each."""
+
+    count: I64
+    tiles: Annotated[Row[I16], MAX_TILES]
+    own: Annotated[Row[I32], MAX_TILES]  # by tile: where figures count
+    near: Annotated[Row[I32], MAX_TILES]  # by tile: where markings and features count; 0 for a tile outside
+
+
+@kernel
+def copy_ledger(target: Ledger, source: Ledger) -> None:
+    target.flow, target.holdings = source.flow, source.holdings
+    copy_front(target.calls, source.calls, source.flow.calls)
+    copy_front(target.firings, source.firings, source.flow.firings)
+    copy_front(target.found, source.found, source.flow.found)

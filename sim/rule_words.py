@@ -1,0 +1,169 @@
+"""Plain sentences about rules on events, tokens, figures and markings."""
+
+from collections.abc import Iterator
+
+from sim.count_words import any_of, condition_words, pay_words, plural_words, things_words
+from sim.english import counted, find, listed, name_of, names_of, prose, with_article
+from sim.model import Figure, Marking, Rule, RuleSet
+
+_MOMENTS = {
+    "turn-start": "at the start of each turn",
+    "turn-end": "at the end of each turn",
+    "end": "at the end of the game",
+}
+_TURNS = {"extra": "gets an extra turn", "skip": "loses their next turn", "reverse": "reverses the order of play"}
+
+
+def describe_rule(rules: RuleSet, rule_id: str) -> str:
+    """When it fires, for whom, and what it does."""
+    rule = find("rule", rules.rules, rule_id)
+    conditions = " and ".join(condition_words(rules, condition) for condition in rule.only_if)
+    effects = listed(list(_effects(rules, rule)), "and")
+    sentences = [f"{_event(rules, rule)}{conditions and f', if {conditions}'}, {_who(rules, rule)} {effects}"]
+    if rule.late:
+        sentences.append(
+            f"it is counted after {'the figure is put' if rule.when in ('laid', 'extended') else 'the scoring'}"
+        )
+    if rule.turn == "extra" and not rule.repeats:
+        sentences.append("an extra turn brings no further one")
+    bounds = ["once a turn"] * rule.once_a_turn + [f"{counted(rule.limit, 'time')} a game"] * bool(rule.limit)
+    sentences += [f"it works for each player at most {' and '.join(bounds)}"] if bounds else []
+    return prose(sentences + ["it is switched off"] * (not rule.enabled))
+
+
+def _event(rules: RuleSet, rule: Rule) -> str:
+    markings = {marking.id for marking in rules.markings}
+    figures = any_of(rules, [name for name in rule.at if name not in markings])
+    marks = any_of(rules, [name for name in rule.at if name in markings])
+    figures = figures and (f"the mover's {figures}" if rule.who == "mover" else with_article(figures))
+    subject, there = any_of(rules, rule.of), listed([*filter(None, [marks and with_article(marks), figures])], "and")
+    but = f" {'but' if there else 'with'} no {any_of(rules, rule.not_at)}" if rule.not_at else ""
+    if rule.when in _MOMENTS:
+        if subject:
+            return f"{_MOMENTS[rule.when]}, for each {subject}{there and f' with {there}'}{but}"
+        return _MOMENTS[rule.when] + (there and f", wherever there is {there}{but}")
+    if rule.when == "laid":
+        shown = listed([*filter(None, [subject and with_article(subject), there])], "and")
+        return f"when a tile{shown and f' with {shown}'}{but} is laid"
+    if rule.when == "figure-placed":
+        on = f"{subject and f' on {with_article(subject)}'}{marks and f' on a tile with {with_article(marks)}'}"
+        return f"when {figures or 'a follower'} is put{on}{but}"
+    subject = subject or ("road, city or field" if rule.when == "scored" else "road or city")
+    return f"when {with_article(subject)}{there and f' with {there}'}{but} is {rule.when}"
+
+
+def _who(rules: RuleSet, rule: Rule) -> str:
+    markings = {marking.id for marking in rules.markings}
+    if rule.who == "most":
+        anyones = rule.contest.model_copy(update={"whose": "anyone"})
+        return f"whoever has the most {plural_words(rules, anyones)}"
+    if rule.who == "owner" and set(rule.at) <= markings and rule.when != "figure-placed":
+        return f"the owner of each follower {'on that tile' if rule.at else 'there' if rule.of else 'concerned'}"
+    words = {
+        "mover": "the mover",
+        "holders": "each of its holders",
+        "owner": "that figure's owner",
+        "everyone": "each player",
+        "others": "each other player",
+        "next": "the next player",
+    }
+    return words.get(rule.who) or f"whoever has the {names_of(rules.tokens, [rule.who])[0]}"
+
+
+def _effects(rules: RuleSet, rule: Rule) -> Iterator[str]:
+    things = " and ".join(things_words(rules, term) for term in rule.terms if term.what)
+    if rule.home:
+        number = rule.home.how_many
+        figures = things_words(rules, rule.home.things, None if number == "all" else number)
+        figures = f"every {figures}" if number == "all" else figures
+        instead = ", in place of putting a figure" * rule.instead_of_figure
+        yield f"{'may send' if rule.may else 'sends'} home, unpaid, {figures}{instead}"
+    if rule.pays:
+        yield f"{'then ' * rule.may}scores {pay_words(rules, rule.terms)}"
+    if rule.gain:
+        tokens = counted(abs(rule.amount), f"{names_of(rules.tokens, [rule.gain])[0]} token")
+        yield f"{'gains' if rule.amount >= 0 else 'loses'} {tokens}{things and f' per {things}'}"
+    if rule.record:
+        counts = " and ".join(plural_words(rules, term) for term in rule.terms if term.what)
+        passes = f"if there are more {counts} than ever before" if counts else "if nobody has had it"
+        yield f"takes the {names_of(rules.tokens, [rule.record])[0]} title {passes}"
+    if_any = f" if there is any {things}" if things and not (rule.pays or rule.gain or rule.record) else ""
+    if rule.take:
+        yield f"takes the {names_of(rules.tokens, [rule.take])[0]} title{if_any}"
+    if rule.turn:
+        yield _TURNS[rule.turn] + if_any
+
+
+def describe_token(rules: RuleSet, token_id: str) -> str:
+    """What it pays. How it is got is for the rules to say."""
+    token = find("token", rules.tokens, token_id)
+    is_title = any(token.id in (rule.record, rule.take) for rule in rules.rules)
+    holder = "whoever has it" if is_title else "whoever has the most, alone or in a tie,"
+    pays = [f"{holder} scores {token.most}"] * (token.most is not None)
+    pays += [f"each pays {token.points}"] * (token.points is not None)
+    pays += [f"having one, two or more pays {', '.join(map(str, token.scale))}"] * bool(token.scale)
+    sentences = [f"at the end {listed(pays, 'and')}"] if pays else []
+    sentences += [describe_rule(rules, rule.id).rstrip(".") for rule in rules.rules if rule.who == token.id]
+    sentences += [f"each player starts with {token.start}"] * bool(token.start)
+    sentences += [f"the game has {token.supply}"] * bool(token.supply)
+    return prose((sentences or ["it pays nothing itself"]) + ["it is switched off"] * (not token.enabled))
+
+
+def _modifiers(part: Marking | Figure, only_at_end: bool) -> Iterator[str]:
+    unit = "finished city" if only_at_end else "tile"
+    for added, when in ((part.add_rate, "when finished"), (part.end_add_rate, "at the end")):
+        if added:
+            yield f"{abs(added)} {'more' if added > 0 else 'less'} per {unit} {when}"
+    end_factor = part.factor if part.end_factor is None else part.end_factor
+    if part.factor != 1:
+        yield f"{part.factor:g} times as much{' when finished' * (end_factor != part.factor)}"
+    if end_factor not in (1, part.factor):
+        yield f"{end_factor:g} times as much at the end"
+
+
+def describe_figure(rules: RuleSet, figure_id: str) -> str:
+    """Where it goes, what it counts for, and what it changes."""
+    figure = find("figure", rules.figures, figure_id)
+    roles = [role.id for role in rules.roles if figure in rules.figures_for(role)]
+    if figure.terrains or not figure.meeple:
+        places = [f"on {with_article(any_of(rules, figure.terrains))}"] * bool(figure.terrains)
+        where = listed(places + [f"as {with_article(any_of(rules, roles))}"] * bool(roles), "or") or "nowhere"
+    else:
+        where = "wherever a meeple may"
+    where += ", only where its owner has a follower" * figure.beside_own + ", occupied or not" * figure.may_join
+    sentences = [f"each player has {figure.count}", f"it goes {where}"]
+    if figure.counted_strength:
+        base = f"{figure.strength}, plus " * bool(figure.strength)
+        sentences.append(f"in a majority it counts {base}1 per {things_words(rules, figure.counted_strength)}")
+    elif figure.strength != 1:
+        sentences.append(f"in a majority it counts {figure.strength or 'nothing'}")
+    sentences += ["it may also be put as a second figure, on another part of the same tile"] * figure.second
+    if changes := listed(list(_modifiers(figure, figure.terrains == ("field",))), "and"):
+        sentences.append(f"its feature pays {'its owner' if figure.only_owner else 'its holders'} {changes}")
+    sentences += ["its owner may take it home from a role, scoring as at the end"] * figure.recall
+    return prose(sentences + [describe_rule(rules, r.id).rstrip(".") for r in rules.rules if figure.id in r.at])
+
+
+def describe_marking(rules: RuleSet, marking_id: str) -> str:
+    """What it does by itself; empty if roles, rules and tasks alone give it a meaning."""
+    marking = find("marking", rules.markings, marking_id)
+    feature = any_of(rules, [marking.on]) if marking.on else "feature"
+    numbers = ((marking.rate, marking.points, "when finished"), (marking.end_rate, marking.end_points, "at the end"))
+    changes = [f"{rate} per tile {when}" for rate, _, when in numbers if rate is not None]
+    changes += [f"{abs(points)} {'more' if points > 0 else 'less'} {when}" for _, points, when in numbers if points]
+    changes += _modifiers(marking, marking.on == "field")
+    sentences = [f"it counts as {with_article(any_of(rules, [marking.counts_as]))}"] if marking.counts_as else []
+    once = ", however many it has" * (marking.per == "feature")
+    sentences += [f"its {feature} pays {listed(changes, 'and')}{once}"] if changes else []
+    sentences += [f"for a field its {feature} counts as {marking.field_factor}"] * (marking.field_factor != 1)
+    sentences += [f"its {feature} is never finished"] * marking.never_finished
+    sentences += ["no figure may be put on its tile"] * marking.no_figure
+    if marking.never_joins:
+        sentences.append(
+            f"no tile may join its {feature} to one with {with_article(any_of(rules, marking.never_joins))}"
+        )
+    for near, bound in ((marking.max_near, "at most"), (marking.min_near, "at least")):
+        if near:
+            back = f", and each of those at most {counted(near.limit, name_of(marking))}" * near.mutual
+            sentences.append(f"it must have {bound} {things_words(rules, near.things(marking.id), near.limit)}{back}")
+    return prose(sentences)

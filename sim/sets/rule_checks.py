@@ -1,0 +1,161 @@
+"""Which rules and tokens have no meaning, or can never fire. A fault that is about one key starts with that key."""
+
+from collections.abc import Iterable, Iterator
+
+from sim import limits
+from sim.errors import unknown
+from sim.model import Rule, RuleSet, Tile, Token
+from sim.model_parts import Things
+from sim.model_rules import WHO
+from sim.sets.count_checks import count_faults, figure_names, needs_what, unknown_names
+from sim.sets.tile_checks import markings_on
+from sim.sets.values import out_of_range
+
+NEVER = "the rule can never fire"
+ON_THE_MAP = ("turn-start", "turn-end", "end")  # events that concern no one feature
+
+
+def rule_faults(rule: Rule, rules: RuleSet) -> Iterator[str]:
+    faults = [*_name_faults(rule, rules), *_count_faults(rule, rules)]
+    yield from faults
+    yield from _effect_faults(rule)
+    if not faults:
+        yield from _event_faults(rule, rules)
+
+
+def _keyed(key: str, faults: Iterable[str]) -> Iterator[str]:
+    return (f"{key}: {fault}" for fault in faults)
+
+
+def _name_faults(rule: Rule, rules: RuleSet) -> Iterator[str]:
+    markings, tokens = [marking.id for marking in rules.markings], [token.id for token in rules.tokens]
+    terrains, figures = [terrain.id for terrain in rules.terrains], figure_names(rules)
+    for name in rule.of:
+        if name not in (subjects := [*terrains, *rules.role_ids, *markings]):
+            hint = f"{name!r} is a figure: name it under at" if name in figures else ""
+            yield f"of: {hint or unknown('terrain, role or marking', name, subjects)}"
+    for name in rule.at:
+        if name not in (there := [*markings, *figures]):
+            hint = f"{name!r} is a terrain: name it under of" if name in terrains else ""
+            yield f"at: {hint or unknown('marking, figure or role', name, there)}"
+    yield from _keyed("not_at", unknown_names("marking", rule.not_at, markings))
+    yield from _keyed("who", unknown_names("word or token", [rule.who], [*WHO, *tokens]))
+    for key in ("gain", "record", "take"):
+        name = getattr(rule, key)
+        if name and name not in tokens:
+            yield f"{key}: {unknown('token', name, tokens)} (a new one needs its own [token.NAME] table)"
+
+
+def _count_faults(rule: Rule, rules: RuleSet) -> Iterator[str]:
+    own, *added = rule.terms
+    yield from count_faults(own, rules)
+    yield from () if rule.who == "most" and not rule.most_of else needs_what(own)
+    others: list[tuple[str, Things | None]] = [("plus", term) for term in added]
+    others += [("only_if", condition) for condition in rule.only_if]
+    others += [("most_of", rule.most_of), ("home", rule.home.things if rule.home else None)]
+    for key, count in others:
+        yield from _keyed(key, [*count_faults(count, rules), *needs_what(count)] if count else ())
+    if any(not count.what for count in (*rule.only_if, rule.most_of) if count):
+        yield f"{'most_of' if rule.most_of else 'only_if'}: it counts nothing: add where and what"
+    if rule.most_of and (rule.who != "most" or rule.most_of.what in ("tiles", "markings")):
+        yield 'most_of: it needs who = "most", and things that a player can have: figures, features or tokens'
+    if rule.who == "most" and not rule.where and not rule.most_of:
+        yield 'who: "most" means the most followers in where: add where, or most_of'
+
+
+def _effect_faults(rule: Rule) -> Iterator[str]:
+    yield from out_of_range(rule, ("amount",), -limits.MAX_POINTS)
+    yield from out_of_range(rule, ("limit",), 0)
+    if not (rule.pays or rule.differs_in("gain", "record", "take", "home", "turn")):
+        yield "it does nothing: give it points, gain, record, take, home or turn"
+    if rule.record and rule.take:
+        yield "take: a rule passes on one title: keep record or take"
+    if rule.amount != 1 and not rule.gain:
+        yield "amount: it is the number of tokens gained, so it needs gain"
+    if rule.repeats and rule.turn != "extra":
+        yield 'repeats: it needs turn = "extra"'
+    if rule.may and not rule.home:
+        yield "may: only sending figures home can be a choice: add home, or leave may out"
+    if rule.instead_of_figure and not (rule.may and rule.when in ("laid", "extended")):
+        yield 'instead_of_figure: it needs may = true, and when = "laid" or "extended"'
+    if rule.home and rule.home.how_many != "all":
+        yield from _keyed("home", out_of_range(rule.home, ("how_many",), 1, limits.MAX_FIGURES))
+    if rule.when == "end" and (rule.home or rule.turn):
+        yield f"{'home' if rule.home else 'turn'}: it has no effect once the game has ended"
+    if rule.when == "turn-start" and rule.asks:
+        yield 'home: nobody chooses before the draw: write when = "turn-end", or how_many = "all" without may'
+    if rule.late and rule.when in ("figure-placed", "turn-start", "turn-end"):
+        yield f'late: it has no effect with when = "{rule.when}"'
+
+
+def _event_faults(rule: Rule, rules: RuleSet) -> Iterator[str]:
+    placeless = rule.when in ON_THE_MAP and not rule.of and not rule.at and rule.who != "owner"
+    local = any(count.where not in ("", "map") for count in rule.counts)
+    markings = {marking.id for marking in rules.markings}
+    if rule.when == "end" and rule.who in ("mover", "others", "next"):
+        yield f'who: {NEVER}, since nobody moves at the end: write "everyone", "holders", "owner", "most" or a token'
+    elif placeless and (rule.who == "holders" or (local and rule.when != "turn-end")):
+        yield f"when: {NEVER}, since this event has no place: name what it is about under of or at"
+    if rule.of and all(reasons := [_never_happens(rule, name, rules) for name in rule.of]):
+        yield f"of: {NEVER}: {reasons[0]}"
+    if rule.at and set(rule.at) <= rules.printed_as(rule.not_at):
+        yield f"not_at: {NEVER}: it rules out all that at asks for"
+    on_new_tile = markings.intersection(rule.at) and (rule.who == "owner" or set(rule.at) - markings)
+    looks_on_it = rule.what == "figures" and rule.where == "tile" and not rule.plus and set(rule.at) <= markings
+    if rule.when == "laid" and not rule.late and (on_new_tile or (looks_on_it and rule.who != "owner")):
+        yield f"when: {NEVER}, since a tile has no figure yet as it is laid: add late = true"
+    terrains = {terrain.id for terrain in rules.terrains}
+    kept_to = [set(f.terrains) for f in rules.figures if f.id in rule.at and f.terrains and not f.roles]
+    if rule.at and len(kept_to) == len(rule.at):
+        reach = set().union(*kept_to)
+        if rule.of and terrains.issuperset(rule.of) and reach.isdisjoint(rule.of):
+            yield f"at: {NEVER}: the {rule.at[0]} never stands on a {rule.of[0]}"
+        elif reach == {"field"} and rule.when in ("finished", "extended") and not rule.of:
+            yield f"at: {NEVER}: the {rule.at[0]} stands only on fields, and the rule is about roads and cities"
+    if rule.who not in WHO and not can_be_had(rule.who, rules):
+        yield f"who: {NEVER}: no rule gives anybody the token {rule.who}"
+
+
+def _never_happens(rule: Rule, name: str, rules: RuleSet) -> str:
+    for terrain in (terrain for terrain in rules.terrains if name in (terrain.id, terrain.role)):
+        if terrain.form == "field" and rule.when == "finished":
+            return 'a field is never finished; it is "scored" at the end'
+        if not terrain.role and (rule.when in ("scored", "figure-placed") or rule.who in ("holders", "owner")):
+            return f"no figure stands on a {name}"
+    return ""
+
+
+def can_be_had(token: str, rules: RuleSet) -> bool:
+    given = any(token in (r.record, r.take) or (token == r.gain and r.amount > 0) for r in rules.rules)
+    return given or any(each.id == token and each.start for each in rules.tokens)
+
+
+def unplayable(rule: Rule, rules: RuleSet, tiles: Iterable[Tile]) -> Iterator[str]:
+    """What only a file is held to, since a study may well take a marking off every tile, or the stages off a role."""
+    shown = [{*markings_on(tile), *(segment.terrain for segment in tile.segments)} for tile in tiles]
+    printable = {part.id for part in (*rules.markings, *rules.terrains)} - {role.id for role in rules.roles}
+    needs = {"of": rule.of, "at": rule.at, "markings": () if rule.plus else rule.markings}
+    found = {}
+    for key, names in needs.items():
+        if names and printable.issuperset(names):
+            found[key] = [n for n, faces in enumerate(shown) if not rules.printed_as(names).isdisjoint(faces)]
+            if not found[key]:
+                yield f"{key}: {NEVER}: no tile has {' or '.join(map(repr, names))}: add it to a tile's markings"
+    same_tile = rule.when == "laid" or {terrain.id for terrain in rules.terrains}.issuperset(rule.of)
+    if same_tile and found.get("of") and found.get("at") and set(found["of"]).isdisjoint(found["at"]):
+        yield f"at: {NEVER}: no tile has both {rule.at[0]!r} and {rule.of[0]!r}"
+    staying = {role.id for role in rules.roles if not role.stages}
+    if rule.when == "finished" and rule.of and staying.issuperset(rule.of):
+        yield f'of: {NEVER}: the {rule.of[0]} has no stages to finish; it is "scored" at the end'
+    only_roles = {role.id for role in rules.roles} - {marking.id for marking in rules.markings}
+    if rule.when == "laid" and rule.of and only_roles.issuperset(rule.of):
+        yield f'of: {NEVER}: a role is not laid: name its marking, or write when = "figure-placed"'
+
+
+def token_faults(token: Token, rules: RuleSet) -> Iterator[str]:
+    yield from out_of_range(token, ("most", "points"), -limits.MAX_POINTS)
+    yield from out_of_range(token, ("start", "supply"), 0)
+    if len(token.scale) > limits.MAX_SCALE or any(abs(points) > limits.MAX_POINTS for points in token.scale):
+        yield f"scale: it has at most {limits.MAX_SCALE} steps, each from -{limits.MAX_POINTS} to {limits.MAX_POINTS}"
+    if token.id in WHO:
+        yield f"{token.id!r} is a word for who: rename the token"
