@@ -25,6 +25,7 @@ SECONDS_PER_TURN = {  # per tile of the base game: without teams, and with them
     "search": (2e-5, 8e-5),
 }
 USUAL_TILES = 72
+MECHANISMS = 3.0  # times the cost of a turn
 KEPT_WORKSPACES = 4
 
 
@@ -62,6 +63,8 @@ def cost(player: Player, rules: RuleSet) -> float:
     seconds = SECONDS_PER_TURN[player.brain][bool(rules.team)]
     if player.brain != "random":
         seconds *= max(1.0, sum(tile.copies for tile in rules.tiles) / USUAL_TILES)
+    if player.brain != "random" and rules.has_mechanisms:
+        seconds *= MECHANISMS
     if player.brain == "search":
         weights = dict(player.weights)
         seconds *= 1 + weights.get("search.simulations", 0) * weights.get("search.depth", 1)

@@ -1,67 +1,28 @@
 """The slow twin of `placements`: make each legal move on a spare table, and evaluate that from nothing.
 
-It is the test of the pruned, incremental choice, and the way to play a rule that has no quicker one.
+It is the test of the pruned, incremental choice. `playing_out` values moves under mechanisms in the same way.
 """
 
 from typing import Annotated
 
-from sim.core.jit import F64, Record, Row, bits, inline, kernel
-from sim.core.layout import FIELD, Rules
+from sim.core.jit import F64, Record, Row, kernel
+from sim.core.layout import Rules
 from sim.core.listing import MAX_MOVES, Moves, add_placements
 from sim.core.moves import NO_SPOT, ROLE_SPOT, TAKE_BACK, figure_of, spot_of
-from sim.core.state import Game, Standing, copy_game
+from sim.core.state import Game, copy_game
 from sim.core.steps import place
+from strategies.core.choosing.fixed_prices import for_new_figure, note_returned, value_at_fixed_prices
 from strategies.core.choosing.placements import Chooser
 from strategies.core.choosing.ranking import propose, start_ranking
-from strategies.core.value.features import feature_value
-from strategies.core.value.figures import figure_price, meeples_at_home
-from strategies.core.value.likings import liking_for_feature, liking_for_post
+from strategies.core.choosing.with_rules import RuleChooser
 from strategies.core.value.position import ValuedPosition, evaluate_another
-from strategies.core.value.roles import value_post
-from strategies.core.value.standings import Stance, value_of_scores
 
 
 class Scratch(Record):
     found: Moves
     gains: Annotated[Row[F64], MAX_MOVES]
     spare: Game
-
-
-@inline
-def _price_at_home(stance: Stance, rules: Rules, seat: int, figure: int) -> float:
-    return stance.prices.back[seat] if rules.figures[figure].meeple else figure_price(stance, rules, figure)
-
-
-@kernel
-def _value_at_fixed_prices(position: ValuedPosition, game: Game, rules: Rules, foresight: bool) -> float:
-    """As a trial has it: one move does not change what a figure is worth."""
-    evaluate_another(position, game, rules, False, foresight)
-    stance = position.board.stance
-    total = value_of_scores(stance, game) + position.on_map + position.tasks.value
-    for seat in range(game.players):
-        for figure in bits(game.seats[seat].figures):
-            at_home = game.seats[seat].home[figure] * _price_at_home(stance, rules, seat, figure)
-            total += stance.stake[1 << seat] * at_home
-    return total
-
-
-@kernel
-def _for_new_figure(
-    position: ValuedPosition, after: Game, rules: Rules, figure: Standing, index: int, foresight: bool
-) -> float:
-    """The liking for it, and what its price changes: it left as the last meeple at home, not as the next to return."""
-    board, stance = position.board, position.board.stance
-    price = figure_price(stance, rules, figure.kind)
-    dearer = price - _price_at_home(stance, rules, stance.me, figure.kind)
-    if figure.claim >= rules.terrain_count:
-        post = position.posts.all[index]
-        before = post.value
-        value_post(post, board, after, rules, price, foresight)
-        return post.value - before - dearer + foresight * liking_for_post(post, board, rules)
-    claimed = board.features.forecasts[after.root[figure.segment]]
-    claimed.ties += dearer
-    gain = 0.0 if claimed.form == FIELD else feature_value(claimed, stance, foresight) - claimed.value
-    return gain - dearer + foresight * liking_for_feature(claimed, stance, rules, figure.kind)
+    under_rules: RuleChooser
 
 
 @kernel
@@ -69,15 +30,15 @@ def _value_after(position: ValuedPosition, spare: Game, game: Game, rules: Rules
     stance, spot, tile = position.board.stance, spot_of(move), game.count.tiles
     copy_game(spare, game, rules)
     place(spare, rules, move)
-    value = _value_at_fixed_prices(position, spare, rules, foresight)
+    evaluate_another(position, spare, rules, False, foresight)
+    value = value_at_fixed_prices(position, spare, rules)
     if spot in (NO_SPOT, TAKE_BACK):
         return value
-    gone = rules.figures[figure_of(move)].meeple
-    stance.prices.returned = max(0, meeples_at_home(spare, rules, stance.me) + gone - stance.prices.meeples)
+    note_returned(stance, spare, rules, figure_of(move))
     for index in range(min(spare.count.posts, position.posts.count) if spot >= ROLE_SPOT else spare.count.figures):
         figure = spare.posts[index] if spot >= ROLE_SPOT else spare.figures[index]
         if figure.tile == tile:
-            value += _for_new_figure(position, spare, rules, figure, index, foresight)
+            value += for_new_figure(position, spare, rules, figure, index, foresight)
     return value
 
 
@@ -85,7 +46,8 @@ def _value_after(position: ValuedPosition, spare: Game, game: Game, rules: Rules
 def rank_from_scratch(scratch: Scratch, chooser: Chooser, game: Game, rules: Rules, size: int, foresight: bool) -> None:
     """After `begin_choice`, with a tile in hand."""
     position, found = chooser.position, scratch.found
-    before, found.count = _value_at_fixed_prices(position, game, rules, foresight), 0
+    evaluate_another(position, game, rules, False, foresight)
+    before, found.count = value_at_fixed_prices(position, game, rules), 0
     add_placements(found, game, rules)
     start_ranking(chooser.ranking, size, position.board.stance.weights.habit.slip)
     for index in range(found.count):

@@ -1,14 +1,18 @@
 """The built-in players, as the loop calls them. Each is compiled by itself, and only when it is needed."""
 
+from sim.core.buying import buyable
 from sim.core.jit import call_by_address, entry, inline
 from sim.core.layout import Rules
-from sim.core.listing import add_choices
-from sim.core.state import ADDING, SENDING, Game
+from sim.core.moves import PLACE, verb_of
+from sim.core.roles import asked_post, role_index
+from sim.core.state import ADDING, PLACING, SENDING, STAYING, Game
 from strategies.core.buying.decide import rank_with_purchases
 from strategies.core.choosing.decisions import rank_moves
 from strategies.core.choosing.from_scratch import rank_from_scratch
 from strategies.core.choosing.placements import begin_choice
-from strategies.core.choosing.ranking import Ranking, propose, start_ranking
+from strategies.core.choosing.playing_out import begin_judging
+from strategies.core.choosing.ranking import Ranking
+from strategies.core.choosing.with_rules import rank_choices, rank_with_rules
 from strategies.core.mind import Mind
 from strategies.core.players.at_random import choose_at_random
 from strategies.core.players.search import search_move
@@ -77,17 +81,27 @@ def from_scratch(game: Game, rules: Rules, mind: Mind, space: Workspace, foresig
 
 
 @inline
-def _with_rules(game: Game, rules: Rules, mind: Mind, space: Workspace) -> int:
-    if game.now.phase not in (ADDING, SENDING):
-        return call_by_address(mind.plain, game, rules, mind, space)
-    space.found.count = 0
-    add_choices(space.found, game, rules)
-    space.chooser.ranking.stream = mind.stream
-    start_ranking(space.chooser.ranking, 1, 0.0)
-    propose(space.chooser.ranking, space.found.moves[0], 0.0)
-    return _best(space.chooser.ranking, mind, space)
+def _is_for_plain_decider(game: Game, rules: Rules) -> bool:
+    if game.now.phase == STAYING:
+        return not rules.roles[role_index(rules, game.posts[asked_post(game)])].has_terms
+    return game.now.phase not in (PLACING, ADDING, SENDING)
 
 
 @entry
 def with_rules(game: Game, rules: Rules, mind: Mind, space: Workspace) -> int:
-    return _with_rules(game, rules, mind, space)
+    """`expert` or `greedy` under mechanisms. What to buy is left to the decider that knows nothing of them."""
+    chooser, rule_chooser = space.chooser, space.scratch.under_rules
+    size, foresight = 1 + space.wanted, mind.foresight
+    may_buy = foresight and rules.on_sale != 0 and buyable(game, rules, rules.on_sale) != 0
+    if may_buy or _is_for_plain_decider(game, rules):
+        move = call_by_address(mind.plain, game, rules, mind, space)
+        if move < 0 or verb_of(move) != PLACE:
+            return move
+    _begin(game, rules, mind, space, foresight)
+    begin_judging(rule_chooser.judge, chooser.position, game, rules, mind.hand, foresight)
+    space.value += rule_chooser.judge.mechanisms
+    if game.now.phase == PLACING:
+        rank_with_rules(rule_chooser, chooser, game, rules, size, foresight)
+    else:
+        rank_choices(rule_chooser, chooser, game, rules, size, foresight)
+    return _best(rule_chooser.best, mind, space)

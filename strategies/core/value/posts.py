@@ -86,7 +86,7 @@ def _counts_ahead(role: Role, post: Post) -> int:
 
 
 @inline
-def _cell_effort(board: Board, rules: Rules, pattern: int) -> float:
+def cell_effort(board: Board, rules: Rules, pattern: int) -> float:
     """Of one empty cell of a block."""
     fitting, weights = tiles_that_fit(board.unseen, rules, pattern), board.stance.weights.role
     return weights.effort / fitting + weights.turn / board.stance.left if fitting else DEAD
@@ -139,7 +139,7 @@ def read_surroundings(post: Post, board: Board, game: Game, rules: Rules, foresi
             _tally_around(post, board.areas, game, role, rules.kinds[tile.kind], tile.first, distance(dx, dy))
     for place in bits(BLOCK_CELLS & ~filled & ~(1 << CENTRE) if foresight else 0):
         slot = cell_at(game, post.x + (place & 7) - 2, post.y + (place >> 3) - 2)
-        post.effort += _cell_effort(board, rules, game.cells[max(slot, 0)].pattern * (slot >= 0))
+        post.effort += cell_effort(board, rules, game.cells[max(slot, 0)].pattern * (slot >= 0))
 
 
 @inline
@@ -169,10 +169,10 @@ def add_trial_tile(post: Post, board: Board, game: Game, rules: Rules, foresight
     add_tile(post, board.areas, game, rules.roles[post.role], rules.kinds[tile.kind], ON_TRIAL, away)
     if foresight:
         cell, shape = game.cells[tile.slot], rules.kinds[tile.kind].shapes[tile.rot]
-        post.effort -= _cell_effort(board, rules, cell.pattern) if away == 1 else 0.0
+        post.effort -= cell_effort(board, rules, cell.pattern) if away == 1 else 0.0
         for side in bits(_sides_on_block(dx, dy) & ~cell.sides):
-            before = _cell_effort(board, rules, frontier.holes[tile.beside[side]].pattern)
-            post.effort += _cell_effort(board, rules, pattern_beside(frontier, shape, side)) - before
+            before = cell_effort(board, rules, frontier.holes[tile.beside[side]].pattern)
+            post.effort += cell_effort(board, rules, pattern_beside(frontier, shape, side)) - before
 
 
 @kernel

@@ -1,0 +1,192 @@
+"""Which placements a mechanism has a say in. A trial cannot value those, and the others need no more than a trial."""
+
+from sim.core.board import distance, tile_at, tiles_within
+from sim.core.jit import I64, Record, bits, inline, kernel, local, popcount
+from sim.core.laying import things_on
+from sim.core.layout import MIDDLE_PORTS, Kind, Rules
+from sim.core.places import has_any, is_named, kind_of, marks_of_feature
+from sim.core.placing import roles_on_offer
+from sim.core.preview import Surroundings, ends_after, group_of, look_around
+from sim.core.regions import turned
+from sim.core.rule_layout import (
+    CELLS,
+    COMPLETED,
+    EACH_FIGURE,
+    EACH_MARKING,
+    EACH_TILE,
+    EXTENDED,
+    FEATURE,
+    LAID,
+    LINES,
+    MOVER,
+    ONCE,
+    PLACED,
+    SCORED,
+    TURN_END,
+    Rule,
+)
+from sim.core.state import Cell, Game
+from strategies.core.value.counts import Watch
+from strategies.core.value.pending import Pending
+
+# What a placement needs, each more than the one before.
+NO_EVENT = 0
+SAME_EVENT = 1  # rules fire, but alike for each such placement: the best of them by their trials are valued
+OWN_EVENT = 2  # it is valued with the figure that its trial prefers
+EACH_FIGURE_TOO = 3  # it is valued with each figure
+
+
+class Triggers(Record):
+    """What sets off a rule in this turn."""
+
+    least: I64  # what every placement of the tile needs
+    extending: I64  # the rules on the features of some figures, as bits
+    finishing: I64  # the terrains whose finishing fires a rule
+    marked: I64  # and the markings with which that of any other does
+    buildings: I64
+    roles: I64
+
+
+@inline
+def _is_uniform(rules: Rules, rule: Rule) -> bool:
+    """Whether it does the same wherever it fires."""
+    counts_nothing = rule.counts.end == rule.counts.first + 1 and rules.terms[rule.counts.first].what == ONCE
+    return counts_nothing and rule.conditions.first == rule.conditions.end and rule.home < 0 and rule.who == MOVER
+
+
+@kernel
+def _note_finishing(triggers: Triggers, rules: Rules, rule: Rule) -> None:
+    term = rules.terms[rule.counts.first]
+    alone = rule.counts.end == rule.counts.first + 1 and term.what == EACH_MARKING and term.where == FEATURE
+    needed = rule.at_markings or term.markings * alone
+    triggers.marked |= needed | rule.of.markings
+    triggers.finishing |= 0 if needed else rule.of.terrains if rule.has_subject else rules.claimed_terrains
+    triggers.buildings, triggers.roles = triggers.buildings | rule.of.markings, triggers.roles | rule.of_roles
+
+
+@kernel
+def _for_every_placement(rules: Rules, rule: Rule, kind: Kind) -> int:
+    if kind.marks & (rule.at_markings | rule.of.markings | rules.terms[rule.counts.first].origin):
+        return EACH_FIGURE_TOO
+    if rule.when == PLACED and rule.at_markings == 0:
+        return EACH_FIGURE_TOO
+    on_tile = (
+        rule.when == LAID and rule.at_markings == 0 and (not rule.has_subject or has_any(rule.of, kind.terrains, 0))
+    )
+    on_any = rule.when == EXTENDED and (not rule.at_figure or rule.of.markings | rule.of_roles != 0)
+    at_newest = rule.when == TURN_END and not rule.has_subject and not rule.at_figure and rule.at_markings == 0
+    if on_tile or on_any or (at_newest and not rule.may and not _is_uniform(rules, rule)):
+        return EACH_FIGURE_TOO if rule.late or rule.instead_of_figure else OWN_EVENT
+    return NO_EVENT
+
+
+@kernel
+def find_triggers(triggers: Triggers, game: Game, rules: Rules) -> None:
+    kind, telling = rules.kinds[game.now.tile], rules.field_markings | rules.endless_markings
+    triggers.least = triggers.extending = triggers.finishing = triggers.buildings = triggers.roles = 0
+    triggers.marked = rules.field_markings | rules.modifying_markings
+    for index in range(rules.rule_count):
+        rule = rules.rules[index]
+        if rules.on[rule.when] >> index & 1:
+            triggers.least = max(triggers.least, _for_every_placement(rules, rule, kind))
+            triggers.extending |= (rule.when == EXTENDED and rule.at_figure) << index
+            if rule.when in (COMPLETED, SCORED):
+                _note_finishing(triggers, rules, rule)
+    for figure in bits(rules.counted_figures):
+        telling |= rules.terms[rules.figures[figure].counted.first].markings
+    general = game.seats[game.now.seat].figures & rules.modifying_figures & ~rules.special_figures != 0
+    for role in bits(roles_on_offer(game, rules, kind)):
+        general |= rules.roles[role].has_terms or triggers.roles >> role & 1 != 0
+    if general or kind.marks & (telling | rules.modifying_markings):
+        triggers.least = EACH_FIGURE_TOO
+
+
+@inline
+def touches(game: Game, cell: Cell, root: int) -> bool:
+    found = False
+    for port in bits(cell.ports):
+        found |= game.root[cell.across[port]] == root
+    return found
+
+
+@kernel
+def _changes_count(watch: Watch, game: Game, rules: Rules, cell: Cell) -> bool:
+    term, centre = rules.terms[watch.term], game.tiles[watch.tile]
+    if (
+        term.what in (EACH_TILE, EACH_MARKING)
+        and not watch.any_tile
+        and things_on(rules.kinds[game.now.tile], term) == 0
+    ):
+        return False
+    if term.where == LINES:
+        return (cell.x == centre.x and term.directions & 1 != 0) or (cell.y == centre.y and term.directions & 2 != 0)
+    if term.where == FEATURE:
+        return touches(game, cell, watch.root) if watch.root else distance(cell.x - centre.x, cell.y - centre.y) == 1
+    for index in range(term.cell_count):
+        dx, dy = turned(term.cells[index].x, term.cells[index].y, centre.rot)
+        if centre.x + dx == cell.x and centre.y + dy == cell.y:
+            return True
+    return term.where != CELLS and term.what != EACH_FIGURE
+
+
+@kernel
+def _fills_block(triggers: Triggers, game: Game, rules: Rules, cell: Cell) -> bool:
+    for place in range(9 if triggers.buildings else 0):
+        x, y = cell.x + place % 3 - 1, cell.y + place // 3 - 1
+        tile = tile_at(game, x, y)
+        if tile >= 0 and kind_of(game, rules, tile).marks & triggers.buildings and tiles_within(game, x, y, 1) == 8:
+            return True
+    for index in range(game.count.posts):
+        post = game.posts[index]
+        role, tile = post.claim - rules.terrain_count, game.tiles[post.tile]
+        if rules.roles[role].has_terms or triggers.roles >> role & 1:
+            away = distance(tile.x - cell.x, tile.y - cell.y)
+            if (away == 1 and post.inner == 8) or (away == 2 and post.outer == 15):
+                return True
+    return False
+
+
+@kernel
+def need_of_cell(triggers: Triggers, pending: Pending, game: Game, rules: Rules, cell: Cell) -> int:
+    """In any rotation, finishing a road or city aside."""
+    need = triggers.least
+    for index in range(pending.watches.count):
+        if _changes_count(pending.watches.all[index], game, rules, cell):
+            counts_figures = rules.terms[pending.watches.all[index].term].what == EACH_FIGURE
+            need = max(need, EACH_FIGURE_TOO if counts_figures else OWN_EVENT)
+    for index in bits(triggers.extending):
+        rule = rules.rules[index]
+        for number in range(game.count.figures):
+            figure = game.figures[number]
+            called = is_named(rule.at_figures, figure) and (rule.who != MOVER or figure.seat == game.now.seat)
+            if called and touches(game, cell, game.root[figure.segment]):
+                need = max(need, SAME_EVENT if _is_uniform(rules, rule) else OWN_EVENT)
+    return max(need, OWN_EVENT) if _fills_block(triggers, game, rules, cell) else need
+
+
+@inline
+def may_finish(game: Game, rules: Rules, cell: Cell) -> bool:
+    found = False
+    for port in bits(cell.ports & MIDDLE_PORTS):
+        feature = game.features[game.root[cell.across[port]]]
+        found |= (feature.open <= popcount(cell.sides)) & (feature.terrain != rules.field)
+    return found
+
+
+@kernel
+def finishes_eventfully(triggers: Triggers, pending: Pending, game: Game, rules: Rules, cell: Cell, rot: int) -> bool:
+    kind, around = rules.kinds[game.now.tile], local(Surroundings)
+    look_around(around, game, cell)
+    for segment in bits(kind.shapes[rot].touching[cell.sides] & ~kind.fields):
+        segments, leads = group_of(game, around, kind, kind.shapes[rot], segment)
+        if ends_after(game, around, kind, kind.shapes[rot], segments, leads):
+            continue
+        if triggers.finishing >> kind.segments[segment].terrain & 1 or kind.marks & triggers.marked:
+            return True
+        for lead in bits(leads):
+            if triggers.marked and marks_of_feature(game, rules, around.roots[lead], True) & triggers.marked:
+                return True
+            for index in range(pending.root_count):
+                if pending.roots[index] == around.roots[lead]:
+                    return True
+    return False
