@@ -64,14 +64,16 @@ const board = {
     return this.element.clientHeight / this.element.clientWidth || 1;
   },
 
-  // The view that holds these cells, with at least `least` cells across its shorter side.
-  around(cells, least, margin) {
+  // The view that holds these cells, with at least `least` cells across its shorter side and `clear` pixels below.
+  around(cells, least, margin, clear = 0) {
     const [[x, width], [y, height]] = [0, 1].map((axis) => {
       const places = cells.map((cell) => cell[axis]);
       const [low, high] = [Math.min(...places), Math.max(...places) + 1];
       return [(low + high) / 2, Math.max(least, high - low + 2 * margin)];
     });
-    return { x, y, span: Math.max(width, height / this.shape) };
+    const strip = clear / (this.element.clientWidth || 600);
+    const span = Math.max(width, height / (this.shape - strip));
+    return { x, y: y + (span * strip) / 2, span };
   },
 
   look(view = this.view) {

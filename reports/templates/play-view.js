@@ -1,6 +1,7 @@
 // Shows `state`, which the server sent, and `ui`, which is what the player has done with it since.
 
 const LEAST_VIEW = 5; // cells across
+const BUTTONS = 40; // pixels at the foot of the board
 const LEAST_TILE = 46; // pixels, for a tile that is being tried
 
 function button(className, act, ...children) {
@@ -52,7 +53,7 @@ function drawBoard() {
 
 // The view follows the game until the player moves it, and closes in on a tile that would be too small to judge.
 function frame() {
-  const whole = board.around(state.tiles.map(cellOf), LEAST_VIEW, 1.3);
+  const whole = board.around(state.tiles.map(cellOf), LEAST_VIEW, 1.2, BUTTONS);
   const width = board.element.clientWidth;
   const focus = ui.studying ? scoringCells(ui.scoring.payment) : ui.choice.cell ? [ui.choice.cell] : [];
   if (focus.length && width / (ownView ?? whole).span < LEAST_TILE && !ui.moved) {

@@ -4,23 +4,37 @@ import json
 import re
 import subprocess
 import sys
+from urllib.request import ProxyHandler, Request, build_opener
 
 from sim import records
 
 SETTLED = "at => main.dataset.at > at && main.dataset.waiting !== 'computer'"
+_DIRECT = build_opener(ProxyHandler({}))
 
 
 class Server:
     def __init__(self, folder, *flags, port=0):
-        self.folder, self.flags = folder, flags
+        self.folder, self.key = folder, ""
         command = [sys.executable, "-m", "carcasim", "play", "--no-browser", "--out", folder, "--port", port, *flags]
         self.process = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, encoding="utf-8")
         found = next(filter(None, (re.search(r"http://127.0.0.1:(\d+)/", line) for line in self.process.stdout)))
         self.address, self.port = found[0], int(found[1])
 
+    def ask(self, deed, **asked):
+        """As the page does."""
+        if not self.key:
+            with _DIRECT.open(self.address) as page:
+                self.key = re.search(r'data-key="(.*?)"', page.read().decode())[1]
+        headers = {"X-Table-Key": self.key, "Content-Type": "application/json"}
+        with _DIRECT.open(
+            Request(self.address + deed, json.dumps(asked).encode() if asked else None, headers)
+        ) as answer:
+            return json.load(answer)
+
     def kill(self):
         self.process.kill()
-        self.process.communicate()
+        self.process.wait()
+        self.process.stdout.close()
 
     def record(self):
         """It must verify."""

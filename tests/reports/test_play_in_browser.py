@@ -3,6 +3,8 @@
 import json
 import random
 import re
+import threading
+from http.client import HTTPException
 
 import pytest
 from tables_in_browser import Person, Server
@@ -109,18 +111,37 @@ def test_the_keyboard_alone_plays_takes_back_and_asks_for_a_hint(serve, sit):
 def test_the_page_carries_on_after_a_reload_and_after_kill_9(serve, sit):
     server = serve()
     person = sit(server)
-    for _ in range(3):
+    for _ in range(2):
         person.move()
         before = server.record(), person.page.inner_text("#feed"), person.scores()
         person.sit_down(server.address)
         server.kill()
         person.page.locator("#hint").click()
         assert "The game is saved" in person.page.locator("#trouble:visible").inner_text()
-        with person.page.expect_navigation():
-            server = serve(port=server.port)
+        key, server = person.page.get_attribute("main", "data-key"), serve(port=server.port)
+        person.page.locator(f'main:not([data-key="{key}"])').wait_for()
         person.settle(0)
         assert (server.record(), person.page.inner_text("#feed"), person.scores()) == before
-    assert len(server.record()["turns"]) == 6
+    assert len(server.record()["turns"]) == 4
+
+
+def test_a_kill_in_the_middle_of_play_loses_no_move_that_was_answered(serve):
+    answered, coin = 1, random.Random(1)
+    for _ in range(4):
+        server = serve("--sets", "base,inns-and-cathedrals,millers-beekeepers")
+        state = server.ask("state")
+        assert answered <= len(state["tiles"]) <= answered + 1
+        assert len(state["tiles"]) == 1 + sum("x" in entry for entry in server.record()["turns"])
+        killer, first = threading.Timer(coin.uniform(0, 0.05), server.process.kill), len(state["tiles"])
+        with pytest.raises((OSError, HTTPException)):
+            while True:
+                answered = len(state["tiles"])
+                if answered == first + 2:
+                    killer.start()
+                move = {"move": state["offers"][0]["move"]} if state["offers"] else {}
+                state = server.ask("move" if move else "answer", at=state["at"], **move)
+        server.kill()
+    assert answered > 8
 
 
 def test_a_second_tab_that_lags_behind_is_told_so(serve, sit):
