@@ -27,7 +27,7 @@ ONE_MOVE = """async () => {
   await send("hint");
   await new Promise((rested) => setTimeout(rested, 100));
   const [began, told] = [performance.now(), state.steps.length];
-  const answered = () => state.steps.slice(told).some(({ seat, cell }) => seat && cell);
+  const answered = () => state.steps.slice(told).some(({ seat, laid }) => seat && laid);
   const settled = () => main.ariaBusy === "false" && state.waiting !== "computer";
   document.querySelector(".hinted").click();
   await until(() => answered() || settled());

@@ -12,19 +12,21 @@ from sim.game.move import given_parts
 from sim.game.notation import decode
 from sim.game.position import Position
 from sim.game.view import position_in, step_for
-from sim.words import describe_action
+from sim.words import describe_action, describe_rule
 
-NONE: dict[str, Any] = {"offers": [], "actions": [], "prompt": "", "hand": {}}
+NONE: dict[str, Any] = {"offers": [], "actions": [], "prompt": "", "hand": {}, "asking": ""}
 PROMPTS = {
     "place": "Choose a place for the tile.",
     "draw": "Draw a tile, or buy a choice of several.",
     "keep": "Keep one of the tiles drawn.",
     "stay": "The figure has scored. Does it stay?",
+    "second": "You may add a second figure.",
+    "take-home": "Choose a figure to send home.",
 }
 
 
 def offers(view: View, easel: Easel) -> dict[str, Any]:
-    """`hand` has the picture of the tile in hand for each way that it can lie."""
+    """`hand` has the picture of the tile in hand for each way that it can lie. `asking` is the rule that asks."""
     position = position_in(view)
     rules, found = position.book.rules, [_offer(position, easel, step_for(view, move)) for move in view.legal_moves()]
     actions = [
@@ -34,7 +36,9 @@ def offers(view: View, easel: Easel) -> dict[str, Any]:
     ]
     laying = view.decision == "place"
     hand = {offer["rot"]: offer["art"] for offer in found if laying and "action" not in offer["move"]}
-    return {"offers": found, "actions": actions, "prompt": PROMPTS[view.decision or ""], "hand": hand}
+    prompt = "An extra turn. " * (laying and bool(view.extra_turn)) + PROMPTS[view.decision or ""]
+    asking = describe_rule(rules, view.rule) if view.rule else ""
+    return {"offers": found, "actions": actions, "prompt": prompt, "hand": hand, "asking": asking}
 
 
 def _offer(position: Position, easel: Easel, step: int) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from sim.game import sights
 from sim.model import RuleSet
 from sim.words import name_of
 
-PUBLIC = ("turn", "seat", "cell", "payments")  # of a step
+PUBLIC = ("turn", "seat", "payments")  # of a step
 
 
 def page(rules: RuleSet, names: Sequence[str], easel: Easel, table_key: str) -> str:
@@ -54,7 +54,8 @@ def _seat(told: Story, seat: int) -> dict[str, Any]:
         if figure.count
     ]
     team = story.TEAMS[seat % 2] if told.rules.team else ""
-    return {"name": told.names[seat], "team": team, "score": told.steps[-1]["scores"][seat], "home": home}
+    score, tokens = (told.steps[-1][part][seat] for part in ("scores", "tokens"))
+    return {"name": told.names[seat], "team": team, "score": score, "home": home, "tokens": tokens}
 
 
 def _team(told: Story, side: int, hand: dict[str, Any], is_own: bool) -> dict[str, Any]:
@@ -71,4 +72,5 @@ def _team(told: Story, side: int, hand: dict[str, Any], is_own: bool) -> dict[st
 def _step(step: Step, team: int | None) -> Step:
     is_own = step["seat"] is not None and step["seat"] % 2 == team
     gone = [figure for figure in step["figures"] if figure.get("gone")]
-    return {part: step[part] for part in PUBLIC} | {"text": step["text"] + step["secret"] * is_own, "gone": gone}
+    text, laid = step["text"] + step["secret"] * is_own, step["cell"] if step["changes"] else None
+    return {part: step[part] for part in PUBLIC} | {"text": text, "gone": gone, "laid": laid}

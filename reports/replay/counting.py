@@ -1,11 +1,14 @@
 """The things on the map that a scoring counted, one by one."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from sim.core.jit import bits
 from sim.core.layout import NONE
 from sim.game import sights
+from sim.game.firings import Counted
 from sim.game.position import Position
 from sim.game.sights import Cell
 from sim.model import Count
@@ -16,13 +19,37 @@ Region = dict[int, set[int]]  # by the number of a tile on the map, some of its 
 
 
 class Thing(NamedTuple):
-    """A tile, a marking or a feature."""
+    """A tile, a marking, a figure or a feature."""
 
     tile: int
     segment: int = NONE  # where on the tile it is pointed at
     marking: str = ""
     copy: int = 0  # among the tile's markings of that name
     feature: int = NONE  # the root of the road or city that it is, or is a tile of
+
+
+@dataclass(frozen=True)
+class Explanation:
+    words: str  # "miller: 3 × 4 unfinished cities"
+    subject: str  # "role:miller"
+    rule: str
+    tiles: Sequence[int] = ()  # where it looked
+    things: Sequence[Thing] = ()  # what it counted
+    extras: Sequence[Thing] = ()  # markings that added to a feature's points or changed its rate
+    also: str = ""  # other words that a reader may look for it by
+
+
+def listed(position: Position, found: Iterable[Counted]) -> list[Thing]:
+    """What the compiled rules have noted of a count. They note all but the plain counts, which are found here again."""
+    things, copies = [], Counter[tuple[Cell, str]]()
+    for cell, segment, marking, figure in found:
+        tile = position.tile_at(*cell)
+        assert tile is not None
+        is_feature = segment is not None and not (marking or figure)
+        root = position.state.root[position.state.tiles[tile].first + (segment or 0)] if is_feature else NONE
+        things.append(Thing(tile, NONE if segment is None else segment, marking, copies[cell, marking], root))
+        copies[cell, marking] += 1
+    return things
 
 
 def feature_region(position: Position, root: int) -> Region:
@@ -64,6 +91,7 @@ def counted(position: Position, region: Region, count: Count) -> list[Thing]:
 
 
 def markings(position: Position, region: Region, names: Iterable[str]) -> Iterator[Thing]:
+    names = position.book.rules.printed_as(names)
     for tile, segments in region.items():
         kind = position.tables.kinds[position.state.tiles[tile].kind]
         items = [kind.items[index] for index in range(kind.item_count)]

@@ -3,11 +3,19 @@
 from typing import Any
 
 from reports import notes
-from reports.art import glyphs
 from reports.art.board import Easel
 from reports.art.shapes import svg
+from sim.game import sights
 from sim.model import Figure, Marking, RuleSet
-from sim.words import describe_action, describe_role, name_of
+from sim.words import (
+    describe_action,
+    describe_figure,
+    describe_marking,
+    describe_role,
+    describe_rule,
+    describe_token,
+    name_of,
+)
 
 
 def key(rules: RuleSet, easel: Easel) -> dict[str, Any]:
@@ -18,24 +26,31 @@ def key(rules: RuleSet, easel: Easel) -> dict[str, Any]:
     read = [marking for marking in rules.markings if marking.id in printed & rules.read_markings]
     figures = [(figure_art(easel, each), name_of(each)) for each in rules.figures if each.count]
     figures.append((figure_art(easel, rules.figures[0], lying=True), "lying: a farmer, or a figure that has stayed"))
-    names = {role.id: name_of(role) for role in rules.roles}
     on_sale = [action for action in rules.actions if action.enabled] if rules.team else []
     return {
-        "markings": [(easel.keep(svg(easel.artist.glyph(each.id))), _marking(each)) for each in read],
+        "markings": [(easel.keep(svg(easel.artist.glyph(each.id))), _marking(rules, each)) for each in read],
         "figures": figures,
-        "roles": [(names.get(role, role), describe_role(rules, role)) for role in rules.role_ids],
+        "rules": _rules(rules),
         "actions": [(action.name or action.id, describe_action(rules, action.id), action.price) for action in on_sale],
         "stand_ins": bool(notes.stand_ins(rules)),
     }
 
 
 def figure_art(easel: Easel, figure: Figure, seat: int = 0, *, lying: bool = False) -> str:
-    return easel.keep(svg(glyphs.figure_glyph(seat, meeple=figure.meeple, large=figure.strength > 1, lying=lying)))
+    anywhere = sights.Figure(seat, figure.id, "", 0, 0, "", None, "", lying)
+    return str(easel.figure(anywhere, sights.Laid(next(iter(easel.artist.tiles)), 0))["art"])
 
 
-def _marking(marking: Marking) -> str:
-    effects = [f"{marking.points:+d} when finished"] * bool(marking.points)
-    effects += [f"{marking.end_points:+d} at the end"] * bool(marking.end_points)
-    effects += [f"{marking.rate} per tile when finished"] * (marking.rate is not None)
-    effects += [f"{marking.end_rate} per tile at the end"] * (marking.end_rate is not None)
-    return f"{name_of(marking)}: {', '.join(effects)}" if effects else name_of(marking)
+def _rules(rules: RuleSet) -> list[tuple[str, str]]:
+    names = {role.id: name_of(role) for role in rules.roles}
+    return [
+        *((names.get(role, role), describe_role(rules, role)) for role in rules.role_ids),
+        *((name_of(each), describe_figure(rules, each.id)) for each in rules.figures if each.has_mechanisms),
+        *((name_of(each), describe_rule(rules, each.id)) for each in rules.rules if each.enabled),
+        *((f"{name_of(each)} token", describe_token(rules, each.id)) for each in rules.tokens if each.enabled),
+    ]
+
+
+def _marking(rules: RuleSet, marking: Marking) -> str:
+    effect = describe_marking(rules, marking.id)
+    return f"{name_of(marking)}: {effect}" if effect else name_of(marking)

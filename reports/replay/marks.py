@@ -8,8 +8,7 @@ from reports.art.ground import survey
 from reports.art.shapes import CENTRE, TILE, Shape, svg, turn
 from reports.art.tiles import Artist
 from reports.replay import counting
-from reports.replay.counting import Thing
-from reports.replay.scorings import Explanation
+from reports.replay.counting import Explanation, Thing
 from sim.core.layout import NONE
 from sim.game.position import Position
 

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from sim import model
 from sim.core import calls, moves
 from sim.core.layout import CHANGE_TASK, CLAIM, MOVE, RECALL, ROTATE
-from sim.core.state import Secrets
+from sim.core.state import ADDING, ALL_FIGURES, Secrets
 from sim.game import sights
 from sim.game.notation import decode, on_board, spot_taken
 from sim.game.position import Position
@@ -34,6 +35,8 @@ def deed(position: Position, step: int) -> Deed:
         return _placement(position, step)
     if verb == moves.BUY:
         return _purchase(position, step)
+    if verb == moves.CHOOSE:
+        return _choice(position, step)
     if verb == moves.KEEP:
         tile = decode(position, step).keep or ""
         return Deed(f"keep {tile}", f"keep {tile}", laid=Laid(tile, 0))
@@ -53,6 +56,32 @@ def _stay(position: Position, step: int) -> Deed:
     return Deed(words, words, cell, sights.board(position)[cell], concerns=figure)
 
 
+def _choice(position: Position, step: int) -> Deed:
+    board, tile = sights.board(position), position.state.count.tiles - 1
+    if moves.choice_of(step) == moves.DECLINE:
+        if position.now.phase == ADDING:
+            return Deed("add no second figure", "no second figure")
+        return Deed("send no figure home", "leave all where they are")
+    if moves.choice_of(step) == moves.ADD_SECOND:
+        put = sights.figure_at(position, position.now.seat, moves.figure_of(step), tile, moves.spot_of(step))
+        label, cell = _described(position, put), (put.x, put.y)
+        return Deed(f"add {_a(label)}", label, cell, board[cell], put, about=_subjects(position, put))
+    figure = _standing(position, moves.subject_of(step))
+    whose = "the" if figure.seat == position.now.decider else f"player {figure.seat + 1}'s"
+    who, cell = f"{whose} {_described(position, figure)}", (figure.x, figure.y)
+    return Deed(f"send {who} at {_at(cell)} home", f"send {who} home", cell, board[cell], concerns=figure)
+
+
+def _standing(position: Position, number: int) -> Figure:
+    """The figure that a step names."""
+    figure = on_board(position)[number]
+    return sights.figure_at(position, figure.seat, figure.kind, figure.tile, spot_taken(position, figure), figure.stage)
+
+
+def _subjects(position: Position, put: Figure) -> tuple[str, ...]:
+    return f"figure:{put.figure}", *([] if _kind(position, put).is_helper else [f"role:{put.role}"])
+
+
 def _placement(position: Position, step: int) -> Deed:
     slot, rot, spot = position.state.cells[moves.cell_of(step)], moves.rot_of(step), moves.spot_of(step)
     cell, laid = (slot.x, slot.y), Laid(position.book.tiles[position.now.tile], rot)
@@ -60,13 +89,12 @@ def _placement(position: Position, step: int) -> Deed:
     if spot == moves.NO_SPOT:
         return Deed(words, "no figure", cell, laid, about=about)
     if spot == moves.TAKE_BACK:
-        figure = sights.figures(position)[position.state.count.figures + moves.subject_of(step)]
-        home = f"take the {_kind(position, figure)} home"
+        figure = _standing(position, ALL_FIGURES + moves.subject_of(step))
+        home = f"take the {name_of(_kind(position, figure))} home"
         return Deed(f"{words}, and {home}", home, cell, laid, concerns=figure, about=about)
     put = _to_be_put(position, step)
     label = _described(position, put)
-    subjects = (*about, f"role:{put.role}", f"figure:{put.figure}")
-    return Deed(f"{words}, with {_a(label)}", label, cell, laid, put, about=subjects)
+    return Deed(f"{words}, with {_a(label)}", label, cell, laid, put, about=(*about, *_subjects(position, put)))
 
 
 def _to_be_put(position: Position, step: int) -> Figure:
@@ -86,11 +114,10 @@ def _purchase(position: Position, step: int) -> Deed:
         return Deed(words, label, secret=f"The team gives up {old}.")
     if effect not in (ROTATE, MOVE, RECALL, CLAIM):
         return Deed(words, words)
-    standing = on_board(position)[subject] if effect == RECALL else None
-    tile = state.tiles[standing.tile if standing else subject]
+    tile = state.tiles[on_board(position)[subject].tile if effect == RECALL else subject]
     cell, laid = (tile.x, tile.y), Laid(position.book.tiles[tile.kind], tile.rot)
-    if standing:
-        figure = sights.figure_at(position, standing.seat, standing.kind, standing.tile, spot_taken(position, standing))
+    if effect == RECALL:
+        figure = _standing(position, subject)
         role = _role(position, figure.role)
         return Deed(f"{words}, for the {role} at {_at(cell)}", f"take the {role} home", cell, laid, concerns=figure)
     if effect == CLAIM:
@@ -108,8 +135,10 @@ def _purchase(position: Position, step: int) -> Deed:
 
 def _described(position: Position, figure: Figure) -> str:
     """ "knight", "farmer (NNW)", "monk (abbot)": the side is given where the tile has several such spots."""
-    role, (_, colon, side) = _role(position, figure.role), figure.spot.partition(":")
-    notes = [_kind(position, figure)] * (figure.figure not in ("meeple", figure.role)) + [side] * bool(colon)
+    role, kind, (_, colon, side) = _role(position, figure.role), _kind(position, figure), figure.spot.partition(":")
+    if kind.is_helper:
+        return f"{name_of(kind)} ({figure.spot.replace(':', ' ')})"
+    notes = [name_of(kind)] * (figure.figure not in ("meeple", figure.role)) + [side] * bool(colon)
     return f"{role} ({', '.join(notes)})" if notes else role
 
 
@@ -117,8 +146,8 @@ def _a(noun: str) -> str:
     return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"
 
 
-def _kind(position: Position, figure: Figure) -> str:
-    return next(name_of(each) for each in position.book.rules.figures if each.id == figure.figure)
+def _kind(position: Position, figure: Figure) -> model.Figure:
+    return next(each for each in position.book.rules.figures if each.id == figure.figure)
 
 
 def _role(position: Position, role: str) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from reports.art.board import Easel
-from reports.replay import scorings
+from reports.replay import features, firings, roles
+from reports.replay.counting import Explanation
 from reports.replay.marks import marks
 from reports.replay.moves import Deed, deed
 from reports.replay.options import Judge, judged
@@ -79,6 +80,7 @@ class Story:
         self.board: dict[Cell, Laid] = {}
         self.figures: list[Figure] = []
         self.scored = 0  # of the turn's scorings, those that have been told
+        self.untold = firings.Untold()
         self.done: list[list[str]] = [[] for _ in self.table.dealt]
         self.steps = [self._step("Start", "The first tile lies on the table.", self.table.position)]
 
@@ -91,25 +93,34 @@ class Story:
 
     def _end(self) -> None:
         position, in_play = self.table.position, self.table.in_play
-        payments = sorted(self._scorings(in_play, position), key=lambda payment: (payment["seat"], -payment["points"]))
+        payments = [*self._scorings(in_play, position), *self._firings(position)]
+        payments.sort(key=lambda payment: (payment["seat"], -(payment["points"] or 0)))
         step = self._step("Final scoring" if payments else "The end", result(position, self.names), in_play)
-        self.steps.append(step | {"scores": position.scores, "payments": payments, "turn": "end"})
+        self.steps.append(
+            step
+            | {"scores": position.scores, "payments": payments, "turn": "end", "tokens": firings.holdings(position)}
+        )
 
     def _take(self, logged: Logged) -> None:
-        """Nothing is told of an ordinary draw: the next step shows the tile."""
+        """Nothing is told of a draw that no rule acts on: the next step shows the tile."""
         table, position = self.table, self.table.position
         if table.now.phase == DRAWING and not table.now.has_drawn:
-            self.scored = 0
+            self.scored, self.untold = 0, firings.Untold()
+        seat, turn, tile = table.now.decider, table.now.turn + (not table.now.has_laid), position.tile_in_hand
+        heading = f"Turn {turn}" + ", an extra one" * bool(position.state.order.in_extra)
         if logged.step == moves.DRAW:
             table.repeat(logged)
+            if payments := list(self._firings(position)):
+                step = self._step(heading, f"The turn passes to {self.names[seat]}.", position)
+                self.steps.append(step | {"turn": turn, "seat": seat, "payments": payments})
             return
-        seat, turn, tile = table.now.decider, table.now.turn + (not table.now.has_laid), position.tile_in_hand
         done, before, forced = deed(position, logged.step), position.copy(), logged.step == moves.DISCARD
         options = judged(self.judge, position, self.easel, logged.step) if self.judge and not forced else {}
         table.repeat(logged)
-        payments = [*self._price(logged, seat), *self._scorings(before, table.in_play), *self._fulfilled()]
+        payments = [*self._price(logged, seat), *self._scorings(before, table.in_play, done.figure)]
+        payments += [*self._firings(table.in_play), *self._fulfilled()]
         text = f"{self.names[seat]} {'must' if forced else 'chose to'} {done.words}."
-        step = self._step(f"Turn {turn}", text, table.in_play, done.figure)
+        step = self._step(heading, text, table.in_play, done.figure)
         tile = position.tile_in_hand or tile
         told = {
             "turn": turn,
@@ -117,7 +128,7 @@ class Story:
             "secret": self._secret(done, logged),
             "about": done.about,
             "art": self.easel.art(*done.laid) if done.laid else tile and self.easel.art(tile),
-            "cell": done.cell,
+            "cell": done.cell or (self.steps[-1]["cell"] if moves.verb_of(logged.step) == moves.CHOOSE else None),
             "payments": payments,
         }
         self.steps.append(step | told | options)
@@ -126,9 +137,9 @@ class Story:
         board, figures = sights.board(position), sights.figures(position)
         changes = [self.easel.tile(cell, laid) for cell, laid in board.items() if self.board.get(cell) != laid]
         changes += [{"x": x, "y": y} for x, y in self.board.keys() - board.keys()]
-        places = {(figure.seat, figure.x, figure.y, figure.role) for figure in figures}
+        places = {(figure.seat, figure.x, figure.y, figure.role, figure.figure) for figure in figures}
         before = [*self.figures, *([put] if put else [])]
-        gone = [f for f in before if (f.seat, f.x, f.y, f.role) not in places and (f.x, f.y) in board]
+        gone = [f for f in before if (f.seat, f.x, f.y, f.role, f.figure) not in places and (f.x, f.y) in board]
         pieces = [self.easel.figure(figure, board[figure.x, figure.y]) for figure in figures]
         pieces += [self.easel.figure(figure, board[figure.x, figure.y]) | {"gone": True} for figure in gone]
         self.board, self.figures = board, figures
@@ -141,6 +152,7 @@ class Story:
             "changes": changes,
             "figures": pieces,
             "scores": position.scores,
+            "tokens": firings.holdings(position),
             "hands": self._hands(),
             "payments": [],
             "options": [],
@@ -166,13 +178,28 @@ class Story:
             rule = describe_action(self.rules, action.id)
             yield _payment(seat, f"purchase: {action.name or action.id}", -action.price, f"action:{action.id}", rule)
 
-    def _scorings(self, before: Position, position: Position) -> Iterator[Payment]:
+    def _scorings(self, before: Position, position: Position, put: Figure | None = None) -> Iterator[Payment]:
         first, self.scored = self.scored, position.state.count.scorings
-        for scoring in (position.state.scorings[index] for index in range(first, self.scored)):
-            why = scorings.explain(before, position, scoring)
-            seats, shown = list(bits(scoring.seats)), marks(position, self.easel, why) | {"also": why.also}
-            text = why.words + " (a tie for the majority)" * (len(seats) > 1)
-            yield from (_payment(seat, text, scoring.points, why.subject, why.rule) | shown for seat in seats)
+        for number in range(first, self.scored):
+            scoring = position.state.scorings[number]
+            if scoring.claim < position.tables.terrain_count:
+                why = features.explain(position, scoring, [*self.figures, *([put] if put else [])])
+            else:
+                why = roles.explain(before, position, number)
+            seats = list(bits(scoring.seats))
+            tie = " (a tie for the majority)" * (len(seats) > 1)
+            yield from (self._explained(position, seat, scoring.points, why, tie) for seat in seats)
+
+    def _firings(self, position: Position) -> Iterator[Payment]:
+        for firing in self.untold.take(position):
+            payment = self._explained(position, firing.seat, firing.points or None, firings.explain(position, firing))
+            yield payment | ({"token": f"token:{token}"} if (token := firing.token or firing.title) else {})
+
+    def _explained(
+        self, position: Position, seat: int, points: int | None, why: Explanation, more: str = ""
+    ) -> Payment:
+        payment = _payment(seat, why.words + more, points, why.subject, why.rule)
+        return payment | marks(position, self.easel, why) | {"also": why.also}
 
     def _fulfilled(self) -> Iterator[Payment]:
         """A task with a bonus pays every member; one without is told once."""

@@ -36,7 +36,7 @@ function targetMarks() {
 function drawBoard() {
   const { choice, scoring } = ui;
   const offer = tried();
-  const lastLaid = new Map(state.steps.filter(({ cell }) => cell).map(({ seat, cell }) => [seat, cell]));
+  const lastLaid = new Map(state.steps.filter(({ laid }) => laid).map(({ seat, laid }) => [seat, laid]));
   const marks = [...[...lastLaid].map(([seat, cell]) => inset(cell, `last seat-${seat}`)), ...targetMarks()];
   if (offer) marks.push(tilePicture(offer, "trying"), square(cellOf(offer), "option"));
   if (choice.origin ?? choice.cursor) marks.push(square(choice.origin ?? choice.cursor, "moved"));
@@ -142,22 +142,22 @@ function showNews() {
   const fresh = ui.studying ? [ui.scoring] : scorings.filter(({ step }) => step >= state.news_from);
   const rule = fresh.length === 1 ? [html("p", "quiet", fresh[0].payment.rule)] : [];
   const { seat, text } = state.steps.at(-1);
-  const hint = ui.hint && html("p", "", `Hint: ${ui.hint.text}.`);
-  byId("news").replaceChildren(...(hint ? [hint] : fresh.length ? [...fresh.map(scoringRow), ...rule] : [html("p", "", ...(seat === null ? [] : [badge(seat), " "]), text)]));
+  const urgent = ui.hint ? `Hint: ${ui.hint.text}.` : !ui.studying && state.asking;
+  byId("news").replaceChildren(...(urgent ? [html("p", "", urgent)] : fresh.length ? [...fresh.map(scoringRow), ...rule] : [html("p", "", ...(seat === null ? [] : [badge(seat), " "]), text)]));
   for (const scoring of scorings) {
     scoring.rows = scoring.rows.filter((entry) => entry.isConnected);
     for (const entry of scoring.rows) entry.setAttribute("aria-current", scoring === ui.scoring);
   }
 }
 
-function seatItem({ name, team, score, home }, seat) {
+function seatItem({ name, team, score, home, tokens }, seat) {
   const figures = home.map(({ art, name, count }) => {
     const item = html("span", count ? "" : "none", svg("svg", { viewBox: "-25 -27 50 50", role: "img", "aria-label": name }, svg("use", { href: `#${art}` })), String(count));
     return Object.assign(item, { title: `${name}: ${count} at home` });
   });
   const line = row("div", badge(seat), name, String(score).replace("-", "−"));
   line.lastChild.classList.add("score");
-  const item = html("li", "", line, html("div", "home", ...figures, ...(team ? [html("span", "", team)] : [])));
+  const item = html("li", "", line, html("div", "home", ...figures, ...[team, tokens].filter(Boolean).map((words) => html("span", "", words))));
   item.setAttribute("aria-current", !state.result && seat === state.decider);
   return item;
 }

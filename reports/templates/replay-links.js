@@ -24,12 +24,13 @@ function preferring(seat, found) {
 
 function scoringAbout(steps, about, seat, best) {
   const all = steps.flatMap(({ payments }, step) => payments.map((payment, entry) => ({ ...payment, step, entry })));
-  const found = preferring(seat, all.filter((each) => each.about === about)).sort((one, other) => other.points - one.points);
+  const found = preferring(seat, all.filter((each) => each.about === about || each.token === about)).sort((one, other) => other.points - one.points);
   if (!found.length) return null;
   const { step, entry, pins, seat: paid } = found[best ? 0 : Math.floor((found.length - 1) / 2)];
   const [kind, name, player] = [about.split(":")[0], about.split(":")[1].replaceAll("-", " "), `player ${paid + 1}`];
   if (kind === "action") return { step, entry, look: `Look at what ${player} buys here, and at what the next step does with it.` };
   if (kind === "task") return { step, entry, look: "The task is fulfilled here. Step back to see how it was built up." };
+  if (kind === "rule" || (kind === "token" && step < steps.length - 1)) return { step, entry, look: `The rule acts here for ${player}${found.length > 1 ? `, one of ${found.length} times` : ""}. Look at the bright tiles.` };
   const which = found.length === 1 ? "the only scoring" : `${best ? "the highest" : "a middling one"} of ${found.length} scorings`;
   return { step, entry, look: `This is ${which} of ${player}'s ${name}.${pins?.length ? " Look at the numbered things: it counted them." : ""}` };
 }

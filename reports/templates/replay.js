@@ -66,6 +66,7 @@ function tell(step, look) {
   byId("hand").toggleAttribute("hidden", !step.art);
   byId("now").scrollTop = 0;
   document.querySelectorAll(".score").forEach((score) => (score.textContent = step.scores[score.dataset.seat]));
+  document.querySelectorAll(".tokens").forEach((held, seat) => (held.textContent = step.tokens[seat]));
   fill("options", step.options.map(optionRow));
   byId("values").textContent = step.values ?? "";
   step.hands.forEach((hand, team) => {

@@ -9,6 +9,11 @@ from urllib.request import ProxyHandler, Request, build_opener
 from sim import records
 
 SETTLED = "at => main.dataset.at > at && main.dataset.waiting !== 'computer'"
+NEAREST_OWN = """() => {
+  const own = state.figures.filter(({ name }) => name.startsWith("player 1")).map(cellUnder);
+  const away = ([x, y]) => Math.min(99, ...own.map((cell) => Math.hypot(cell[0] - x, cell[1] - y)));
+  return String(ui.choice.targets.sort((one, other) => away(one) - away(other))[0]);
+}"""
 _DIRECT = build_opener(ProxyHandler({}))
 
 
@@ -66,7 +71,7 @@ class Person:
         thing = things.nth(self.coin.randrange(things.count()))
         thing.tap() if self.finger else thing.click()
 
-    def move(self, *, buy=False, liking=None):
+    def move(self, *, buy=False, liking=None, beside_own=False):
         """A decision, and the computer's answers. `liking` is a pattern for the choices to prefer."""
         page, at = self.page, self.at
         cards, targets = page.locator("#cards .card"), page.locator("#marks .target")
@@ -74,6 +79,8 @@ class Person:
             self.press(page.locator("#buy"))
             affordable = page.locator(".action:enabled")
             self.press(affordable if affordable.count() else page.locator("#buy"))
+        if beside_own and not cards.count():
+            self.press(page.locator(f'.target[data-cell="{page.evaluate(NEAREST_OWN)}"]'))
         while not cards.count():
             self.press(targets)
         if self.coin.random() < 0.3 and page.is_enabled("#rotate"):

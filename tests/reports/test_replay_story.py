@@ -2,6 +2,8 @@
 
 import random
 import re
+from collections import Counter
+from itertools import pairwise
 
 import pytest
 
@@ -14,6 +16,8 @@ TABLES = {
     "base": {"sets": ["base"]},
     "millers": {"sets": ["base", "river", "millers-beekeepers"], "players": 3},
     "inns": {"sets": ["base", "inns-and-cathedrals", "abbot"], "players": 4},
+    "builders": {"sets": ["base", "traders-and-builders", "phantom", "king-and-robber", "besiegers"], "players": 3},
+    "towers": {"sets": ["base", "watchtowers", "cult", "german-monasteries", "river-2"]},
     "team": {"sets": ["base", "millers-beekeepers"], "team": True, "rules": {"team.allow_debt": True}},
 }
 SUM = re.compile(r": (\d+) × (\d+) [^+]*(?:\+ (\d+) for \d.*)?$")
@@ -55,8 +59,13 @@ def test_the_points_told_add_up_to_the_scores_at_every_step(games):
         assert totals == game.scores
 
 
+def paid_on_the_board(games):
+    payments = (payment for _, steps in games for step in steps for payment in step["payments"])
+    return [payment for payment in payments if payment["cells"] and payment["points"] is not None]
+
+
 def test_every_explanation_gives_its_points(games):
-    payments = [payment for _, steps in games for step in steps for payment in step["payments"] if payment["cells"]]
+    payments = paid_on_the_board(games)
     assert len(payments) > 20
     for payment in payments:
         if found := SUM.search(payment["text"]):
@@ -64,13 +73,12 @@ def test_every_explanation_gives_its_points(games):
         else:
             count = int(re.search(r": (\d+) .*, at 2 or 1 each", payment["text"])[1])
             assert count < payment["points"] < 2 * count
-        if tiles := re.search(r"× (\d+) tiles?\b", payment["text"]):
+        if payment["about"].startswith("role:") and (tiles := re.search(r"× (\d+) tiles?\b", payment["text"])):
             assert len(payment["cells"]) == int(tiles[1]), payment
 
 
 def test_each_thing_counted_has_one_mark(games):
-    payments = [payment for _, steps in games for step in steps for payment in step["payments"] if payment["cells"]]
-    for payment in payments:
+    for payment in (each for each in paid_on_the_board(games) if "counts as" not in each["text"]):
         number = re.search(r": (?:\d+ × )?(\d+) ", payment["text"])[1]
         assert len(set(payment["pins"])) == int(number), payment
         assert {(x // 100, y // 100) for x, y in payment["pins"]} <= set(payment["cells"]), payment
@@ -84,6 +92,53 @@ def test_a_figure_whose_block_pays_once_is_marked_on_its_ring_alone_at_the_end()
     (paid,) = (p for p in told(game)[-1]["payments"] if (p["about"], p["seat"]) == ("role:beekeeper", stayed.seat))
     assert {max(abs(x - stayed.x), abs(y - stayed.y)) for x, y in paid["cells"]} == {0, 2}
     assert 2 * len(paid["pins"]) == paid["points"]
+
+
+def texts(steps):
+    return [payment["text"] for step in steps for payment in step["payments"]]
+
+
+def test_goods_titles_extra_turns_second_figures_and_escapes_are_all_told():
+    seen = Counter()
+    for seed in range(30):
+        game = huddled(TABLES["builders"], seed)
+        record, steps = game.record(), told(game)
+        placed = [entry for entry in record["turns"] if "x" in entry]
+        for seat, held in enumerate(record["tokens"]):
+            own = " ".join(p["text"] for step in steps for p in step["payments"] if p["seat"] == seat)
+            assert sum(map(int, re.findall(r"takes (\d+) wine", own))) == held.get("wine", 0)
+            assert ("king" in steps[-1]["tokens"][seat]) == ("king" in held) <= ("takes the title king" in own)
+        found = {
+            "extra": sum(one["player"] == other["player"] for one, other in pairwise(placed)),
+            "second": sum("second" in entry for entry in placed),
+            "escape": sum("take_home" in entry for entry in placed),
+        }
+        assert found == {
+            "extra": sum("extra" in step["heading"] and "chose to lay" in step["text"] for step in steps),
+            "second": sum(bool(re.search(r"chose to add an? ", step["text"])) for step in steps),
+            "escape": texts(steps).count("escape: sends 1 figure home"),
+        }
+        seen.update(found, pig=sum("with 1 pig: 4 ×" in text for text in texts(steps)))
+        if all(seen.values()):
+            break
+    assert all(seen.values()), seen
+
+
+@pytest.mark.parametrize(
+    ("added", "words"),
+    [
+        ("[marking.shield]\nfactor = 1.5", "knight's city with 1 shield: (2 × 3 tiles + 2 for 1 shield) × 1.5"),
+        ('[rule.toll]\nwhen = "turn-start"\npoints = -1', "toll: "),
+    ],
+)
+def test_a_factor_and_a_rule_at_the_start_of_a_turn_are_told(tmp_path, added, words):
+    (tmp_path / "mine.toml").write_text(added)
+    game = Game(["base", str(tmp_path / "mine.toml")], deck=["F", "E"])
+    game.play(Move(x=0, y=-1, rot=1, spot="city:S"))
+    game.play(Move(x=0, y=-2, rot=2))
+    steps = told(game)
+    assert any(text.startswith(words) for text in texts(steps))
+    assert [sum(p["points"] for s in steps for p in s["payments"] if p["seat"] == n) for n in (0, 1)] == game.scores
 
 
 def test_the_changes_add_up_to_the_last_board(games):

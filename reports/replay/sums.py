@@ -1,0 +1,36 @@
+"""A count's points as a sum: "3 × 4 unfinished cities"."""
+
+from collections.abc import Sequence
+
+from sim.count_words import pay_words, things_words
+from sim.english import listed, names_of, plural
+from sim.model import Count, RuleSet
+from sim.model_parts import Term
+
+
+def signed(number: int) -> str:
+    return str(number).replace("-", "−")
+
+
+def plain_sum(rules: RuleSet, counts: Sequence[Count], number: int, points: int) -> str:
+    """For a role's counts in the plain words. Where they were counted is left to the board."""
+    nouns: list[str] = []
+    for count in counts:
+        if count.what == "markings":
+            nouns += names_of(rules.markings, count.markings)
+        else:
+            terrain = "" if count.what == "tiles" else names_of(rules.terrains, [count.terrain])[0]
+            nouns.append(f"{count.what} {terrain}" if terrain else "tile")
+    things = f"{number} {listed([noun if number == 1 else plural(noun) for noun in nouns], 'or')}"
+    rates = [rate for count in counts for rate in (count.points, count.unfinished_points) if rate is not None]
+    if even := [rate for rate in rates if rate * number == points]:
+        return f"{signed(even[0])} × {things}"
+    return f"{things}, at {' or '.join(map(signed, dict.fromkeys(rates)))} each"
+
+
+def any_sum(rules: RuleSet, terms: Sequence[Term | Count], number: int, points: int) -> str:
+    """Several terms are paid as one, so only their rates can be told."""
+    first, *others = terms
+    if not others and first.what and first.points * number == points:
+        return f"{signed(first.points)} × {things_words(rules, first, number)}"
+    return pay_words(rules, terms)
