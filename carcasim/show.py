@@ -1,23 +1,23 @@
 """`carcasim show`: what there is to choose from."""
 
 from collections.abc import Callable, Mapping
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 
-from carcasim.console import listing, say
+from carcasim.console import listing, paragraph, say
 from sim.errors import InputError, unknown
-from sim.model import RuleSet, Tile
+from sim.model import RuleSet
 from sim.sets import BUILT_IN, load_box, load_rules
-from sim.sets.entries import keys_of
+from sim.sets.keys import Key
 from sim.sets.settings import all_keys
 from sim.sets.values import as_list
 from sim.sets.writing import toml_value
+from sim.words import describe_figure, describe_role, describe_rule, describe_token
 
 TOPICS = ("sets", "tiles", "rules", "strategies", "experiments")
-_OTHER_TILE_KEYS = ", ".join(key for key in keys_of(Tile) if key != "copies")
+_DESCRIBED = {"roles": describe_role, "figures": describe_figure, "rules": describe_rule, "tokens": describe_token}
 
 
 def show(what: str, given: Mapping[str, Any], out: Path | None, paper: str | None = None) -> None:
@@ -56,11 +56,16 @@ def _sets(given: Mapping[str, Any]) -> None:
         say("Your own .toml or JCloisterZone .xml files go beside them: --sets base,mine.toml")
         return
     rules = _load(given, ())
-    for name in dict.fromkeys(tile.set for tile in rules.tiles):
+    kinds = {"roles": rules.roles, "figures": rules.figures, "rules": rules.rules, "tokens": rules.tokens}
+    for name in dict.fromkeys(part.set for parts in (rules.tiles, *kinds.values()) for part in parts):
         tiles = [tile for tile in rules.tiles if tile.set == name]
-        roles = ", ".join(role.id for role in rules.roles if role.set == name)
-        copies = sum(tile.copies for tile in tiles)
-        say(f"{name}: {copies} tiles of {len(tiles)} kinds" + (f"; roles: {roles}" if roles else ""))
+        own = {kind: [part for part in parts if part.set == name] for kind, parts in kinds.items()}
+        size = f"{sum(tile.copies for tile in tiles)} tiles of {len(tiles)} kinds" if tiles else "no tiles"
+        listed = (f"{kind}: {', '.join(part.id for part in parts)}" for kind, parts in own.items() if parts)
+        say(f"{name}: {'; '.join([size, *listed])}")
+        for kind, describe in _DESCRIBED.items():
+            for part in own[kind] if name != "base" else ():
+                paragraph(f"{part.name or part.id}: {describe(rules, part.id)}", "  ", "    ")
 
 
 def _tiles(given: Mapping[str, Any], out: Path | None, paper: str | None) -> None:
@@ -75,20 +80,29 @@ def _tiles(given: Mapping[str, Any], out: Path | None, paper: str | None) -> Non
 
 
 def _rules(given: Mapping[str, Any]) -> None:
-    """Lines that can be pasted under [rules]. With no sets named, all sets, but of a tile only its copies."""
+    """Lines that can be pasted under [rules]: every key of the sets named, or else an overview of all the sets."""
     overview = "sets" not in given
-    rules = _load(given, tuple(BUILT_IN), team=overview)
-    lines = ["# A key after # reaches values that other keys reach too."]
-    for thing, keys in groupby(all_keys(rules), key=lambda pair: pair[0]):
-        brief = overview and thing.startswith("tile.")
-        if not (brief and lines[-1].startswith("tile.")):
-            lines += ["", *([f"# A tile also takes {_OTHER_TILE_KEYS}: --sets lists them."] if brief else [])]
-        for _, key in keys:
-            if not brief or key.rank == "main":
-                name = tomlkit.key([*filter(None, thing.split(".", 1)), key.field]).as_string()  # an id may hold dots
-                lines.append(f"{'# ' * (key.rank == 'alias')}{name} = {toml_value(key.read())}")
-    for line in lines:
-        say(line)
+    rules = load_rules(BUILT_IN, team=True, settings=given.get("rules")) if overview else _load(given, ())
+    say("# A key after # reaches values that other keys reach too.")
+    if overview:
+        say("# With --sets, every key is listed: also each tile's face, and the words that a role or rule leaves out.")
+    block = ""
+    for thing, key in all_keys(rules):
+        if overview and not _is_in_overview(thing, key):
+            continue
+        if block != (block := "tile" if overview and thing.startswith("tile.") else f"{thing}."):
+            say()
+        name = tomlkit.key([*filter(None, thing.split(".", 1)), key.field]).as_string()  # an id may hold dots
+        say(f"{'# ' * (key.rank == 'alias')}{name} = {toml_value(key.read())}")
+
+
+def _is_in_overview(thing: str, key: Key) -> bool:
+    kind = thing.partition(".")[0]
+    if key.rank == "main" or kind not in ("tile", "role", "rule"):
+        return True
+    if key.rank == "alias" or kind == "tile":
+        return key.field in ("points", "end_points", "rates", "end_only")
+    return key.read() not in (0, "", (), "none") and key.field.rpartition("_")[2] not in ("whose", "every")
 
 
 def _strategies() -> None:

@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 import matplotlib as mpl
@@ -17,6 +18,7 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 
+from reports.art.images import image_artist
 from reports.art.shapes import Shape
 from reports.text import one_line
 
@@ -114,8 +116,14 @@ class Canvas:
         self.figure.add_artist(Line2D(list(xs), list(ys), transform=self._pixels, clip_on=False, zorder=2, **style))
 
     def paint(self, shapes: Sequence[Shape]) -> None:
-        if not shapes:
-            return
+        for is_image, run in groupby(shapes, key=lambda shape: bool(shape.image)):
+            if is_image:
+                for shape in run:
+                    self.figure.add_artist(image_artist(shape, self.figure, self._pixels))
+            else:
+                self._paint_paths(list(run))
+
+    def _paint_paths(self, shapes: Sequence[Shape]) -> None:
         collection = PathCollection(
             [shape.path for shape in shapes],
             facecolors=[shape.fill for shape in shapes],

@@ -135,6 +135,7 @@ def _contents(rules: RuleSet, tile: Tile) -> list[str]:
         markings = Counter(marking for field in fields for marking in field.markings)
         words.append(f"{len(fields)} field{'s' * (len(fields) > 1)}{_carrying(markings, names)}")
     words += [names[marking] for marking in tile.markings]
+    words += ["drawn last"] if tile.last else [f"drawn {'early' if tile.order < 0 else 'late'}"] * bool(tile.order)
     return words + ["start tile"] * (tile.id == rules.start) + ["stand-in"] * tile.stand_in
 
 
@@ -149,7 +150,7 @@ def _carrying(markings: Counter[str], names: dict[str, str]) -> str:
 
 
 def _key(rules: RuleSet, artist: Artist) -> list[tuple[str, list[Shape]]]:
-    """A sample, the size of a tile, of each terrain and marking that the tiles show."""
+    """A sample, the size of a tile, of each terrain and marking that the tiles show, and of other pieces."""
     segments = [segment for tile in rules.tiles for segment in tile.segments]
     shown = {segment.terrain for segment in segments}
     marked = {marking for part in (*segments, *rules.tiles) for marking in part.markings}  # type: ignore[attr-defined]
@@ -160,6 +161,9 @@ def _key(rules: RuleSet, artist: Artist) -> list[tuple[str, list[Shape]]]:
         if marking.id in marked:
             glyph = [shape.placed((TILE / 2, TILE / 2), 3.6) for shape in artist.glyph(marking.id)]
             key.append((marking.name or marking.id, [grass, *glyph]))
+    pieces = [(f"{f.name or f.id} (figure)", artist.figure(f.id), 2.0) for f in rules.figures if f.id != "meeple"]
+    pieces += [(f"{token.name or token.id} (token)", artist.token(token.id), 3.6) for token in rules.tokens]
+    key += [(name, [shape.placed((TILE / 2, TILE / 2), size) for shape in shapes]) for name, shapes, size in pieces]
     if any(tile.stand_in for tile in rules.tiles):
         key.append(("stand-in layout", [grass, *(shape.placed((-2 * TILE, -2 * TILE), 3) for shape in FOLDED_CORNER)]))
     return key

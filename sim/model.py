@@ -53,6 +53,7 @@ class Marking(Named):
     no_figure: bool = optional(False)  # none may be put on its tile
     max_near: Near | None = optional(None)
     min_near: Near | None = optional(None)
+    picture: str = optional("")  # the name of the designer's own file; its pixels are in the rule set's `pictures`
 
     @property
     def changes_pay(self) -> bool:
@@ -201,6 +202,7 @@ class RuleSet(Part):
     notes: tuple[str, ...] = ()  # what loading wants the user to know
     rules: tuple[Rule, ...] = optional(())  # in the order in which they are carried out
     tokens: tuple[Token, ...] = optional(())
+    pictures: tuple[tuple[str, str], ...] = optional(())  # by marking, a small PNG file in base64
 
     @property
     def has_mechanisms(self) -> bool:

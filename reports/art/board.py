@@ -5,7 +5,6 @@ from typing import Any
 
 from markupsafe import Markup
 
-from reports.art import glyphs
 from reports.art.shapes import TILE, svg
 from reports.art.tiles import Artist, artist_for
 from sim.game.sights import Cell, Figure, Laid
@@ -21,8 +20,8 @@ def _tile(artist: Artist, tile: str, rot: int) -> str:
 
 
 @lru_cache(maxsize=64)
-def _figure(seat: int, meeple: bool, large: bool, lying: bool) -> str:
-    return svg(glyphs.figure_glyph(seat, meeple=meeple, large=large, lying=lying))
+def _figure(artist: Artist, figure: str, seat: int, lying: bool) -> str:
+    return svg(artist.figure(figure, seat, lying=lying))
 
 
 class Easel:
@@ -30,7 +29,6 @@ class Easel:
 
     def __init__(self, rules: RuleSet) -> None:
         self.artist = artist_for(rules)
-        self._figures = {figure.id: figure for figure in rules.figures}
         self._roles = {role.id: name_of(role) for role in rules.roles}
         self._ids: dict[str, str] = {}  # by the picture
         self._standing: dict[tuple[Figure, Laid], Piece] = {}
@@ -50,10 +48,9 @@ class Easel:
 
     def figure(self, figure: Figure, on: Laid) -> Piece:
         if (figure, on) not in self._standing:
-            kind = self._figures[figure.figure]
             x, y = self.artist.spot(on.tile, on.rot, figure.segment, figure.marking)
             self._standing[figure, on] = {
-                "art": self.keep(_figure(figure.seat, kind.meeple, kind.strength > 1, figure.lying)),
+                "art": self.keep(_figure(self.artist, figure.figure, figure.seat, figure.lying)),
                 "x": round(figure.x * TILE + x),
                 "y": round(figure.y * TILE + y),
                 "name": f"player {figure.seat + 1}'s {self._roles.get(figure.role, figure.role)}",

@@ -13,6 +13,7 @@ from matplotlib.path import Path
 from reports.art import glyphs
 from reports.art.emblems import known_glyph
 from reports.art.ground import Ground, survey
+from reports.art.images import image_glyph
 from reports.art.room import GRID, Room, along
 from reports.art.shapes import CENTRE, TILE, Point, Shape, box, disc, joined, outline, turn
 from sim.model import RuleSet, Terrain, Tile
@@ -22,6 +23,7 @@ KNOWN_COLOURS = {"city": "#dba968", "road": "#fbf6e6", "river": "#5aa9e0"}
 FIELD_COLOUR = "#b5d284"
 SPARE_COLOURS = ("#3f7f4c", "#9a8fc7", "#8d8f94", "#e6d75a", "#c9657a", "#3aa6a0", "#6b4a34", "#274b8c")
 FIGURE_RADIUS = 12.0
+OWN_SCALE = 1.5  # of a designer's picture
 ROOF = outline("M -5 -3.5 L 5 -3.5 5 3.5 -5 3.5 Z")
 FRAME = Shape(box(0, 0, TILE, TILE), "none", "#5d6647", 0.8)
 FOLDED_CORNER = (
@@ -55,9 +57,12 @@ class Artist:
         spare = cycle(SPARE_COLOURS)
         self.colours = {terrain.id: _colour(terrain, spare) for terrain in rules.terrains}
         self.grass = next((self.colours[t.id] for t in rules.terrains if t.form == "field"), FIELD_COLOUR)
-        plain = [marking for marking in rules.markings if not known_glyph(marking.id)]
-        labels = glyphs.assign_initials(marking.name or marking.id for marking in plain)
-        self._initials = {marking.id: label for marking, label in zip(plain, labels, strict=True)}
+        self._own = dict(rules.pictures)
+        self._figures = {figure.id: figure for figure in rules.figures}
+        self._fields = {terrain.id for terrain in rules.terrains if terrain.form == "field"}
+        names = {part.id: part.name or part.id for part in (*rules.markings, *rules.tokens)}
+        plain = [name for name in names if not known_glyph(name)]
+        self._initials = dict(zip(plain, glyphs.assign_initials(map(names.__getitem__, plain)), strict=True))
         self._layouts: dict[str, Layout] = {}
 
     def picture(self, tile: str, rot: int = 0) -> list[Shape]:
@@ -69,7 +74,23 @@ class Artist:
         return shapes
 
     def glyph(self, marking: str) -> tuple[Shape, ...]:
+        """The designer's own picture, or ours for this id, or else initials."""
+        if marking in self._own:
+            return (image_glyph(self._own[marking]),)
         return known_glyph(marking) or glyphs.badge(self._initials.get(marking, "?"))
+
+    def token(self, token: str) -> list[Shape]:
+        """A counter with the picture that a marking of this id would have."""
+        counter = Shape(disc(0, 0, glyphs.GLYPH_RADIUS), glyphs.WHITE, glyphs.BROWN, 2)
+        return [counter, *(shape.placed((0, 0), 0.72) for shape in self.glyph(token))]
+
+    def figure(self, figure: str, seat: int = 0, *, lying: bool = False) -> list[Shape]:
+        """Its form tells its rules: a helper is a pawn, or a pig if it keeps to fields, and a second figure a ghost."""
+        kind = self._figures[figure]
+        on_fields = bool(kind.terrains) and self._fields.issuperset(kind.terrains)
+        form = ("pig" if on_fields else "pawn") if kind.is_helper else "ghost" if kind.second else ""
+        lies = lying and not kind.is_helper
+        return glyphs.figure_glyph(seat, meeple=kind.meeple, large=kind.strength > 1, lying=lies, form=form)
 
     def spot(self, tile: str, rot: int, segment: int | None, marking: str = "") -> Point:
         """Where a figure stands: on a marking, on a segment, or failing both in the middle."""
@@ -83,7 +104,7 @@ class Artist:
             tile = self.tiles[tile_id]
             ground = survey(tile, {terrain.id: terrain.form for terrain in self.terrains.values()})
             room = Room(tile, ground)
-            marks = _place_markings(tile, ground, room)
+            marks = _place_markings(tile, ground, room, glyphs.LARGE | dict.fromkeys(self._own, OWN_SCALE))
             spots = _spots(tile, ground, room)
             shapes = [*self._ground(tile, ground), *self._texture(tile, ground, room), FRAME]
             if tile.stand_in:
@@ -169,12 +190,12 @@ def _line_end(ground: Ground, colour: str, *, wide: bool) -> list[Shape]:
     return [] if ground.links else [Shape(disc(x, y, 6), colour, _darker(colour), 1.3)]
 
 
-def _place_markings(tile: Tile, ground: Ground, room: Room) -> list[Mark]:
+def _place_markings(tile: Tile, ground: Ground, room: Room, scales: dict[str, float]) -> list[Mark]:
     marks = []
     waiting = [(None, marking) for marking in tile.markings] + _segment_markings(tile, ground)
     crowding = min(1.0, (4 / max(len(waiting), 1)) ** 0.5)
     for number, (segment, marking) in enumerate(waiting):
-        scale = glyphs.LARGE.get(marking, 1.0) * crowding
+        scale = scales.get(marking, 1.0) * crowding
         radius = glyphs.GLYPH_RADIUS * scale
         if segment is None and number == 0 and _hub_is_free(ground, room):
             at = ground.hub

@@ -22,6 +22,8 @@ def emblem(rules: RuleSet, subject: str, number: int = 0) -> list[Shape]:
         "task": lambda: _task(rules, artist, what),
         "action": lambda: _action(rules, artist, what),
         "figure": lambda: [_grass(artist), *_figure(rules, what, (50, 53), 2.4)],
+        "token": lambda: [PAPER, *(shape.placed(CENTRE, 3.4) for shape in artist.token(what))],
+        "rule": lambda: _rule(rules, artist, what),
         "strategy": lambda: [PAPER, *_figure(rules, "meeple", (50, 53), 2.4, seat=number)],
     }.get(kind, list)()
     return [*(shapes or [PAPER, *_badge(rules, artist, kind, what)]), FRAME]
@@ -43,9 +45,7 @@ def _badge(rules: RuleSet, artist: Artist, kind: str, what: str) -> list[Shape]:
 def _figure(
     rules: RuleSet, figure: str, at: tuple[float, float], scale: float, *, lying: bool = False, seat: int = 0
 ) -> list[Shape]:
-    meeple = any(each.meeple for each in rules.figures if each.id == figure)
-    form = figure if figure in glyphs.BODIES else ""
-    *body, _ = glyphs.figure_glyph(seat % len(glyphs.SEAT_COLOURS), meeple=meeple, large=False, lying=lying, form=form)
+    *body, _ = artist_for(rules).figure(figure, seat % len(glyphs.SEAT_COLOURS), lying=lying)
     return [shape.placed(at, scale / 1.15) for shape in body]
 
 
@@ -75,6 +75,14 @@ def _role(rules: RuleSet, artist: Artist, role_id: str) -> list[Shape]:
     ]
     at, scale = ((72 - 7 * role.lying, 72), 1.5) if place else ((50, 52), 2.4)
     return [_grass(artist), *place, *_figure(rules, role.figure, at, scale, lying=role.lying)]
+
+
+def _rule(rules: RuleSet, artist: Artist, rule_id: str) -> list[Shape]:
+    """The first marking or token that it names."""
+    drawn = {part.id for part in (*rules.markings, *rules.tokens)}
+    named = (name for r in rules.rules if r.id == rule_id for name in (*r.at, *r.of, r.who, r.record, *r.markings))
+    first = next((name for name in named if name in drawn), "")
+    return [PAPER, *(shape.placed(CENTRE, 3.2) for shape in artist.glyph(first))] if first else []
 
 
 def _task(rules: RuleSet, artist: Artist, task_id: str) -> list[Shape]:

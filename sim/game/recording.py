@@ -78,7 +78,7 @@ def _team(table: Table) -> dict[str, Any]:
 def _is_built_in(book: Rulebook) -> bool:
     """Whether the names of the sets and the settings are enough to make these rules again, on any machine."""
     rules = book.rules
-    if not all(name in BUILT_IN for name in rules.sets):
+    if rules.pictures or not all(name in BUILT_IN for name in rules.sets):
         return False
     try:
         named = open_rulebook(rules.sets, bool(rules.team), dict(rules.settings)).rules

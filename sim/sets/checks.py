@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from sim import limits
-from sim.errors import unknown
+from sim.errors import InputError, unknown
 from sim.model import MODIFIERS, Figure, Marking, Named, RuleSet, Terrain
 from sim.sets.count_checks import count_faults, near_faults, unknown_names
+from sim.sets.pictures import pixels_of
 from sim.sets.problems import Problems
 from sim.sets.role_checks import role_faults
 from sim.sets.rule_checks import rule_faults, token_faults
@@ -57,6 +58,7 @@ def faults(rules: RuleSet) -> Iterator[Fault]:
         for part in parts:
             yield from (Fault(kind, part.id, message) for message in judge(part, rules))
     yield from _name_clashes(rules)
+    yield from _picture_faults(rules)
     yield from (Fault("", "", message) for message in _whole_faults(rules))
     yield from (Fault("deck", "", message) for message in deck_faults(rules))
     if rules.team:
@@ -190,6 +192,14 @@ def _table_faults(rules: RuleSet) -> Iterator[str]:
     later_ends = sum(2 + 2 * len(role.end.plus) for role in rules.roles if role.inner_pays_once and role.end)
     if (counts := sum(1 for _ in rules.all_counts()) + nears + later_ends) > limits.MAX_COUNTS:
         yield f"the sets have {counts} counts in all: the limit is {limits.MAX_COUNTS}"
+
+
+def _picture_faults(rules: RuleSet) -> Iterator[Fault]:
+    for marking, kept in rules.pictures:
+        try:
+            pixels_of(kept)
+        except InputError as error:
+            yield Fault("marking", marking, str(error))
 
 
 def _whole_faults(rules: RuleSet) -> Iterator[str]:

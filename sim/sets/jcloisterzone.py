@@ -13,6 +13,7 @@ from sim.errors import InputError, unknown
 from sim.limits import MAX_TILES
 from sim.sets import geometry
 from sim.sets.entries import MAX_ID
+from sim.sets.jcloisterzone_rules import lacking, rules_for
 from sim.sets.jcloisterzone_tiles import TERRAINS, base_tile, built_in_ids, ignored, read_face
 from sim.sets.problems import Problems
 from sim.sets.source import Entry, Source
@@ -33,7 +34,6 @@ _WARNINGS = {
     "multi-edge": "a side belongs to one city alone: the other city that shares it will finish too early, "
     "and is never joined across it",
     "ferry": "no ferries are laid: the roads that end at a lake will finish too early",
-    "shrine": "a shrine is an ordinary monastery: it fits beside any number of others, and wins no race",
 }
 
 
@@ -64,13 +64,19 @@ def read_xml_set(path: Path, choice: str, problems: Problems) -> Source:
         with problems.at(entry.where):
             entry.values |= _tile_values(name, defined)
             entry.broken = False
-        for tile in defined.get(name, [])[:1]:
+        for tile in [] if entry.broken else defined.get(name, [])[:1]:
             source.springs += [name] if tile.get("group") == "river-spring" else []
             for word in ignored(tile):
                 unread[word][name] = copies
     source.start = source.springs[0] if source.springs else source.start
-    _refuse_large_start(source, path)
-    source.notes += [f"{path.name}: {note}" for note in _notes(path, deck, unread, root)]
+    faces = {entry.id: face for entry in source.entries if isinstance(face := entry.values.get("segments"), Face)}
+    _refuse_large_start(faces, len(deck.counts), path)
+    printed = [name for face in faces.values() for segment in face.segments for name in segment.markings]
+    printed += [name for face in faces.values() for name in face.markings]
+    borrowed = rules_for(sorted(set(printed)))
+    source.entries += borrowed
+    notes = [*_notes(path, deck, unread, root), _brought(borrowed), lacking(deck.id)]
+    source.notes += [f"{path.name}: {note}" for note in notes if note]
     return source
 
 
@@ -137,17 +143,17 @@ def _tile_values(name: str, defined: dict[str, list[Element]]) -> dict[str, obje
         face, *others = map(read_face, defined[name])
         if any(other != face for other in others):
             raise InputError("the file defines it twice, in different ways: rename one")
-        return {"segments": face, "last": defined[name][0].get("group") == "river-lake"}
+        group = defined[name][0].get("group")
+        return {"segments": face, "last": group == "river-lake", "order": -(group == "river-fork")}
     if values := base_tile(name):
         return dict(values)
     raise InputError(f"the deck uses it, but the file does not define it ({unknown('tile', name[:MAX_ID], defined)})")
 
 
-def _refuse_large_start(source: Source, path: Path) -> None:
+def _refuse_large_start(faces: dict[str, Face], kinds: int, path: Path) -> None:
     """The parts of a start that is printed on several tiles have nothing on the edges at which they meet."""
-    faces = {entry.id: entry.values.get("segments") for entry in source.entries}
-    parts = [name for name, face in faces.items() if isinstance(face, Face) and geometry.bare(face.segments, TERRAINS)]
-    if len(parts) > max(1, len(faces) / 2):
+    parts = [name for name, face in faces.items() if geometry.bare(face.segments, TERRAINS)]
+    if len(parts) > max(1, kinds / 2):
         raise InputError(
             f"{path}: {len(parts)} tiles ({parts[0]} to {parts[-1]}) have edges that no field covers, so they seem to "
             "be one start of several tiles, which carcasim cannot play: leave this deck out, or cover those edges"
@@ -168,6 +174,11 @@ def _notes(path: Path, deck: _Deck, unread: dict[str, Counter[str]], root: Eleme
         yield f"ignored these words outside the tiles: {_some([word[:40] for word in outside], 30)}."
     for word in (word for word in _WARNINGS if word in unread):
         yield f"warning: '{word}' is ignored on {_some(list(unread[word]))}, so {_WARNINGS[word]}."
+
+
+def _brought(borrowed: list[Entry]) -> str:
+    markings = [entry.id for entry in borrowed if entry.kind == "marking"]
+    return f"brings the rules for {_some(markings)}, as the built-in sets have them." if markings else ""
 
 
 def _outside_tiles(element: Element) -> Iterator[str]:

@@ -9,9 +9,10 @@ from sim.limits import MAX_ITEMS, MAX_SEGMENTS
 from sim.model import Segment, Terrain
 from sim.sets import geometry
 from sim.sets.geometry import SIDES
+from sim.sets.jcloisterzone_rules import markings_of
 from sim.sets.library import built_in
 from sim.sets.tiles import Face, in_order
-from sim.sets.values import as_bool, as_int
+from sim.sets.values import as_int
 
 TERRAINS = {
     "road": Terrain(id="road", form="line"),
@@ -22,14 +23,7 @@ TERRAINS = {
 
 _HALVES = ("NL", "NR", "EL", "ER", "SL", "SR", "WL", "WR")
 _INNER = re.compile(r"I{1,3}|IV|INNER_\w+")
-_READ = {
-    "road": {"inn"},
-    "river": set[str](),
-    "city": {"pennants", "cathedral"},
-    "field": {"city"},
-    "monastery": set[str](),
-    "garden": set[str](),
-}
+_READ = {"road": "", "river": "", "city": "pennants", "field": "city", "monastery": "", "garden": ""}  # beside markings
 
 # Each shape of the base game: its segments, its letter in the set `base`, and its letter with a shield.
 _BASE_SHAPES = {
@@ -82,7 +76,8 @@ def read_face(tile: Element) -> Face:
         raise InputError(f"a tile has at most {MAX_SEGMENTS} segments")
     solid = [_segment(element, []) for element in drawn]
     fields = [_segment(element, drawn) for element in tile.findall("field")]
-    loose = ["monastery"] * len(tile.findall("monastery"))
+    loose = [marking for element in tile.findall("monastery") for marking in _marked(element) or ["monastery"]]
+    loose += [marking for element in tile.findall("watchtower") for marking in _marked(element)]
     gardens = ("garden",) * len(tile.findall("garden"))
     if fields:  # the file does not say which field a garden is in
         largest = max(range(len(fields)), key=lambda index: len(fields[index].halves))
@@ -96,10 +91,15 @@ def _words(element: Element) -> list[str]:
     return (element.text or "").upper().split()
 
 
+def _marked(element: Element) -> tuple[str, ...]:
+    return tuple(filter(None, markings_of(element).values()))
+
+
 def _is_read(element: Element) -> bool:
     """A line that touches no side is only a picture."""
     is_inner = bool(_words(element)) and all(map(_INNER.fullmatch, _words(element)))
-    return element.tag in _READ and not (is_inner and element.tag in ("road", "river"))
+    is_known = element.tag in _READ or bool(markings_of(element))
+    return is_known and not (is_inner and element.tag in ("road", "river"))
 
 
 def _segment(element: Element, drawn: list[Element]) -> Segment:
@@ -110,12 +110,11 @@ def _segment(element: Element, drawn: list[Element]) -> Segment:
     places = tuple(sorted(set(map(names.index, words))))
     if element.tag == "field":
         borders = {_city_at(word, drawn) for word in element.get("city", "").upper().split()}
-        return Segment(terrain="field", halves=places, borders=tuple(sorted(borders)))
+        return Segment(terrain="field", halves=places, borders=tuple(sorted(borders)), markings=_marked(element))
     shields = as_int(element.get("pennants", "0"))
     if not 0 <= shields <= MAX_ITEMS:
         raise InputError(f"a city has from 0 to {MAX_ITEMS} pennants")
-    marked = [name for name in ("inn", "cathedral") if as_bool(element.get(name, "false"))]
-    return Segment(terrain=element.tag, sides=places, markings=(*marked, *["shield"] * shields))
+    return Segment(terrain=element.tag, sides=places, markings=(*_marked(element), *["shield"] * shields))
 
 
 def _city_at(word: str, drawn: list[Element]) -> int:
@@ -149,7 +148,8 @@ def ignored(tile: Element) -> set[str]:
     names = set(tile.attrib) - {"id", "max", "supply"} - ({"group"} if tile.get("group", "")[:5] == "river" else set())
     for element in tile:
         if _is_read(element):
-            names |= set(element.attrib) - _READ[element.tag] | {inner.tag for inner in element}
+            names |= set(element.attrib) - {_READ.get(element.tag), *markings_of(element)}
+            names |= {inner.tag for inner in element}
         else:
             names.add(f"a {element.tag} that touches no side" if element.tag in _READ else element.tag)
     return names

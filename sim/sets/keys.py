@@ -86,7 +86,7 @@ def _fields(rules: RuleSet, route: Route, prefix: str = "") -> Iterator[Key]:
 def _matters(part: Any, field: str) -> bool:
     """Whether a study would think of changing it."""
     is_set = getattr(part, field) != type(part).model_fields[field].default
-    if field in ("name", "colour", "lying", "spot", "source"):
+    if field in ("name", "colour", "picture", "lying", "spot", "source"):
         return False
     if isinstance(part, Terrain):
         unused = "points" if part.form == "field" else "counts"

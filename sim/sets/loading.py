@@ -27,7 +27,7 @@ def load_rules(
 ) -> RuleSet:
     """The rules of a game with these sets: built-in names, or paths relative to `folder`."""
     rules = _load(set_names(sets), team, folder or Path()).rules
-    return change(rules, settings) if settings else rules
+    return change(rules, settings, folder) if settings else rules
 
 
 def load_box(sets: Sequence[str], *, team: bool = False, settings: Mapping[str, object] | None = None) -> RuleSet:
@@ -67,7 +67,8 @@ def _load(names: tuple[str, ...], team: bool, folder: Path) -> _Loaded:
     _check(rules, sources, deck, problems)
     notes = [*(note for source in sources for note in source.notes), *deck.notes, *_notes(rules, own, team)]
     without_team = {"team": None, "tasks": (), "disabled_tasks": (), "actions": ()}
-    rules = rules.model_copy(update={"notes": tuple(notes)} | ({} if team else without_team))
+    pictures = tuple(pair for source in sources for pair in source.pictures.items())
+    rules = rules.model_copy(update={"notes": tuple(notes), "pictures": pictures} | ({} if team else without_team))
     return _Loaded(rules, sources, parts, deck)
 
 
@@ -106,7 +107,8 @@ def _check(rules: RuleSet, sources: list[Source], deck: Deck, problems: Problems
     idle = [*(_roles_without_place(rules, own, deck) if all_tiles_made else ())]
     idle += () if "role" in broken else _figures_without_place(rules)
     idle += _rules_without_occasion(rules, own, deck) if all_tiles_made and "rule" not in broken else ()
-    for fault in [*faults(rules), *idle]:
+    borrowed = {subject for subject, entry in entries.items() if entry.borrowed}
+    for fault in [*faults(rules), *(fault for fault in idle if (fault.kind, fault.id) not in borrowed)]:
         entry = entries.get((fault.kind, fault.id))
         follows = (fault.kind == "deck" and not all_tiles_made) or (fault.kind == "team" and "task" in broken)
         if not follows and not (entry and entry.broken):

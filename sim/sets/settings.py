@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from sim.errors import nearest, unknown
@@ -9,6 +10,7 @@ from sim.model import RuleSet, Tile
 from sim.sets.checks import faults
 from sim.sets.faces import repainted
 from sim.sets.keys import Key, Thing, things
+from sim.sets.pictures import with_pictures
 from sim.sets.problems import Problems
 from sim.sets.routes import Route, get, read_field
 from sim.sets.values import as_key, spelt_as
@@ -26,7 +28,7 @@ def settings_of(rules: RuleSet) -> dict[str, object]:
     return {_joined(name, key): key.read() for name, key in all_keys(rules) if key.rank == "main"}
 
 
-def change(rules: RuleSet, settings: Mapping[str, object]) -> RuleSet:
+def change(rules: RuleSet, settings: Mapping[str, object], folder: Path | None = None) -> RuleSet:
     """These rules with other values under some keys, checked. Values may be text, and keys may be nested tables."""
     problems, known = Problems(), things(rules)
     changed: dict[Route, str] = {}
@@ -41,7 +43,8 @@ def change(rules: RuleSet, settings: Mapping[str, object]) -> RuleSet:
             if key.write is None:
                 faces.setdefault(name, {})[key.field] = read_field(Tile, key.field, value)
             elif (after := _apply(rules, name, key, value)) is not rules:
-                rules, known = after, things(after)
+                rules = with_pictures(after, rules, folder or Path()) if key.field == "picture" else after
+                known = things(rules)
     for name, given in faces.items():
         with problems.at(name):
             after = repainted(rules, name.partition(".")[2], given)

@@ -52,6 +52,7 @@ class Entry:
     where: str  # file and line, for messages
     values: dict[str, Any] = field(default_factory=dict)
     broken: bool = False  # a mistake in it has been reported already
+    borrowed: bool = False  # it comes from a built-in set, along with a marking
     locate: Callable[..., str] | None = None  # gives the file and line of one of its keys
 
 
@@ -66,6 +67,7 @@ class Source:
     springs: list[str] = field(default_factory=list)  # its tiles that a river can start from
     removes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by the file's name for them, the ids of tiles
     entries: list[Entry] = field(default_factory=list)
+    pictures: dict[str, str] = field(default_factory=dict)  # by marking
     team: Entry | None = None
     notes: list[str] = field(default_factory=list)
 

@@ -38,6 +38,8 @@ def read_sources(names: Sequence[str], folder: Path, problems: Problems) -> list
             source = read_file(name, folder, problems)
             if source.id.lower() in (*RESERVED, TEAM, *(other.id.lower() for other in sources)):
                 source.id = name if any(other.id == Path(name).name for other in sources) else Path(name).name
+            shared = {name for other in sources for name in other.springs if name in source.springs}
+            source.entries = [entry for entry in source.entries if entry.kind != "tile" or entry.id not in shared]
             sources.append(source)
         unread |= source is None
     if unread:  # whatever else refers to that set would be blamed too

@@ -7,6 +7,7 @@ from typing import Any
 from sim.errors import InputError
 from sim.model import Team
 from sim.sets.entries import TOP_KEYS, Locate, known_items, read_entry, read_values, within
+from sim.sets.pictures import read_picture
 from sim.sets.problems import Problems
 from sim.sets.sheets import read_sheet
 from sim.sets.source import FORMAT_VERSION, KINDS, MOST, Entry, Source
@@ -26,6 +27,10 @@ def read_toml_set(path: Path, problems: Problems) -> Source:
     for key, value in known_items(_one_spelling(tables), TOP_KEYS, locate, problems):
         with problems.at(locate(key)):
             _read_key(source, key, value, path, within(locate, key), problems)
+    for entry in source.of("marking"):
+        if entry.values.get("picture"):
+            with problems.at(locate("marking", entry.id, "picture")):
+                source.pictures[entry.id] = read_picture(path.parent, entry.values["picture"])
     return source
 
 

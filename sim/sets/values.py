@@ -17,7 +17,7 @@ MAX_LIST = 100
 
 _YES = {"true", "yes", "y", "on", "1", "x", "da", "да", "adevărat", "истина", "wahr", "vrai"}
 _NO = {"false", "no", "n", "off", "0", "nu", "нет", "fals", "ложь", "falsch", "faux"}
-_FREE_TEXT = {"name", "dealt_as"}  # other text fields hold ids, which have one spelling
+_FREE_TEXT = {"name", "dealt_as", "picture"}  # other text fields hold ids, which have one spelling
 
 
 def shown(value: object) -> str:

@@ -9,6 +9,7 @@ from PIL import Image
 
 from reports import sheet
 from reports.art import glyphs
+from reports.art.emblems import known_glyph
 from reports.art.ground import survey
 from reports.art.room import GRID, STEP, Room, distance_to
 from reports.art.shapes import svg
@@ -16,7 +17,7 @@ from reports.art.tiles import Artist
 from reports.canvas import Canvas
 from sim.errors import InputError
 from sim.model import Marking, Segment, Terrain, Tile
-from sim.sets import load_rules
+from sim.sets import BUILT_IN, load_rules
 
 RULES = load_rules(["base", "river", "inns-and-cathedrals", "millers-beekeepers"])
 FORMS = {terrain.id: terrain.form for terrain in RULES.terrains}
@@ -142,3 +143,24 @@ def test_the_contact_sheet_comes_in_the_format_of_its_suffix(tmp_path):
         assert "Pădure $x^$" in text
     with pytest.raises(InputError, match=r"\.png"):
         sheet.write(rules, tmp_path / "tiles.doc")
+
+
+def test_every_built_in_marking_token_and_special_figure_has_a_picture_of_its_own():
+    rules = load_rules(BUILT_IN)
+    artist = Artist(rules)
+    assert all(known_glyph(part.id) for part in (*rules.markings, *rules.tokens))
+    assert len({svg(artist.glyph(marking.id)) for marking in rules.markings}) == len(rules.markings)
+    assert len({svg(artist.figure(figure)) for figure in ("meeple", "big", "abbot", "builder", "pig", "phantom")}) == 6
+
+
+def test_a_designers_picture_stands_upright_on_its_tile_in_every_format(tmp_path):
+    picture = Image.new("RGB", (40, 40), "#ff0000")
+    picture.paste("#0000ff", (0, 20, 40, 40))
+    picture.save(tmp_path / "well.png")
+    text = 'marking.well.picture = "well.png"\ntile.well = { copies = 2, sides = "FFFF", markings = "well" }'
+    (tmp_path / "mine.toml").write_text(text)
+    rules = load_rules(["mine.toml"], folder=tmp_path)
+    image = pixels(Artist(rules).picture("well", 1))
+    assert (colour_at(image, 50, 40), colour_at(image, 50, 60)) == ("#ff0000", "#0000ff")
+    assert '<image x="32.0" y="32.0" width="36.0" height="36.0" href="data:image/png;base64,' in sheet.page(rules)
+    assert b"/Subtype /Image" in sheet.write(rules, tmp_path / "tiles.pdf").read_bytes()

@@ -8,6 +8,7 @@ from set_files import by_id, content, load, picture, refusal
 import carcasim
 from sim.sets import load_rules
 from sim.sets.new import create
+from sim.sets.tile_checks import markings_on
 
 WIDER = Path(__file__).parents[4] / "shared" / "jcloisterzone"
 wider = pytest.mark.skipif(not WIDER.is_dir(), reason="needs JCloisterZone's own files")
@@ -110,12 +111,12 @@ def shapes(tiles):
                 sorted((h + 2 * turns) % 8 for h in s.halves),
             )
 
-        kept = ("shield", "inn", "cathedral")
+        kept = ("shield", "inn", "cathedral", "wine", "grain", "cloth", "pig-herd")
         parts = [
             (rim(s), sorted(rim(tile.segments[area]) for area in s.borders), [m for m in s.markings if m in kept])
             for s in tile.segments
         ]
-        return repr((sorted(parts), tile.markings, any("garden" in s.markings for s in tile.segments)))
+        return repr((sorted(parts), "monastery" in tile.markings, any("garden" in s.markings for s in tile.segments)))
 
     return Counter(min(turned(tile, turns) for turns in range(4)) for tile in tiles for _ in range(tile.copies))
 
@@ -127,6 +128,9 @@ def shapes(tiles):
         ("basic.xml#basic:2", "base"),
         ("inns_and_cathedrals.xml#inns-and-cathedrals:2", "inns-and-cathedrals"),
         ("river.xml#river/1:2", "river"),
+        ("river.xml#river/2:1", "river-2"),
+        ("traders_and_builders.xml", "traders-and-builders"),
+        ("king_and_robber.xml", "king-and-robber"),
     ],
 )
 def test_the_official_decks_have_our_shapes_and_counts(name, ours):
@@ -229,6 +233,69 @@ def test_a_start_of_several_tiles_gets_one_sentence(tmp_path):
     assert "start of several tiles" in said and "\n" not in said
 
 
+def rules_of(rules):
+    parts = (*rules.markings, *rules.roles, *rules.rules, *rules.tokens)
+    return {(type(part).__name__, part.id): part.model_dump(exclude={"set"}) for part in parts}
+
+
+CAP = "N</city>" + fields("EL ER SL SR WL WR", city="N")
+
+
+@pytest.mark.parametrize(
+    ("tile", "marking", "built_in", "brought"),
+    [
+        (f'><city resource="Wine">{CAP}', "wine", "traders-and-builders", "Marking wine, Rule wine, Token wine"),
+        (f'><city besieged="yes">{CAP}', "siege", "besiegers", "Marking siege, Rule escape"),
+        (PLAIN.replace("<field>", '<field pig-herd="true">'), "pig-herd", "river-2", "Marking pig-herd"),
+        (
+            f'><monastery shrine="yes"/>{ALL_ROUND}',
+            "shrine",
+            "cult",
+            "Marking shrine, Rule monastery-wins, Rule shrine-wins",
+        ),
+        (
+            f'><monastery special="yes"/>{ALL_ROUND}',
+            "special-monastery",
+            "german-monasteries",
+            "Marking special-monastery, Role prior",
+        ),
+        (
+            f'><watchtower bonus="2/coat-of-arms"/><city>{CAP}',
+            "tower-shields",
+            "watchtowers",
+            "Marking tower-shields, Rule tower-shields",
+        ),
+    ],
+)
+def test_a_tile_brings_the_rules_of_what_it_shows(tmp_path, tile, marking, built_in, brought):
+    rules = load(tmp_path, xml([tile, tile]), name="my.xml")
+    added = {key: part for key, part in rules_of(rules).items() if key not in rules_of(load_rules(["base"]))}
+    assert markings_on(rules.tiles[-1]) == [marking] and not any("ignored" in note for note in rules.notes)
+    assert ", ".join(map(" ".join, sorted(added))) == brought
+    assert added.items() <= rules_of(load_rules(["base", built_in])).items()
+    assert load_rules(["my.xml"], folder=tmp_path) and load_rules(["base", built_in, "my.xml"], folder=tmp_path)
+
+
+def test_a_tower_pays_the_points_that_its_file_gives(tmp_path):
+    towers = [f'><watchtower bonus="{bonus}"/><city>{CAP}' for bonus in ("1/road", "4/road", "1/sheep")]
+    rules = load(tmp_path, xml(towers), name="my.xml")
+    assert [(rule.at, rule.points) for rule in rules.rules] == [(("tower-roads",), 1), (("tower-roads-4",), 4)]
+    assert "watchtower (on 1)" in rules.notes[1]
+
+
+def test_a_fork_is_drawn_first_and_two_decks_may_share_their_source(tmp_path):
+    (tmp_path / "my.xml").write_text(TILES.replace('"MY/fork">', '"MY/fork" group="river-fork">'), "utf-8")
+    (tmp_path / "more.xml").write_text(TILES.replace("MY/pond", "MY/lake"), "utf-8")
+    rules = load_rules(["base", "my.xml#wet/2", "more.xml#wet/1"], folder=tmp_path)
+    river = sorted((tile for tile in rules.tiles if tile.pile == "river"), key=lambda tile: tile.rank)
+    assert [tile.id for tile in river] == ["MY/fork", "MY/spring", "MY/pond", "MY/lake"]
+
+
+def test_a_note_says_what_only_the_built_in_set_has(tmp_path):
+    text = xml([PLAIN]).replace('id="d"', 'id="traders-and-builders:1"')
+    assert "brings the builder or the pig" in load(tmp_path, text, name="my.xml").notes[-1]
+
+
 def official_decks():
     files = sorted(WIDER.glob("*.xml"))
     return [f"{file.name}#{name}" for file in files for name in re.findall('set id="(.*?)"', file.read_text("utf-8"))]
@@ -236,7 +303,7 @@ def official_decks():
 
 @wider
 @pytest.mark.slow
-@pytest.mark.parametrize("name", [name for name in official_decks() if "river/2" not in name])
+@pytest.mark.parametrize("name", official_decks())
 def test_every_official_deck_is_played_to_the_end(name):
     game = carcasim.Game(sets=["base", str(WIDER / name)], seed=1)
     player = carcasim.strategy("expert", seed=1)

@@ -58,6 +58,13 @@ def test_sets_are_listed_with_their_sizes(capsys):
     assert "millers-beekeepers: 30 tiles of 26 kinds; roles: beekeeper, miller" in capsys.readouterr().out
 
 
+def test_a_sets_figures_rules_and_tokens_are_listed_and_worded(capsys):
+    show("sets", {"sets": "base,phantom,traders-and-builders"}, None)
+    said = capsys.readouterr().out
+    assert "phantom: no tiles; figures: phantom\n  phantom: " in said
+    assert "figures: builder, pig; rules: wine, grain, cloth, builder; tokens: wine, grain, cloth" in said
+
+
 def test_what_cannot_be_shown_gets_a_plain_message(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match="did you mean 'tiles'"):
