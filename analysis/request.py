@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from analysis.execution.lab import StoredLab
+from analysis.real.reading import read_real
 from analysis.search import variants
 from analysis.spec import questions
 from analysis.spec.experiment import MAX_VARIANTS, Experiment, Flawed, flatten, merged, parse
@@ -86,7 +87,7 @@ def _locate(what: str) -> Path | None:
 
 def _overridden(written: Mapping[str, Any], overrides: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     table = {key: value for key, value in written.items() if as_key(key) not in overrides} | dict(overrides)
-    for key in overrides.keys() & {"sets", "strategies"}:
+    for key in overrides.keys() & {"sets", "strategies", "real"}:
         table[key] = [_seen_from(folder, str(name)) for name in as_list(overrides[key])]
     rules = [value for key, value in written.items() if as_key(key) == "rules"]
     if rules and "rules" in overrides:
@@ -147,6 +148,8 @@ def _resolve(experiment: Experiment, request: Request, problems: Problems, sourc
         if len(asked) > MAX_VARIANTS:
             raise InputError(f"{len(asked)} variants are more than the limit of {MAX_VARIANTS}")
     manifest = Manifest(seed=experiment.seed, experiment=experiment, rules=rules, players=players)
+    with problems.at(where("real")):
+        manifest.real = read_real(experiment.real, experiment.folder, rules, experiment.seats)
     prefix = f"{source}: " if source else ""
     for name, variant in experiment.variants.items():
         with problems.at(place := f"{prefix}variants.{name}" if name in filed else f"--try {name}"):

@@ -11,6 +11,7 @@ from analysis.execution.lab import FAILED_GAME, StoredLab
 from analysis.execution.monitor import Monitor
 from analysis.execution.pool import Pool
 from analysis.outcome import Outcome
+from analysis.real.rarity import add_real_games
 from analysis.spec.identity import differences
 from analysis.spec.manifest import FILE_NAME, Manifest, read_manifest
 from analysis.spec.plan import ROOMS
@@ -59,6 +60,7 @@ def resumed(folder: Path, wanted: Manifest) -> Manifest:
     stored = read_manifest(folder)
     if found := differences(stored, wanted):
         raise InputError(f"{folder} holds another experiment: {found}. Leave out --out, or choose another folder")
+    stored.real = wanted.real
     if stored.finished_budget > wanted.budget:
         return stored.model_copy(update={"budget": stored.finished_budget})
     return stored.model_copy(update={name: getattr(wanted, name) for name in ("budget", "experiment", "command")})
@@ -124,4 +126,6 @@ def usual_folder(folder: Path, wanted: Manifest) -> Path:
 
 def conclude(lab: StoredLab) -> Outcome:
     """Run the study: in a lab that plays, to its end; in any other, on the games that there are."""
-    return study_named(lab.experiment.study).conduct(lab)
+    outcome = study_named(lab.experiment.study).conduct(lab)
+    add_real_games(lab, outcome)
+    return outcome

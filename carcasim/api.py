@@ -104,6 +104,7 @@ def run(
     rules: Mapping[str, object] | None = None,
     focus: str | Sequence[str] | None = None,
     tries: Mapping[str, object] | None = None,
+    real: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
     refit: bool | None = None,
     calibrate: bool | None = None,
     seed: int | None = None,
@@ -122,6 +123,7 @@ def run(
     names, objects = _cast(strategies)
     given = {"games": games, "sets": sets, "strategies": names, "players": players, "team": team, "rules": rules}
     given |= {"focus": focus, "tries": tries, "refit": refit, "calibrate": calibrate, "seed": seed, **tables}
+    given["real"] = fspath(real) if isinstance(real, PathLike) else real
     request = Request(fspath(experiment), {key: value for key, value in given.items() if value is not None}, objects)
     manifest = prepare(request)
     folder = folder_in(RUNS, request.name, manifest) if out is None else _folder(out)

@@ -36,6 +36,10 @@ Rules = Annotated[
     list[str] | None,
     Option("--rule", metavar="KEY=VALUE", help="Change a rule: role.miller.points=4. May be repeated."),
 ]
+Real = Annotated[
+    list[str] | None,
+    Option(metavar="FILE", help="Your own games, as records or a sheet of scores, to judge by ours. May be repeated."),
+]
 Refit = Annotated[bool, Option("--refit", help="Fit the strategies to these rules first.")]
 Focus = Annotated[
     list[str] | None,
@@ -111,6 +115,7 @@ def run(
     rule: Rules = None,
     focus: Focus = None,
     tries: Tries = None,
+    real: Real = None,
     refit: Refit = False,
     no_calibrate: NoCalibrate = False,
     seed: Seed = None,
@@ -125,7 +130,9 @@ def run(
     )
     from carcasim import commands
 
-    commands.run(experiments, given | _asked(focus, tries, no_calibrate), jobs, cluster, out)
+    commands.run(
+        experiments, given | _given(real=real or None) | _asked(focus, tries, no_calibrate), jobs, cluster, out
+    )
 
 
 @app.command()
@@ -186,12 +193,14 @@ def train(
 
 
 @app.command()
-def report(folder: Annotated[Path, Argument(metavar="DIR", help="A run's folder, finished or not.")]) -> None:
+def report(
+    folder: Annotated[Path, Argument(metavar="DIR", help="A run's folder, finished or not.")], real: Real = None
+) -> None:
     """Rebuild the estimates and the report from the stored games."""
     _limit_threads(None)
     from carcasim import commands
 
-    commands.report(folder)
+    commands.report(folder, real or ())
 
 
 @app.command()
@@ -249,7 +258,9 @@ def play(
     out: Annotated[Path | None, Option(metavar="DIR", help="Where games are saved. [default: runs/play-HASH]")] = None,
     port: Annotated[int | None, Option(metavar="N", min=0, max=65535, help="[default: 8720, or a free one]")] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the page's address.")] = False,
-    unused: Annotated[list[str] | None, Option("--games", "--jobs", "--cluster", "--focus", hidden=True)] = None,
+    unused: Annotated[
+        list[str] | None, Option("--games", "--jobs", "--cluster", "--focus", "--real", hidden=True)
+    ] = None,
     uncalibrated: Annotated[bool, Option("--no-calibrate", hidden=True)] = False,
     tried: Annotated[list[str] | None, Option("--try", hidden=True)] = None,
     refit: Annotated[bool, Option("--refit", hidden=True)] = False,

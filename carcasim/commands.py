@@ -8,6 +8,7 @@ from typing import Any
 
 from analysis.execution.lab import StoredLab
 from analysis.execution.pool import open_pool
+from analysis.real.reading import read_real
 from analysis.request import Request
 from analysis.runs import locked, reopen, resumed
 from analysis.spec.manifest import Manifest, read_manifest
@@ -64,13 +65,18 @@ def _tell(lab: StoredLab, outcome: Report) -> None:
     say(f"Report: {lab.folder / replays.REPORT}")
 
 
-def report(folder: Path) -> None:
+def report(folder: Path, real: Sequence[str] = ()) -> None:
+    """The games in `real` take the place of any that the run was given before."""
     read_manifest(folder)  # before a lock is put into a folder that is no run
     with locked(folder):
         lab = reopen(folder)
+        if real:
+            lab.manifest.real = read_real(real, Path(), lab.rules, lab.seats)
         outcome = report_of(lab)
         if lab.partial and lab.manifest.finished_budget and would_lose(folder, outcome.estimates):
             raise InputError(_kept_report(lab))
+        if real:
+            lab.manifest.save(folder)
         publish(lab, outcome, Terminal())
     _tell(lab, outcome)
 

@@ -23,7 +23,7 @@ from sim.version import VERSION
 RUNS = Path("runs")
 MOST_LINKS = 40
 DEFAULT_EXPERIMENTS = {"tune": "tune", "train": "games"}
-VALUE_FLAGS = ("games", "sets", "strategies", "players", "seed", "focus")
+VALUE_FLAGS = ("games", "sets", "strategies", "players", "seed", "focus", "real")
 OTHER_FLAGS = ("rules", "team", "refit", "study", "tries")
 
 

@@ -175,6 +175,7 @@ class Experiment(Part):
     focus: Annotated[tuple[str, ...], BeforeValidator(_subjects)] = ()  # as `kind:id`, once the rules are read
     rules: Settings = {}
     variants: dict[str, Variant] = {}
+    real: Annotated[tuple[str, ...], BeforeValidator(lambda files: _names(files) if files else ())] = ()
     sweep: Annotated[dict[str, tuple[Any, ...]], BeforeValidator(_grid)] = {}
     bands: Table = {}
     targets: Table = {}

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, ValidationEr
 from analysis.files import write_whole
 from analysis.spec.experiment import MAX_GAMES, MAX_SEED, Experiment
 from analysis.spec.plan import GAMES, ROOMS, Arm
+from analysis.spec.real import RealGames
 from sim.errors import InputError
 from sim.limits import MAX_PLAYERS, MIN_PLAYERS
 from sim.model import Part, RuleSet
@@ -93,6 +94,7 @@ class Manifest(BaseModel):
     cast: dict[str, Player] = {}
     parts: dict[str, str] = {}  # as JSON: the tiles, roles and so on that some match has and the run's rules lack
     arms: dict[str, StoredArm] = {}
+    real: RealGames = RealGames()
 
     @property
     def finished(self) -> bool:

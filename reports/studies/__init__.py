@@ -12,7 +12,7 @@ from analysis.outcome import Outcome
 from reports.model import Report, Statement
 from reports.studies import comparison, display
 from reports.text import listed, sentence_case
-from reports.words import figures, worded
+from reports.words import figures, real, worded
 from reports.words.names import set_name
 from reports.words.run import Run
 from reports.words.settings import changed_rules
@@ -35,6 +35,7 @@ def report_on(outcome: Outcome, games: int | None = None) -> Report:
     asked = listed([*changes, *variants, *["sweep"] * bool(outcome.experiment.sweep)], most=MOST_IN_TITLE)
     charts = [*comparison.charts(run), *part("charts")]
     tables = [*comparison.tables(run), *part("tables", [display.all_figures(run)]), display.checks_table(run)]
+    tables += real.tables(run)
     report = Report(
         f"{question} {' · '.join(filter(None, [asked, lead]))}",
         lead,

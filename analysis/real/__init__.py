@@ -1,0 +1,1 @@
+"""Games that people played, held against the simulated ones."""

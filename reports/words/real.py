@@ -1,0 +1,103 @@
+"""Real games beside the simulated ones."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from analysis.outcome import Finding
+from analysis.real.rarity import MARGIN, PREFIX, RARE, SCORE, TAIL, Placed
+from analysis.stats import UNDECIDED
+from reports.model import Statement, Table
+from reports.text import sentence_case, sentences
+from reports.words import figures
+from reports.words.run import Run, words
+from sim.words import counted
+
+KIND = "real games"
+MOST_TOLD = 3
+RULE = f"Rare means outside the middle {1 - 2 * TAIL:.0%} of the simulated games."
+
+
+@words(KIND)
+def real_games(finding: Finding, run: Run) -> Statement:
+    real, placed, means = (finding.facts[name] for name in ("real", "figures", "means"))
+    whole = all(game.whole for game in real.games)
+    yours = f"your {counted(len(real.games), 'real game' if whole else 'real score')}".replace("your 1 ", "your ")
+    notes = sentences(*real.notes)
+    if finding.verdict == UNDECIDED:
+        why = "Too few games were simulated" if placed else "This study plays no ordinary games"
+        advice = "Run it again with more --games." if placed else "Give them to: carcasim run games"
+        return Statement(f"{why} to hold {yours} against.", advice=advice, caveat=notes, place="game")
+    rare, odd_means = ([each for each in _rarest_first(rows) if each.row.verdict == RARE] for rows in (placed, means))
+    headline = (
+        f"In {yours}, {len(rare)} of {counted(len(placed), 'figure')} {'is' if len(rare) == 1 else 'are'} rare"
+        if rare
+        else f"In {yours}, every figure is ordinary"
+    )
+    if odd_means:
+        first = min(odd_means, key=means.index)
+        side = "high" if (first.row.value or 0) > first.usual else "low"
+        headline += f", {'and' if rare else 'but'} the average {_figure(run, first)} is unusually {side}"
+    told = [f"Game {each.row.id}: {_whose(each)} {_figure(run, each)} {_against(each)}" for each in rare[:MOST_TOLD]]
+    told += [f"The average {_figure(run, each)} {_against(each)}" for each in odd_means[:MOST_TOLD]]
+    return Statement(
+        f"{headline}.",
+        sentences(*told, "The averages are ordinary." * bool(means and not odd_means)),
+        certainty=f"From {figures.games(finding.facts['simulated'])}. {RULE} Up to 1 figure in 20 is so by luck.",
+        caveat=sentences("Like scores show a like style of play, not like strength.", notes),
+        tone="note",
+        place="game",
+    )
+
+
+def _rarest_first(placed: Sequence[Placed]) -> list[Placed]:
+    return sorted(placed, key=lambda each: (each.tail, -abs((each.row.value or 0) - each.usual)))
+
+
+def _figure(run: Run, placed: Placed) -> str:
+    measure = placed.row.measure.removeprefix(PREFIX)
+    source = measure.removeprefix("points_")
+    return {SCORE: "score", MARGIN: "winning margin"}.get(measure) or f"{run.name(f'source:{source}')} score"
+
+
+def _whose(placed: Placed) -> str:
+    return "the" if placed.row.measure == PREFIX + MARGIN else f"{placed.row.at}'s"
+
+
+def _against(placed: Placed) -> str:
+    row = placed.row
+    places = 0 if row.subject.startswith("real:") else 1
+    value, low, high = (figures.number(each, places=places) for each in (row.value, row.band_low, row.band_high))
+    return f"of {value} is rare; {low} to {high} is ordinary."
+
+
+def tables(run: Run) -> list[Table]:
+    finding = next((each for each in run.outcome.findings if each.kind == KIND), None)
+    if not finding:
+        return []
+
+    def table(title: str, caption: str, placed: Sequence[Placed], *, by_game: bool) -> Table:
+        rows = [
+            ({"Game": each.row.id, "Player": each.row.at} if by_game else {})
+            | {
+                "Figure": sentence_case(_figure(run, each)),
+                "Yours": each.row.value,
+                "Verdict": each.row.verdict,
+                "Simulated": each.usual,
+                "Ordinary from": each.row.band_low,
+                "Ordinary up to": each.row.band_high,
+                "As far out": each.tail,
+            }
+            for each in placed
+        ]
+        points = ["Yours", "Simulated", "Ordinary from", "Ordinary up to"]
+        data = pd.DataFrame(rows).astype(dict.fromkeys(points, "Int64" if by_game else float) if rows else {})
+        units = dict.fromkeys(points, "points") | {"As far out": "share"}
+        return Table(title, f"{caption} {RULE}", data, ("As far out",), units=units)
+
+    means = "Each average over your games, beside averages over as many simulated ones."
+    singles = "“Simulated” is the middle one of ours, and “as far out” the share of ours that are as high, or as low."
+    return [
+        table("Your games on average", means, finding.facts["means"], by_game=False),
+        table("Your games, figure by figure", singles, _rarest_first(finding.facts["figures"]), by_game=True),
+    ]
