@@ -61,11 +61,11 @@ def dial_of(name: str) -> Dial:
 def fitted_names(player: Player, rules: RuleSet, seats: int) -> list[str]:
     """The weights that make a difference under these rules. What makes a shipped style is left as it is."""
     counts = [count for role in rules.roles for count in (*role.stages, *filter(None, [role.end]))]
+    on_sale = rules.team and any(action.enabled for action in rules.actions)
     unused = {
-        "task.": not rules.team,
+        **dict.fromkeys(("task.", "race.", "horizon.", "drive.", "fear."), not rules.team),
         "glance.": bool(rules.team),
-        "buy.": not (rules.team and any(action.enabled for action in rules.actions)),
-        "point_value": not (rules.team and any(action.enabled for action in rules.actions)),
+        **dict.fromkeys(("point_value", "buy.", "savings.", "spend.", "keep."), not on_sale),
         "count.": all(count.what == "tiles" for count in counts) and all(figure.meeple for figure in rules.figures),
         "role.ring_turn": all(stage.when != "surrounded-twice" for role in rules.roles for stage in role.stages),
         "figure.strength": all(figure.strength == 1 for figure in rules.figures),

@@ -133,6 +133,8 @@ class Stage:
 
 
 class Trainer:
+    reach = REACH
+
     def __init__(self, pool: Pool, monitor: Monitor, rules: RuleSet, seats: int) -> None:
         self.pool, self.monitor, self.rules, self.seats = pool, monitor, rules, seats
         self.confirmation: Confirmation | None = None
@@ -199,7 +201,9 @@ class Trainer:
         seatings = self._table(space.player(0, "+"), space.player(0, "-")).seatings * (2 if against else 1)
         pairs = max(2, min(games // seatings, max(24, PAIRS_PER_WEIGHT * len(space.names))))
         deals, jobs = max(1, games // seatings // pairs), []
-        steps = np.random.default_rng([seed % 2**63, stage.rounds]).choice([-REACH, REACH], (pairs, len(space.names)))
+        steps = np.random.default_rng([seed % 2**63, stage.rounds]).choice(
+            [-self.reach, self.reach], (pairs, len(space.names))
+        )
         for number, step in enumerate(steps):
             forwards, back = space.player(stage.place + step, "+"), space.player(stage.place - step, "-")
             tables = [(forwards, against), (back, against)] if against else [(forwards, back)]

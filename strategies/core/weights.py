@@ -10,7 +10,7 @@ from sim.core.jit import F64, Record, Row
 from sim.core.layout import MAX_CLAIMS
 from sim.limits import MAX_FIGURE_KINDS
 from strategies.core.dials import Dial, above_zero, share, signed
-from strategies.core.team_weights import Buying, Tasks
+from strategies.core.team_weights import Buying, ByTask, Haste, Race, Saving, Shifting, Tasks
 
 
 class Chances(Record):
@@ -175,6 +175,14 @@ class Weights(Record):
     take_farm: Taking
     take_role: Taking
     take_count: Taking
+    race: Race
+    horizon: Haste
+    savings: Saving
+    spend: Haste  # what a point is worth
+    shift: Shifting
+    drive: ByTask  # how hard a task of the team is pursued
+    fear: ByTask  # one that the other team may hold is guarded against
+    keep: ByTask  # and of the chance that a task lacks, how much is granted to it in an exchange
 
 
 class Likings(Record):

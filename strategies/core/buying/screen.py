@@ -32,7 +32,7 @@ def _gain_so_far(trial: Trial, position: ValuedPosition, game: Game, rules: Rule
 def screen_recalls(found: Ranking, chooser: Chooser, game: Game, rules: Rules, action: int, cost: float) -> None:
     position, changes, board = chooser.position, chooser.trial.changes, chooser.position.board
     tasks, back = position.tasks, board.stance.prices.back[board.stance.me]
-    home = back + EMPTY_HAND * (board.stance.prices.meeples == 0) - cost
+    home = back + (EMPTY_HAND + board.stance.weights.buy.empty_hand) * (board.stance.prices.meeples == 0) - cost
     for index in range(game.count.figures):
         figure = game.figures[index]
         if recall_refusal(game, rules, rules.actions[action], index) == 0:
@@ -93,18 +93,25 @@ def screen_claims(found: Ranking, chooser: Chooser, game: Game, rules: Rules, ac
 
 
 @kernel
+def heat_of_turning(targets: Targets, game: Game, rules: Rules, index: int, rot: int) -> float:
+    """That of the cells that would face another terrain."""
+    tile, heat = game.tiles[index], 0.0
+    old, new = shape_of(game, rules, index), rules.kinds[tile.kind].shapes[rot]
+    for side in bits(free_sides(game, index)):
+        slot = cell_at(game, tile.x + step_x(side), tile.y + step_y(side))
+        heat += targets.heat[slot].amount * (old.edges[side] != new.edges[side])
+    return heat
+
+
+@kernel
 def screen_rotations(found: Ranking, targets: Targets, game: Game, rules: Rules, action: int, cost: float) -> None:
-    """By the heat of the cells that would face another terrain."""
     for index in range(game.count.tiles):
         tile, free = game.tiles[index], free_sides(game, index)
         for rot in range(4 if free & (free - 1) else 0):
-            old, new, heat = shape_of(game, rules, index), rules.kinds[tile.kind].shapes[rot], 0.0
             repeated = rot >= rules.kinds[tile.kind].rotations
             if turn_refusal(game, rules, index, rot) or (repeated and not carries_figure(game, index)):
                 continue
-            for side in bits(free):
-                slot = cell_at(game, tile.x + step_x(side), tile.y + step_y(side))
-                heat += targets.heat[slot].amount * (old.edges[side] != new.edges[side])
+            heat = heat_of_turning(targets, game, rules, index, rot)
             if heat * TURNING_SHARE > cost and lock_refusal(game, rules, index) == 0:
                 propose(found, with_target(purchase(action, index), 0, rot), heat * TURNING_SHARE - cost)
 

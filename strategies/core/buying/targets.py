@@ -4,14 +4,15 @@ from typing import Annotated
 
 from sim.core.board import cell_at, matches
 from sim.core.jit import F64, I16, I64, Flag, Record, Row, bits, kernel, mix, popcount
-from sim.core.layout import AREA, NONE, Kind, Rules
+from sim.core.layout import AREA, NONE, OCCUPIED, Kind, Rules
+from sim.core.placing import segments_for
 from sim.core.state import MAX_CELLS, Game
 from sim.limits import MAX_TILES
 from strategies.core.choosing.placements import Chooser, take_tile, try_cell
 from strategies.core.choosing.ranking import Ranking, propose, start_ranking
 from strategies.core.value.position import ValuedPosition
 from strategies.core.value.standings import Stance
-from strategies.core.value.tasks import ROLE_TASKS, OpenTasks, Progress
+from strategies.core.value.tasks import ROLE_TASKS, OpenTasks, Progress, hope_in, progress_value
 
 HOT_CELLS = 10
 DRAW_CELLS = 2  # of them, for judging the unseen tiles
@@ -38,10 +39,18 @@ class Targets(Record):
 
 @kernel
 def _task_heat(tasks: OpenTasks, part: Progress, areas: int) -> tuple[float, int]:
-    """The open prizes that hang on a feature or role, and the task with the most."""
-    heat, most, task = part.threat, 0.0, NONE
+    """The open prizes that hang on a feature or role, and the team's task with the most."""
+    heat, most, task = part.threat + abs(part.income), 0.0, NONE
+    for place in bits(tasks.others & part.places if tasks.heeded else 0):
+        held = tasks.open[place]
+        heat += (
+            abs(held.prize)
+            * held.chance
+            * (1.0 - held.chance)
+            * min(1.0, hope_in(part, place) + (held.prize * part.sure[place] < 0))
+        )
     for place in range(tasks.count if tasks.heeded else 0):
-        held, hope = tasks.open[place], part.hope[place]
+        held, hope = tasks.open[place], hope_in(part, place)
         if tasks.bordering >> place & 1 and areas & tasks.farmed:
             hope = HALF_HOPE / max(1.0, held.goal - tasks.progress.sure[place])
         own = held.prize * (1.0 - held.chance) * hope / (hope + HALF_HOPE)
@@ -84,7 +93,7 @@ def find_targets(targets: Targets, position: ValuedPosition, game: Game) -> None
         for link in bits(hole.links):
             _warm(known, abs(links[link].value / links[link].chance), NONE)
     _warm_blocks(targets, position, game)
-    start_ranking(targets.hottest, HOT_CELLS, 0.0)
+    start_ranking(targets.hottest, int(board.stance.weights.shift.cells) or HOT_CELLS, 0.0)
     for index in range(frontier.slot_count):
         propose(targets.hottest, frontier.slots[index], targets.heat[frontier.slots[index]].amount)
     targets.wanted_for = targets.heat[targets.hottest.moves[0]].task if targets.hottest.count else NONE
@@ -143,21 +152,48 @@ def usual_gain(tasks: OpenTasks, stance: Stance) -> float:
 
 
 @kernel
+def _gain_from_occupying(tasks: OpenTasks, stance: Stance, rules: Rules, terrain: int) -> float:
+    """Of one more feature of a terrain, towards the tasks that count those."""
+    tasks.option = tasks.progress
+    for place in bits(tasks.about[terrain]):
+        task = rules.tasks[tasks.open[place].task]
+        if task.measure == OCCUPIED:
+            tasks.option.sure[place] += 1.0 if tasks.open[place].team == stance.me & 1 else -1.0 * task.lead
+            tasks.option.places |= 1 << place
+    return progress_value(tasks.option, tasks, stance, rules) - tasks.value if tasks.option.places else 0.0
+
+
+@kernel
+def _judge_new_features(targets: Targets, tasks: OpenTasks, stance: Stance, rules: Rules) -> None:
+    """A tile can begin a feature almost anywhere."""
+    for terrain in range(rules.terrain_count):
+        gain = stance.weights.buy.occupying * _gain_from_occupying(tasks, stance, rules, terrain)
+        for index in range(rules.kind_count if gain > 0 else 0):
+            if (
+                targets.copies[index]
+                and not rules.kinds[index].in_river
+                and segments_for(rules.kinds[index], 1 << terrain)
+            ):
+                targets.gains[index] = max(targets.gains[index], gain)
+
+
+@kernel
 def judge_unseen(targets: Targets, chooser: Chooser, game: Game, rules: Rules, least_heat: float) -> None:
     """What each unseen tile would gain in the hottest cells, or in a role that a task needs."""
     tasks, offer, hottest = chooser.position.tasks, chooser.picker.offer, targets.hottest
-    hot, wanted_roles, usual = 0, 0, usual_gain(tasks, chooser.position.board.stance)
+    stance = chooser.position.board.stance
+    hot, wanted_roles, usual, cells = 0, 0, usual_gain(tasks, stance), int(stance.weights.buy.cells)
     _count_twins(targets, game, rules)
-    for place in range(min(hottest.count, DRAW_CELLS)):
+    for place in range(min(hottest.count, cells or DRAW_CELLS)):
         hot += hottest.values[place] > least_heat
-    for place in bits(tasks.about[ROLE_TASKS] if tasks.heeded else 0):
+    for place in bits(tasks.about[ROLE_TASKS] & ~tasks.others if tasks.heeded else 0):
         wanted_roles |= rules.tasks[tasks.open[place].task].roles
     for index in range(rules.kind_count):
         kind = rules.kinds[index]
         if targets.copies[index] == 0 or kind.in_river or not (hot or kind.roles & wanted_roles):
             continue
         take_tile(chooser, game, rules, index, NONE)
-        offer.segments, offer.roles = 0, offer.roles & wanted_roles
+        offer.segments, offer.roles = offer.segments & ~kind.fields if cells else 0, offer.roles & wanted_roles
         start_ranking(chooser.ranking, 1, 0.0)
         for place in range(hot):
             rotations = rotations_for(kind, game.cells[hottest.moves[place]].pattern)
@@ -166,6 +202,8 @@ def judge_unseen(targets: Targets, chooser: Chooser, game: Game, rules: Rules, l
         if offer.roles:
             _try_anywhere(chooser, game, rules, kind)
         targets.gains[index] = max(0.0, chooser.ranking.values[0] - usual)
+    if stance.weights.buy.occupying > 0 and tasks.heeded and stance.prices.meeples:
+        _judge_new_features(targets, tasks, stance, rules)
 
 
 @kernel

@@ -3,7 +3,7 @@
 from sim.core.jit import F64, I64, Flag, Record
 from sim.core.listing import Moves
 from sim.core.state import Game, Secrets
-from strategies.core.buying.decide import Buyer
+from strategies.core.buying.buyer import Buyer
 from strategies.core.choosing.from_scratch import Scratch
 from strategies.core.choosing.placements import Chooser
 from strategies.core.choosing.ranking import Ranking

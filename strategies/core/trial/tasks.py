@@ -15,6 +15,7 @@ from strategies.core.value.tasks import (
     add_progress,
     count_borders,
     feature_progress,
+    idle_fields,
     post_progress,
     progress_value,
     set_borders,
@@ -28,7 +29,7 @@ def try_features(tasks: OpenTasks, changes: Changes, board: Board, game: Game, r
     for index in range(changes.replaced_count):
         if forecasts[changes.replaced[index]].serves_tasks:
             add_progress(tasks.tried, tasks.of_feature[changes.replaced[index]], -1.0)
-    for offset in bits(changes.made):
+    for offset in bits(changes.made & ~(changes.fields if idle_fields(tasks, rules) else 0)):
         part = tasks.of_feature[ON_TRIAL + offset]
         feature_progress(part, tasks, board, game, rules, forecasts[ON_TRIAL + offset], foresight)
         add_progress(tasks.tried, part, 1.0)
@@ -53,14 +54,15 @@ def task_gain_with_figure(
     tasks: OpenTasks, board: Board, game: Game, rules: Rules, index: int, claimed: Forecast, foresight: bool
 ) -> float:
     """With `claimed` in the place of one of the trial's forecasts."""
-    progress = local(Progress)
-    feature_progress(progress, tasks, board, game, rules, claimed, foresight)
-    add_progress(progress, tasks.tried, 1.0)
-    add_progress(progress, tasks.of_feature[index], -1.0)
-    progress.border_threat = tasks.tried.border_threat
+    part = local(Progress)
+    tasks.option = tasks.tried
+    if claimed.form != FIELD or not idle_fields(tasks, rules):
+        feature_progress(part, tasks, board, game, rules, claimed, foresight)
+        add_progress(tasks.option, part, 1.0)
+        add_progress(tasks.option, tasks.of_feature[index], -1.0)
     if claimed.form == FIELD:
-        set_borders(progress, tasks, board, rules, tasks.farmed | claimed.areas)
-    return progress_value(progress, tasks, board.stance, rules) - tasks.value
+        set_borders(tasks.option, tasks, board, rules, board.stance.me & 1, tasks.farmed | claimed.areas)
+    return progress_value(tasks.option, tasks, board.stance, rules) - tasks.value
 
 
 @kernel

@@ -1,13 +1,16 @@
-"""What each open task adds to the chance of winning, and which tasks the other team may be after."""
+"""Which tasks are followed in a decision, and what each adds to the chance of winning."""
 
+from sim.core.buying import can_replace
 from sim.core.jit import bits, clear, kernel
-from sim.core.layout import BORDERED, NONE, OCCUPIED, RINGS, Rules
-from sim.core.state import Game, Hand, Side
-from sim.core.tasks import standing_measure
+from sim.core.layout import CHANGE_TASK, NONE, Rules
+from sim.core.state import Game, Hand
+from strategies.core.value.savings import USUAL_SCORING, begin_savings, haste, replacements
 from strategies.core.value.standings import OURS, Stance
-from strategies.core.value.tasks import ROLE_TASKS, OpenTasks
+from strategies.core.value.task_steps import for_sort
+from strategies.core.value.tasks import OpenTask, OpenTasks
+from strategies.core.value.threats import follow, guess_their_tasks, has_room, is_counting
 
-FEARED_TASKS = 63  # any further ones are not guarded against
+EVEN_OUTLOOK, LEAST_OUTLOOK = 0.5, 0.1
 
 
 @kernel
@@ -30,75 +33,96 @@ def _chance_of_subset(tasks: OpenTasks, rules: Rules, subset: int, among: int) -
 
 
 @kernel
-def set_prizes(tasks: OpenTasks, stance: Stance, game: Game, rules: Rules) -> None:
-    """A task's prize is what it adds to the chance of enough task points, given the chances of the others."""
+def _outlook(tasks: OpenTasks, stance: Stance, rules: Rules, fulfilled: int, need: int) -> float:
+    """What the open tasks should come to, with some task points in hand, as a share of a win."""
+    value = 0.0
+    for subset in range(1 << tasks.count):
+        chance, points = _chance_of_subset(tasks, rules, subset, (1 << tasks.count) - 1)
+        value += chance * _worth_of(stance, rules, fulfilled + points, need)
+    return value
+
+
+@kernel
+def _price_replacement(new: OpenTask, tasks: OpenTasks, stance: Stance, rules: Rules) -> None:
+    """By the open task that it would best replace."""
     for place in range(tasks.count):
-        task, gain = rules.tasks[tasks.open[place].task], 0.0
+        old = tasks.open[place]
+        if rules.tasks[old.task].points == rules.tasks[new.task].points:
+            stake = old.stake * (1.0 - old.chance) * (1.0 - old.chance)
+            new.prize = max(new.prize, stance.weights.race.prepare * new.reach * stake)
+
+
+@kernel
+def set_prizes(tasks: OpenTasks, stance: Stance, game: Game, rules: Rules) -> None:
+    """A task's stake is what it adds to the chance of enough task points, given the chances of the others."""
+    weights, win = stance.weights, stance.weights.task.prize
+    if weights.race.behind and tasks.need > 0:
+        outlook = (_outlook(tasks, stance, rules, 0, tasks.need) + LEAST_OUTLOOK) / EVEN_OUTLOOK
+        win /= max(LEAST_OUTLOOK, 1.0 + weights.race.behind * (outlook - 1.0))
+    for place in range(tasks.count):
+        held, gain = tasks.open[place], 0.0
+        task = rules.tasks[held.task]
         for subset in range(1 << tasks.count):
             if subset >> place & 1 == 0:
                 chance, points = _chance_of_subset(tasks, rules, subset, ((1 << tasks.count) - 1) ^ 1 << place)
                 with_it = _worth_of(stance, rules, points + task.points, tasks.need)
                 gain += chance * (with_it - _worth_of(stance, rules, points, tasks.need))
-        tasks.open[place].prize = stance.weights.task.prize * gain + task.bonus * (game.players >> 1)
+        held.stake = win * gain + task.bonus * (game.players >> 1)
+        held.prize = held.stake * for_sort(weights.drive, rules, task)
+    for place in bits(tasks.others):
+        if tasks.open[place].reach:
+            _price_replacement(tasks.open[place], tasks, stance, rules)
 
 
 @kernel
-def _chance_held(team: Side, rules: Rules, index: int) -> float:
-    """That a team has a task open, going by the tasks that it has shown."""
-    places, tasks, points, is_shown = 0, 0, rules.tasks[index].points, False
-    for place in range(rules.hand_size):
-        places += rules.hand[place] == points
-    for other in range(rules.task_count):
-        tasks += rules.tasks[other].points == points
-    for other in range(team.done_count):
-        alike = rules.tasks[team.done[other]].points == points
-        places, tasks, is_shown = places - alike, tasks - alike, is_shown or team.done[other] == index
-    return 0.0 if is_shown or places <= 0 else places / tasks
+def _reach_of(rules: Rules, hand: Hand, new: int) -> float:
+    """The chance that an exchange of an open task would bring this one."""
+    for place in range(hand.size):
+        if not hand.done[place] and can_replace(rules, hand, hand.tasks[place], new):
+            return 1.0 if rules.change_is_chosen else 1.0 / replacements(rules, hand, hand.tasks[place])
+    return 0.0
 
 
 @kernel
-def _guess_their_tasks(tasks: OpenTasks, stance: Stance, game: Game, rules: Rules) -> None:
-    weights, team = stance.weights.task, ~stance.me & 1
-    need = rules.points_to_win - game.teams[team].task_points
-    for index in range(min(rules.task_count, FEARED_TASKS)):
-        task, held = rules.tasks[index], _chance_held(game.teams[team], rules, index)
-        if held == 0:
-            continue
-        worth = 1.0 if 0 < need <= task.points else task.points / (rules.points_to_win + max(need, 0))
-        tasks.threats[index] = weights.threat * weights.prize * held * worth
-        if not task.scored and task.measure != RINGS:
-            gap = task.threshold - standing_measure(game, rules, task, team)
-            weight = weights.threat_count if task.measure == OCCUPIED else weights.threat_gather * (gap > 0)
-            tasks.threats[index] *= weight / max(1, gap) ** 2
-        if task.measure == BORDERED:
-            tasks.feared_borders |= 1 << index
-        else:
-            tasks.feared[ROLE_TASKS if task.terrain == NONE else task.terrain] |= 1 << index
-        tasks.feared_scored |= task.scored << index
+def _follow_replacements(tasks: OpenTasks, game: Game, rules: Rules, hand: Hand) -> None:
+    """Steps towards a counting task are worth something before an exchange has brought it."""
+    seat, ease = game.now.decider, 0.0
+    for index in bits(rules.on_sale & ~game.limits[seat].barred_actions):
+        if rules.actions[index].effect == CHANGE_TASK:
+            lacking = max(0, rules.actions[index].price - game.seats[seat].score) * (not rules.allow_debt)
+            ease = max(ease, USUAL_SCORING / (USUAL_SCORING + lacking))
+    for new in range(rules.task_count if ease else 0):
+        reach = _reach_of(rules, hand, new) if is_counting(rules.tasks[new]) else 0.0
+        if reach and has_room(tasks):
+            follow(tasks, new, seat & 1).reach = reach * ease
 
 
 @kernel
 def open_tasks(tasks: OpenTasks, stance: Stance, game: Game, rules: Rules, hand: Hand, foresight: bool) -> None:
-    """List the tasks that the team has yet to fulfil, and those to guard against."""
-    weights = stance.weights.task
-    tasks.count = tasks.feared_borders = tasks.feared_scored = 0
-    tasks.need = rules.points_to_win - game.teams[stance.me & 1].task_points if game.now.winner == NONE else 0
-    stance.task_hurry = stance.left * (1.0 / (stance.draws[OURS] + 0.01) + 1.0 / weights.horizon)
+    """List the tasks that the team has yet to fulfil, those to guard against, and those that it may get."""
+    weights, team = stance.weights, stance.me & 1
+    tasks.count = tasks.others = tasks.feared_borders = tasks.feared_scored = 0
+    tasks.feared_finished = tasks.feared_early = 0
+    tasks.need = rules.points_to_win - game.teams[team].task_points if game.now.winner == NONE else 0
+    horizon = weights.task.horizon / haste(weights.horizon, game, rules)
+    stance.task_hurry = stance.left * (1.0 / (stance.draws[OURS] + 0.01) + 1.0 / horizon)
     clear(tasks.feared)
     for place in range(hand.size):
-        tasks.open[tasks.count].task = hand.tasks[place]
+        held = tasks.open[tasks.count]
+        held.task, held.team, held.pace, held.trust = hand.tasks[place], team, 1.0, 1.0
         tasks.count += not hand.done[place]
-    if foresight and weights.threat > 0:
-        _guess_their_tasks(tasks, stance, game, rules)
+    begin_savings(tasks.savings, stance, game, rules, hand, foresight)
+    if foresight and weights.task.threat > 0:
+        guess_their_tasks(tasks, stance, game, rules)
+    if foresight and weights.race.prepare > 0:
+        _follow_replacements(tasks, game, rules, hand)
 
 
 @kernel
 def race_value(tasks: OpenTasks, stance: Stance, game: Game, rules: Rules) -> float:
     """What makes the tasks' value comparable between positions in which other tasks are fulfilled."""
-    team, target, value = stance.me & 1, rules.points_to_win, 0.0
-    for subset in range(1 << tasks.count):
-        chance, points = _chance_of_subset(tasks, rules, subset, (1 << tasks.count) - 1)
-        value += chance * _worth_of(stance, rules, game.teams[team].task_points + points, target)
+    team, target = stance.me & 1, rules.points_to_win
+    value = _outlook(tasks, stance, rules, game.teams[team].task_points, target)
     value = stance.weights.task.prize * (value - _worth_of(stance, rules, game.teams[1 - team].task_points, target))
     for place in range(tasks.count):
         value -= tasks.open[place].prize * tasks.open[place].chance

@@ -26,6 +26,7 @@ from sim.limits import MAX_STAGES
 from strategies.core.table.areas import likely_areas
 from strategies.core.table.tallies import Tally
 from strategies.core.table.unseen import density, markings_left
+from strategies.core.team_weights import ByTask
 from strategies.core.value.board import Board, tally_feature
 from strategies.core.value.features import DEAD, Forecast, widened
 from strategies.core.value.posts import Post
@@ -37,7 +38,22 @@ USUAL_FITS = 12.0  # tiles that would end it at each
 
 
 @kernel
-def _odds_of(stance: Stance, effort: float) -> float:
+def for_sort(weights: ByTask, rules: Rules, task: Task) -> float:
+    """One and the weight for a task's sort."""
+    if task.terrain == NONE:
+        weight = weights.role if task.scored else weights.occupy_role
+    elif task.measure in (OCCUPIED, BORDERED, CLOSED):
+        weight = weights.occupy if task.measure == OCCUPIED else weights.border
+        weight = weights.close if task.measure == CLOSED else weight
+    elif task.measure in (SHAPED, RINGS):
+        weight = weights.shape if task.measure == SHAPED else weights.ring
+    else:
+        weight = weights.area if rules.terrains[task.terrain].form == AREA else weights.line
+    return 1.0 + weight
+
+
+@kernel
+def odds_of(stance: Stance, effort: float) -> float:
     """That the team makes an effort before the race is over."""
     load, weights = effort * stance.task_hurry, stance.weights.task
     return 1.0 / (load * (weights.linear + weights.square * load) + 0.01) if effort < DEAD else 0.0
@@ -90,8 +106,10 @@ def _scored_step(
         effort = shape_effort(board, game, rules, task, forecast, True)
     else:
         measure = _measure(board, game, rules, task, forecast)
-        effort = forecast.effort + _shortfall_effort(board, rules, task, measure, forecast.holes)
-    odds = _odds_of(board.stance, effort)
+        shortfall = _shortfall_effort(board, rules, task, measure, forecast.holes)
+        effort = forecast.effort + shortfall
+        effort += (shortfall > 0) * board.stance.weights.race.cut_short * board.stance.per_turn / max(1, forecast.holes)
+    odds = odds_of(board.stance, effort)
     if holds:
         return 0.0, odds
     share = weights.unheld if forecast.seats == 0 else weights.outnumbered
@@ -107,8 +125,20 @@ def _closed_step(stance: Stance, task: Task, forecast: Forecast, team: int, fore
         return counts * (task.size == 0 or feature.tiles == task.size), 0.0
     if not foresight or counts <= 0 or (task.size != 0 and feature.tiles + forecast.holes > task.size):
         return 0.0, 0.0
-    odds = _odds_of(stance, forecast.effort + stance.per_turn * max(0, task.size - feature.tiles - forecast.holes))
+    odds = odds_of(stance, forecast.effort + stance.per_turn * max(0, task.size - feature.tiles - forecast.holes))
     return 0.0, stance.weights.task.close_hope * odds / (1.0 + odds)
+
+
+@kernel
+def _occupied_step(stance: Stance, task: Task, forecast: Forecast, team: int, foresight: bool) -> tuple[float, float]:
+    """A feature stops counting when it is finished, so the hope runs against the step."""
+    feature, fragile = forecast.feature, stance.weights.race.fragile * foresight
+    rival = task.lead and team_strength(feature.strength, 1 - team) > 0
+    sure = (feature.open > 0) * ((team_strength(feature.strength, team) > 0) - 1.0 * rival)
+    if sure == 0 or fragile == 0 or forecast.form == FIELD:
+        return sure, 0.0
+    odds = odds_of(stance, forecast.effort)
+    return sure, -sure * fragile * odds / (1.0 + odds)
 
 
 @kernel
@@ -118,8 +148,7 @@ def feature_step(
     """For a task about the feature's terrain."""
     feature = forecast.feature
     if task.measure == OCCUPIED:
-        rival = task.lead and team_strength(feature.strength, 1 - team) > 0
-        return (feature.open > 0) * ((team_strength(feature.strength, team) > 0) - 1.0 * rival), 0.0
+        return _occupied_step(board.stance, task, forecast, team, foresight)
     if task.measure == BORDERED or forecast.form == FIELD:
         return 0.0, 0.0
     if task.measure == CLOSED:
@@ -129,7 +158,7 @@ def feature_step(
     if (task.own or task.lead) and forecast.seats & TEAM_SEATS << team == 0:
         return 0.0, 0.0
     effort = ring_effort(board, game, rules, forecast) if foresight or feature.open == 0 else DEAD
-    return 1.0 * (effort == 0), _odds_of(board.stance, effort) if effort else 0.0
+    return 1.0 * (effort == 0), odds_of(board.stance, effort) if effort else 0.0
 
 
 @kernel
@@ -149,7 +178,7 @@ def post_step(board: Board, rules: Rules, task: Task, post: Post, team: int, for
     if things > 0:
         supply = density(board.unseen, count, board.stance.left) * board.stance.left
         effort += things * (weights.marked_step / (supply + 0.001) + board.stance.per_turn)
-    return 0.0, _odds_of(board.stance, effort) if post.waits < DEAD else 0.0
+    return 0.0, odds_of(board.stance, effort) if post.waits < DEAD else 0.0
 
 
 @kernel
@@ -179,4 +208,4 @@ def fresh_odds(board: Board, rules: Rules, task: Task) -> float:
     if task.measure in (SHAPED, RINGS):
         return (weights.fresh_shape if task.measure == SHAPED else weights.fresh_ring) * time
     effort = (FRESH_HOLES + 1) * (1.0 / USUAL_FITS + board.stance.per_turn)
-    return weights.fresh * _odds_of(board.stance, effort + _shortfall_effort(board, rules, task, 0, FRESH_HOLES + 1))
+    return weights.fresh * odds_of(board.stance, effort + _shortfall_effort(board, rules, task, 0, FRESH_HOLES + 1))

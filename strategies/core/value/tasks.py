@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from sim.core.jit import F64, I64, Flag, Record, Row, bits, clear, inline, kernel
-from sim.core.layout import BORDERED, CLOSED, FIELD, NONE, RINGS, SHAPED, Rules, Task
+from sim.core.layout import BORDERED, FIELD, NONE, RINGS, Rules, Task
 from sim.core.scoring import TEAM_SEATS, team_strength
 from sim.core.state import PLACING, Game
 from sim.core.tasks import serves, standing_measure
@@ -12,27 +12,37 @@ from strategies.core.table.frontier import ON_TRIAL
 from strategies.core.value.board import Board
 from strategies.core.value.features import FORECASTS, Forecast, after
 from strategies.core.value.posts import MAX_POSTS, Post, Posts
+from strategies.core.value.savings import Savings, count_savings, feature_income, post_income
 from strategies.core.value.standings import Stance
 from strategies.core.value.task_steps import border_step, feature_step, fresh_odds, post_step
 
 FURTHEST_GAP = 12
+ROUNDING = 1e-6
 ROLE_TASKS = MAX_TERRAINS
+MAX_FOLLOWED = MAX_HAND + 4  # the team's open tasks, then some that it may get or that the other team may hold
 
 
 class Progress(Record):
-    """Towards each of the team's open tasks: steps made, and the odds of more. Features and roles add up to it."""
+    """Towards each task that is followed: steps made, and the odds of more. Features and roles add up to it."""
 
-    sure: Annotated[Row[F64], MAX_HAND]
-    hope: Annotated[Row[F64], MAX_HAND]
+    sure: Annotated[Row[F64], MAX_FOLLOWED]
+    hope: Annotated[Row[F64], MAX_FOLLOWED]
+    places: I64  # as bits. Of a feature or role: the only tasks that it has steps for. Of a sum: those changed
+    income: F64  # what the game points that it brings could buy
     threat: F64  # the loss from what the other team may be after
     border_threat: F64  # and from the cities on its fields
 
 
 class OpenTask(Record):
     task: I64
+    team: I64
     goal: F64  # in steps
     odds: F64  # of a step, with nothing on the table to build on
-    prize: F64
+    pace: F64  # multiplies those odds
+    trust: F64  # and those from the table
+    stake: F64  # what it adds to the chance of winning, in points
+    prize: F64  # and how hard it is pursued; below zero for a task of the other team
+    reach: F64  # of one that the team does not hold: the chance that an exchange would bring it
     chance: F64
     early: Flag  # too few tiles lie on the table for it
 
@@ -41,34 +51,78 @@ class OpenTasks(Record):
     heeded: Flag
     value: F64
     count: I64
+    others: I64  # the places after the team's own tasks that are in use, as bits
     need: I64  # task points
-    open: Annotated[Row[OpenTask], MAX_HAND + 1]
+    savings: Savings
+    open: Annotated[Row[OpenTask], MAX_FOLLOWED]
     threats: Annotated[Row[F64], MAX_TASKS]  # what each step of a task is worth to the other team
     about: Annotated[Row[I64], MAX_TERRAINS + 1]  # the open tasks by terrain, and last for roles, as bits
     bordering: I64  # those that count areas on fields
     feared: Annotated[Row[I64], MAX_TERRAINS + 1]  # the same for the tasks that the other team may hold
     feared_borders: I64
     feared_scored: I64
+    feared_finished: I64  # those that only a finished feature counts for
+    feared_early: I64  # and of these, the ones that a begun one does after all
     farmed: I64  # the areas on the team's fields
     progress: Progress
     tried: Progress  # with the trial
-    option: Progress  # and with a post more or less
+    option: Progress  # and with a figure more or less
     of_post: Annotated[Row[Progress], MAX_POSTS]
     of_feature: Annotated[Row[Progress], FORECASTS]
 
 
 @inline
 def add_progress(total: Progress, part: Progress, sign: float) -> None:
-    for place in range(MAX_HAND):
+    for place in bits(part.places):
         total.sure[place] += sign * part.sure[place]
         total.hope[place] += sign * part.hope[place]
+    total.places |= part.places
     total.threat += sign * part.threat
+    total.income += sign * part.income
+
+
+@inline
+def followed(tasks: OpenTasks) -> int:
+    return (1 << tasks.count) - 1 | tasks.others
+
+
+@inline
+def _begin_part(part: Progress) -> None:
+    part.places, part.threat, part.income = 0, 0.0, 0.0
+
+
+@inline
+def hope_in(part: Progress, place: int) -> float:
+    return max(0.0, part.hope[place]) if part.places >> place & 1 else 0.0
+
+
+@inline
+def idle_fields(tasks: OpenTasks, rules: Rules) -> bool:
+    """Whether no task counts the fields themselves."""
+    return tasks.about[rules.field] | tasks.feared[rules.field] == 0
+
+
+@inline
+def _note_step(part: Progress, place: int, sure: float, hope: float) -> None:
+    part.sure[place], part.hope[place] = sure, hope
+    part.places |= ((sure != 0) | (hope != 0)) << place
 
 
 @kernel
 def _threat(stance: Stance, task: Task, sure: float, hope: float) -> float:
-    one_step = task.scored or task.measure == RINGS
-    return sure + stance.weights.task.threat_hope * (hope / (1.0 + hope) if one_step else hope)
+    if task.scored or task.measure == RINGS:
+        hope /= 1.0 + hope
+        hope *= 1.0 + stance.weights.race.near * (2.0 * hope - 1.0)
+    return sure + stance.weights.task.threat_hope * hope
+
+
+@inline
+def _feared_in(tasks: OpenTasks, forecast: Forecast, team: int) -> int:
+    """The tasks that the other team may hold, and may want a feature for."""
+    feared = -1 if forecast.feature.open == 0 else ~tasks.feared_finished if forecast.seats else 0
+    feared |= tasks.feared_early if forecast.feature.tiles > 1 else 0
+    feared &= -1 if forecast.seats & TEAM_SEATS << team else ~tasks.feared_scored
+    return feared & tasks.feared[forecast.feature.terrain]
 
 
 @kernel
@@ -77,40 +131,44 @@ def feature_progress(
 ) -> None:
     """A feature serves one task only, so what goes to a dearer one is lost to the next."""
     team, terrain, spare = board.stance.me & 1, forecast.feature.terrain, 1.0
-    clear(part)
+    _begin_part(part)
+    if tasks.savings.counted and forecast.form != FIELD:
+        part.income = feature_income(tasks.savings, board.stance, game, rules, forecast)
     for place in bits(tasks.about[terrain]):
         task = rules.tasks[tasks.open[place].task]
-        sure, hope = feature_step(board, game, rules, task, forecast, team, foresight)
+        sure, hope = feature_step(board, game, rules, task, forecast, tasks.open[place].team, foresight)
         if task.scored or task.measure == RINGS:
             sure, hope = sure * spare, hope * spare / (1.0 + hope * (1.0 - spare))
             spare *= (1.0 - sure) / (1.0 + hope)
-        part.sure[place], part.hope[place] = sure, hope
-    theirs, finished = forecast.seats & TEAM_SEATS << (1 - team) != 0, forecast.feature.open == 0
-    for index in bits(tasks.feared[terrain] if forecast.seats or finished else 0):
-        task = rules.tasks[index]
-        if (finished or task.measure not in (SHAPED, RINGS, CLOSED)) and (theirs or not task.scored):
-            sure, hope = feature_step(board, game, rules, task, forecast, 1 - team, foresight)
-            part.threat += tasks.threats[index] * _threat(board.stance, task, sure, hope)
+        _note_step(part, place, sure, hope)
+    for index in bits(_feared_in(tasks, forecast, 1 - team)):
+        sure, hope = feature_step(board, game, rules, rules.tasks[index], forecast, 1 - team, foresight)
+        part.threat += tasks.threats[index] * _threat(board.stance, rules.tasks[index], sure, hope)
 
 
 @kernel
 def post_progress(part: Progress, tasks: OpenTasks, board: Board, rules: Rules, post: Post, foresight: bool) -> None:
     team = board.stance.me & 1
-    clear(part)
+    _begin_part(part)
+    if tasks.savings.counted:
+        part.income = post_income(tasks.savings, board.stance, rules, post)
     for place in bits(tasks.about[ROLE_TASKS]):
-        task = rules.tasks[tasks.open[place].task]
-        part.sure[place], part.hope[place] = post_step(board, rules, task, post, team, foresight)
+        held = tasks.open[place]
+        sure, hope = post_step(board, rules, rules.tasks[held.task], post, held.team, foresight)
+        _note_step(part, place, sure, hope)
     for index in bits(tasks.feared[ROLE_TASKS]):
         sure, hope = post_step(board, rules, rules.tasks[index], post, 1 - team, foresight)
         part.threat += tasks.threats[index] * _threat(board.stance, rules.tasks[index], sure, hope)
 
 
 @kernel
-def set_borders(progress: Progress, tasks: OpenTasks, board: Board, rules: Rules, areas: int) -> None:
+def set_borders(progress: Progress, tasks: OpenTasks, board: Board, rules: Rules, team: int, areas: int) -> None:
     """Two fields may share a city, so this progress is no sum."""
     for place in bits(tasks.bordering):
-        task = rules.tasks[tasks.open[place].task]
-        progress.sure[place], progress.hope[place] = border_step(board, rules, task, areas)
+        if tasks.open[place].team == team:
+            sure, hope = border_step(board, rules, rules.tasks[tasks.open[place].task], areas)
+            progress.places |= ((sure != progress.sure[place]) | (hope != progress.hope[place])) << place
+            progress.sure[place], progress.hope[place] = sure, hope
 
 
 @kernel
@@ -125,7 +183,9 @@ def count_borders(progress: Progress, tasks: OpenTasks, board: Board, rules: Rul
         field = features.forecasts[ON_TRIAL + offset]
         ours |= field.areas * (field.form == FIELD and team_strength(field.feature.strength, team) > 0)
     tasks.farmed, progress.border_threat = ours, 0.0
-    set_borders(progress, tasks, board, rules, ours)
+    if features.farm_count or ours:
+        set_borders(progress, tasks, board, rules, team, ours)
+        set_borders(progress, tasks, board, rules, 1 - team, theirs)
     for index in bits(tasks.feared_borders if theirs else 0):
         progress.border_threat += tasks.threats[index] * border_step(board, rules, rules.tasks[index], theirs)[0]
 
@@ -135,20 +195,30 @@ def _chance_of(held: OpenTask, stance: Stance, sure: float, hope: float) -> floa
     gap, patience = int(held.goal - sure + 0.5), stance.weights.task.patience
     if held.goal - sure < 0.5:
         return patience if held.early else 1.0
-    odds, chance = held.odds + max(0.0, hope) / gap, patience
+    odds, chance = held.odds + held.trust * max(0.0, hope) / gap, patience
+    if hope < -ROUNDING:
+        odds /= 1.0 - held.trust * hope
+    step = odds / (1.0 + odds)
     for _ in range(min(gap, FURTHEST_GAP)):
-        chance *= odds / (1.0 + odds)
+        chance *= step
     return chance
+
+
+@inline
+def _chance_with(progress: Progress, tasks: OpenTasks, stance: Stance, place: int) -> float:
+    held, changed = tasks.open[place], progress.places >> place & 1
+    return _chance_of(held, stance, progress.sure[place], progress.hope[place]) if changed else held.chance
 
 
 @kernel
 def progress_value(progress: Progress, tasks: OpenTasks, stance: Stance, rules: Rules) -> float:
-    value, points = -progress.threat - progress.border_threat, 0
+    value, points = progress.income - progress.threat - progress.border_threat, 0
     for place in range(tasks.count):
-        held = tasks.open[place]
-        chance = _chance_of(held, stance, progress.sure[place], progress.hope[place])
+        held, chance = tasks.open[place], _chance_with(progress, tasks, stance, place)
         value += held.prize * chance
         points += rules.tasks[held.task].points * (chance == 1.0)
+    for place in bits(tasks.others):
+        value += tasks.open[place].prize * _chance_with(progress, tasks, stance, place)
     return value + stance.weights.task.prize * (0 < tasks.need <= points)
 
 
@@ -174,8 +244,8 @@ def measure_tasks(tasks: OpenTasks, board: Board, posts: Posts, game: Game, rule
     features, team = board.features, board.stance.me & 1
     clear(tasks.about)
     clear(tasks.progress)
-    tasks.bordering = 0
-    for place in range(tasks.count):
+    tasks.bordering, tasks.progress.income = 0, count_savings(tasks.savings, board.stance, game, rules)
+    for place in bits(followed(tasks)):
         task = rules.tasks[tasks.open[place].task]
         tasks.about[ROLE_TASKS if task.terrain == NONE else task.terrain] |= (task.measure != BORDERED) << place
         tasks.bordering |= (task.measure == BORDERED) << place
@@ -190,15 +260,16 @@ def measure_tasks(tasks: OpenTasks, board: Board, posts: Posts, game: Game, rule
         post_progress(tasks.of_post[index], tasks, board, rules, posts.all[index], foresight)
         add_progress(tasks.progress, tasks.of_post[index], 1.0)
     count_borders(tasks.progress, tasks, board, rules, 0)
-    for place in range(tasks.count):
+    tasks.progress.places = 0
+    for place in bits(followed(tasks)):
         held, sure = tasks.open[place], tasks.progress.sure[place]
         task = rules.tasks[held.task]
-        held.early = game.count.tiles + 1 < task.min_tiles
-        held.odds = fresh_odds(board, rules, task) if foresight else 0.0
+        held.early = game.count.tiles + 1 + (held.team != team) < task.min_tiles
+        held.odds = held.pace * fresh_odds(board, rules, task) if foresight else 0.0
         if task.scored:
             held.goal = 1.0 - _served_in_this_turn(game, rules, task, team)
         else:
-            held.goal = task.threshold + held.early + sure - standing_measure(game, rules, task, team)
+            held.goal = task.threshold + held.early + sure - standing_measure(game, rules, task, held.team)
         held.chance = _chance_of(held, board.stance, sure, tasks.progress.hope[place])
 
 
