@@ -77,7 +77,7 @@ class Game:
         """The seats that won or share the win, once the game is over."""
         return sights.winners(self._table.position)
 
-    def view(self) -> View:
+    def view(self) -> View["Game"]:
         """What the deciding seat may know."""
         return View(self._table, self._at)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Generic, TypeVar
 
 from sim.core import calls
 from sim.core.layout import CHANGE_TASK, DRAW_MORE, NONE, SWAP
@@ -18,9 +18,7 @@ from sim.game.position import Position, copied
 from sim.game.seeds import as_seed
 from sim.game.table import Table
 
-if TYPE_CHECKING:
-    from sim.game.game import Game
-
+Sample = TypeVar("Sample")  # the game that whoever makes a view builds on a sampled table
 DECISIONS = {
     DRAWING: "draw",
     KEEPING: "keep",
@@ -31,10 +29,10 @@ DECISIONS = {
 }
 
 
-class View:
+class View(Generic[Sample]):
     """All that the deciding seat may know, as it was when the view was made."""
 
-    def __init__(self, table: Table, make_game: Callable[[Table], "Game"]) -> None:
+    def __init__(self, table: Table, make_game: Callable[[Table], Sample]) -> None:
         self._position = table.position.copy()
         self._seating = replace(table.seating, names=()) if table.seating.names else table.seating
         self._past = None if table.log is None or table.dealt else tuple(table.log)
@@ -129,11 +127,11 @@ class View:
         self._steps = dict(zip(map(id, moves), steps, strict=True))
         return moves
 
-    def preview(self, move: Move) -> "Preview":
+    def preview(self, move: Move) -> "Preview[Sample]":
         """The table just after a move, before anything is drawn."""
         return Preview(self, step_for(self, move))
 
-    def sample(self, seed: int | None = None) -> "Game":
+    def sample(self, seed: int | None = None) -> Sample:
         """A game that stands as this one does, with the deck's order and the other team's tasks drawn anew."""
         return self._make_game(self._sampled(seed))
 
@@ -149,10 +147,10 @@ class View:
         return f"<View of seat {self.seat}: tile {self.tile}, scores {self.scores}>"
 
 
-class Preview(View):
+class Preview(View[Sample]):
     """A view of what a move would do. Whatever it would draw stays unknown, and so do the other team's tasks."""
 
-    def __init__(self, view: View, step: int) -> None:
+    def __init__(self, view: View[Sample], step: int) -> None:
         self._before, self._step = view, step
         self._seat, self._make_game = view._seat, view._make_game
         self._position = _after(view._position, step, view._seat & 1)
@@ -164,7 +162,7 @@ class Preview(View):
     def legal_moves(self) -> list[Move]:
         return []
 
-    def preview(self, move: Move) -> "Preview":
+    def preview(self, move: Move) -> "Preview[Sample]":
         raise IllegalMove("a preview takes no further move: play on in its sample(seed)")
 
     def _sampled(self, seed: int | None) -> Table:
