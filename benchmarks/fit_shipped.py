@@ -41,7 +41,7 @@ BEND = 0.025  # the usual fall in a slope for each step past the best value, in 
 FORKED_GAME = 20  # costs as much as so many plain ones
 WINDOW = 2.0  # points: the decisions that are forked are closer than this
 DRIFT = 0.06  # of a coefficient's first doubt, added each round
-# The first doubt about each coefficient, as a variance in steps. The first beginning of a weight's name that fits holds.
+# The first doubt about each coefficient, as a variance in steps, by the first beginning that fits a weight's name.
 DOUBTS = {
     "": {
         "count.": 0.3,

@@ -145,7 +145,15 @@ def read_weights(path: Path) -> WeightsFile:
     own, team = (_checked(table.get(key, {}), f"{path}: {key}", problems) for key in ("weights", "team_weights"))
     problems.report()
     description = str(table.get("description", ""))
-    return WeightsFile(brain, description, {**base.weights, **own}, {**base.team_weights, **own, **team}, {*own, *team})
+    return WeightsFile(
+        brain, description, _over(base.weights, own), _over(base.team_weights, own | team), {*own, *team}
+    )
+
+
+def _over(base: Mapping[str, float], own: Mapping[str, float]) -> dict[str, float]:
+    """A weight that a file sets holds at every table, unless the file itself lets it move."""
+    stopped = {f"{PER}{trait}.{name}" for trait in TRAITS for name in own}
+    return {name: value for name, value in base.items() if name not in stopped} | dict(own)
 
 
 def _top_keys(path: Path, problems: Problems) -> dict[str, Any]:

@@ -50,6 +50,7 @@ class Farms(Record):
     spread: Annotated[F64, signed(0.15)]  # more cities come where there are many
     exposure: Annotated[F64, signed(0.12)]
     claim: Annotated[F64, signed(0.8)]
+    contest: Annotated[F64, signed(1.5)]  # the cities that a new farm loses, by how eagerly the rivals have farmed
 
 
 class Joins(Record):

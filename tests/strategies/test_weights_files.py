@@ -31,7 +31,9 @@ def test_expert_has_every_weight_of_version_1_and_each_within_its_bounds():
 def test_a_file_changes_only_what_it_names_in_the_strategy_of_its_version(read, version, then, team):
     for line, name in (("", "expert"), ('based_on = "casual"', "casual")):
         found = read(f"{version}\n{line}\n[weights]\nfarm.claim = 9", team=team)
-        assert dict(found.weights) == weighting.shipped(name + then).for_game(team=team) | {"farm.claim": 9}
+        based_on = weighting.shipped(name + then).for_game(team=team)
+        others = {name: value for name, value in based_on.items() if not name.endswith("farm.claim")}
+        assert dict(found.weights) == others | {"farm.claim": 9}
 
 
 def test_a_weight_moves_with_the_traits_of_the_table_within_its_bounds():

@@ -14,6 +14,8 @@ from strategies.core.weights import Form, Likings, Weights
 FREE, OURS, THEIRS, SHARED = range(4)  # who holds a feature's majority
 DOUBT, DOUBT_PER_TILE = 10.0, 7.0  # the variance of the final margin, in points squared
 MOST_DARING = 0.05
+USUAL_FARMING = 0.06  # rivals' farmers for each tile
+FIRST_TURNS = 6  # in which little can be told of them
 
 
 class Terms(Record):
@@ -89,6 +91,18 @@ def read_clock(stance: Stance, game: Game, rules: Rules, foresight: bool) -> Non
     _set_draws(stance, FREE, left, left, weights.chance.free)
     for terrain in range(rules.terrain_count if foresight else 0):
         _set_terms(stance, rules, terrain)
+    if foresight:
+        contested = weights.farm.contest * _rivals_farming(stance, game, rules) * stance.time
+        stance.terms[rules.field].claim -= contested * usual_rate(rules, rules.field, False)
+
+
+@inline
+def _rivals_farming(stance: Stance, game: Game, rules: Rules) -> float:
+    """Their farmers for each tile laid so far, beyond what is usual."""
+    farmers = 0
+    for seat in bits(~stance.friends & ((1 << game.players) - 1)):
+        farmers += game.accounts[seat][rules.field].uses
+    return (farmers - USUAL_FARMING * game.now.turn) / (game.now.turn + FIRST_TURNS)
 
 
 @inline
