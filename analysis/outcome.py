@@ -9,10 +9,10 @@ import pandas as pd
 from analysis.spec.experiment import Experiment
 from analysis.spec.plan import Lab
 from analysis.stats import UNDECIDED, Estimate, Ledger
+from analysis.stats.reading import WITHHELD as WITHHELD
 from sim.model import RuleSet
 from strategies.lineup import Player
 
-WITHHELD = "withheld"  # in place of a verdict that would rest on misplay
 HIGHER, LOWER = "higher", "lower"
 
 

@@ -148,6 +148,7 @@ def _resolve(experiment: Experiment, request: Request, problems: Problems, sourc
         if len(asked) > MAX_VARIANTS:
             raise InputError(f"{len(asked)} variants are more than the limit of {MAX_VARIANTS}")
     manifest = Manifest(seed=experiment.seed, experiment=experiment, rules=rules, players=players)
+    manifest.calibrates = experiment.calibrate
     with problems.at(where("real")):
         manifest.real = read_real(experiment.real, experiment.folder, rules, experiment.seats)
     prefix = f"{source}: " if source else ""

@@ -41,6 +41,7 @@ class StoredLab:
         self.games = manifest.budget
         self.ledger = Ledger(manifest.budget)
         self.variants: Mapping[str, Match] = {name: manifest.unpack(match) for name, match in manifest.variants.items()}
+        self.calibrates = manifest.calibrates
         self.playing = pool is not None
         self.played = 0  # games, since it was opened
         self.partial = False  # the study has asked for something that a lab without a pool could not give
@@ -49,7 +50,7 @@ class StoredLab:
         self._pool = pool
         self._monitor = monitor or Monitor()
         self._engine_checked = False
-        self._reseated: list[tuple[RuleSet, Mapping[Player, Player]]] = []
+        self._reseated: list[tuple[RuleSet, int | None, Mapping[Player, Player]]] = []
         if not pool and not self.store.schema:  # no shard is there to tell the columns
             self.store.schema = united([columns(Match(rules=self.rules, players=self.players))])
 
@@ -67,6 +68,9 @@ class StoredLab:
         left = max(0.0, 1 - self.stored_games() / max(planned, 1))
         seconds = left * sum(batch.cost(match) * games for _, match, games in parts)
         self._monitor.plan([(label, games) for label, _, games in parts], seconds, self._pool.workers)
+
+    def note(self, text: str) -> None:
+        self._monitor.note(text)
 
     def stored_games(self) -> int:
         arms = ((key, arm) for key, arm in self.manifest.arms.items() if not arm.superseded)
@@ -151,14 +155,14 @@ class StoredLab:
         return conform(self.stores[arm.room].scan(key, arm.deals), united([columns(arm.match, arm.sampler)]))
 
     @contextmanager
-    def stage(self, share: float) -> Iterator[int]:
-        """Yields the most games that a stage before the study may ask for, and takes what it did off the budget."""
+    def stage(self, share: float) -> Iterator[None]:
+        """Takes what a stage before the study asks for off the budget, up to a share. The rest comes on top."""
         before, most = sum(arm.games for arm in self.wanted.values()), int(self.manifest.budget * share)
-        yield most
+        yield
         self.games -= min(most, sum(arm.games for arm in self.wanted.values()) - before)
 
-    def reseat(self, rules: RuleSet, players: Mapping[Player, Player]) -> None:
-        self._reseated.append((rules, players))
+    def reseat(self, rules: RuleSet, players: Mapping[Player, Player], seats: int | None = None) -> None:
+        self._reseated.append((rules, seats, players))
         self.players = self.seated(self.rules, self.players)
         self.variants = {
             name: match.model_copy(update={"players": self.seated(match.rules, match.players)})
@@ -166,8 +170,8 @@ class StoredLab:
         }
 
     def seated(self, rules: RuleSet, players: tuple[Player, ...]) -> tuple[Player, ...]:
-        for where, replaced in self._reseated:
-            if where in (self.rules, rules):
+        for where, seats, replaced in self._reseated:
+            if (where, seats) == (rules, len(players)) if seats else where in (self.rules, rules):
                 players = tuple(replaced.get(player, player) for player in players)
         return players
 

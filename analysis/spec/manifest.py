@@ -85,6 +85,7 @@ class Manifest(BaseModel):
     seed: int = Field(ge=0, le=MAX_SEED)
     budget: int = Field(0, ge=0, le=MAX_GAMES)
     finished_budget: NonNegativeInt = 0  # the largest budget that was played to the end and reported
+    calibrates: bool = False  # as it was begun: a run from before calibration goes on without it
     experiment: Experiment
     rules: RuleSet
     players: tuple[Player, ...]

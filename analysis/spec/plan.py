@@ -75,6 +75,7 @@ class Lab(Protocol):
     games: int  # the budget, less what the stages before the study have taken
     ledger: Ledger  # the run's estimates
     variants: Mapping[str, Match]  # the experiment's variants, with their rules and seated players; no details
+    calibrates: bool  # whether the players are to be audited, and corrected
     playing: bool  # False when a report is rebuilt
 
     def player(self, name: str, rules: RuleSet | None = None) -> Player:
@@ -82,6 +83,9 @@ class Lab(Protocol):
 
     def announce(self, parts: Sequence[tuple[str, Match, int]]) -> None:
         """Print the plan: per part a label, a typical match and its games."""
+
+    def note(self, text: str) -> None:
+        """Tell the user something, in a sentence."""
 
     def play(self, arms: Sequence[Arm]) -> None:
         """Play and store whatever these arms still lack."""
@@ -92,8 +96,11 @@ class Lab(Protocol):
     def held(self, arm: Arm) -> int:
         """How many of the arm's deals are stored."""
 
-    def reseat(self, rules: RuleSet, players: Mapping[Player, Player]) -> None:
-        """Replace players under these rules. Variants take over what is replaced under the experiment's own."""
+    def reseat(self, rules: RuleSet, players: Mapping[Player, Player], seats: int | None = None) -> None:
+        """Replace players under these rules. Variants take over what is replaced under the experiment's own.
+
+        With `seats`, it holds only for these very rules at a table of that size.
+        """
 
     def seated(self, rules: RuleSet, players: tuple[Player, ...]) -> tuple[Player, ...]:
         """These players, with the replacements made for these rules."""

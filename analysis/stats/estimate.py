@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from analysis.stats.reading import FINE, UNDECIDED, Reading
+from analysis.stats.reading import FINE, UNDECIDED, WITHHELD, Reading
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,7 +41,7 @@ class Estimate:
 
     @property
     def flagged(self) -> bool:
-        return self.verdict not in ("", FINE, UNDECIDED)
+        return self.verdict not in ("", FINE, UNDECIDED, WITHHELD)
 
     @property
     def sign(self) -> int:

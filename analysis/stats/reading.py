@@ -18,6 +18,7 @@ MISS = 0.05  # the chance that an interval misses the truth
 FEWEST_DEALS = 30  # with fewer, the spread itself is too uncertain for any verdict
 FINE = "fine"
 UNDECIDED = "undecided"
+WITHHELD = "withheld"  # in place of a verdict that would rest on misplay
 _CLOSEST = 0.03  # in working out the games needed, a value lies at least this share of the band from its edge
 
 Floats = NDArray[np.float64]

@@ -12,16 +12,18 @@ from analysis.spec.plan import Lab
 from analysis.stats import Ledger
 from sim.model import RuleSet
 
-STAGE_SHARE = 0.2  # of the budget, at the most
+STAGE_SHARE = 0.2  # of the default budget, at the most; and the most of a run's budget that the study gives up
 FOCUS_SHARE = 0.4  # of the default budget, for a run with a focus
 SHARED_MEASURES = ("miss", "advised")
+
+Review = Callable[[Outcome], Outcome]
 
 
 @dataclass(frozen=True)
 class Stage:
-    """Work before a study's own games. It may enter estimates, and replace players with `lab.reseat`."""
+    """Work before a study's own games. It may replace players with `lab.reseat`, and then review the outcome."""
 
-    run: Callable[[Lab, int], None]  # given the most games that it may ask for
+    run: Callable[[Lab, int], Review | None]  # given the most games that it may ask for, whatever the run's budget
     measures: Collection[str] = ()
 
 
@@ -49,7 +51,10 @@ class Study:
         lab.games, lab.ledger = lab.manifest.budget, self.ledger(lab.manifest.budget)
         if lab.experiment.refit:
             lab.refit_players()
-        with lab.stage(STAGE_SHARE) as games:
-            for stage in self.stages:
-                stage.run(lab, games // len(self.stages))
-        return self.run(lab)
+        games = int(affordable(self.seconds, lab.rules, lab.manifest.players, self.most_games) * STAGE_SHARE)
+        with lab.stage(STAGE_SHARE):
+            reviews = [stage.run(lab, games // len(self.stages)) for stage in self.stages]
+        outcome = self.run(lab)
+        for review in filter(None, reviews):
+            outcome = review(outcome)
+        return outcome

@@ -132,5 +132,5 @@ def test_a_role_that_players_lose_by_taking_is_called_their_fault(run_study):
     _, outcome = run_study("tiles", games=4000, strategies=["random"], sets=["base"], rules=rules)
     assert readings(outcome, "point_edge")["high"]["farmer"] < 0
     headlines = [finding.headline for finding in report_on(outcome).findings]
-    assert headlines[0] == "The farmer is too weak."
-    assert any(headline.startswith("These players misjudge the farmer") for headline in headlines)
+    assert headlines[0].startswith("These players misplay the farmer")
+    assert "No verdict on the farmer, because the players misplay it." in headlines

@@ -1,0 +1,128 @@
+"""Calibration before a study: whom it audits at which tables, what it may spend, and its rows of the estimates."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from analysis.audit import correction
+from analysis.audit.calibration import Audit, Calibrated, Calibration
+from analysis.audit.evidence import TESTS
+from analysis.search import variants
+from analysis.search.gauge import Setup, joined
+from analysis.spec.plan import Lab
+from analysis.stats import Estimate, Ledger, exact
+from strategies import weighting
+from strategies.lineup import Match, Player
+
+MEASURES = (*TESTS, CORRECTION := "correction")
+BEFORE = "before calibration"
+EXPERT, SECOND_SKILL = "expert", "casual"
+FEWEST_GAMES = 2_500  # a shorter run decides nothing that a misplay could spoil
+MOST_TIMES = 4  # the run's own games, that calibration may play
+OWN_SHARE = 0.6  # of its games: the most for the rules as asked, where there are variants too
+UNITS = 500, 1_400  # the least and the most games of a full look
+LOOKS = 12  # that a table's games should reach to
+CLOSER_SHARE = 0.03  # of a long run, for sharper figures on the rules as asked
+
+
+@dataclass(frozen=True)
+class Table:
+    """One player's audit under the rules as asked, or under a variant. Without a result the games did not reach it."""
+
+    variant: str
+    player: str
+    result: Calibrated | None
+
+
+def calibrate(lab: Lab, allowance: int) -> list[Table]:
+    """Audit each table in turn, and seat the corrected players. Variants start from those of the rules as asked.
+
+    How the allowance is shared out does not depend on the budget, so a longer run has the players of a shorter one.
+    """
+    budget, names = lab.ledger.games, [setup.name for setup in _setups(lab)]
+    if budget < FEWEST_GAMES:
+        return []
+    tables, done, left = [], dict[Match, Calibrated | None](), float(min(allowance, MOST_TIMES * budget))
+    for place, name in enumerate(names):
+        setup = _setups(lab)[place]
+        players = _audited(lab, setup)
+        for number, player in enumerate(players):
+            match = Match(rules=setup.rules, players=(player,) * len(setup.players))
+            if match not in done:
+                if not done:
+                    lab.note(f"Checking the players first, on at most {left:,.0f} games. --no-calibrate skips this.")
+                waiting = len(players) - number
+                share = 1 / (len(names) - place) if name else OWN_SHARE if len(names) > 1 else 1
+                games = min(left, max(left * share / waiting, LOOKS * UNITS[0]))
+                unit = min(max(allowance / len(names) / len(players) / LOOKS, UNITS[0]), UNITS[1])
+                work = Calibration(lab, joined(name, f"audit of {player.name}"), games, unit)
+                work.closer = 0 if name else _closer_games(budget, allowance) / len(players)
+                done[match] = result = work.run(match)
+                left -= games - work.games
+                if result and result.changes:
+                    done[result.after.evidence.match] = Calibrated(result.after, result.after)
+                    _reseat(lab, setup, result)
+            tables.append(Table(name, player.name, done[match]))
+    return tables
+
+
+def _setups(lab: Lab) -> list[Setup]:
+    return [Setup.of(lab), *variants.setups(lab, Setup.of(lab))]
+
+
+def _closer_games(budget: int, allowance: int) -> float:
+    games = min(budget * CLOSER_SHARE, allowance / 4)
+    return games if games >= UNITS[1] else 0.0
+
+
+def _is_style(player: Player) -> bool:
+    """A built-in variation on `expert`. What it does otherwise, it does on purpose."""
+    return player.name in weighting.shipped_names() and player.name not in (EXPERT, EXPERT + weighting.FIRST)
+
+
+def _audited(lab: Lab, setup: Setup) -> list[Player]:
+    """The players with fitted values. `expert` stands in for its styles, and for the slow `search`."""
+    found = {}
+    for player in setup.players:
+        if player.brain in (EXPERT, "search") and _is_style(player):
+            expert = (lab.player(EXPERT),) * len(setup.players)
+            found[EXPERT] = lab.seated(setup.rules, expert)[0]
+        elif player.brain == EXPERT:
+            found[player.name] = player
+    return list(found.values())
+
+
+def _reseat(lab: Lab, setup: Setup, result: Calibrated) -> None:
+    """The styles get the same change as `expert`, and so stay as far from it as they were."""
+    replaced = {result.before.player: result.after.player}
+    if result.before.player.name == EXPERT:
+        others = [player for each in _setups(lab) for player in each.players] if not setup.name else setup.players
+        styles = [player for player in (*others, lab.player(SECOND_SKILL)) if _is_style(player)]
+        replaced |= {style: correction.shifted(style, result.changes) for style in styles if style.brain != "greedy"}
+    lab.reseat(setup.rules, replaced, len(setup.players) if setup.name else None)
+    where = f" under {setup.name}" if setup.name else ""
+    lab.note(f"Corrected {result.before.player.name}{where}: {', '.join(sorted(result.changes))}.")
+
+
+def subject_of(option: str) -> str:
+    sort, _, name = option.partition(":")
+    return f"option:{name}-stay" if sort == "stay" else option
+
+
+def enter(ledger: Ledger, table: Table) -> tuple[list[Estimate], list[Estimate]]:
+    """The losses before calibration, if it changed the player, and those of the player that the study seats."""
+    if not table.result:
+        return [], []
+    changes, at = table.result.changes, table.player
+    before = list(_enter(ledger, table.result.before, table.variant, joined(at, BEFORE))) if changes else []
+    for weight, change in changes.items():
+        ledger.add(exact(change).named(f"weight:{weight}", CORRECTION, "points"), variant=table.variant, at=at)
+    return before, list(_enter(ledger, table.result.after, table.variant, at))
+
+
+def _enter(ledger: Ledger, audit: Audit, variant: str, at: str) -> Iterator[Estimate]:
+    """A role that never came up is left out. More --games would settle nothing here, so none are asked for."""
+    for (option, test), loss in audit.losses.items():
+        if option.startswith("role:") and not any(len(audit.evidence.on((option, each)).gap) for each in TESTS):
+            continue
+        row = ledger.add(loss.named(subject_of(option), test, loss.unit), variant=variant, at=at, among=audit.among)
+        yield ledger.put(replace(row, games_needed=None))

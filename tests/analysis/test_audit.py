@@ -1,0 +1,161 @@
+"""The audit of the players, its estimators on made-up forks, and calibration on planted flaws."""
+
+import json
+
+import numpy as np
+import polars as pl
+import pytest
+
+from analysis.audit import correction
+from analysis.audit.calibration import MISPLAYED
+from analysis.audit.evidence import BAN, OVERLOOK, OVERUSE, Batch, Evidence
+from analysis.outcome import WITHHELD, Finding, Outcome, Suggestion
+from analysis.request import Request, draft
+from analysis.runs import conclude, reopen, resumed
+from analysis.spec.forks import Forks
+from analysis.spec.manifest import FILE_NAME
+from analysis.spec.plan import Arm
+from analysis.stats import Ledger, with_error
+from analysis.studies.misplay import reviewed
+from reports.studies import report_on
+from reports.words import worded
+from reports.words.run import Run
+from sim.sets import load_rules
+from strategies import roster
+from strategies.forks import Plan, Wish
+from strategies.lineup import Match
+
+RULES = load_rules(["base"])
+MATCH = Match(rules=RULES, players=(roster.player("expert", RULES),) * 2)
+FARMER = "role:farmer"
+
+
+def made_up(seed, advantage, deals=400, noise=10.0):
+    """Twelve decisions a game, of which half are forked, with gaps spread evenly from -4 to 4."""
+    dice = np.random.default_rng(seed)
+    count = dice.binomial(12 * deals, 0.5)
+    deal, gap, left = (
+        np.sort(dice.integers(deals, size=count)),
+        dice.uniform(-4, 4, count),
+        dice.integers(71, size=count),
+    )
+    luck = noise * (dice.normal(size=count) + dice.normal(size=deals)[deal]) / 2**0.5
+    rows = pl.DataFrame(
+        {"deal": deal, "gap": gap, "left": left, "turn": 71 - left, "test": np.where(gap > 0, OVERUSE, OVERLOOK)}
+    ).with_columns(option=pl.lit(FARMER), gain=-np.sign(gap) * advantage(gap, left) + luck)
+    forks = Forks(plan=Plan(wishes=(Wish(option=FARMER, taken=0.5, declined=0.5),)), cost=4)
+    return Evidence(MATCH, (Batch(Arm("audit", MATCH, deals, sampler=forks), forks, rows),))
+
+
+def test_luck_does_not_read_as_loss_and_the_intervals_hold():
+    losses = [made_up(seed, lambda gap, left: 0 * gap).on((FARMER, OVERUSE)).loss() for seed in range(200)]
+    assert abs(np.mean([loss.value for loss in losses])) < 0.2
+    assert 0.92 <= np.mean([loss.sign() == 0 for loss in losses]) <= 0.99
+
+
+@pytest.mark.parametrize(("bias", "flawed", "sound"), [(-2, OVERUSE, OVERLOOK), (2, OVERLOOK, OVERUSE)])
+def test_a_planted_loss_is_measured_at_its_size(bias, flawed, sound):
+    """A side has 1.5 decisions a game between a gap of 0 and 2, and loses 1 point on the mean of them."""
+    evidence = made_up(1, lambda gap, left: gap + bias, deals=20_000, noise=3)
+    assert evidence.on((FARMER, flawed)).loss().value == pytest.approx(1.5, abs=0.15)
+    assert evidence.on((FARMER, sound)).loss().sign() < 0
+
+
+def test_the_correction_finds_a_planted_liking_and_leaves_a_sound_player_nearly_alone():
+    span = dict(MATCH.players[0].weights)["rival.span"]
+    flawed = made_up(2, lambda gap, left: gap - 2 - 6 * left / (left + span), deals=20_000)
+    lacking = correction.errors_in(flawed, FARMER)
+    assert lacking == pytest.approx({"like.role.farmer": -2, "like.early.farmer": -6}, abs=1)
+    sound = correction.errors_in(made_up(2, lambda gap, left: gap, deals=20_000), FARMER)
+    assert all(abs(change) <= 0.5 for change in sound.values())
+
+
+def judged_roles(edges, **keys):
+    """The outcome of a made-up study in which the miller and the beekeeper are too strong, after its review."""
+    manifest, ledger, findings = draft(Request("tiles", keys)), Ledger(10_000), []
+    for role, edge in {"farmer": 3, "miller": 9, "beekeeper": 9, **edges}.items():
+        subject, reading = f"role:{role}", with_error(edge, 0.2, 1000)
+        ledger.add(reading.named(subject, "point_edge", "points"))
+        if role != "farmer":
+            row = ledger.add(reading.named(subject, "edge_per_use", "points", band=(1, 4)))
+            advice = Suggestion("change", {f"role.{role}.points": 1})
+            findings.append(Finding("role", subject, row.verdict, (row,), advice=advice))
+    advised = {key: 1 for finding in findings for key in finding.advice.settings}
+    return reviewed(Outcome(manifest.experiment, manifest.rules, manifest.players, ledger, findings, {}, advised), [])
+
+
+def verdicts(outcome):
+    return {row.id: row.verdict for row in outcome.ledger if row.verdict}
+
+
+def test_a_role_that_players_do_better_without_gets_a_warning_and_no_verdict_or_advice():
+    outcome = judged_roles({"beekeeper": -19})
+    assert verdicts(outcome) == {"miller": "too strong", "beekeeper": WITHHELD}
+    assert outcome.recommended == {"role.miller.points": 1}
+    warning, _, withheld = outcome.findings
+    assert worded(warning, Run(outcome)).place == "warning"
+    assert "do 19.0 points a game better without the beekeeper" in worded(warning, Run(outcome)).evidence
+    assert (withheld.verdict, withheld.advice) == (WITHHELD, None)
+
+
+def test_a_misplayed_base_role_takes_the_band_with_it_unless_the_band_was_given():
+    outcome = judged_roles({"farmer": -3})
+    assert set(verdicts(outcome).values()) == {WITHHELD}
+    assert outcome.recommended is None
+    assert outcome.estimates["band_high"].isna().all()
+    given = judged_roles({"farmer": -3}, bands={"edge_per_use": [1, 4]})
+    assert set(verdicts(given).values()) == {"too strong"}
+    assert given.findings[0].kind == "misplayed"
+
+
+def test_an_edge_that_may_be_zero_withholds_nothing():
+    outcome = judged_roles({"farmer": -0.3})
+    assert [finding.kind for finding in outcome.findings] == ["role", "role"]
+
+
+def test_a_run_from_before_calibration_goes_on_without_it(tmp_path):
+    wanted = draft(Request("tiles", {"games": 6000}))
+    stored = wanted.model_dump(mode="json", exclude={"calibrates": True, "experiment": {"calibrate"}})
+    (tmp_path / FILE_NAME).write_text(json.dumps(stored | {"format": 1}))
+    resumed(tmp_path, wanted).save(tmp_path)
+    assert wanted.calibrates
+    assert not resumed(tmp_path, wanted).calibrates
+
+
+@pytest.fixture(scope="module")
+def keen_farmer(tmp_path_factory):
+    path = tmp_path_factory.mktemp("weights") / "keen.toml"
+    path.write_text("version = 2\n[weights]\nlike.role.farmer = 8\n")
+    return {"sets": ["base"], "strategies": [str(path)]}
+
+
+@pytest.mark.slow
+def test_a_planted_liking_is_found_and_removed_and_a_longer_run_keeps_the_players(run_study, keen_farmer, tmp_path):
+    lab, outcome = run_study("tiles", games=3000, folder=tmp_path, **keen_farmer)
+    before = outcome.ledger.row(FARMER, BAN, at="keen.toml; before calibration")
+    assert before.verdict == MISPLAYED
+    assert not any(row.verdict in (MISPLAYED, WITHHELD) and row.at != before.at for row in outcome.ledger)
+    assert dict(lab.players[0].weights)["like.role.farmer"] < 4
+    assert outcome.ledger.row(FARMER, "point_edge").value > 0
+    assert any("were corrected" in finding.headline for finding in report_on(outcome).findings)
+    assert conclude(reopen(tmp_path)).estimates.equals(outcome.estimates)
+    longer, _ = run_study("tiles", games=3500, folder=tmp_path, **keen_farmer)
+    assert longer.players == lab.players
+    assert longer.played < 1000
+
+
+@pytest.mark.slow
+def test_without_calibration_a_planted_liking_stays_and_the_report_begins_with_it(run_study, keen_farmer):
+    lab, outcome = run_study("tiles", games=700, calibrate=False, **keen_farmer)
+    assert lab.players == lab.manifest.players
+    assert report_on(outcome).findings[0].headline.startswith("These players misplay the farmer")
+
+
+@pytest.mark.slow
+def test_a_sound_player_passes_and_a_variant_is_corrected_alone(run_study):
+    bees = {"bees": {"sets": ["base", "millers-beekeepers"], "role.beekeeper.figure": "meeple"}}
+    lab, outcome = run_study("tiles", games=3500, sets=["base"], strategies=["expert-1"], variants=bees)
+    assert lab.players == lab.manifest.players
+    assert not any(row.flagged for row in outcome.ledger.select(BAN, at=None))
+    assert outcome.ledger.row("role:beekeeper", BAN, "bees", "expert-1; before calibration").verdict == MISPLAYED
+    assert dict(lab.variants["bees"].players[0].weights)["like.role.beekeeper"] < 0
