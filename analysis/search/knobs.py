@@ -89,6 +89,26 @@ def role_knob(rules: RuleSet, role: str) -> Knob | None:
     return Knob(key, start, 1, min(MAX_POINTS, max(4 * start, 12)), also, effect=1)
 
 
+def pay_knob(rules: RuleSet, subject: str) -> Knob | None:
+    """The first number that a rule or a token pays, with its others in proportion. A cost stays a cost."""
+    rates = {
+        key: rate
+        for key, rate in settings_of(rules).items()
+        if subject_of(key) == subject and key.endswith(("points", ".most")) and type(rate) is int and rate
+    }
+    if not rates:
+        return None
+    start = rates.pop(key := next(iter(rates)))
+    also, most = tuple((other, rate / start) for other, rate in rates.items()), min(max(4 * abs(start), 12), MAX_POINTS)
+    return Knob(key, start, 1, most, also, effect=1) if start > 0 else Knob(key, start, -most, -1, also, effect=-1)
+
+
+def pay_knobs(rules: RuleSet) -> list[Knob]:
+    subjects = [f"rule:{rule.id}" for rule in rules.rules if rule.enabled]
+    subjects += [f"token:{token.id}" for token in rules.tokens if token.enabled]
+    return [knob for subject in subjects if (knob := pay_knob(rules, subject))]
+
+
 def tie(knobs: Sequence[Knob], *, mirrored: bool = False) -> Knob:
     """One knob for all of these, within the bounds of each."""
     first, *others = (member for knob in knobs for member in knob.members)

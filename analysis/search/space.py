@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
-from analysis.search.knobs import Knob, is_tier, mirrors_tied, price_knob, role_knob, threshold_knob, tie
+from analysis.search.knobs import Knob, is_tier, mirrors_tied, pay_knobs, price_knob, role_knob, threshold_knob, tie
 from analysis.spec.experiment import Experiment, flatten
 from analysis.spec.settings import as_range
 from sim.errors import InputError, unknown
@@ -29,6 +29,16 @@ class Space:
         """The actions, tasks or roles that have a setting searched."""
         subjects = (subject.partition(":") for knob in self.knobs for subject in knob.subjects)
         return list(dict.fromkeys(name for own_kind, _, name in subjects if own_kind == kind))
+
+    @property
+    def payers(self) -> list[str]:
+        """The rules and tokens among them, as subjects."""
+        return [f"{kind}:{name}" for kind in ("rule", "token") for name in self.ids(kind)]
+
+    @property
+    def of_tiles(self) -> bool:
+        """Whether it has subjects of the tiles study."""
+        return bool(self.ids("role") or self.payers)
 
     @classmethod
     def of(cls, experiment: Experiment, rules: RuleSet, groups: Mapping[str, Sequence[Knob]]) -> "Space":
@@ -59,7 +69,11 @@ class _Table:
 
     def __init__(self, rules: RuleSet, written: Mapping[str, Any], groups: Mapping[str, Sequence[Knob]]) -> None:
         self.rules, self.groups, problems = rules, groups, Problems()
-        found = [*(role_knob(rules, role) for role in rules.role_ids), *map(threshold_knob, rules.tasks)]
+        found = [
+            *pay_knobs(rules),
+            *(role_knob(rules, role) for role in rules.role_ids),
+            *map(threshold_knob, rules.tasks),
+        ]
         self.usual = usual = [*filter(None, found), *(price_knob(action) for action in rules.actions if action.enabled)]
         self.known = {
             **self._other_keys(usual),
@@ -111,9 +125,8 @@ class _Table:
         if name not in self.groups:
             return [self._find(name, *self.groups)]
         if not self.groups[name]:
-            hint = (
-                "add the set that defines them to sets, or name a role" if name == "roles" else "they need team = true"
-            )
+            of_a_set = {"roles": "add the set that defines them to sets, or name a role", "rules": "none pays points"}
+            hint = of_a_set.get(name, "they need team = true")
             raise InputError(f"these rules have no {name} to tune: {hint}")
         return list(self.groups[name])
 

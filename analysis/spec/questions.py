@@ -19,6 +19,9 @@ def subjects(rules: RuleSet) -> dict[str, Sequence[str]]:
     tiles = [tile for tile in rules.tiles if tile.copies]
     return {
         "role": rules.role_ids,
+        "figure": [figure.id for figure in rules.figures],
+        "token": [token.id for token in rules.tokens if token.pays],
+        "rule": [rule.id for rule in rules.rules],
         "task": [task.id for task in rules.tasks],
         "action": [action.id for action in rules.actions if action.enabled],
         "group": list(dict.fromkeys(tile.group for tile in tiles if tile.group)),

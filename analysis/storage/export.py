@@ -61,7 +61,15 @@ def recommended_toml(experiment: Experiment, outcome: Results) -> str:
     """The experiment with the advised numbers. Its paths are absolute, so it runs wherever it is copied."""
     advised = dict(outcome.recommended or {})
     study = outcome.recommended_study or experiment.study
-    left_out = {"folder", "real", "rules", "sweep", "variants", "tune", *(["games"] if study != experiment.study else [])}
+    left_out = {
+        "folder",
+        "real",
+        "rules",
+        "sweep",
+        "variants",
+        "tune",
+        *(["games"] if study != experiment.study else []),
+    }
     fields = experiment.model_dump(mode="json", exclude=left_out, exclude_defaults=True)
     fields = {"version": FORMAT, **fields, "study": study, **_anchored(experiment.model_dump(), experiment.folder)}
     document = tomlkit.document()

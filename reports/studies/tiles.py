@@ -7,10 +7,19 @@ from analysis.stats import Estimate, by_value
 from analysis.studies.games.measures import GAME
 from analysis.studies.tiles.draws import STAGES
 from analysis.studies.tiles.markings import ALONE
-from analysis.studies.tiles.subjects import base_set, in_deck, judged_tiles, playable_roles, shuffled_tiles
+from analysis.studies.tiles.mechanisms import chief_measure
+from analysis.studies.tiles.subjects import (
+    all_mechanisms,
+    base_set,
+    in_deck,
+    judged_tiles,
+    playable_roles,
+    shuffled_tiles,
+)
 from reports.model import Chart, Intervals, Stacked, Table
 from reports.studies.display import LINES, Cell, Labelled, intervals, points_by_source, table, verdict
 from reports.text import listed, sentence_case
+from reports.words.mechanisms import described
 from reports.words.names import left_out, set_name, set_names
 from reports.words.roles import usual_roles
 from reports.words.run import Run
@@ -22,6 +31,14 @@ DRAW_AXIS = "points gained by drawing it, against an average tile"
 WIDEST = 6  # an interval, against the span of the sharper half of a chart
 MOST_CHECKS = 4
 GAINS = {"Gain per use": "edge_per_use", "Gain in a game": "point_edge", "Gain in wins": "win_edge"}
+WEIGHTS = {
+    "Comes up": "happens",
+    "Uses": "uses",
+    "Points": "points",
+    "Points per use": "points_per_use",
+    "Decides": "decides",
+    "Gain per use": "edge_per_use",
+}
 USE = {
     "Taken": "take_rate",
     "Uses a game": "uses",
@@ -99,6 +116,16 @@ def charts(run: Run) -> Iterator[Chart]:
     caption = "What each use gains, against a player who must do without the role."
     caption += f" Too uncertain to draw: {hidden}." * bool(hidden)
     yield _banded(run, "roles", "Is each role worth playing?", caption, [(run.name(r.subject), r) for r in shown])
+    weighed = by_value(run.select("decides"))
+    yield Intervals(
+        "How many games does each rule decide?",
+        f"The games with another winner once its points are struck, beside the base game's sources. {LINES}",
+        intervals((sentence_case(run.the(row.subject).removeprefix("the ")), row) for row in weighed),
+        "games decided",
+        percent=True,
+        band=next(((r.band_low, r.band_high) for r in weighed if r.band_low is not None and r.band_high), None),
+        band_label="neither next to nothing, nor more than any source of the base game",
+    )
     drawn, caption = by_value(run.select("draw_value", kind="tile")), "How much better a player ends for drawing it."
     for title, new in (("What is drawing each new tile worth?", True), (f"What are {usual_tiles(run)} worth?", False)):
         rows = [(run.name(row.subject), row, {"tile": row.id}) for row in drawn if bool(row.verdict) == new]
@@ -177,6 +204,21 @@ def tables(run: Run) -> Iterator[Table]:
     )
     rows = ({"Role": run.name(role), "Rule": describe_role(run.rules, role[5:])} for role in roles)
     yield table("The roles' rules", "As they were played.", rows)
+    subjects = all_mechanisms(run.rules)
+    named: dict[str, dict[str, Cell]] = {s: {"Name": run.name(s), "Kind": s.partition(":")[0]} for s in subjects}
+    yield table(
+        "Rules, tokens and special figures",
+        "Comes up: the games in which it does at all. Uses and points are a player's in a game. Decides: the games "
+        "with another winner once its points are struck. Gain per use: against a player who may not use the figure.",
+        (
+            named[s]
+            | {heading: run.row(s, measure) for heading, measure in WEIGHTS.items()}
+            | verdict(run.row(s, chief_measure(run.rules, s)))
+            for s in subjects
+        ),
+    )
+    rows = (named[subject] | {"Rule": described(run.rules, subject)} for subject in subjects)
+    yield table("The further rules", "As they were played.", rows)
     new = [f"tile:{tile.id}" for tile in judged_tiles(run.rules)]
     tiles = list(dict.fromkeys([*new, *(f"tile:{tile.id}" for tile in shuffled_tiles(run.rules))]))
     worth = {"Worth in points": "draw_value", "Worth in wins": "draw_win"}

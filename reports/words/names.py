@@ -31,6 +31,9 @@ MEASURES = {
     "edge_gap": "gain in wins of {}, against the other actions",
     "mean_edge": "mean gain in wins",
     "tier_edge": "win share with {}, against its tier",
+    "decides": "share of games that {} decides",
+    "happens": "share of games in which {} comes up",
+    "share_of_score": "share of {} in the score",
     "take_rate": "rate at which {} is taken",
     "draw_value": "worth of drawing {}",
     "purchase_share": "share of {} in the purchases",
@@ -80,6 +83,8 @@ def the(rules: RuleSet, subject: str) -> str:
     kind, words = subject.partition(":")[0], name(rules, subject)
     if kind == "task":
         return f"the task {quoted(words)}"
+    if kind in ("rule", "token"):
+        return f"the {words} {kind}"
     if kind == "tile":
         return f"the tile {words}"
     return words if kind in ("action", "strategy", "source", "option", "ending", "hand", "pair") else f"the {words}"

@@ -31,7 +31,7 @@ def role(finding: Finding, run: Run) -> Statement:
         return Statement(f"No verdict on {the}: these players misplay it.", rows=(row,))
     verdict = "seldom taken" if seldom else plain_verdict(gain)
     way = {TOO_STRONG: "lower", TOO_WEAK: "higher"}.get(finding.verdict, "")
-    note = _how_often(run, subject, roughly=True) if seldom else _gain_briefly(gain)
+    note = _how_often(run, subject, roughly=True) if seldom else gain_briefly(gain)
     numbers = (now_to_try(run, key, finding, way), paid_for(run.rules, key)) if key else ("", "")
     earned = run.row(subject, "points_per_use")
     use = f"It is taken {_how_often(run, subject)}" + f", and scores {figure(earned)} a time" * (
@@ -42,7 +42,8 @@ def role(finding: Finding, run: Run) -> Statement:
     return Statement(
         f"{the}: {verdict}." if finding.verdict == UNDECIDED else f"{the} is {verdict}.",
         sentences(
-            f"{use}." * bool(run.row(subject, "take_rate").value is not None), floor if seldom else _gain(run, gain)
+            f"{use}." * bool(run.row(subject, "take_rate").value is not None),
+            floor if seldom else gain_in_full(run, gain),
         ),
         advice=_advice(run, finding, key),
         caveat="It has a figure of its own, so it costs no meeple." * own_figure,
@@ -68,7 +69,7 @@ def _how_often(run: Run, subject: str, variant: str = "", *, roughly: bool = Fal
     return f"in {share} of games" if _own_figure(run, subject) else f"on {share} of the turns that offer it"
 
 
-def _gain(run: Run, row: Estimate) -> str:
+def gain_in_full(run: Run, row: Estimate) -> str:
     if scarce(row):
         return ""
     so_far = " so far" * (row.verdict == UNDECIDED)
@@ -80,7 +81,7 @@ def _gain(run: Run, row: Estimate) -> str:
     return f"{told} {usual} {number(row.band_low)} to {number(row.band_high)}."
 
 
-def _gain_briefly(row: Estimate) -> str:
+def gain_briefly(row: Estimate) -> str:
     if row.value is None or row.band_low is None or row.verdict == UNDECIDED:
         return ""
     limit = {

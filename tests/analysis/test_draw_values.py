@@ -78,3 +78,27 @@ def test_intervals_allow_for_the_many_tiles_fitted_to_few_deals():
 def test_fewer_deals_than_tiles_give_no_values():
     points = made_up(load_rules(["base"]), 2, 20, lambda tile, place: 0).points
     assert not any(value.known for value in points[WHOLE_GAME].values())
+
+
+def test_extra_turns_do_not_bias_the_values():
+    """The leader earns extra turns more often, every tile pays 5, and X pays 6 more."""
+    rules, deals, chance = load_rules(["base"]), 1500, np.random.default_rng(3)
+    pile = [index for index, tile in enumerate(rules.tiles) for _ in range(in_deck(rules, tile))]
+    decks = chance.permuted(np.tile(pile, (deals, 1)), axis=1)
+    pays = np.array([5 + 6 * (tile.id == "X") for tile in rules.tiles])[decks]
+    skill = chance.uniform(0, 0.3, (deals, 2))
+    drawers, mover = np.zeros_like(decks), np.zeros(deals, int)
+    for place in range(len(pile)):
+        drawers[:, place] = mover
+        mover = mover ^ (chance.random(deals) > skill[np.arange(deals), mover])
+    rows = pl.DataFrame(
+        {"deal": deal, "score": int(pays[deal, own].sum()), "win": 0.5}
+        | {"draw_tile": decks[deal, own].tolist(), "draw_index": np.flatnonzero(own).tolist()}
+        for deal in range(deals)
+        for own in (drawers[deal] == 0, drawers[deal] == 1)
+    )
+    match = Match(rules=rules, players=(Player(name="anyone", brain="random"),) * 2)
+    values = draw_values(SimpleNamespace(rows=lambda arm: rows.lazy()), Arm("", match, deals)).points[WHOLE_GAME]
+    low, high = values.pop("X").interval()
+    assert 0 < low < 6 - 6 / 71 < high
+    assert np.mean([low < -6 / 71 < high for low, high in (value.interval() for value in values.values())]) > 0.88

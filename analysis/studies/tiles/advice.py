@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from analysis.search.gauge import Setup
-from analysis.search.knobs import Knob, role_knob
+from analysis.search.knobs import Knob, pay_knobs, role_knob
 from analysis.search.space import for_advice
 from analysis.spec.experiment import Experiment
 from analysis.spec.plan import Lab
@@ -28,6 +28,14 @@ def knobs_for(experiment: Experiment, rules: RuleSet, edges: Mapping[str, Readin
     moved = flagged.union(*(rivals for rivals in rival_roles(rules) if flagged.intersection(rivals)))
     knobs = for_advice(experiment, rules, role_knobs(rules, list(dict.fromkeys([*judged_roles(rules), *flagged]))))
     return [knob for knob in knobs if any(subject.partition(":")[2] in moved for subject in knob.subjects)]
+
+
+def pay_knobs_for(experiment: Experiment, rules: RuleSet, readings: Sequence[Reading]) -> list[Knob]:
+    """For the rules and tokens that decide too many games, or too few."""
+    judged = [reading for reading in readings if reading.measure == "decides" and reading.band]
+    flagged = {reading.subject for reading in judged if reading.verdict(len(judged)) in reading.verdicts}
+    knobs = for_advice(experiment, rules, pay_knobs(rules))
+    return [knob for knob in knobs if flagged.intersection(knob.subjects) and knob.low < knob.high]
 
 
 def role_gauge(lab: Lab, role_ids: Sequence[str], games: int) -> RoleGauge:

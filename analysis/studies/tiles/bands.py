@@ -22,6 +22,14 @@ def _ends(value: object) -> Band:
     return low, high
 
 
+def _shares(value: object) -> Band:
+    low, high = as_range(value)
+    if not 0 <= low < high <= 1:
+        raise InputError("expected two different shares of games from 0 to 1, such as [0.02, 0.2]")
+    return low, high
+
+
+Shares = Annotated[Band | None, BeforeValidator(_shares)]
 Ends = Annotated[Band | None, BeforeValidator(_ends)]
 Points = Annotated[float, Field(gt=0, le=MAX_POINTS), BeforeValidator(as_number)]
 
@@ -29,6 +37,7 @@ Points = Annotated[float, Field(gt=0, le=MAX_POINTS), BeforeValidator(as_number)
 class Settings(Part):
     draw_value: Ends = None  # in points; by default the range of the base tiles
     edge_per_use: Ends = None  # in points; by default the range of the base roles
+    decides: Shares = None  # of games; by default up to what the base game's weightiest source decides
     take_rate: Share = 0.05  # a role that is taken less often is too weak
     choice_cost: Points = 0.25  # what always taking one option must cost per decision, in a real choice
     huge_scoring: Points = 20

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection
 
 from analysis.spec.budget import split
-from analysis.studies.tiles.survey import CHOICES, DRAWS, REMOVALS, ROLES, SINGLE_TWINS, TWINS
+from analysis.studies.tiles.survey import CHOICES, DRAWS, FIGURES, REMOVALS, ROLES, SINGLE_TWINS, TWINS
 
 SKILL, LAYOUTS, READINGS, ADVICE, YARDSTICK = "skill", "layouts", "readings", "advice", "yardstick"
 MORE_LAYOUTS, TEAM_READINGS = "more layouts", "team readings"
@@ -13,17 +13,17 @@ CORE = {DRAWS: 0.45, ROLES: 0.55}
 PILOT_GAMES = 6_000
 FULL_GAMES = 1_000_000  # a budget at which every part has enough
 _STEPS: tuple[tuple[float, dict[str, float]], ...] = (  # the budget at which a step ends, and the weights of its parts
-    (PILOT_GAMES, CORE),
-    (40_000, {DRAWS: 30, ROLES: 40, CHOICES: 3, TWINS: 6, REMOVALS: 8, YARDSTICK: 6, SKILL: 7}),
+    (PILOT_GAMES, CORE | {FIGURES: 0.2}),
+    (40_000, {DRAWS: 30, ROLES: 40, CHOICES: 3, TWINS: 6, REMOVALS: 8, YARDSTICK: 6, SKILL: 7, FIGURES: 14}),
     (
         250_000,
         {DRAWS: 7, ROLES: 37, CHOICES: 1, TWINS: 1.5, REMOVALS: 3, YARDSTICK: 3, SKILL: 3, LAYOUTS: 5, READINGS: 0.5}
-        | {ADVICE: 39},
+        | {ADVICE: 39, FIGURES: 8},
     ),
     (
         math.inf,
         {DRAWS: 9, ROLES: 13, CHOICES: 2, TWINS: 2, REMOVALS: 5, YARDSTICK: 3, SKILL: 7, LAYOUTS: 6, READINGS: 2}
-        | {ADVICE: 40, MORE_LAYOUTS: 6, SINGLE_TWINS: 5, TEAM_READINGS: 12},
+        | {ADVICE: 40, MORE_LAYOUTS: 6, SINGLE_TWINS: 5, TEAM_READINGS: 12, FIGURES: 4},
     ),
 )
 _ON_ROLES: tuple[tuple[float, dict[str, float]], ...] = (  # with a focus on roles alone
@@ -33,6 +33,7 @@ _ON_ROLES: tuple[tuple[float, dict[str, float]], ...] = (  # with a focus on rol
 LABELS = {
     DRAWS: "draw values",
     ROLES: "the edge of each role",
+    FIGURES: "the edge of each special figure",
     CHOICES: "forced choices",
     TWINS: "unmarked twins",
     SINGLE_TWINS: "unmarked twins, one at a time",

@@ -2,7 +2,8 @@
 
 A side's margin is its score less the mean of the other sides', and its draws are counted the same way. Every tile
 is drawn by somebody, so only differences between tiles can be seen: the mean copy of each pile is held at zero, and
-what the seats' shares of the pile are worth goes into seat terms.
+what the seats' shares of the pile are worth goes into seat terms. Held so, the number of tiles that a side draws adds
+nothing to the fit, and extra turns bias no value. Tiles of one `order` are a pile of their own.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -77,7 +78,8 @@ class Fit:
     def __init__(self, rules: RuleSet, tiles: Sequence[Tile], parties: int) -> None:
         self.tiles, self.parties = tiles, parties
         size = len(tiles) + parties
-        piles = [[in_deck(rules, t) * (t.pile == pile) for t in tiles] + [0] * parties for pile in ("land", "river")]
+        ranks = dict.fromkeys(tile.rank for tile in tiles)
+        piles = [[in_deck(rules, t) * (t.rank == rank) for t in tiles] + [0] * parties for rank in ranks]
         self.held_at_zero = np.array([*piles, [0] * len(tiles) + [1] * parties], dtype=float)
         self.squares, self.products = np.zeros((size, size)), np.zeros((size, 2))
         self.inverse, self.slopes = np.zeros((size, size)), np.zeros((size, 2))

@@ -1,6 +1,7 @@
 """What an expansion, and each group of its tiles, does to the game: the same deals with and without."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import polars as pl
@@ -10,10 +11,18 @@ from analysis.spec.plan import Arm, Lab
 from analysis.stats import COUNT, Reading, per_deal, summed
 from analysis.studies.games.measures import GAME, first_seat_edge, source_points, sources
 from analysis.studies.seating import sides
-from analysis.studies.tiles.subjects import base_roles, base_set, definition, judged_roles, tile_groups
+from analysis.studies.tiles.subjects import (
+    all_mechanisms,
+    base_roles,
+    base_set,
+    definition,
+    judged_mechanisms,
+    judged_roles,
+    tile_groups,
+)
 from sim.errors import InputError
-from sim.model import RuleSet
-from sim.sets import check
+from sim.model import Named, RuleSet
+from sim.sets import change, check
 from strategies.lineup import Player
 
 SKILL_SHARE = 0.4  # of a removal's games
@@ -32,17 +41,38 @@ class Removal:
 
 
 def removals(rules: RuleSet) -> list[Removal]:
-    """Everything but the base game first; then each set, if there are several, and each group of tiles."""
+    """Everything but the base game first; then each set of several, each group of tiles and each mechanism."""
     added = [role for role in judged_roles(rules) if role not in base_roles(rules)]
     sets = [*(tile.set for tile in rules.tiles if tile.copies), *(definition(rules, role).set for role in added)]
+    sets += [part.set for part in (*rules.figures, *rules.rules, *rules.tokens) if _is_mechanism(rules, part)]
     sets = [name for name in dict.fromkeys(sets) if name != base_set(rules)]
     whole = [sets] * bool(sets) + [[name] for name in sets if len(sets) > 1]
     found = [_without_sets(rules, names, added) for names in whole]
     for group, tiles in tile_groups(rules).items():
         if tiles[0].group:
             found.append(Removal(f"the {group} tiles", _without_tiles(rules, [tile.id for tile in tiles])))
+    for subject in judged_mechanisms(rules):
+        key, off = subject.replace(":", ".", 1), {"count": 0} if subject.startswith("figure:") else {"enabled": False}
+        with suppress(InputError):
+            without = change(rules, {f"{key}.{field}": value for field, value in off.items()})
+            found.append(Removal(switched_off(subject).removeprefix("without "), _as_before(without, rules)))
     distinct = {(removal.rules, removal.barred): removal for removal in reversed(found) if _playable(removal.rules)}
     return [removal for removal in found if distinct.get((removal.rules, removal.barred)) is removal]
+
+
+def switched_off(subject: str) -> str:
+    """The name of the variant without a rule, a token or a figure."""
+    kind, _, name = subject.partition(":")
+    return f"without the {name} {kind}"
+
+
+def _is_mechanism(rules: RuleSet, part: Named) -> bool:
+    return f"{type(part).__name__.lower()}:{part.id}" in all_mechanisms(rules)
+
+
+def _as_before(changed: RuleSet, rules: RuleSet) -> RuleSet:
+    """With no record of the change, so that two ways to the same rules are known for the same."""
+    return changed.model_copy(update={"settings": rules.settings})
 
 
 def _without_sets(rules: RuleSet, sets: Sequence[str], added_roles: Sequence[str]) -> Removal:
@@ -51,9 +81,12 @@ def _without_sets(rules: RuleSet, sets: Sequence[str], added_roles: Sequence[str
         f.model_copy(update={"count": 0}) if f.set in sets and f.id != "meeple" else f for f in rules.figures
     )
     barred = tuple(role for role in added_roles if definition(rules, role).set in sets)
-    return Removal(
-        sets[0] if len(sets) == 1 else "the expansions", smaller.model_copy(update={"figures": figures}), barred
-    )
+    off = {
+        kind: tuple(part.model_copy(update={"enabled": False}) if part.set in sets else part for part in parts)
+        for kind, parts in (("rules", rules.rules), ("tokens", rules.tokens))
+    }
+    smaller = smaller.model_copy(update={"figures": figures, **off})
+    return Removal(sets[0] if len(sets) == 1 else "the expansions", smaller, barred)
 
 
 def _without_tiles(rules: RuleSet, ids: Sequence[str]) -> RuleSet:
@@ -84,9 +117,10 @@ class Trial:
     skill: Arm | None
 
 
-def trials(setup: Setup, free_play: Arm, games: float, skills: Sequence[Player], *, whole_only: bool) -> list[Trial]:
+def trials(
+    setup: Setup, free_play: Arm, games: float, skills: Sequence[Player], found: Sequence[Removal]
+) -> list[Trial]:
     """The unchanged rules come first. Without `skills`, luck is not measured against skill."""
-    found = removals(setup.rules)[: 1 if whole_only else None]
     weights = [WHOLE_WEIGHT, *[1] * len(found)][: len(found)]
     for_skill = SKILL_SHARE if skills else 0.0
     unit = games / max(sum(weights) + for_skill * WHOLE_WEIGHT, 1)

@@ -7,7 +7,7 @@ import polars as pl
 
 from analysis.outcome import Finding, GameLink, Suggestion, too_few
 from analysis.search.advice import ADVISED, Advice
-from analysis.search.knobs import role_knob
+from analysis.search.knobs import pay_knob, role_knob
 from analysis.search.variants import CHANGE
 from analysis.stats import FINE, UNDECIDED, Estimate, Ledger, by_value, clear, clearly_above
 from analysis.studies.examples import extreme, typical
@@ -17,6 +17,7 @@ from analysis.studies.tiles import yardstick
 from analysis.studies.tiles.choices import NO_CHOICE, choices
 from analysis.studies.tiles.draws import STAGES
 from analysis.studies.tiles.expansion import removals
+from analysis.studies.tiles.mechanisms import chief_measure
 from analysis.studies.tiles.roles import TOO_STRONG, TOO_WEAK
 from analysis.studies.tiles.subjects import judged_tiles, playable_roles, tile_groups
 from analysis.studies.tiles.survey import Survey
@@ -50,7 +51,7 @@ class Evidence:
         """What needs a change comes first, and what is undecided last."""
         if not self.ledger.row(GAME, "score").deals:
             return [too_few()]
-        judged = [*self._roles(), *self._tiles(), *self._choices()]
+        judged = [*self._roles(), *self._mechanisms(), *self._tiles(), *self._choices()]
         judged.sort(key=lambda finding: {FINE: 1, UNDECIDED: 2}.get(finding.verdict, 0))
         rest = [*self._advised(), *self._best_tiles(), *self._expansion(), *yardstick.findings(self.ledger)]
         rest += [*self._markings(), *self._timing()]
@@ -80,14 +81,24 @@ class Evidence:
                 {"seldom": seldom},
             )
 
+    def _mechanisms(self) -> Iterator[Finding]:
+        for subject in self.survey.judged_mechanisms(self.rules):
+            row, is_figure = self.ledger.row(subject, chief_measure(self.rules, subject)), subject.startswith("figure:")
+            shown = pl.col(f"{'earned' if row.measure == 'decides' else 'uses'}_{subject}")
+            games = typical(self.rows, pl.when(shown != 0).then(shown), subject) if row.verdict != UNDECIDED else ()
+            advice = None if is_figure else self._suggestion(row)
+            checks, verdict = self.robustness.of(row), row.verdict or UNDECIDED
+            yield Finding("figure" if is_figure else "rule", subject, verdict, (row,), checks, advice, games)
+
     def _suggestion(self, row: Estimate) -> Suggestion | None:
         if self.advice:
             return self.advice.suggestion(self.ledger, row, row.measure)
-        wanted = row.flagged and self.games_for_advice and role_knob(self.rules, row.id)
+        knob = role_knob(self.rules, row.id) if row.subject.startswith("role:") else pay_knob(self.rules, row.subject)
+        wanted = row.flagged and self.games_for_advice and knob
         return Suggestion("more games", games=self.games_for_advice) if wanted else None
 
     def _advised(self) -> Iterator[Finding]:
-        rows = by_value(self.ledger.select("edge_per_use", variant=ADVISED))
+        rows = [row for m in ("edge_per_use", "decides") for row in by_value(self.ledger.select(m, variant=ADVISED))]
         if self.advice and self.advice.settings and rows:
             yield self.advice.finding(self.ledger, rows, self.games_for_refits)
 

@@ -44,7 +44,7 @@ def _read(rules: RuleSet, values: Values, plain: Values, tiles: Sequence[Tile]) 
     added: Values = {}
     for tile in tiles:
         # Each fit has its own pile's mean at zero. The tiles that stayed as they were put both on one scale.
-        kept = [other for other in shuffled_tiles(rules) if other.pile == tile.pile and other.id not in replaced]
+        kept = [other for other in shuffled_tiles(rules) if other.rank == tile.rank and other.id not in replaced]
         added[tile.id] = changes[tile.id] - mean_copy(rules, kept, changes)
         yield from _split(f"tile:{tile.id}", values[tile.id], added[tile.id])
     for group, members in tile_groups(rules).items():

@@ -13,17 +13,18 @@ from analysis.search.knobs import Knob
 from analysis.search.rounds import filled
 from analysis.spec.budget import split
 from analysis.spec.plan import Lab
+from analysis.stats import Reading
 from analysis.studies.robustness import Robustness
-from analysis.studies.tiles import advice, budget, choices, expansion, repeats, yardstick
-from analysis.studies.tiles.bands import Ranges, settings_of
+from analysis.studies.tiles import advice, budget, choices, expansion, mechanisms, repeats, yardstick
+from analysis.studies.tiles.bands import Range, Ranges, settings_of
 from analysis.studies.tiles.budget import ADVICE, CORE, YARDSTICK
 from analysis.studies.tiles.edges import Edges, RoleGauge
 from analysis.studies.tiles.findings import Evidence, unplayed
 from analysis.studies.tiles.sharpening import Sharpening
-from analysis.studies.tiles.subjects import rival_roles, staying_roles
-from analysis.studies.tiles.survey import CHOICES, DRAWS, REMOVALS, ROLES, SINGLE_TWINS, TWINS, Sizes, Survey
+from analysis.studies.tiles.subjects import paying, rival_roles, staying_roles
+from analysis.studies.tiles.survey import CHOICES, DRAWS, FIGURES, REMOVALS, ROLES, SINGLE_TWINS, TWINS, Sizes, Survey
 
-SURVEYED = (DRAWS, ROLES, CHOICES, TWINS, SINGLE_TWINS, REMOVALS)
+SURVEYED = (DRAWS, ROLES, FIGURES, CHOICES, TWINS, SINGLE_TWINS, REMOVALS)
 
 
 def run(lab: Lab) -> Outcome:
@@ -31,7 +32,7 @@ def run(lab: Lab) -> Outcome:
     skills = lab.player("expert"), lab.player("casual")
     survey = Survey(Edges(lab), settings_of(lab.experiment), CORE, skills=skills, focus=focus)
     checks, others = repeats.checks(lab, survey.judged_roles(lab.rules)), variants.setups(lab, setup)
-    parts, on_roles = _parts(lab, survey, checks), bool(focus) and not survey.judged_tiles(lab.rules)
+    parts, on_roles = _parts(lab, survey, checks), bool(focus) and all(each.startswith("role:") for each in focus)
     each = variants.budget(lab) // max(len(others), 1)  # the unchanged rules get as many games as a variant
     of_a_variant = split(each, budget.allotted(1, parts, on_roles))
     games = budget.allotted(_free_games(lab), parts, on_roles)
@@ -78,7 +79,8 @@ def run(lab: Lab) -> Outcome:
 def _parts(lab: Lab, survey: Survey, checks: Sequence[repeats.Repeat]) -> list[str]:
     """The parts of the study that these rules call for. What-ifs with a focus get nothing but their own answers."""
     rules, focus, judged = lab.rules, survey.focus, survey.judged_roles(lab.rules)
-    core = [DRAWS, *[ROLES] * bool(judged or not focus)]
+    figures, payers = survey.judged_figures(rules), set(survey.judged_mechanisms(rules)).intersection(paying(rules))
+    core = [DRAWS, *[ROLES] * bool(judged or figures or not focus), *[FIGURES] * bool(figures)]
     if focus and variants.names(lab.experiment):
         return core
     marked, choosing = len(survey.marked_tiles(rules)), {*staying_roles(rules), *chain(*rival_roles(rules))}
@@ -86,9 +88,10 @@ def _parts(lab: Lab, survey: Survey, checks: Sequence[repeats.Repeat]) -> list[s
         CHOICES: choices.own_arms(Setup.of(lab), 0, {}) and (not focus or choosing.intersection(judged)),
         TWINS: marked,
         SINGLE_TWINS: marked > 1,
-        REMOVALS: expansion.removals(rules) and (not focus or lab.experiment.in_focus("group")),
+        REMOVALS: expansion.removals(rules)
+        and (not focus or lab.experiment.in_focus("group") or survey.judged_mechanisms(rules)),
         YARDSTICK: yardstick.official_sets(rules) and not focus,
-        ADVICE: judged,
+        ADVICE: judged or payers,
     }
     return [*core, *(part for part, needed in wanted.items() if needed), *dict.fromkeys(c.part for c in checks)]
 
@@ -125,7 +128,9 @@ def _sharpen(
     lab = sharpening.lab
 
     def knobs(sizes: Sizes) -> list[Knob]:
-        return advice.knobs_for(lab.experiment, lab.rules, sharpening.edges(sizes, Setup.of(lab))[0])
+        of_roles = advice.knobs_for(lab.experiment, lab.rules, sharpening.edges(sizes, Setup.of(lab))[0])
+        of_pay = advice.pay_knobs_for(lab.experiment, lab.rules, _weights(sharpening))
+        return list(dict.fromkeys([*of_roles, *of_pay]))
 
     sizes = sharpening.headline(games[ROLES])
     spare = games[ROLES] - sum(sizes.values())
@@ -138,20 +143,29 @@ def _sharpen(
     if others:
         sizes = sharpening.variants(games[ROLES] - sum(sizes.values()) + for_others, sizes, others)
     if not _may_stop(lab):
-        spare = split(games[ROLES] + for_others - sum(sizes.values()), CORE)
-        games[DRAWS], games[ROLES] = games[DRAWS] + spare[DRAWS], games[ROLES] - spare[DRAWS]
+        unused = split(games[ROLES] + for_others - sum(sizes.values()), CORE)[DRAWS]
+        games[DRAWS], games[ROLES] = games[DRAWS] + unused, games[ROLES] - unused
         sizes = filled(games[ROLES] + for_others, sizes)
     return sizes, knobs(sizes)
+
+
+def _weights(sharpening: Sharpening) -> list[Reading]:
+    """What the rules and tokens weigh, in the free play that the roles' rounds have played."""
+    lab, games = sharpening.lab, sharpening.free_games[""]
+    return sharpening.survey.alone().mechanisms(lab, Setup.of(lab), games, Range())
 
 
 def _advise(sharpening: Sharpening, sizes: Sizes, knobs: Sequence[Knob], games: int) -> Advice | None:
     lab, survey = sharpening.lab, sharpening.survey
     edges, band = sharpening.edges(sizes, Setup.of(lab))
-    if not (knobs and games and band.known):
+    subjects = [subject for knob in knobs for subject in knob.subjects]
+    role_ids = [subject.removeprefix("role:") for subject in subjects if subject.startswith("role:")]
+    if not (knobs and games and (band.known or not role_ids)):
         return None
-    role_ids = [subject.partition(":")[2] for knob in knobs for subject in knob.subjects]
     gauge = RoleGauge(survey.edges, role_ids, band, survey.settings.take_rate)
-    return advise(lab, knobs, gauge, {edge.key: edge for edge in edges.values()}, games)
+    of_pay = mechanisms.PayGauge([s for s in subjects if not s.startswith("role:")], survey.settings)
+    now = {reading.key: reading for reading in (*edges.values(), *_weights(sharpening))}
+    return advise(lab, knobs, mechanisms.Meter(gauge, of_pay), now, games)
 
 
 def _examine(

@@ -24,8 +24,8 @@ def in_deck(rules: RuleSet, tile: Tile) -> int:
 def shuffled_tiles(rules: RuleSet) -> list[Tile]:
     """The tiles whose drawer is a matter of chance."""
     drawn = [tile for tile in rules.tiles if in_deck(rules, tile) and not tile.last]
-    kinds = Counter(tile.pile for tile in drawn)
-    return [tile for tile in drawn if kinds[tile.pile] > 1]
+    kinds = Counter(tile.rank for tile in drawn)
+    return [tile for tile in drawn if kinds[tile.rank] > 1]
 
 
 def judged_tiles(rules: RuleSet) -> list[Tile]:
@@ -45,14 +45,13 @@ def playable_roles(rules: RuleSet) -> list[str]:
     tiles = [tile for tile in rules.tiles if in_deck(rules, tile)]
     terrains = {segment.terrain for tile in tiles for segment in tile.segments}
     markings = {marking for tile in tiles for marking in markings_on(tile)}
-    figures = {figure.id for figure in rules.figures if figure.count}
     return [
         *(terrain.role for terrain in rules.terrains if terrain.role and terrain.id in terrains),
         *(
             role.id
             for role in rules.roles
-            if (role.figure in figures or not has_own_figure(rules, role.id))
-            and (not role.stands_on or markings.intersection(role.stands_on))
+            if (any(figure.count for figure in rules.figures_for(role)) or not has_own_figure(rules, role.id))
+            and (not role.stands_on or markings & rules.printed_as(role.stands_on))
         ),
     ]
 
@@ -95,7 +94,8 @@ def markings_read(rules: RuleSet, role: str) -> set[str]:
     found = definition(rules, role)
     if not isinstance(found, Role):
         return set()
-    return {*found.stands_on, *(mark for count in (*found.stages, found.end) if count for mark in count.markings)}
+    counted = (mark for count in found.counts for term in (count, *count.plus) for mark in term.markings)
+    return set(rules.printed_as([*found.stands_on, *counted]))
 
 
 def rival_roles(rules: RuleSet) -> list[list[str]]:
@@ -111,3 +111,31 @@ def rival_roles(rules: RuleSet) -> list[list[str]]:
 def staying_roles(rules: RuleSet) -> list[str]:
     playable = playable_roles(rules)
     return [role.id for role in rules.roles if len(role.stages) > 1 and role.id in playable]
+
+
+def base_sources(rules: RuleSet) -> list[str]:
+    return [source for source in _base_rules().sources if source in rules.sources]
+
+
+def special_figures(rules: RuleSet) -> list[str]:
+    """This and the next three give subjects, as `figure:pig`."""
+    return [f"figure:{figure.id}" for figure in rules.figures if figure.has_mechanisms and figure.count]
+
+
+def paying(rules: RuleSet) -> list[str]:
+    of_rules = [f"rule:{rule.id}" for rule in rules.rules if rule.enabled and rule.pays]
+    return of_rules + [f"token:{token.id}" for token in rules.tokens if token.enabled and token.pays]
+
+
+def all_mechanisms(rules: RuleSet) -> list[str]:
+    return list(
+        dict.fromkeys([*special_figures(rules), *paying(rules), *(f"rule:{r.id}" for r in rules.rules if r.enabled)])
+    )
+
+
+def judged_mechanisms(rules: RuleSet) -> list[str]:
+    """A rule that pays nothing, and only hands out tokens or makes a special figure work, is judged through those."""
+    figures = {subject.removeprefix("figure:") for subject in special_figures(rules)}
+    serving = (r for r in rules.rules if not r.pays and (not (r.home or r.turn) or figures.intersection(r.at)))
+    through_others = {f"rule:{rule.id}" for rule in serving}
+    return [subject for subject in all_mechanisms(rules) if subject not in through_others]

@@ -8,23 +8,35 @@ from analysis.search.variants import change_of
 from analysis.spec.budget import split
 from analysis.spec.plan import Arm, Lab
 from analysis.stats import Ledger, Reading
-from analysis.studies.tiles import choices, expansion, markings, roles
+from analysis.studies.tiles import choices, expansion, markings, mechanisms, roles
 from analysis.studies.tiles.bands import Range, Ranges, Settings
 from analysis.studies.tiles.draws import STAGES, WHOLE_GAME, DrawValues, Values, draw_values, mean_copy
 from analysis.studies.tiles.edges import Edges, free_play
 from analysis.studies.tiles.subjects import (
+    all_mechanisms,
+    judged_mechanisms,
     judged_roles,
     judged_tiles,
     playable_roles,
     reference_roles,
     shuffled_tiles,
+    special_figures,
     tile_groups,
 )
 from sim.model import RuleSet, Tile
 from strategies.lineup import Player
 
 DRAWS, ROLES, CHOICES, TWINS, REMOVALS, SINGLE_TWINS = "draws", "roles", "choices", "twins", "removals", "single twins"
-COMPARED = ("edge_per_use", "point_edge", "points_per_use", "uses", "take_rate")  # a role's, between variants
+FIGURES = "figures"
+COMPARED = (
+    "edge_per_use",
+    "point_edge",
+    "points_per_use",
+    "uses",
+    "take_rate",
+    "decides",
+    "happens",
+)  # between variants
 Sizes = Mapping[tuple[str, str], int]  # by the name of the set-up, and role
 
 
@@ -48,6 +60,12 @@ class Survey:
     def judged_roles(self, rules: RuleSet) -> list[str]:
         return [r for r in playable_roles(rules) if f"role:{r}" in self.focus] if self.focus else judged_roles(rules)
 
+    def judged_mechanisms(self, rules: RuleSet) -> list[str]:
+        return [s for s in all_mechanisms(rules) if s in self.focus] if self.focus else judged_mechanisms(rules)
+
+    def judged_figures(self, rules: RuleSet) -> list[str]:
+        return [subject for subject in special_figures(rules) if subject in self.judged_mechanisms(rules)]
+
     def reference_roles(self, rules: RuleSet) -> list[str]:
         """One in focus is judged against the others, while two are left."""
         others = [role for role in reference_roles(rules) if f"role:{role}" not in self.focus]
@@ -59,14 +77,19 @@ class Survey:
 
     def measured_roles(self, rules: RuleSet) -> list[str]:
         judged = self.judged_roles(rules)
-        band = self.reference_roles(rules) if judged and not self.settings.edge_per_use else []
+        band = (
+            self.reference_roles(rules)
+            if (judged or self.judged_figures(rules)) and not self.settings.edge_per_use
+            else []
+        )
         wanted = [*judged, *band] if self.focus else playable_roles(rules)
         return [r for r in playable_roles(rules) if r in wanted and (self.only_roles is None or r in self.only_roles)]
 
     def arms(self, setup: Setup, games: float) -> list[Arm]:
         trials = [arm for trial in self._trials(setup, games) for arm in (trial.own, trial.skill) if arm]
         twins = [arm for arm, _, _ in self._twins(setup, games)]
-        return [*trials, *self.role_arms(setup, games).values(), *self._choice_arms(setup, games).values(), *twins]
+        barred = [*self.role_arms(setup, games).values(), *self._figure_arms(setup, games).values()]
+        return [*trials, *barred, *self._choice_arms(setup, games).values(), *twins]
 
     def free_play(self, setup: Setup, games: float) -> Arm:
         return free_play(setup, games * self.shares[DRAWS])
@@ -80,10 +103,11 @@ class Survey:
     def read(self, lab: Lab, setup: Setup, games: int) -> list[Reading]:
         values = draw_values(lab, self.free_play(setup, games)).points[WHOLE_GAME]
         tiles, _ = self._tiles(setup.rules, values)
-        found, _ = self.roles(lab, setup, games)
+        found, role_range = self.roles(lab, setup, games)
+        found += self.mechanisms(lab, setup, games, role_range)
         floored = {(f"role:{role}", "take_rate") for role in self.judged_roles(setup.rules)}
         found = [roles.against_floor(r, self.settings.take_rate) if r.key in floored else r for r in found]
-        found = [reading for reading in found if reading.measure in COMPARED]
+        found = [r for r in found if r.measure in COMPARED and not r.subject.startswith("source:")]
         game = expansion.character(lab, self._trials(setup, games)[0], self.settings.huge_scoring)
         return [*found, *(tile for tile in tiles if tile.band), *game]
 
@@ -96,6 +120,7 @@ class Survey:
         for row in ledger.add_all([*tiles, *found], variant=name):
             if row.measure == "take_rate":
                 ledger.put(replace(row, band_low=self.settings.take_rate))
+        ledger.add_all(self.mechanisms(lab, setup, games, role_range), variant=name)
         _enter_draws(ledger, setup, fitted)
         arms, edges = self._choice_arms(setup, games), self._edges(setup, games, found)
         ledger.add_all(choices.read(lab, free, arms, edges, self.settings), variant=name)
@@ -104,6 +129,23 @@ class Survey:
                 ledger.add_all(readings, variant=name, at=at or stage)
         self._enter_trials(lab, self._trials(setup, games), ledger)
         return Ranges(tile_range, role_range)
+
+    def mechanisms(self, lab: Lab, setup: Setup, games: float, role_range: Range) -> list[Reading]:
+        judged = self.judged_mechanisms(setup.rules)
+        measured = judged if self.focus else all_mechanisms(setup.rules)
+        usage = mechanisms.read(lab, self.free_play(setup, games), measured, judged, self.settings)
+        arms = self._figure_arms(setup, games)
+        return [*mechanisms.figure_edges(lab, arms, usage, role_range, self.settings.take_rate), *usage]
+
+    def _figure_arms(self, setup: Setup, games: float) -> dict[str, Arm]:
+        return mechanisms.figure_arms(setup, self.judged_figures(setup.rules), games * self.shares.get(FIGURES, 0))
+
+    def removals(self, rules: RuleSet) -> list[expansion.Removal]:
+        """With a focus: the whole, and the parts in focus."""
+        found = expansion.removals(rules)
+        asked = {expansion.switched_off(subject) for subject in self.judged_mechanisms(rules)}
+        by_group = any(subject.startswith("group:") for subject in self.focus)
+        return [r for place, r in enumerate(found) if not place or not self.focus or by_group or r.name in asked]
 
     def _choice_arms(self, setup: Setup, games: float) -> dict[str, Arm]:
         if not self.shares.get(CHOICES):
@@ -134,7 +176,9 @@ class Survey:
         free_play, share = self.free_play(setup, games), games * self.shares.get(REMOVALS, 0)
         if not share:
             return [expansion.Trial(setup.name, free_play, None)]
-        return expansion.trials(setup, free_play, share, self.skills, whole_only=not self.skills)
+        return expansion.trials(
+            setup, free_play, share, self.skills, self.removals(setup.rules)[: None if self.skills else 1]
+        )
 
     def _tiles(self, rules: RuleSet, values: Values) -> tuple[list[Reading], Range]:
         judged, added = ({tile.id for tile in tiles} for tiles in (self.judged_tiles(rules), judged_tiles(rules)))

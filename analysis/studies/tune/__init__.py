@@ -18,7 +18,7 @@ from sim.model import RuleSet
 
 DEFAULT_GAMES = 400_000
 FEWEST_GAMES = 1_000
-STUDY_OF = {"action": "actions", "task": "tasks", "role": "tiles"}
+STUDY_OF = {"action": "actions", "task": "tasks", "role": "tiles", "rule": "tiles", "token": "tiles"}
 
 
 def check(experiment: Experiment, rules: RuleSet) -> None:
@@ -29,7 +29,7 @@ def check(experiment: Experiment, rules: RuleSet) -> None:
         check_targets(experiment, rules)
     elif experiment.targets:
         raise InputError("[targets] is for prices, and none is tuned: the bands of tasks and roles go under [bands]")
-    if space.ids("role"):
+    if space.of_tiles:
         bands.settings_of(experiment)
     else:
         TaskBands.of(experiment)
@@ -53,9 +53,9 @@ STUDY = Study(
     "Search for fair prices, or for other whole-number settings.",
     check=check,
     run=run,
-    measures=(*PRICE_MEASURES, *TASK_MEASURES, "edge_per_use", "take_rate", "setting"),
+    measures=(*PRICE_MEASURES, *TASK_MEASURES, "edge_per_use", "take_rate", "decides", "setting"),
     most_games=DEFAULT_GAMES,
     seconds=2400,
     defaults={"team": True},
-    subjects=("action", "task", "role"),
+    subjects=("action", "task", "role", "token", "rule"),
 )

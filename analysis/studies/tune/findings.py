@@ -36,7 +36,7 @@ def _other_subjects(ledger: Ledger, robustness: Robustness) -> Iterator[Finding]
     """One for each task and role, with its targets from the worst to the best."""
     by_subject: dict[str, list[Estimate]] = {}
     for row in sorted(targets(ledger), key=lambda row: (not row.flagged, row.verdict == FINE, -row.reading.overshoot)):
-        if row.subject.startswith(("task:", "role:")):
+        if row.subject.startswith(("task:", "role:", "rule:", "token:")):
             by_subject.setdefault(row.subject, []).append(row)
     for subject, rows in by_subject.items():
         yield Finding("tuned setting", subject, rows[0].verdict, tuple(rows), robustness.of(rows[0]))

@@ -1,6 +1,6 @@
 """What a tuning may search."""
 
-from analysis.search.knobs import price_knob, threshold_knob, tier_knob
+from analysis.search.knobs import pay_knobs, price_knob, threshold_knob, tier_knob
 from analysis.search.space import Space
 from analysis.spec.experiment import Experiment
 from analysis.studies.actions.targets import on_sale
@@ -15,6 +15,7 @@ def space_of(experiment: Experiment, rules: RuleSet) -> Space:
     groups = {
         "prices": [price_knob(action) for action in on_sale(rules)],
         "roles": role_knobs(rules, judged_roles(rules)),
+        "rules": pay_knobs(rules),
         "thresholds": [knob for task in adjustable(rules) if (knob := threshold_knob(task))],
         "tiers": [tier_knob(t, rules.team.hand) for t in rules.tasks if rules.team and t.id in dealt_tasks(rules)],
     }

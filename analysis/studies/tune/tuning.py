@@ -22,6 +22,8 @@ from analysis.studies.tasks import gauge as tasks
 from analysis.studies.tasks.thresholds import ThresholdGauge, tier_bands
 from analysis.studies.teams.rows import TaskRecord, median_last_turn
 from analysis.studies.tiles.advice import role_gauge
+from analysis.studies.tiles.bands import settings_of as tile_settings
+from analysis.studies.tiles.mechanisms import PayGauge
 from analysis.studies.tune import ranges
 from analysis.studies.tune.tiers import retiered
 from sim.sets import settings_of
@@ -122,7 +124,7 @@ class Tuning:
         first = self.lab.players[0]
         buying = self.prices and buyer.has_buyer(first)
         needed = {
-            BANDS: bool(self.space.ids("task") or self.space.ids("role")),
+            BANDS: bool(self.space.ids("task") or self.space.of_tiles),
             PACKAGE: self._in_turns,
             BUYERS: buying,
             ABUSE: buying,
@@ -140,11 +142,13 @@ class Tuning:
             gauges[TASKS] = self._threshold_gauge(setup, task_ids, games)
         if role_ids:
             gauges["roles"] = role_gauge(self.lab, role_ids, games)
+        if self.space.payers:
+            gauges["rules"] = PayGauge(self.space.payers, tile_settings(self.lab.experiment))
         return gauges
 
     def _task_gauge(self, turn: int) -> tasks.TaskGauge:
         """With roles to tune, [bands] is the tile study's."""
-        bands = tasks.TaskBands() if self.space.ids("role") else tasks.TaskBands.of(self.lab.experiment)
+        bands = tasks.TaskBands() if self.space.of_tiles else tasks.TaskBands.of(self.lab.experiment)
         return tasks.TaskGauge(turn, bands.win_share, thrifty=True)
 
     def _difficulty(self, setup: Setup, part: str, games: float) -> tuple[int, list[Reading]]:
