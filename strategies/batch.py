@@ -73,6 +73,8 @@ def retrace(match: Match, seed: int, deal: int, seating: int) -> tuple[list[int]
     batch = _one_game(match, seed, deal, seating)
     with redirect_stdout(sys.stderr) if needs_processes(match) else nullcontext():  # a record may be printed next
         sheet, _ = _run(match, batch)
+    if batch.step_count > loop.MAX_STEPS:
+        raise RunError(f"the game has {batch.step_count:,} steps, and only {loop.MAX_STEPS:,} can be replayed")
     return [batch.steps[index] for index in range(batch.step_count)], int(sheet[journal.MOVES_HASH, -1])
 
 

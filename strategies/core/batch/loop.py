@@ -88,7 +88,7 @@ def _play_game(batch: Batch, rules: Rules, space: Workspace, events: Sheet) -> b
         if journal.details or rules.teams:
             aim = batch.minds[batch.entries[game.now.decider]].bought_for
             note_step(journal, game, rules, move, aim, events, batch.played * game.players)
-        batch.steps[batch.step_count] = move
+        batch.steps[min(batch.step_count, MAX_STEPS - 1)] = move
         batch.step_count += 1
         apply(game, rules, batch.secrets, move)
     return True

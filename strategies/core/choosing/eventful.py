@@ -1,7 +1,9 @@
 """Which placements a mechanism has a say in. A trial cannot value those, and the others need no more than a trial."""
 
+from typing import Annotated
+
 from sim.core.board import distance, tile_at, tiles_within
-from sim.core.jit import I64, Record, bits, inline, kernel, local, popcount
+from sim.core.jit import I16, I64, Record, Row, bits, inline, kernel, local, popcount
 from sim.core.laying import things_on
 from sim.core.layout import MIDDLE_PORTS, Kind, Rules
 from sim.core.places import has_any, is_named, kind_of, marks_of_feature
@@ -25,9 +27,9 @@ from sim.core.rule_layout import (
     TURN_END,
     Rule,
 )
-from sim.core.state import Cell, Game
+from sim.core.state import ALL_FIGURES, Cell, Game
 from strategies.core.value.counts import Watch
-from strategies.core.value.pending import Pending
+from strategies.core.value.pending import Pending, needed_markings
 
 # What a placement needs, each more than the one before.
 NO_EVENT = 0
@@ -36,15 +38,23 @@ OWN_EVENT = 2  # it is valued with the figure that its trial prefers
 EACH_FIGURE_TOO = 3  # it is valued with each figure
 
 
+class Extending(Record):
+    """The feature of a figure that a rule on extending names."""
+
+    root: I16
+    need: I16
+
+
 class Triggers(Record):
     """What sets off a rule in this turn."""
 
     least: I64  # what every placement of the tile needs
-    extending: I64  # the rules on the features of some figures, as bits
     finishing: I64  # the terrains whose finishing fires a rule
     marked: I64  # and the markings with which that of any other does
     buildings: I64
     roles: I64
+    extending_count: I64
+    extending: Annotated[Row[Extending], ALL_FIGURES]
 
 
 @inline
@@ -56,12 +66,24 @@ def _is_uniform(rules: Rules, rule: Rule) -> bool:
 
 @kernel
 def _note_finishing(triggers: Triggers, rules: Rules, rule: Rule) -> None:
-    term = rules.terms[rule.counts.first]
-    alone = rule.counts.end == rule.counts.first + 1 and term.what == EACH_MARKING and term.where == FEATURE
-    needed = rule.at_markings or term.markings * alone
+    needed = needed_markings(rules, rule)
     triggers.marked |= needed | rule.of.markings
     triggers.finishing |= 0 if needed else rule.of.terrains if rule.has_subject else rules.claimed_terrains
     triggers.buildings, triggers.roles = triggers.buildings | rule.of.markings, triggers.roles | rule.of_roles
+
+
+@kernel
+def _note_extending(triggers: Triggers, game: Game, rules: Rules) -> None:
+    triggers.extending_count = 0
+    for number in range(game.count.figures if rules.on[EXTENDED] else 0):
+        figure, noted = game.figures[number], triggers.extending[triggers.extending_count]
+        noted.root, noted.need = game.root[figure.segment], NO_EVENT
+        for index in bits(rules.on[EXTENDED]):
+            rule = rules.rules[index]
+            is_own = rule.who != MOVER or figure.seat == game.now.seat
+            if rule.at_figure and is_own and is_named(rule.at_figures, figure):
+                noted.need = max(noted.need, SAME_EVENT if _is_uniform(rules, rule) else OWN_EVENT)
+        triggers.extending_count += noted.need != NO_EVENT
 
 
 @kernel
@@ -83,15 +105,15 @@ def _for_every_placement(rules: Rules, rule: Rule, kind: Kind) -> int:
 @kernel
 def find_triggers(triggers: Triggers, game: Game, rules: Rules) -> None:
     kind, telling = rules.kinds[game.now.tile], rules.field_markings | rules.endless_markings
-    triggers.least = triggers.extending = triggers.finishing = triggers.buildings = triggers.roles = 0
+    triggers.least = triggers.finishing = triggers.buildings = triggers.roles = 0
     triggers.marked = rules.field_markings | rules.modifying_markings
     for index in range(rules.rule_count):
         rule = rules.rules[index]
         if rules.on[rule.when] >> index & 1:
             triggers.least = max(triggers.least, _for_every_placement(rules, rule, kind))
-            triggers.extending |= (rule.when == EXTENDED and rule.at_figure) << index
             if rule.when in (COMPLETED, SCORED):
                 _note_finishing(triggers, rules, rule)
+    _note_extending(triggers, game, rules)
     for figure in bits(rules.counted_figures):
         telling |= rules.terms[rules.figures[figure].counted.first].markings
     general = game.seats[game.now.seat].figures & rules.modifying_figures & ~rules.special_figures != 0
@@ -130,17 +152,17 @@ def _changes_count(watch: Watch, game: Game, rules: Rules, cell: Cell) -> bool:
 
 
 @kernel
-def _fills_block(triggers: Triggers, game: Game, rules: Rules, cell: Cell) -> bool:
+def _fills_block(triggers: Triggers, pending: Pending, game: Game, rules: Rules, cell: Cell) -> bool:
     for place in range(9 if triggers.buildings else 0):
         x, y = cell.x + place % 3 - 1, cell.y + place // 3 - 1
         tile = tile_at(game, x, y)
         if tile >= 0 and kind_of(game, rules, tile).marks & triggers.buildings and tiles_within(game, x, y, 1) == 8:
             return True
-    for index in range(game.count.posts):
+    for index in range(game.count.posts if triggers.roles | pending.watches.count else 0):
         post = game.posts[index]
-        role, tile = post.claim - rules.terrain_count, game.tiles[post.tile]
+        role, there = post.claim - rules.terrain_count, game.tiles[post.tile]
         if rules.roles[role].has_terms or triggers.roles >> role & 1:
-            away = distance(tile.x - cell.x, tile.y - cell.y)
+            away = distance(there.x - cell.x, there.y - cell.y)
             if (away == 1 and post.inner == 8) or (away == 2 and post.outer == 15):
                 return True
     return False
@@ -154,14 +176,10 @@ def need_of_cell(triggers: Triggers, pending: Pending, game: Game, rules: Rules,
         if _changes_count(pending.watches.all[index], game, rules, cell):
             counts_figures = rules.terms[pending.watches.all[index].term].what == EACH_FIGURE
             need = max(need, EACH_FIGURE_TOO if counts_figures else OWN_EVENT)
-    for index in bits(triggers.extending):
-        rule = rules.rules[index]
-        for number in range(game.count.figures):
-            figure = game.figures[number]
-            called = is_named(rule.at_figures, figure) and (rule.who != MOVER or figure.seat == game.now.seat)
-            if called and touches(game, cell, game.root[figure.segment]):
-                need = max(need, SAME_EVENT if _is_uniform(rules, rule) else OWN_EVENT)
-    return max(need, OWN_EVENT) if _fills_block(triggers, game, rules, cell) else need
+    for index in range(triggers.extending_count):
+        if touches(game, cell, triggers.extending[index].root):
+            need = max(need, triggers.extending[index].need)
+    return max(need, OWN_EVENT) if _fills_block(triggers, pending, game, rules, cell) else need
 
 
 @inline

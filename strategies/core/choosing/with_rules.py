@@ -133,7 +133,7 @@ def _shortlist_special(
     rule_chooser: RuleChooser, chooser: Chooser, game: Game, rules: Rules, figure: int, foresight: bool
 ) -> None:
     """By the trial of the bare placement, and what the figure should add to it."""
-    foreseeable = _is_foreseeable(rules, figure)
+    foreseeable, turn = _is_foreseeable(rules, figure), rule_chooser.judge.pending.tokens.turn
     if foreseeable and not _hope_beside_own(rule_chooser, chooser, game, rules, figure, foresight):
         if rule_chooser.special.size != EACH_SORT:
             return
@@ -157,7 +157,7 @@ def _shortlist_special(
                         figure,
                         slot,
                         rot,
-                        hope + UNKNOWN_GAIN * (need != NO_EVENT),
+                        hope + UNKNOWN_GAIN * (need == OWN_EVENT) + turn * (need == SAME_EVENT),
                         foresight,
                     )
 

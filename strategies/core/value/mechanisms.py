@@ -32,19 +32,23 @@ def prepare_mechanisms(pending: Pending, position: ValuedPosition, game: Game, r
 
 @kernel
 def _value_on_features(pending: Pending, position: ValuedPosition, game: Game, rules: Rules, foresight: bool) -> float:
-    board, total = position.board, 0.0
+    board, total, waiting = position.board, 0.0, pending.kinds
     for index in range(game.count.figures):
-        figure, value, is_first = game.figures[index], 0.0, True
+        waiting[game.root[game.figures[index].segment]] = 0
+    for index in range(game.count.figures):
+        waiting[game.root[game.figures[index].segment]] |= 1 << game.figures[index].kind
+    for index in range(game.count.figures):
+        figure, value = game.figures[index], 0.0
         root = game.root[figure.segment]
+        kinds, waiting[root] = waiting[root], 0
         forecast = board.features.forecasts[root]
         if foresight and rules.followers >> figure.kind & 1 == 0:
             price = helper_price(pending.tokens, board.stance, game, rules, figure.kind, figure.seat)
             value += board.stance.stake[1 << figure.seat] * price * share_kept(forecast)
-        for earlier in range(index):
-            is_first &= game.root[game.figures[earlier].segment] != root
-        if is_first:
+        if kinds and kinds & rules.modifying_figures | forecast.feature.special | rules.field_markings:
             value += value_of_modifiers(forecast, board.stance, game, rules, root)
-            value += value_of_feature_rules(pending, position, game, rules, root, foresight)
+        if kinds:
+            value += value_of_feature_rules(pending, position, game, rules, root, kinds, foresight)
         pending.roots[pending.root_count] = root
         pending.root_count += value != 0
         total += value

@@ -7,13 +7,15 @@ from sim.core.effects import is_spent, seats_called
 from sim.core.events import announce_everywhere
 from sim.core.jit import I16, I64, Record, Row, bits, inline, kernel
 from sim.core.layout import FIELD, NONE, Rules
-from sim.core.places import seats_on
+from sim.core.places import marks_of_feature, seats_on
 from sim.core.regions import gather
 from sim.core.rule_layout import (
     ALL_BUT_MOVER,
     COMPLETED,
     DONE,
+    EACH_MARKING,
     EXTENDED,
+    FEATURE,
     GAME_END,
     MOVER,
     NEXT,
@@ -25,7 +27,7 @@ from sim.core.rule_layout import (
     Rule,
 )
 from sim.core.rule_state import Call
-from sim.core.state import ALL_FIGURES, Game
+from sim.core.state import ALL_FIGURES, ALL_SEGMENTS, Game
 from sim.core.subjects import announce_buildings, announce_feature, announce_post
 from strategies.core.value.counts import Watches, expected_sum, stage_chances, watch
 from strategies.core.value.features import Forecast
@@ -44,11 +46,20 @@ class Pending(Record):
     watches: Watches
     root_count: I64
     roots: Annotated[Row[I16], ALL_FIGURES]  # the features whose finishing would change these terms
+    kinds: Annotated[Row[I16], ALL_SEGMENTS]  # by root: the kinds of figure on a feature that is yet to be valued
 
 
 @inline
 def follows_mover(rule: Rule) -> bool:
     return rule.who in (MOVER, ALL_BUT_MOVER, NEXT)
+
+
+@inline
+def needed_markings(rules: Rules, rule: Rule) -> int:
+    """Those of which a feature must have one for a rule to do anything; 0 if there are none such."""
+    term = rules.terms[rule.counts.first]
+    alone = rule.counts.end == rule.counts.first + 1 and term.what == EACH_MARKING and term.where == FEATURE
+    return rule.at_markings or term.markings * alone
 
 
 @kernel
@@ -132,14 +143,21 @@ def _likelihood(rule: Rule, forecast: Forecast, position: ValuedPosition, mover:
 
 @kernel
 def value_of_feature_rules(
-    pending: Pending, position: ValuedPosition, game: Game, rules: Rules, root: int, foresight: bool
+    pending: Pending, position: ValuedPosition, game: Game, rules: Rules, root: int, kinds: int, foresight: bool
 ) -> float:
-    """On one feature that has figures. A rule for whoever extends it is as good for each player, and left out."""
+    """On one feature, with some kinds of figure. A rule for whoever extends it is as good for all, and left out."""
     forecast, total, mover, first = position.board.features.forecasts[root], 0.0, game.now.seat, game.ledger.flow.calls
+    marks = NONE
     for index in bits(rules.on[EXTENDED] | rules.on[SCORED] | rules.on[COMPLETED] * (forecast.form != FIELD)):
         rule, movers = rules.rules[index], 1 << mover
         if rule.has_subject and rule.of.terrains >> forecast.feature.terrain & 1 == 0 and rule.of.markings == 0:
             continue
+        if rule.at_figure and rule.at_figures.kinds & kinds == 0:
+            continue
+        if needed := needed_markings(rules, rule):
+            marks = marks_of_feature(game, rules, root, True) if marks == NONE else marks
+            if marks & needed == 0:
+                continue
         if follows_mover(rule):
             movers = seats_on(game, rules, root) if rule.at_figure else forecast.seats * (rule.when != EXTENDED)
         for seat in bits(movers):

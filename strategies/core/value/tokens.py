@@ -14,7 +14,7 @@ from strategies.core.table.unseen import markings_left
 from strategies.core.value.board import Board
 from strategies.core.value.standings import Stance
 
-TURN_IN_RATES = 1.1  # the margin that one more tile brings, against the sum of the terrains' rates
+TURN_IN_RATES = 1.65  # the margin that one more tile brings, against the highest rate of a terrain
 GREEDY_TURN = 0.4  # the part of that which a player without foresight sees
 MARKINGS_COLLECTED = 0.6  # of those in the deck that give a token
 SPREAD = 1.4  # of the difference between two players' tokens, against the root of what each will get
@@ -36,7 +36,7 @@ def expect_tokens(tokens: Tokens, board: Board, game: Game, rules: Rules, foresi
     """Once for a decision: what the rest of the game should bring, whatever the move."""
     rates, left = 0, game.now.left * foresight
     for terrain in range(rules.terrain_count):
-        rates += max(0, usual_rate(rules, terrain, True)) * (terrain < 3)
+        rates = max(rates, usual_rate(rules, terrain, True))
     tokens.turn = TURN_IN_RATES * rates * (game.now.left > 0) * (1.0 if foresight else GREEDY_TURN)
     tokens.titles = tokens.records = 0
     for token in range(rules.token_count):

@@ -1,0 +1,70 @@
+"""Every strategy plays rules on events from their data. With NUMBA_BOUNDSCHECK=1 no read is out of bounds either."""
+
+from pathlib import Path
+
+import polars as pl
+import pytest
+from generated_rules import write_rules
+
+from sim.game import Game
+from sim.game.game import table_of
+from sim.sets import load_rules
+from strategies import batch, roster
+from strategies.lineup import Match
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def play(rules, players, deals):
+    return batch.play(Match(rules=rules, players=tuple(players), details=("roles", "draws")), 1, 0, deals)
+
+
+def experts(sets, deals, **settings):
+    rules = load_rules(["base", *sets], settings=settings, folder=EXAMPLES)
+    return play(rules, [roster.player("expert", rules)] * 2, deals)
+
+
+@pytest.mark.parametrize("seed", [*range(2), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 24))])
+def test_generated_rules_are_played_legally_to_the_end(tmp_path, seed):
+    team = seed % 4 == 3
+    sets = write_rules(tmp_path, seed, tame=False, others=["base", *["river-2", "abbot"] * (seed % 3 == 2)])
+    rules = load_rules(sets, team=team, folder=tmp_path)
+    players = tuple(roster.player(name, rules) for name in ("expert", "random", "greedy", "random"))
+    rows = play(rules, players, 1)
+    assert rows["score"].equals(rows.select(pl.sum_horizontal("^points_.*$")).to_series(), check_names=False)
+    table = table_of(Game([*sets[:-1], str(tmp_path / sets[-1])], 4, team=team))
+    table = type(table).deal(table.book, table.seating, 1, 0)
+    for step in batch.moves(Match(rules=rules, players=players), 1, 0, 0):
+        assert table.position.refusal(step) == 0
+        table.take(step)
+    assert table.position.scores == rows["score"][:4].to_list()
+
+
+def test_the_expert_builds_when_that_brings_turns_and_keeps_the_builder_at_home_when_it_costs_them():
+    usual, costly = (experts(["traders-and-builders"], 15, **{"rule.builder.turn": turn}) for turn in ("extra", "skip"))
+    assert usual["uses_rule:builder"].mean() > 3
+    assert costly["uses_figure:builder"].sum() == 0
+
+
+def test_the_expert_lays_a_harbour_where_it_pays_and_where_it_costs_least():
+    rich, poor = (experts(["harbour.toml"], 10, **{"rule.harbour.points": points}) for points in (3, -3))
+    assert rich["points_harbour"].sum() > -2 * poor["points_harbour"].sum()
+
+
+def test_the_expert_takes_a_prior_when_he_pays_and_not_otherwise():
+    rich, poor = (experts(["german-monasteries"], 10, **{"role.prior.end_points": points}) for points in (3, 0))
+    assert poor["uses_prior"].sum() == 0
+    assert rich["uses_prior"].mean() > 2
+
+
+def test_a_barred_figure_is_never_put_out():
+    rules = load_rules(["base", "phantom"])
+    free = roster.player("greedy", rules)
+    rows = play(rules, [free, free.model_copy(update={"barred_figures": ("phantom",)})], 3)
+    assert [rows.filter(entry=entry)["uses_figure:phantom"].sum() > 0 for entry in (0, 1)] == [True, False]
+
+
+def test_draws_are_booked_to_the_seat_that_drew_them():
+    rows = experts(["traders-and-builders"], 5)
+    assert (rows.group_by("deal").agg(pl.col("draw_index").list.len().sum())["draw_index"] == 95).all()
+    assert any(len({place % 2 for place in places}) == 2 for places in rows["draw_index"])

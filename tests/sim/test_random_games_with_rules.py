@@ -1,0 +1,82 @@
+"""Seeded random games under rules on events, held against the slow referee that reads the same data."""
+
+import json
+from pathlib import Path
+from random import Random
+
+import pytest
+from generated_rules import write_rules
+from slow_turns import Decision, Follower
+
+from sim.game import Game
+from sim.game.game import table_of
+from sim.records import parse, replay
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+FANS = [
+    str(EXAMPLES / f"{name}.toml")
+    for name in ("lighthouse", "harbour", "longest-road", "vineyard", "hut", "ruin", "rival-shields")
+]
+BIG_TABLE = [
+    "inns-and-cathedrals",
+    "traders-and-builders",
+    "king-and-robber",
+    "watchtowers",
+    "cult",
+    "german-monasteries",
+    "phantom",
+    "besiegers",
+]
+SMALL_BASE = {
+    f"tile.{name}.copies": 0 for name in ("U", "V", "W", "E", "L", "U-highwaymen", "V-pigsty", "V-highwaymen")
+}
+
+
+def choose(moves, dice):
+    """A compact map with few farmers, on which much is finished."""
+    if moves[0].rot is None:
+        return dice.choice(moves)
+    near = min(dice.choices(moves, k=12), key=lambda move: move.x**2 + move.y**2)
+    there = [move for move in moves if (move.x, move.y, move.rot) == (near.x, near.y, near.rot)]
+    return dice.choices(there, [0.15 if (move.spot or "").startswith("field") else 1 for move in there])[0]
+
+
+def played(game, seed):
+    dice, decisions = Random(seed), []
+    while not game.over:
+        view = game.view()
+        decisions.append(Decision(view.decision, view.seat, view.legal_moves(), choose(view.legal_moves(), dice)))
+        game.play(decisions[-1].move)
+    return decisions
+
+
+def refereed(sets, seed, **options):
+    game = Game(sets, 2 + seed % 4, seed, **options)
+    decisions = played(game, seed)
+    record = json.loads(json.dumps(game.record()))
+    Follower(table_of(game).book.rules, record, decisions).follow()
+    assert replay(parse(record)).scores == game.scores
+    return game, record, decisions
+
+
+def seeds(quick, slow):
+    return [*range(quick), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(quick, slow))]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sets", [BIG_TABLE, FANS, ["river-2", "abbot", "cult"]], ids=["official", "fans", "river"])
+@pytest.mark.parametrize("seed", range(2))
+def test_the_slow_referee_agrees_on_the_sets_and_examples(sets, seed):
+    refereed(["base", *sets], seed, rules=SMALL_BASE)
+
+
+@pytest.mark.parametrize("seed", seeds(1, 19))
+def test_the_slow_referee_agrees_on_generated_rules(tmp_path, seed):
+    refereed(["base", str(tmp_path / write_rules(tmp_path, seed)[-1])], seed, rules=SMALL_BASE)
+
+
+def test_the_slow_referee_can_disagree():
+    _, record, decisions = refereed(["base", FANS[1]], 1, rules=SMALL_BASE)
+    other = table_of(Game(["base", FANS[1]], rules=SMALL_BASE | {"rule.harbour.where": "plus"})).book.rules
+    with pytest.raises(AssertionError):
+        Follower(other, record, decisions).follow()
