@@ -26,10 +26,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Sheet = NDArray[np.int32]  # two-dimensional and contiguous: output whose size is not known in advance
 RAISED = -2
-LONG_LOOPS = "deal_tiles"  # only an entry with this kernel has loops that are long enough to gain from vectors
-# A game's branches are hard to predict and its loops are short, so conditional moves are kept and loops stay rolled.
-# LLVM takes these for the whole process, and ignores one that it does not know. They change speed, never results.
-LLVM_OPTIONS = ("-x86-cmov-converter=false", "-jump-is-expensive=true", "-unroll-runtime=false")
+# A game's loops are short, so they stay rolled. LLVM takes this for the whole process; it changes speed, never results.
+LLVM_OPTION = "-unroll-runtime=false"
 _BY_ADDRESS: dict[int, Callable[..., int]] = {}  # with the JIT off
 SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, type(None): types.none}
 
@@ -71,16 +69,13 @@ class _EntryLibrary(codegen.JITCodeLibrary):
         for function in self._final_module.functions:
             if function.linkage == llvm.Linkage.weak_odr:
                 function.linkage = llvm.Linkage.internal
-        defined = (function.name for function in self._final_module.functions if not function.is_declaration)
-        vectorise = any(LONG_LOOPS in name for name in defined)
-        passes, builder = self._codegen._module_pass_manager(slp_vectorize=False, loop_vectorize=vectorise)
+        passes, builder = self._codegen._module_pass_manager(slp_vectorize=False, loop_vectorize=True)
         passes.run(self._final_module, builder)
 
 
 class _EntryCompiler(compiler.Compiler):
     def compile_extra(self, function: Any) -> Any:
-        for option in LLVM_OPTIONS:
-            llvm.set_option("carcasim", option)
+        llvm.set_option("carcasim", LLVM_OPTION)
         self.state.library = _EntryLibrary(self.state.targetctx.codegen(), function.__qualname__)
         self.state.library.enable_object_caching()
         return super().compile_extra(function)

@@ -1,4 +1,4 @@
-"""Operations that are a few machine instructions when compiled. Each has a plain Python twin that says what it does."""
+"""Operations that are a few machine instructions when compiled. The Python of each says what it does."""
 
 import ctypes
 from collections.abc import Callable, Iterator
@@ -9,7 +9,7 @@ from numba import types
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
-from numba.extending import lower_builtin, models, register_model
+from numba.extending import lower_builtin, models, register_jitable, register_model
 
 from sim.core.jit.records import POINTER, WORD, Record, Row, check_below
 
@@ -19,7 +19,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 MASK = 2**64 - 1
 MIX_STEPS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))  # SplitMix64 (Steele, Lea and Flood, 2014)
 LANES = 16
-PORT_LANES = [lane for lane in range(LANES) if lane & 3 != 3]
 
 
 def native(typer: Callable[..., Any], emit: Callable[..., Any]) -> Callable[[Function], Function]:
@@ -38,6 +37,12 @@ def native(typer: Callable[..., Any], emit: Callable[..., Any]) -> Callable[[Fun
         return function
 
     return register
+
+
+def plain(function: Function) -> Function:
+    """Compile a function as it is written, for rows of any length, into each of its callers."""
+    register_jitable(forceinline=True)(function)
+    return function
 
 
 def _on_word(word: Any) -> Any:
@@ -91,71 +96,39 @@ def matching(row: Row[int], value: int) -> int:
     return sum(1 << lane for lane in range(LANES) if row[lane] == value)
 
 
-def _emit_one_if(context: Any, builder: Any, call: Any, args: Any) -> Any:
-    hide = ir.InlineAsm(ir.FunctionType(WORD, [WORD]), "", "=r,0")
-    number = builder.call(hide, [builder.zext(args[0], WORD)], attrs=("readnone", "nounwind"))
-    return builder.sitofp(number, ir.DoubleType())
-
-
-@native(lambda condition: signature(types.float64, types.boolean), _emit_one_if)
+@plain
 def one_if(condition: bool) -> float:
-    """1.0 or 0.0. LLVM would make a branch of `x * condition`, so an empty instruction hides the condition."""
-    return float(condition)
+    return 1.0 if condition else 0.0
 
 
-def _emit_look_up(context: Any, builder: Any, call: Any, args: Any) -> Any:
-    lanes = ir.VectorType(ir.IntType(16), LANES)
-    target, found = builder.bitcast(args[0], lanes.as_pointer()), lanes(None)
-    table, places = (builder.bitcast(row, lanes.element.as_pointer()) for row in args[1:])
-    for lane in PORT_LANES:
-        place = builder.zext(builder.load(builder.gep(places, [WORD(lane)])), WORD)
-        check_below(context, builder, place, call.args[1].layout._length_, call.args[1])
-        found = builder.insert_element(found, builder.load(builder.gep(table, [place])), WORD(lane))
-    changes = builder.bitcast(builder.icmp_signed("!=", found, builder.load(target, align=2)), ir.IntType(LANES))
-    builder.store(found, target, align=2)
-    return cgutils.is_not_null(builder, changes)
-
-
-@native(lambda *rows: signature(types.boolean, *rows), _emit_look_up)
+@plain
 def look_up(target: Row[int], table: Row[int], places: Row[int]) -> bool:
-    """Fill a row of sixteen I16 from a table, and say whether it changed. Every fourth is no port, and stays 0."""
+    """Fill a row of sixteen from a table, and say whether it changed. Every fourth is no port, and stays 0."""
     changed = False
-    for lane in PORT_LANES:
-        changed |= target[lane] != table[places[lane]]
-        target[lane] = table[places[lane]]
+    for lane in range(LANES):
+        if lane & 3 != 3:
+            found = table[places[lane]]
+            changed |= target[lane] != found
+            target[lane] = found
     return changed
 
 
-def _load_lanes(context: Any, builder: Any, row: Any, address: Any, start: Any) -> Any:
-    """Sixteen integers of a row, as a vector."""
-    size = ctypes.sizeof(row.layout._type_)
-    lanes = ir.VectorType(ir.IntType(8 * size), LANES)
-    check_below(context, builder, start, row.layout._length_ - LANES + 1, row)
-    first = builder.gep(builder.bitcast(address, lanes.element.as_pointer()), [start])
-    return builder.load(builder.bitcast(first, lanes.as_pointer()), align=size)
-
-
-def _emit_differing(context: Any, builder: Any, call: Any, args: Any) -> Any:
-    first, second = (_load_lanes(context, builder, call.args[row], args[row], args[2]) for row in range(2))
-    return builder.zext(builder.bitcast(builder.icmp_signed("!=", first, second), ir.IntType(LANES)), WORD)
-
-
-@native(lambda first, second, start: signature(types.int64, first, second, types.int64), _emit_differing)
+@plain
 def differing(first: Row[int], second: Row[int], start: int) -> int:
-    """A bit for each of sixteen places, from `start` on, at which two rows of I16 differ."""
-    return sum(1 << lane for lane in range(LANES) if first[start + lane] != second[start + lane])
+    """A bit for each of sixteen places, from `start` on, at which two rows differ."""
+    found = 0
+    for lane in range(LANES):
+        found |= (first[start + lane] != second[start + lane]) << lane
+    return found
 
 
-def _emit_greatest(context: Any, builder: Any, call: Any, args: Any) -> Any:
-    lanes, name = _load_lanes(context, builder, call.args[0], *args), f"llvm.vector.reduce.smax.v{LANES}i64"
-    reduce = cgutils.get_or_insert_function(builder.module, ir.FunctionType(WORD, [lanes.type]), name)
-    return builder.call(reduce, [lanes])
-
-
-@native(lambda row, start: signature(types.int64, row, types.int64), _emit_greatest)
+@plain
 def greatest(row: Row[int], start: int) -> int:
-    """Of sixteen elements of a row of I64, from `start` on."""
-    return max(row[start + lane] for lane in range(LANES))
+    """Of sixteen elements of a row, from `start` on."""
+    most = row[start]
+    for lane in range(1, LANES):
+        most = max(most, row[start + lane])
+    return most
 
 
 def _emit_copy(context: Any, builder: Any, call: Any, args: Any) -> Any:
