@@ -5,7 +5,6 @@ from typing import Any
 from reports import notes
 from reports.art.board import Easel
 from reports.art.shapes import svg
-from sim.game import sights
 from sim.model import Figure, Marking, RuleSet
 from sim.words import (
     describe_action,
@@ -37,8 +36,7 @@ def key(rules: RuleSet, easel: Easel) -> dict[str, Any]:
 
 
 def figure_art(easel: Easel, figure: Figure, seat: int = 0, *, lying: bool = False) -> str:
-    anywhere = sights.Figure(seat, figure.id, "", 0, 0, "", None, "", lying)
-    return str(easel.figure(anywhere, sights.Laid(next(iter(easel.artist.tiles)), 0))["art"])
+    return easel.keep(svg(easel.artist.figure(figure.id, seat, lying=lying)))
 
 
 def _rules(rules: RuleSet) -> list[tuple[str, str]]:

@@ -34,6 +34,10 @@ def real_games(finding: Finding, run: Run) -> Statement:
         if rare
         else f"In {yours}, every figure is ordinary"
     )
+    if rare:
+        value = figures.number(rare[0].row.value, places=0)
+        headline += f" (luck alone brings up to about {max(1, round(2 * TAIL * len(placed)))})"
+        rarest = f" The rarest is {_whose(rare[0])} {_figure(run, rare[0])} of {value} in game {rare[0].row.id}."
     if odd_means:
         first = min(odd_means, key=means.index)
         side = "high" if (first.row.value or 0) > first.usual else "low"
@@ -41,9 +45,9 @@ def real_games(finding: Finding, run: Run) -> Statement:
     told = [f"Game {each.row.id}: {_whose(each)} {_figure(run, each)} {_against(each)}" for each in rare[:MOST_TOLD]]
     told += [f"The average {_figure(run, each)} {_against(each)}" for each in odd_means[:MOST_TOLD]]
     return Statement(
-        f"{headline}.",
+        f"{headline}.{rarest if rare else ''}",
         sentences(*told, "The averages are ordinary." * bool(means and not odd_means)),
-        certainty=f"From {figures.games(finding.facts['simulated'])}. {RULE} Up to 1 figure in 20 is so by luck.",
+        certainty=f"From {figures.games(finding.facts['simulated'])}. {RULE}",
         caveat=sentences("Like scores show a like style of play, not like strength.", notes),
         tone="note",
         place="game",

@@ -1,6 +1,7 @@
 """The designer's own games beside the simulated ones."""
 
 import json
+import re
 import shutil
 
 import numpy as np
@@ -149,7 +150,7 @@ def test_a_planted_odd_score_is_called_rare_and_the_run_is_the_same_run(plain, t
         p.name for p in (plain.folder / "games").iterdir()
     )
     page = (folder / "report.html").read_text("utf-8")
-    assert "In your 2 real games, 2 of 6 figures are rare, and the average score is unusually high." in page
+    assert "2 of 6 figures are rare (luck alone brings up to about 1), and the average score is unusually high." in page
     assert "&lt;b&gt;Anna" in page
     assert "<b>Anna" not in page
 
@@ -157,6 +158,6 @@ def test_a_planted_odd_score_is_called_rare_and_the_run_is_the_same_run(plain, t
 def test_a_stored_run_takes_real_games_and_keeps_them_without_their_file(plain, tmp_path, capsys):
     folder = shutil.copytree(plain.folder, tmp_path / "run")
     commands.report(folder, [str(planted(plain, tmp_path / "scores.csv"))])
-    assert "2 of 6 figures are rare" in capsys.readouterr().out
+    assert re.search(r"The rarest is (Ben's score|the winning margin) of \d+ in game 2", capsys.readouterr().out)
     (tmp_path / "scores.csv").unlink()
     assert verdicts(carcasim.load(folder))["real:2", "real_score", "Ben"] == "rare"

@@ -71,8 +71,8 @@ class Person:
         thing = things.nth(self.coin.randrange(things.count()))
         thing.tap() if self.finger else thing.click()
 
-    def move(self, *, buy=False, liking=None, beside_own=False):
-        """A decision, and the computer's answers. `liking` is a pattern for the choices to prefer."""
+    def move(self, *, buy=False, liking=None, shunning=None, beside_own=False):
+        """A decision, and the computer's answers. The patterns are of the choices to prefer and to avoid."""
         page, at = self.page, self.at
         cards, targets = page.locator("#cards .card"), page.locator("#marks .target")
         if buy and page.is_enabled("#buy"):
@@ -86,7 +86,8 @@ class Person:
         if self.coin.random() < 0.3 and page.is_enabled("#rotate"):
             self.press(page.locator("#rotate"))
         liked = cards.filter(has_text=liking) if liking else cards
-        self.press(liked if liked.count() else cards if self.coin.random() < 0.4 else cards.first)
+        others = cards.filter(has_not_text=shunning) if self.coin.random() < 0.4 else cards.first
+        self.press(liked if liked.count() else others)
         self.settle(at)
 
     def scores(self):

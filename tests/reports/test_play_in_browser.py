@@ -67,15 +67,17 @@ def test_a_whole_game_of_millers_and_beekeepers_with_a_finger(serve, sit):
 
 
 def test_a_whole_game_of_traders_and_builders_with_the_phantom(serve, sit):
-    server = serve("--sets", "base,traders-and-builders,phantom")
+    server = serve("--sets", "base,traders-and-builders,phantom", "--strategies", "expert-1")
     person, prompts = sit(server), set()
     while not person.over:
-        prompts.add(person.page.inner_text("#prompt").partition(".")[0])
-        person.move(liking=re.compile("Builder|Pig"), beside_own=True)
+        prompts.add(prompt := person.page.inner_text("#prompt").partition(".")[0])
+        wanted = "phantom" if "second" in prompt else "Builder|Pig"
+        person.move(liking=re.compile(wanted), shunning=re.compile("Farmer|phantom"), beside_own=True)
     record = server.record()
     own = [entry for entry in record["turns"] if entry["player"] == 0]
     assert record["final"] == person.scores()
     assert "builder" in {entry.get("figure") for entry in own}
+    assert any("second" in entry for entry in own)
     assert {"An extra turn", "You may add a second figure"} <= prompts
     for seat, held in zip(person.page.locator("#seats > li").all_inner_texts(), record["tokens"], strict=True):
         assert all(f"{count} {token}" in seat for token, count in held.items())
