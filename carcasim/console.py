@@ -65,7 +65,12 @@ def verdicts(report: "Report", partial: str) -> None:
     ):
         paragraph(text)
     rows = [
-        (shown_name(row), ": ".join(filter(None, [row.verdict, row.note])), f"{row.change} {row.per}".strip(), row.sure)
+        (
+            _joined(shown_name(row), row.detail),
+            _joined(row.verdict, row.note),
+            f"{row.change} {row.per}".strip(),
+            row.sure,
+        )
         for row in (line.row for line in sheet.lines)
     ]
     if rows:
@@ -74,7 +79,7 @@ def verdicts(report: "Report", partial: str) -> None:
     told = [sheet.answer, *sheet.remarks]
     others = [f for f in report.findings if not (f.rows or f.place) and f.headline not in told][:FINDINGS_SHOWN]
     for heading, lines in (
-        (sheet.effects_heading, [*(": ".join(effect) for effect in sheet.effects), *sheet.remarks]),
+        (sheet.effects_heading, [*(_joined(*effect) for effect in sheet.effects), *sheet.remarks]),
         ("Also", [finding.headline for finding in others]),
     ):
         if lines:
@@ -84,6 +89,10 @@ def verdicts(report: "Report", partial: str) -> None:
     say()
     for note in sheet.footnotes:
         paragraph(note)
+
+
+def _joined(*parts: str) -> str:
+    return ": ".join(filter(None, parts))
 
 
 def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

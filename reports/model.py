@@ -12,6 +12,7 @@ import pandas as pd
 from sim.model import RuleSet
 
 Tone = Literal["problem", "fine", "undecided", "note"]
+ASKED = ("variant", "sweep", "what if")  # the kinds of finding that answer an experiment's own question
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Link:
 
 @dataclass(frozen=True)
 class Row:
-    """A line of the verdict sheet. What is left empty from `subject` on is filled in from its finding."""
+    """A line of the verdict sheet. Its finding fills in `subject`, `tone` and `sure` where they are empty."""
 
     name: str
     verdict: str
@@ -38,6 +39,7 @@ class Row:
     tone: Tone | None = None
     sure: str = ""
     sureness: int = 0  # from 0 to 3
+    detail: str = ""  # below the name: the rules that a variant changes
 
 
 @dataclass(frozen=True)

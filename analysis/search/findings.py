@@ -94,7 +94,7 @@ class Changes:
                 )
                 misplayed = after.measure == "edge_per_use" and after.sign < 0  # a free player could have declined it
                 verdict = WITHHELD if misplayed else after.verdict
-                yield Finding("what if", subject, verdict, (after, before, change), facts={"variant": name})
+                yield Finding("what if", subject, verdict, (after, before, change), (), facts={"variant": name})
 
     def _way(self, name: str, moved: Collection[Key]) -> int:
         """-1 if the targets that clearly moved came nearer to their bands, 1 if they went further, else 0.

@@ -9,10 +9,10 @@ from importlib.util import find_spec
 from typing import Any
 
 from analysis.outcome import Outcome
-from reports.model import Report, Statement
+from reports.model import ASKED, Report, Statement
 from reports.studies import comparison, display
 from reports.text import listed, sentence_case
-from reports.words import figures, real, worded
+from reports.words import figures, real, what_ifs, worded
 from reports.words.names import set_name
 from reports.words.run import Run
 from reports.words.settings import changed_rules
@@ -48,27 +48,39 @@ def report_on(outcome: Outcome, games: int | None = None) -> Report:
         outcome.recommended,
         outcome.recommended_study,
         question,
-        _answer(findings),
+        _answer(run, findings),
         changes,
         _next_step(outcome),
     )
     report.columns, report.effects_heading = part("columns", report.columns), part("effects", report.effects_heading)
+    report.columns = (*report.columns[:2], _numbers_heading(findings, report.columns[2]), report.columns[3])
     return report
+
+
+def _numbers_heading(findings: Sequence[Statement], usual: str) -> str:
+    """The rows of variants show a figure before and after, and others a number to try."""
+    headings = ("Before → after" if finding.kind in ASKED else usual for finding in findings if finding.rows)
+    return " / ".join(dict.fromkeys(headings))
 
 
 def _tested(outcome: Outcome, games: int) -> str:
     experiment, names = outcome.experiment, list(dict.fromkeys(player.name for player in outcome.players))
-    seats = f"{experiment.seats} {names[0]} players" if len(names) == 1 else f"{experiment.seats} players"
-    who = seats + " in two teams" * bool(outcome.rules.team) + f" ({listed(names, most=5)})" * (len(names) > 1)
+    seats, teams = experiment.seats, " in two teams" * bool(outcome.rules.team)
+    who = f"{seats} {names[0]} players{teams}"
+    if len(names) > 1:
+        who = f"{listed(names, most=5)} at tables of {seats}{teams}"
     sets = " + ".join(set_name(each).removeprefix("the ") for each in outcome.rules.sets)
     seed = [f"seed {experiment.seed}"] * (experiment.seed != 1)
     return " · ".join([sentence_case(sets), who, figures.games(games), *seed])
 
 
-def _answer(findings: Sequence[Statement]) -> str:
+def _answer(run: Run, findings: Sequence[Statement]) -> str:
     """What was asked, or else the worst that was found, in a sentence or two."""
     rows = [row for finding in findings for row in finding.rows]
-    first = next((f for f in findings if f.kind in ("variant", "sweep", "what if") or f.place == "answer"), None)
+    asked = [finding for finding in run.outcome.findings if finding.kind == "what if"]
+    if len(asked) > 1 and len({finding.subject for finding in asked}) == 1:
+        return what_ifs.answer(asked, run)
+    first = next((f for f in findings if f.kind in ASKED or f.place == "answer"), None)
     if first or not rows:
         return (first or next((f for f in findings if f.place != "warning"), findings[0])).headline if findings else ""
     wrong, unsettled = ([row for row in rows if row.tone == tone] for tone in ("problem", "undecided"))

@@ -15,8 +15,7 @@ def question(run: Run) -> str:
 
 
 def columns(run: Run) -> tuple[str, ...]:
-    mixed = len({player.name for player in run.outcome.players}) > 1
-    return "", "Verdict", " / ".join(["Change"] * bool(run.facts.get("variants")) + ["Wins"] * mixed), "How sure"
+    return "", "Verdict", "Wins", "How sure"
 
 
 def notes(run: Run) -> list[str]:

@@ -55,6 +55,8 @@ def _added(run: Run) -> list[str]:
 
 
 def question(run: Run) -> str:
+    if len(focus := run.outcome.experiment.focus) == 1:
+        return f"{'Are' if focus[0].startswith('group:') else 'Is'} {run.the(focus[0])} balanced?"
     added = _added(run) or run.rules.sets
     return f"Is {set_name(added[0])} balanced?" if len(added) == 1 else "Are these expansions balanced?"
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from reports import notes
-from reports.model import Report, Row
+from reports.model import ASKED, Report, Row
 from reports.text import listed, sentence_case
 from reports.words.settings import changed_rules
 
@@ -46,11 +46,14 @@ def sheet_of(report: Report, partial: str = "") -> Sheet:
     lines = [Line(row, place) for place, finding in enumerate(findings, 1) for row in finding.rows]
     about_the_game = [finding for finding in findings if finding.place == "game" and not finding.effects]
     remarks = [finding.headline for finding in (about_the_game if whole else findings[1:])]
+    varied = any(finding.kind in ASKED for finding in findings)
     answer = report.answer or (findings[0].headline if findings else "Too few games to tell anything yet.")
     return Sheet(
         report.question or report.title,
-        report.lead,
-        f"Changed rules: {'; '.join(changes)}." if changes else "No rule was changed.",
+        report.lead.removesuffix("."),
+        f"Changed rules: {'; '.join(changes)}."
+        if changes
+        else f"No rule was changed{', but in the variants' * varied}.",
         [*filter(None, [partial]), *(finding.headline for finding in findings if finding.place == "warning")],
         answer,
         report.columns,
@@ -79,4 +82,4 @@ def _fitted(lines: list[Line]) -> list[Line]:
 def shown_name(row: Row) -> str:
     """Names that users type keep their case."""
     typed = row.subject.startswith(("action:", "strategy:", "tile:", "variant:"))
-    return row.name if typed and not row.name.startswith("all ") else sentence_case(row.name)
+    return row.name if (typed or row.detail) and not row.name.startswith("all ") else sentence_case(row.name)

@@ -49,7 +49,7 @@ def _row(canvas: Canvas, line: Line, picture: list[Shape]) -> None:
     row = line.row
     colour, dots = TONES.get(row.tone or "", INK), 34
     cells = [
-        (EDGES[0], EDGES[1], shown_name(row), INK, ""),
+        (EDGES[0], EDGES[1], shown_name(row), INK, row.detail),
         (EDGES[1], EDGES[2 + line.shared], sentence_case(row.verdict), colour, row.note),
         (EDGES[2], EDGES[3], row.change, INK, row.per),
         (EDGES[3] + dots, EDGES[4], "", INK, row.sure),

@@ -32,7 +32,7 @@ LINKS = {  # by how the game was picked, and maybe by the kind of subject
 def worded(finding: Finding, run: Run) -> Statement:
     """Its kind's own words, with all that follows from its verdict, figures and checks."""
     own = WORDS[finding.kind](finding, run)
-    tone, (level, sure) = own.tone or TONES.get(finding.verdict, "problem"), sureness.sureness(finding)
+    tone, (level, sure) = own.tone or TONES.get(finding.verdict, "problem"), sureness.sureness(run, finding)
     headline = sentence_case(own.headline)
     if finding.verdict not in (UNDECIDED, WITHHELD) and (doubt := sureness.depends_on(finding)):
         headline = f"{headline.removesuffix('.')}, but that depends on {doubt}."

@@ -22,8 +22,10 @@ def now_to_try(run: Run, key: str, finding: Finding, way: str = "") -> str:
         return f"{now} → {amount(key, advice.settings[key])}"
     if advice and advice.step == "redesign":
         return f"{amount(key, now)} → another rule"
-    if finding.verdict == FINE or (advice and advice.step in ("leave", "change")):
+    if finding.verdict == FINE or (advice and advice.step == "leave"):
         return f"keep {amount(key, now)}"
+    if advice and advice.step == "change":
+        return f"stays at {amount(key, now)}"
     return f"{amount(key, now)} → {way}" if way else f"now {amount(key, now)}"
 
 

@@ -29,10 +29,8 @@ def rough(value: float | None, unit: str = "", *, signed: bool = False) -> str:
     """For the verdict sheet: "136", "3.6", "44%"."""
     share = unit.startswith("share")
     size = abs(value or 0) * (100 if share else 1)
-    return (
-        number(value, unit, signed=signed, places=0 if size >= 9.95 else 1 if size >= 0.095 or share else 2)
-        + "%" * share
-    )
+    whole = (size >= 9.95 or not size) and not (share and 99.5 <= size < 99.95)
+    return number(value, unit, signed=signed, places=0 if whole else 1 if size >= 0.095 or share else 2) + "%" * share
 
 
 def from_to(before: Estimate, after: Estimate) -> str:

@@ -93,7 +93,7 @@ def the(rules: RuleSet, subject: str) -> str:
 def label(rules: RuleSet, row: Estimate) -> str:
     """What a row measures, or measures the change of: "gain per use of the miller"."""
     measure = row.measure.removesuffix(CHANGE)
-    if row.subject in ("game:all", "rules:all", "prices:all"):
+    if row.subject in ("game:all", "rules:all", "prices:all") or row.subject.startswith("set:"):
         return "mean score" if measure == "score" else measure_name(measure)
     words = MEASURES.get(measure) or measure_name(measure)
     return (words if "{}" in words else words + " of {}").replace("{}", the(rules, row.subject))

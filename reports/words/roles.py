@@ -132,6 +132,24 @@ def misplay(finding: Finding, run: Run) -> Statement:
     )
 
 
+@words("standard")
+def standard(finding: Finding, run: Run) -> Statement:
+    def row(gain: Estimate) -> Row:
+        key = _rate_key(run, Finding("role", gain.subject))
+        numbers = (f"now {amount(key, value_now(run.rules, key))}", paid_for(run.rules, key)) if key else ("", "")
+        note = f"gains about {rough(gain.value)} points a use"
+        return Row(run.name(gain.subject), "sets the standard", *numbers, note, gain.subject, sure="Not judged")
+
+    gains = listed(f"{figure(gain)} for {run.the(gain.subject)}" for gain in finding.figures)
+    return Statement(
+        "These roles and tiles set the standard, and get no verdict.",
+        f"Against a player who must do without it, each use gains {gains}.",
+        advice="To have an expansion judged, add it with --sets. To have a role judged, name it with --focus.",
+        rows=tuple(map(row, finding.figures)),
+        place="answer",
+    )
+
+
 @words("choice")
 def choice(finding: Finding, run: Run) -> Statement:
     options = sorted(run.name(row.subject) for row in finding.figures)

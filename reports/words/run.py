@@ -34,7 +34,7 @@ class Run:
         """A variant that is named by its rule keys is named by what it changes."""
         kind, _, what = subject.partition(":")
         settings = self.settings_of(what) if kind == "variant" and "=" in what else {}
-        return ", ".join(changed(self.rules, settings)) or names.name(self.rules, subject)
+        return "; ".join(changed(self.rules, settings)) or names.name(self.rules, subject)
 
     def settings_of(self, variant: str) -> Mapping[str, object]:
         asked = self.outcome.experiment.variants.get(variant)

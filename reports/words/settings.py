@@ -14,7 +14,6 @@ FIELDS = {
     "unfinished_points": "points along an unfinished road",
     "rates": "points throughout",
     "end_only": "scores only at the end",
-    "enabled": "in play",
     "count": "number per player",
     "inner_pays_once": "pays for its inner block only once",
     "min_tiles": "tiles that must lie on the table",
@@ -45,7 +44,7 @@ def setting_name(rules: RuleSet, key: str) -> str:
         return words
     if key.startswith("task."):  # a task's name holds its threshold, so its id tells better which one was changed
         return f"{words} of the task {subject_of(key)[5:]}"
-    if key.startswith(("tile.", "group.", "action.")) and field not in ("enabled",):
+    if key.startswith(("tile.", "group.", "action.")):
         return f"{words} of {the(rules, subject_of(key))}"
     return f"{name(rules, subject_of(key))} {words}"
 
@@ -60,14 +59,14 @@ def value_now(rules: RuleSet, key: str) -> object:
 
 def changed(rules: RuleSet, settings: Mapping[str, object]) -> list[str]:
     """Each of these settings against the rules: "miller points 3 → 4"."""
-    return [_change(rules, key, value_now(rules, key), value) for key, value in settings.items()]
+    return _changes(rules, rules, settings)
 
 
 def changed_rules(rules: RuleSet) -> list[str]:
     """All that was changed from the sets' own files. Only the built-in sets can still say what it was."""
     built_in = [each for each in rules.sets if each in BUILT_IN]
     plain = load_rules(built_in, team=bool(rules.team)) if rules.settings and built_in == list(rules.sets) else None
-    return [_change(rules, key, plain and value_now(plain, key), value) for key, value in rules.settings]
+    return _changes(rules, plain, dict(rules.settings))
 
 
 def reading(rules: RuleSet, key: str) -> str:
@@ -108,12 +107,30 @@ def _values(rules: RuleSet) -> dict[str, object]:
     return settings_of(rules)
 
 
+def _changes(rules: RuleSet, before: RuleSet | None, settings: Mapping[str, object]) -> list[str]:
+    """Several prices share one entry, and so do several numbers of tiles."""
+    told = {key: _change(rules, key, before and value_now(before, key), value) for key, value in settings.items()}
+    for each, together in (("price of ", "prices of"), ("copies of the tile ", "copies of")):
+        alike = [key for key, words in told.items() if words.startswith(each)]
+        if len(alike) > 1:
+            told[alike[0]] = f"{together} {', '.join([told.pop(key).removeprefix(each) for key in alike])}"
+    return list(told.values())
+
+
 def _change(rules: RuleSet, key: str, old: object, new: object) -> str:
     if key in RULINGS and isinstance(new, bool):
         return RULINGS[key][new]
+    thing, field = name(rules, subject_of(key)), key.rpartition(".")[2]
+    if field == "enabled":
+        return f"{thing} switched {'on' if new else 'off'}"
+    if field == "figure":
+        return f"{thing} played with the {name(rules, f'figure:{new}')}"
+    if field == "end_only" and new:
+        return f"{thing} scores only at the end"
     if old is None or old == new or isinstance(new, bool):
         return f"{setting_name(rules, key)}: {_value(new)}"
-    return f"{setting_name(rules, key)} {_value(old)} → {_value(new)}"
+    what = setting_name(rules, key)
+    return f"{what}{':' * what[-1].isdigit()} {_value(old)} → {_value(new)}"
 
 
 def _value(value: object) -> str:

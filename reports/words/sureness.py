@@ -59,16 +59,18 @@ def depends_on(finding: Finding) -> str:
     return listed([DEPENDS_ON[kind] for kind in DEPENDS_ON if kind in failed] + sorted(failed - set(DEPENDS_ON)))
 
 
-def sureness(finding: Finding) -> tuple[int, str]:
+def sureness(run: Run, finding: Finding) -> tuple[int, str]:
     """From 0 to 3, and in a few words."""
     if finding.verdict == WITHHELD:
-        return 0, "The players misplay it"
+        return 0, "Misplayed"
     if finding.verdict == UNDECIDED:
         needed = _needed(finding.figures)
         return 0, f"Needs {figures.games(needed)}" if needed else "Needs more games"
     if doubt := depends_on(finding):
         return 1, f"Depends on {doubt}"
-    settled = finding.checks is None or (finding.checks and all(check.agrees for check in finding.checks))
+    checks, stand_ins = finding.checks or (), any(tile.stand_in and tile.copies for tile in run.rules.tiles)
+    played = any(check.kind == "layout" or not stand_ins for check in checks)
+    settled = finding.checks is None or (played and all(check.agrees for check in checks))
     return (3, "Sure") if settled else (2, "Fairly sure")
 
 

@@ -82,7 +82,6 @@ def best_tiles(finding: Finding, run: Run) -> Statement:
     return Statement(
         f"The tile {best} is among the best to draw, and {worst} among the worst.",
         _worth(run, finding.figures),
-        advice="These tiles set the standard and get no verdict. To have an expansion judged, add it with --sets.",
         place="game",
     )
 

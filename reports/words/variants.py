@@ -1,6 +1,7 @@
 """Variants and sweeps in words."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from analysis.outcome import Finding
 from analysis.search.findings import CHANGES, HELPS, HURTS, NEAREST, NONE_NEARER, key_of
@@ -8,6 +9,7 @@ from analysis.search.variants import UNCHANGED
 from analysis.stats import UNDECIDED, Estimate, scarce
 from reports.model import Row, Statement, Tone
 from reports.text import listed, sentence_case, sentences
+from reports.words.actions import plain
 from reports.words.common import MORE_GAMES
 from reports.words.figures import figure, from_to
 from reports.words.run import Run, words
@@ -33,9 +35,9 @@ def variant(finding: Finding, run: Run) -> Statement:
     name, the = run.name(finding.subject), run.the(finding.subject)
     what = what_it_changes(run, finding.subject)
     if finding.verdict == UNDECIDED:
-        return _undecided(finding, run, the, Row(name, "", per=what))
+        return _undecided(finding, run, the, Row(name, "", detail=what))
     verdict, tone = VERDICTS[finding.verdict]
-    row = Row(name, verdict, per=what, note=_note(run, finding.figures[0]))
+    row = Row(name, verdict, *_before_and_after(run, finding.figures[0]), _verdicts(run, finding.figures), detail=what)
     return Statement(f"{the} {verdict}.", _moves(run, finding.figures), tone=tone, rows=(row,))
 
 
@@ -45,7 +47,7 @@ def sweep(finding: Finding, run: Run) -> Statement:
     the = f"the sweep of {listed(setting_name(run.rules, key) for key in asked)}"
     tried = "; ".join(f"{setting_name(run.rules, key)} {_values(values)}" for key, values in asked.items())
     if finding.verdict == UNDECIDED:
-        return _undecided(finding, run, the, Row("Sweep", "", per=tried))
+        return _undecided(finding, run, the, Row("Sweep", "", detail=tried))
     point, fine = run.name(finding.subject), [run.name(f"variant:{name}") for name in finding.facts.get("fine", ())]
     headline = {
         CHANGES: f"Of the sweep, {point} changes the game most.",
@@ -54,13 +56,13 @@ def sweep(finding: Finding, run: Run) -> Statement:
     }[finding.verdict]
     verdict = {CHANGES: f"most changed at {point}", NEAREST: f"best at {point}"}.get(finding.verdict, "no help")
     advice = "The best of many looks better than it is: run it as a variant with another --seed."
-    note = _note(run, finding.figures[0]) if finding.figures else ""
+    numbers = _before_and_after(run, finding.figures[0]) if finding.figures else ("", "")
     return Statement(
         headline,
         sentences(_moves(run, finding.figures), f"All that it moves is fine at {listed(fine, most=4)}." * bool(fine)),
         advice=advice * (finding.verdict == NEAREST),
         tone=VERDICTS[finding.verdict][1],
-        rows=(Row("Sweep", verdict, per=tried, note=note),),
+        rows=(Row("Sweep", verdict, *numbers, _verdicts(run, finding.figures), detail=tried),),
     )
 
 
@@ -73,8 +75,8 @@ def _undecided(finding: Finding, run: Run, the: str, row: Row) -> Statement:
         f"a change of {figure(change, signed=True)}."
         for change in finding.figures
     ]
-    note = f"so far: {_note(run, finding.figures[0], verdicts=False)}" if finding.figures else ""
-    row = Row(row.name, "too few games to tell", per=row.per, note=note)
+    change, per = _before_and_after(run, finding.figures[0]) if finding.figures else ("", "")
+    row = replace(row, verdict="too few games to tell", change=change, per=per and f"{per}, so far")
     return Statement(headline, sentences(*seen), advice=MORE_GAMES, rows=(row,))
 
 
@@ -82,17 +84,24 @@ def _moves(run: Run, changes: Sequence[Estimate]) -> str:
     told = []
     for change in changes[:MOST_TOLD]:
         before, after = both_sides(run, change)
-        now = f", which is {plain_verdict(after)}" * (after.verdict not in ("", UNDECIDED))
+        now = f", which is {plain(plain_verdict(after))}" * (after.verdict not in ("", UNDECIDED))
         told.append(f"The {run.label(change)} goes from {figure(before, unit=False)} to {figure(after)}{now}.")
     return sentences(*told)
 
 
-def _note(run: Run, change: Estimate, *, verdicts: bool = True) -> str:
-    before, after = both_sides(run, change)
-    if verdicts and after.verdict not in ("", UNDECIDED):
-        still = "still" if before.verdict == after.verdict else "now"
-        return f"{run.the(change.subject)} is {still} {plain_verdict(after)}: {from_to(before, after)}"
-    return f"{run.label(change)} {from_to(before, after)}"
+def _before_and_after(run: Run, change: Estimate) -> tuple[str, str]:
+    return from_to(*both_sides(run, change)), run.label(change)
+
+
+def _verdicts(run: Run, changes: Sequence[Estimate]) -> str:
+    """On the first subjects that clearly moved."""
+    told = {
+        after.subject: f"{run.the(after.subject)} is {'still' if before.verdict == after.verdict else 'now'} "
+        + plain(plain_verdict(after))
+        for before, after in (both_sides(run, change) for change in changes[1::-1])
+        if after.verdict not in ("", UNDECIDED) and after.subject != "prices:all"
+    }
+    return "; ".join(reversed(told.values()))
 
 
 def what_it_changes(run: Run, subject: str) -> str:
@@ -102,7 +111,7 @@ def what_it_changes(run: Run, subject: str) -> str:
         return ""
     others = {key: value for key, value in asked.model_dump(exclude={"rules"}).items() if value}
     told = [f"{key}: {', '.join(v) if isinstance(v, tuple | list) else v}" for key, v in others.items()]
-    what = ", ".join([*changed(run.rules, asked.rules), *told])
+    what = "; ".join([*changed(run.rules, asked.rules), *told])
     return what * (what != run.name(subject))
 
 

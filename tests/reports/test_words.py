@@ -46,7 +46,7 @@ def test_a_great_change_on_few_games_is_not_called_no_difference(run_study):
     report = report_on(outcome)
     assert report.answer == "Too few games to tell what the variant “rich” does."
     assert float(re.search(r"a change of \+([\d.]+) points", report.findings[0].evidence)[1]) > 50
-    assert report.rows[0].per == "city points 2 → 9"
+    assert report.rows[0].detail == "city points 2 → 9"
     assert not NO_EFFECT.search(said(report))
 
 
@@ -126,7 +126,9 @@ def test_a_row_gives_the_number_now_and_to_try_and_what_it_is_paid_for():
     assert (row.verdict, row.change, row.per) == ("too strong", "3 → 1 point", "per unfinished city")
     assert row.sure == "Depends on the stand-in tiles"
     assert told.headline == "The miller is too strong, but that depends on the stand-in tiles."
-    assert words_of(replace(finding, checks=checks[1:]), ledger).rows[0].sure == "Sure"
+    assert words_of(replace(finding, checks=checks[1:]), ledger).rows[0].sure == "Fairly sure"
+    agreeing = tuple(replace(check, agrees=True) for check in checks)
+    assert words_of(replace(finding, checks=agreeing), ledger).rows[0].sure == "Sure"
     withheld = words_of(replace(finding, verdict=WITHHELD), ledger)
     assert (withheld.rows[0].verdict, withheld.rows[0].change, withheld.advice) == ("no verdict", "", "")
 

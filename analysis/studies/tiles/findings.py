@@ -9,7 +9,7 @@ from analysis.outcome import Finding, GameLink, Suggestion, too_few
 from analysis.search.advice import ADVISED, Advice
 from analysis.search.knobs import pay_knob, role_knob
 from analysis.search.variants import CHANGE
-from analysis.stats import FINE, UNDECIDED, Estimate, Ledger, by_value, clear, clearly_above
+from analysis.stats import FINE, UNDECIDED, Estimate, Ledger, by_value, clear, clearly_above, scarce
 from analysis.studies.examples import extreme, typical
 from analysis.studies.games.measures import GAME
 from analysis.studies.robustness import Robustness, its_sign
@@ -53,7 +53,13 @@ class Evidence:
             return [too_few()]
         judged = [*self._roles(), *self._mechanisms(), *self._tiles(), *self._choices()]
         judged.sort(key=lambda finding: {FINE: 1, UNDECIDED: 2}.get(finding.verdict, 0))
-        rest = [*self._advised(), *self._best_tiles(), *self._expansion(), *yardstick.findings(self.ledger)]
+        rest = [
+            *self._standard(judged),
+            *self._advised(),
+            *self._best_tiles(),
+            *self._expansion(),
+            *yardstick.findings(self.ledger),
+        ]
         rest += [*self._markings(), *self._timing()]
         return [*judged, *self._misplay(), *rest] or [too_few(self.ledger.row(GAME, "score"))]
 
@@ -89,6 +95,12 @@ class Evidence:
             advice = None if is_figure else self._suggestion(row)
             checks, verdict = self.robustness.of(row), row.verdict or UNDECIDED
             yield Finding("figure" if is_figure else "rule", subject, verdict, (row,), checks, advice, games)
+
+    def _standard(self, judged: Sequence[Finding]) -> Iterator[Finding]:
+        """Where nothing is judged, the roles that would set the band."""
+        rows = [row for row in by_value(self.ledger.select("edge_per_use")) if not scarce(row)]
+        if rows and not judged:
+            yield Finding("standard", figures=tuple(rows))
 
     def _suggestion(self, row: Estimate) -> Suggestion | None:
         if self.advice:
