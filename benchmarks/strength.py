@@ -109,8 +109,8 @@ class Bench:
         )
 
     def play(self, rules: RuleSet, games: int, *players: Player, **options: Any) -> pl.DataFrame:
-        """Those given, but at least two, or two teams of two."""
-        seats = max(len(players), 4 if rules.team else 2)
+        """Those given, but at least two, or two teams of two, unless `seats` says otherwise."""
+        seats = options.pop("seats", max(len(players), 4 if rules.team else 2))
         match = Match(rules=rules, players=tuple(islice(cycle(players), seats)), **options)
         deals, chunk = max(FEWEST_DEALS, round(games * self.scale / match.seatings)), chunk_deals(match)
         jobs = [Job(match, self.seed, range(first, min(deals, first + chunk))) for first in range(0, deals, chunk)]
@@ -226,9 +226,9 @@ def _fulfilled_early(rows: pl.DataFrame) -> pl.DataFrame:
     return pl.DataFrame(found, schema=["deal", "team", "task", "early"], orient="row")
 
 
-def main() -> None:
-    names = list(Bench(0, 1, 1).lines())
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+def main(bench: type[Bench] = Bench, description: str | None = __doc__) -> None:
+    names = list(bench(0, 1, 1).lines())
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("lines", nargs="*", help=f"{', '.join(names)}; default all")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies the games of every line")
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**9), help="default: a new one")
@@ -239,7 +239,7 @@ def main() -> None:
     if not 0 < options.scale < 1e4 or not 0 <= options.seed < 2**63:
         parser.error("--scale must be above 0 and below 10000, and --seed from 0 to 2**63 - 1")
     try:
-        lines = Bench(options.seed, options.scale, options.jobs).lines()
+        lines = bench(options.seed, options.scale, options.jobs).lines()
     except InputError as error:
         parser.error(str(error))
     print(f"seed {options.seed}, scale {options.scale:g}", flush=True)
