@@ -156,10 +156,11 @@ class Task(Named):
     markings: tuple[str, ...] = ()  # for measure = markings
     shape: tuple[str, ...] = ()  # rows of cells, each the sides that the feature takes there or ".": "S S", "NE NW"
     size: int = 0  # for measure = finished: only features of exactly this many tiles
-    own: bool = False  # for measure = finished: only features that the team scored
+    own: bool = False  # for measures finished and rings: only features that the team scored
     lead: bool = False  # standing: the team's count less the other team's; with `finished` it implies `own`
     min_tiles: int = 0  # tiles on the table
     count: Things | None = optional(None)  # for measure = count
+    min_size: int = optional(0)  # for measures finished and rings: only features of at least this many tiles
 
 
 class Action(Named):
@@ -170,6 +171,7 @@ class Action(Named):
     tiles: int = 3  # for effect = draw
     terrains: tuple[str, ...] = ()  # for recall, claim and join; none means all (recall), or all but the field
     roles: tuple[str, ...] = ()  # for claim; for recall, none means every role held by a meeple
+    price_rise: int = optional(0)  # each purchase makes it this much dearer for the team
 
 
 class Team(Part):
@@ -183,6 +185,9 @@ class Team(Part):
     allow_debt: bool = False
     claim_replaces_meeple: bool = False
     change_is_chosen: bool = False
+    occupy_by_majority: bool = optional(False)  # a team occupies a feature only where it would score it
+    occupy_finished: bool = optional(False)  # a feature that the team scored stays occupied
+    one_deck: bool = optional(False)  # both hands come from one deck of tasks
 
 
 class RuleSet(Part):

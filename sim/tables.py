@@ -16,6 +16,7 @@ from sim.tile_tables import TileCompiler, foes_of, mask
 RULINGS = (
     "pooled_majority", "farm_counts_unfinished", "ring_needs_no_ends",
     "allow_debt", "claim_replaces_meeple", "change_is_chosen",
+    "occupy_by_majority", "occupy_finished",
 )  # fmt: skip
 NOTHING = model.Count(where="3x3", what="markings", points=0)
 PILES_IN_A_KEY = 8
@@ -176,14 +177,15 @@ def _fill_team(tables: layout.Rules, counts: RuleCompiler, team: model.Team) -> 
     tables.hand_size, tables.points_to_win = len(team.hand), team.points_to_win
     for place, points in enumerate(team.hand):
         tables.hand[place] = points
-    for ruling in RULINGS:
+    for ruling in (*RULINGS, "one_deck"):
         setattr(tables, ruling, getattr(team, ruling))
     for index, task in enumerate(rules.tasks):
         _fill_task(tables.tasks[index], rules, task)
         tables.tasks[index].term = counts.term(task.count) if task.count else NONE
     for index, action in enumerate(rules.actions):
         claims = _action_claims(rules, action)
-        tables.actions[index] = layout.Action(word(action, "effect"), action.tiles, action.price, action.limit, claims)
+        numbers = action.tiles, action.price, action.limit, claims, action.price_rise
+        tables.actions[index] = layout.Action(word(action, "effect"), *numbers)
         tables.on_sale |= action.enabled << index
         tables.draw_actions |= (action.enabled and action.effect == "draw") << index
 
@@ -199,6 +201,7 @@ def _fill_task(row: layout.Task, rules: RuleSet, task: model.Task) -> None:
     row.key, row.measure, row.scored = _key(task.id), word(task, "measure"), task.kind == "scored"
     row.points, row.bonus, row.threshold = task.points, task.bonus, task.threshold
     row.size, row.min_tiles, row.own, row.lead = task.size, task.min_tiles, task.own, task.lead
+    row.min_size = task.min_size
     row.markings, row.token = markings_mask(rules, task.markings), index_in(rules.tokens, task.of)
     row.source = len(rules.terrains) + len(rules.roles) + index_in(rules.rules, task.of)
     row.terrain, row.place = index_in(rules.terrains, task.of), NONE

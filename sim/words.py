@@ -61,7 +61,9 @@ def describe_action(rules: RuleSet, action_id: str) -> str:
         "change-task": f"exchange an unfulfilled task for a {'chosen' if chosen else 'random'} one of the same points",
     }[action.effect]
     times = "once" if action.limit == 1 else f"up to {action.limit} times"
-    return prose([sentence, *([f"a team may buy it {times} a game"] if action.limit else [])])
+    limit = [f"a team may buy it {times} a game"] * bool(action.limit)
+    rise = [f"each purchase makes it {action.price_rise} dearer for the team"] * bool(action.price_rise)
+    return prose([sentence, *limit, *rise])
 
 
 def _terrain_role(rules: RuleSet, terrain: Terrain) -> str:
@@ -127,12 +129,19 @@ def _standing(rules: RuleSet, task: Task) -> str:
     subject = _subject(rules, task)
     finished = "" if rules.team and rules.team.farm_counts_unfinished else "finished "
     size = f" of exactly {counted(task.size, 'tile')}" if task.size else ""
+    size = size or f" of at least {counted(task.min_size, 'tile')}" * bool(task.min_size)
+    held = " by majority" * bool(rules.team and rules.team.occupy_by_majority)
+    held += " (finished or not)" * bool(rules.team and rules.team.occupy_finished)
     own = task.own or task.lead
     verb, noun, rest = {
-        "occupied": ("have" if task.of in rules.role_ids else "occupy", subject, ""),
+        "occupied": (
+            "have" if task.of in rules.role_ids else "occupy",
+            subject,
+            held * any(t.id == task.of for t in rules.terrains),
+        ),
         "bordered": ("have", f"{finished}{subject}", " on the team's fields"),
         "finished": ("score", subject, size) if own else ("have", f"finished {subject}", f"{size} on the map"),
-        "rings": ("have", f"ring {subject}", " on the map"),
+        "rings": ("score", f"ring {subject}", size) if own else ("have", f"ring {subject}", f"{size} on the map"),
     }[task.measure]
     if task.lead:
         more = noun if task.threshold == 1 else plural(noun)

@@ -19,8 +19,8 @@ from sim.sets import change
 CONFIRM_STREAM = 101
 REFIT_STREAMS = (102, 103)
 RETRY_STREAMS = (104, 105)
-SEARCH_SHARE = 0.3  # of the games, at the most
-PROBE_SHARE = 0.3  # of those that are left of it, for one set of numbers
+SEARCH_SHARE = 0.5  # of the games, at the most
+PROBE_SHARE = 0.25  # of those that are left of it, for one set of numbers
 ATTEMPT_SHARE = 0.5  # of the games that are left, for a confirmation that another may follow
 FIRST_GAMES = 1_000  # for each part of a measurement
 REFIT_GAMES = 40_000  # the fewest with which a re-fit of all weights is worth making

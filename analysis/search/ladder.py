@@ -104,6 +104,12 @@ class Climb:
         return stepping
 
     @property
+    def cornered(self) -> bool:
+        """Its next step is its bound, so no measure could send it anywhere else."""
+        bound = self.knob.high if self.way > 0 else self.knob.low
+        return self.way != 0 and self.value == bound and abs(bound - self.short) <= 1
+
+    @property
     def best(self) -> int:
         return self.value if self.enough is None else self.enough
 
@@ -122,7 +128,7 @@ def climb(knobs: Sequence[Knob], now: Readings, probe: Probe) -> list[Climb]:
         if settings_at(climbs) == measured:
             break
         measured = settings_at(climbs)
-        readings = probe(measured, [subject for each in climbs for subject in each.knob.subjects])
+        readings = probe(measured, [s for each in climbs if not each.cornered for s in each.knob.subjects])
     else:
         for each in climbs:
             each.note(readings)

@@ -49,13 +49,16 @@ def rulings(rules: RuleSet) -> list[str]:
     """The keys with another reading that these rules could feel."""
     measures = {task.measure for task in rules.tasks}
     effects = {action.effect for action in rules.actions if action.enabled}
+    occupied = any(task.measure == "occupied" and task.of == t.id for task in rules.tasks for t in rules.terrains)
     felt = {
         "farm_counts_unfinished": "bordered" in measures,
         "ring_needs_no_ends": "rings" in measures,
         "pooled_majority": True,
         "allow_debt": bool(effects),
         "claim_replaces_meeple": "claim" in effects,
-        "change_is_chosen": "change-task" in effects,
+        "change_is_chosen": "change-task" in effects and not (rules.team and rules.team.one_deck),
+        "occupy_by_majority": occupied,
+        "occupy_finished": occupied,
     }
     of_roles = [f"role.{role.id}.inner_pays_once" for role in rules.roles if len(role.stages) > 1]
     return of_roles + [f"team.{ruling}" for ruling, matters in felt.items() if matters and rules.team]

@@ -30,8 +30,9 @@ def offers(view: View, easel: Easel) -> dict[str, Any]:
     position = position_in(view)
     rules, found = position.book.rules, [_offer(position, easel, step_for(view, move)) for move in view.legal_moves()]
     actions = [
-        {"id": each.id, "name": each.name or each.id, "price": each.price, "text": describe_action(rules, each.id)}
-        for each in (rules.actions if rules.team else ())
+        {"id": each.id, "name": each.name or each.id, "text": describe_action(rules, each.id)}
+        | {"price": sights.price(position, index)}
+        for index, each in enumerate(rules.actions if rules.team else ())
         if each.enabled
     ]
     laying = view.decision == "place"

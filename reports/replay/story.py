@@ -117,7 +117,7 @@ class Story:
         done, before, forced = deed(position, logged.step), position.copy(), logged.step == moves.DISCARD
         options = judged(self.judge, position, self.easel, logged.step) if self.judge and not forced else {}
         table.repeat(logged)
-        payments = [*self._price(logged, seat), *self._scorings(before, table.in_play, done.figure)]
+        payments = [*self._price(before, logged, seat), *self._scorings(before, table.in_play, done.figure)]
         payments += [*self._firings(table.in_play), *self._fulfilled()]
         text = f"{self.names[seat]} {'must' if forced else 'chose to'} {done.words}."
         step = self._step(heading, text, table.in_play, done.figure)
@@ -172,11 +172,12 @@ class Story:
         drawn = [self.table.book.tiles[kind] for kind in logged.drawn]
         return f" Drawn: {', '.join(drawn)}." if drawn else ""
 
-    def _price(self, logged: Logged, seat: int) -> Iterator[Payment]:
+    def _price(self, before: Position, logged: Logged, seat: int) -> Iterator[Payment]:
         if moves.verb_of(logged.step) == moves.BUY:
             action = self.rules.actions[moves.action_of(logged.step)]
             rule = describe_action(self.rules, action.id)
-            yield _payment(seat, f"purchase: {action.name or action.id}", -action.price, f"action:{action.id}", rule)
+            price = sights.price(before, moves.action_of(logged.step))
+            yield _payment(seat, f"purchase: {action.name or action.id}", -price, f"action:{action.id}", rule)
 
     def _scorings(self, before: Position, position: Position, put: Figure | None = None) -> Iterator[Payment]:
         first, self.scored = self.scored, position.state.count.scorings

@@ -27,6 +27,9 @@ RULINGS = {
     "team.pooled_majority": ("majority is per player", "a team's figures add up"),
     "team.allow_debt": ("buyers may not go below zero", "buyers may go below zero"),
     "team.claim_replaces_meeple": ("a claim comes on top of the turn's meeple", "a claim replaces the turn's meeple"),
+    "team.occupy_by_majority": ("any figure occupies a feature", "only the majority occupies a feature"),
+    "team.occupy_finished": ("only unfinished features count as occupied", "scored features stay occupied"),
+    "team.one_deck": ("each team has its own deck of tasks", "both teams draw from one deck of tasks"),
     "team.change_is_chosen": ("an exchanged task is drawn", "an exchanged task is chosen"),
 }
 

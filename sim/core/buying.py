@@ -3,13 +3,19 @@
 from sim.core import refusals
 from sim.core.board import tiles_within
 from sim.core.figures import is_building_taken
-from sim.core.jit import bits, inline, kernel, local
+from sim.core.jit import bits, inline, kernel, local, seldom
 from sim.core.layout import CHANGE_TASK, DRAW_MORE, JOIN, MOVE, NONE, RECALL, ROTATE, SWAP, Action, Rules
 from sim.core.moves import ROLE_SPOT, SEGMENT_SPOT, action_of, cell_of, figure_of, rot_of, spot_of, subject_of
 from sim.core.placing import claim_of, figure_refusal, joinable_segments
 from sim.core.roles import stage_complete
 from sim.core.shifting import move_refusal, rotation_refusal
 from sim.core.state import ALL_FIGURES, DRAWING, PLACING, Game, Hand, Standing
+
+
+@inline
+def price_of(game: Game, rules: Rules, index: int, seat: int) -> int:
+    action = rules.actions[index]
+    return action.price + action.price_rise * game.teams[seat & 1].bought[index]
 
 
 @kernel
@@ -24,7 +30,8 @@ def price_refusal(game: Game, rules: Rules, index: int) -> int:
         return refusals.SECOND_PURCHASE
     if 0 < action.limit <= game.teams[seat & 1].bought[index]:
         return refusals.LIMIT_REACHED
-    return refusals.TOO_DEAR if game.seats[seat].score < action.price and not rules.allow_debt else refusals.LEGAL
+    lacking = game.seats[seat].score < price_of(game, rules, index, seat)
+    return refusals.TOO_DEAR if lacking and not rules.allow_debt else refusals.LEGAL
 
 
 @kernel
@@ -112,7 +119,20 @@ def place_in_hand(hand: Hand, task: int) -> int:
 
 @kernel
 def can_replace(rules: Rules, hand: Hand, old: int, new: int) -> bool:
-    return new < rules.task_count and not hand.held[new] and rules.tasks[new].points == rules.tasks[old].points
+    points = rules.tasks[old].points
+    fits = new < rules.task_count and not hand.held[new] and rules.tasks[new].points == points
+    return fits and (not rules.one_deck or _is_sure_to_be_left(rules, hand, points))
+
+
+@seldom
+def _is_sure_to_be_left(rules: Rules, hand: Hand, points: int) -> bool:
+    """Whether one deck still has a task of these points for a team, whichever the other team holds."""
+    left = 0
+    for task in range(rules.task_count):
+        left += rules.tasks[task].points == points and not hand.held[task]
+    for place in range(rules.hand_size):
+        left -= rules.hand[place] == points
+    return left > 0
 
 
 @kernel

@@ -81,11 +81,20 @@ def take_task(hand: Hand, rules: Rules, task: int) -> None:
 
 
 @kernel
+def _holds(hand: Hand, task: int) -> bool:
+    found = False
+    for place in range(hand.size):
+        found |= hand.tasks[place] == task
+    return found
+
+
+@kernel
 def next_task(secrets: Secrets, rules: Rules, team: int, points: int) -> int:
-    """The first task of these points in the team's deck that it has never held."""
+    """The first task of these points in the team's deck that it has never held; with one deck, nor the other holds."""
     for place in range(rules.task_count):
         task = secrets.task_order[team][place]
-        if rules.tasks[task].points == points and not secrets.hands[team].held[task]:
+        gone = secrets.hands[team].held[task] or (rules.one_deck and _holds(secrets.hands[1 - team], task))
+        if rules.tasks[task].points == points and not gone:
             return task
     return NONE
 
@@ -103,9 +112,10 @@ def shuffle_tasks(secrets: Secrets, rules: Rules, team: int, key: int) -> None:
 
 @kernel
 def deal_hands(secrets: Secrets, rules: Rules, key: int) -> None:
+    clear(secrets.hands[0])
+    clear(secrets.hands[1])
     for team in range(2):
         shuffle_tasks(secrets, rules, team, key)
-        clear(secrets.hands[team])
         for place in range(rules.hand_size):
             take_task(secrets.hands[team], rules, next_task(secrets, rules, team, rules.hand[place]))
 

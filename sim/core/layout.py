@@ -232,6 +232,7 @@ class Task(Record):
     bonus: I32
     threshold: I32
     size: I32
+    min_size: I32
     min_tiles: I32
     cell_count: I8
     cells: Annotated[Row[Annotated[Row[ShapeCell], MAX_SHAPE_TILES]], 4]  # its shape in each direction
@@ -243,6 +244,7 @@ class Action(Record):
     price: I32
     limit: I32
     claims: I64  # what it may be used on, as bits
+    price_rise: I32
 
 
 class Rules(Record):
@@ -284,6 +286,9 @@ class Rules(Record):
     farm_counts_unfinished: Flag
     ring_needs_no_ends: Flag
     allow_debt: Flag
+    occupy_by_majority: Flag
+    occupy_finished: Flag
+    one_deck: Flag
     claim_replaces_meeple: Flag
     change_is_chosen: Flag
     hand: Annotated[Row[I32], MAX_HAND]

@@ -2,7 +2,7 @@
 
 from sim.core import refusals
 from sim.core.board import follow_river, lay_anywhere, lay_tile, relocate
-from sim.core.buying import buyable, place_in_hand, purchase_refusal
+from sim.core.buying import buyable, place_in_hand, price_of, purchase_refusal
 from sim.core.chance import SHUFFLES, deal_hands, deal_tiles, next_task, shuffle_back, stream_key, take_task
 from sim.core.flow import (
     add_figure,
@@ -212,9 +212,9 @@ def place(game: Game, rules: Rules, move: int) -> None:
 def change_table(game: Game, rules: Rules, move: int) -> None:
     """Pay for an action, and carry it out if its effect needs no secrets."""
     now, index, subject = game.now, action_of(move), subject_of(move)
-    action = rules.actions[index]
-    game.seats[now.seat].score -= action.price
-    game.seats[now.seat].spent += action.price
+    action, price = rules.actions[index], price_of(game, rules, index, now.seat)
+    game.seats[now.seat].score -= price
+    game.seats[now.seat].spent += price
     game.teams[now.seat & 1].bought[index] += 1
     now.has_bought = True
     if action.effect == ROTATE or action.effect == MOVE:

@@ -25,7 +25,7 @@ from sim.core.places import set_place, set_place_of_feature
 from sim.core.roles import count_markings, role_index
 from sim.core.rule_layout import OWN
 from sim.core.rule_state import Place
-from sim.core.scoring import TEAM_SEATS, account_of, mark_feature
+from sim.core.scoring import TEAM_SEATS, account_of, majority, mark_feature
 from sim.core.state import ON_TASKS, Game, Hand, Scoring, Secrets, Standing
 from sim.core.worth import count_bordering
 from sim.limits import MAX_HAND
@@ -142,11 +142,11 @@ def serves(game: Game, rules: Rules, task: Task, scoring: Scoring) -> bool:
 
 
 @kernel
-def _kept_for_ring_task(rules: Rules, hand: Hand, task: int) -> bool:
+def _kept_for_ring_task(rules: Rules, hand: Hand, task: int, tiles: int) -> bool:
     for place in range(hand.size):
         other = rules.tasks[hand.tasks[place]]
         wants_rings = other.measure == RINGS and other.terrain == rules.tasks[task].terrain and not hand.done[place]
-        if wants_rings and goes_before(rules, hand.tasks[place], task):
+        if wants_rings and tiles >= other.min_size and goes_before(rules, hand.tasks[place], task):
             return True
     return False
 
@@ -157,7 +157,8 @@ def _served_places(game: Game, rules: Rules, hand: Hand, scoring: Scoring, ring:
     for place in range(hand.size):
         task = hand.tasks[place]
         if not hand.done[place] and serves(game, rules, rules.tasks[task], scoring):
-            places |= (not (ring and _kept_for_ring_task(rules, hand, task))) << place
+            kept = ring and _kept_for_ring_task(rules, hand, task, game.features[game.root[scoring.segment]].tiles)
+            places |= (not kept) << place
     return places
 
 
@@ -229,6 +230,12 @@ def post_counts(game: Game, rules: Rules, task: Task, post: Standing) -> bool:
 
 
 @kernel
+def occupies(game: Game, rules: Rules, strength: int, team: int) -> bool:
+    """Whether a team that has a figure on a feature occupies it."""
+    return not rules.occupy_by_majority or majority(game, rules, strength) & TEAM_SEATS << team != 0
+
+
+@kernel
 def _count_occupied(game: Game, rules: Rules, task: Task, team: int) -> int:
     count = 0
     for index in range(game.count.posts):
@@ -236,8 +243,12 @@ def _count_occupied(game: Game, rules: Rules, task: Task, team: int) -> int:
     for index in range(game.count.figures):
         figure = game.figures[index]
         if figure.seat & 1 == team and figure.claim == task.terrain and rules.followers >> figure.kind & 1:
-            count += game.seen[game.root[figure.segment]] != game.stamp
-            game.seen[game.root[figure.segment]] = game.stamp
+            root = game.root[figure.segment]
+            count += game.seen[root] != game.stamp and occupies(game, rules, game.features[root].strength, team)
+            game.seen[root] = game.stamp
+    for index in range(game.count.closed if rules.occupy_finished else 0):
+        root = game.closed[index]
+        count += game.features[root].terrain == task.terrain and game.links[root].scored_by >> team & 1 != 0
     return count
 
 
@@ -256,7 +267,11 @@ def _count_bordered(game: Game, rules: Rules, task: Task, team: int) -> int:
 @kernel
 def _closed_counts(game: Game, rules: Rules, task: Task, team: int, root: int) -> bool:
     feature, link = game.features[root], game.links[root]
-    if feature.terrain != task.terrain or (task.size != 0 and feature.tiles != task.size):
+    if (
+        feature.terrain != task.terrain
+        or feature.tiles < task.min_size
+        or (task.size != 0 and feature.tiles != task.size)
+    ):
         return False
     if (task.own or task.lead) and link.scored_by >> team & 1 == 0:
         return False

@@ -162,3 +162,9 @@ def winners(position: Position) -> list[int]:
     if position.book.rules.team:
         return [seat for seat in range(len(scores)) if team < 0 or seat % 2 == team]
     return [seat for seat, score in enumerate(scores) if score == max(scores)]
+
+
+def price(position: Position, index: int) -> int:
+    """What an action costs the mover now."""
+    action, state = position.book.rules.actions[index], position.state
+    return action.price + action.price_rise * state.teams[state.now.seat & 1].bought[index]

@@ -97,6 +97,7 @@ def _matters(part: Any, field: str) -> bool:
         return len(part.stages) > 1 if field == "inner_pays_once" else False
     if isinstance(part, Task):
         by_measure = {"markings": "threshold markings", "shape": "shape", "finished": "threshold size own"}
+        by_measure["rings"] = "threshold min_size own"
         own = by_measure.get(part.measure, "threshold").split()
         return field in ("points", "bonus", "min_tiles", *own) or (field == "lead" and part.kind == "standing")
     if isinstance(part, Action):

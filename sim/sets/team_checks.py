@@ -20,8 +20,10 @@ def team_faults(team: Team, rules: RuleSet) -> Iterator[str]:
     if not 1 <= len(team.hand) <= limits.MAX_HAND:
         yield f"a hand has from 1 to {limits.MAX_HAND} tasks, not {len(team.hand)}"
         return
+    if team.one_deck and team.change_is_chosen:
+        yield "with one_deck an exchanged task cannot be chosen, since the choice would show the other team's hand"
     there = Counter(task.points for task in rules.tasks)
-    for points, wanted in Counter(team.hand).items():
+    for points, wanted in Counter(team.hand * (1 + team.one_deck)).items():
         if there[points] < wanted:
             yield (
                 f"the hand {list(team.hand)} cannot be dealt: it takes {wanted} of the {points}-point tasks, "
@@ -31,7 +33,7 @@ def team_faults(team: Team, rules: RuleSet) -> Iterator[str]:
 
 def task_faults(task: Task, rules: RuleSet) -> Iterator[str]:
     yield from out_of_range(task, ("points",), 1)
-    yield from out_of_range(task, ("threshold", "size", "min_tiles"), 0)
+    yield from out_of_range(task, ("threshold", "size", "min_size", "min_tiles"), 0)
     yield from out_of_range(task, ("bonus",), -limits.MAX_POINTS)
     kind = "scored" if task.measure in SCORED_MEASURES else "standing"
     is_about_rule = any(rule.id == task.of for rule in rules.rules)
@@ -46,13 +48,15 @@ def task_faults(task: Task, rules: RuleSet) -> Iterator[str]:
         ("markings", "markings"),
         ("shape", "shape"),
         ("size", "finished"),
-        ("own", "finished"),
         ("count", "count"),
     ):
         if getattr(task, key) and task.measure != measure:
             yield f'{key} has no effect without measure = "{measure}"'
         elif not getattr(task, key) and task.measure == key:
             yield f'the measure "{key}" needs the key {key}'
+    for key in ("own", "min_size"):
+        if getattr(task, key) and task.measure not in ("finished", "rings"):
+            yield f'{key} has no effect without measure = "finished" or "rings"'
     if task.lead and kind == "scored":
         yield "only a standing task can ask for a lead"
     elif task.lead and task.measure == "rings":
@@ -109,7 +113,7 @@ def _shape_faults(rows: tuple[str, ...]) -> Iterator[str]:
 
 
 def action_faults(action: Action, rules: RuleSet) -> Iterator[str]:
-    yield from out_of_range(action, ("price", "limit"), 0)
+    yield from out_of_range(action, ("price", "price_rise", "limit"), 0)
     yield from out_of_range(action, ("tiles",), 2, limits.MAX_DRAWN)
     for key, effects in (
         ("tiles", ("draw",)),

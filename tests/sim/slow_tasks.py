@@ -12,6 +12,7 @@ class Team:
     def __init__(self, referee, number, hand):
         self.referee, self.number, self.rulings = referee, number, referee.rules.team
         self.hand, self.held, self.done, self.used = set(hand), set(hand), [], set()
+        self.cities_scored = 0
 
     @property
     def points(self):
@@ -53,6 +54,7 @@ class Team:
 
     def check_scored(self):
         own = [scored for scored in self.referee.scored if any(seat % 2 == self.number for seat in scored.seats)]
+        self.cities_scored += sum(bool(scored.feature) and scored.feature.terrain == "city" for scored in own)
         if not own:
             return
         ways = []
@@ -71,10 +73,16 @@ class Team:
         pieces = [piece for piece in self.referee.pieces if piece.spot == spot and piece.seat % 2 == team]
         return {self.referee.map.feature(piece.node) if piece.node else piece.cell for piece in pieces}
 
+    def cities_occupied(self):
+        cities, referee = self.features("city", self.number), self.referee
+        if self.rulings.occupy_by_majority:
+            cities = [c for c in cities if any(seat % 2 == self.number for seat in referee.majority(referee.on(c)))]
+        return len(cities) + self.cities_scored * self.rulings.occupy_finished
+
     def stands(self, task):
         board = self.referee.map
         if task == "city-lead":
-            lead = len(self.features("city", self.number)) - len(self.features("city", 1 - self.number))
+            lead = self.cities_occupied() - self.referee.teams[1 - self.number].cities_occupied()
             return lead >= 2 and len(board.laid) >= 13
         if task in BONUS:
             cities = {city for field in self.features("field", self.number) for city in board.cities_on(field)}

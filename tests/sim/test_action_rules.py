@@ -77,6 +77,13 @@ def test_a_limit_binds_the_team():
     assert board.draw("U", by=1).play(action="swap-tile").scores == [6, 6, 10, 10]
 
 
+def test_a_rising_price_binds_the_team():
+    board = shop(rules={"action.swap-tile.price_rise": 5}).draw("U").next_tiles("B").play(action="swap-tile").put(0, 1)
+    board.draw("U", by=2).next_tiles("B").play(action="swap-tile").put(1, 1)
+    board.draw("B", by=0).refuses(no.TOO_DEAR, action="swap-tile").put(2, 1)
+    assert board.draw("U", by=1).play(action="swap-tile").scores == [6, 6, 1, 10]
+
+
 def test_nothing_is_on_sale_without_teams_or_after_the_end():
     Board(points=10).draw("U").refuses("only in team games", action="swap-tile")
     shop(deck=["U"]).lay("U", 1, 0, 1).refuses(no.GAME_OVER, action="swap-tile")

@@ -253,6 +253,46 @@ def test_ruling_the_majority_per_player_or_pooled(seats, pooled, scores):
     assert three_knights(holding(rules={"team.pooled_majority": pooled}), *seats).scores == scores
 
 
+@pytest.mark.parametrize(("by_majority", "done"), [(False, []), (True, ["city-lead"])])
+def test_ruling_a_city_is_occupied_by_any_figure_or_by_the_majority(by_majority, done):
+    rules = {"team.occupy_by_majority": by_majority, "task.city-lead.min_tiles": 8, "task.city-lead.threshold": 1}
+    board = holding("city-lead", rules=rules).lay("B", 0, 1).lay("B", 1, 1).lay("B", -1, 1)
+    board.lay("E", -1, 2, 1, "city", by=0).lay("E", 1, 2, 3, "city", by=1).lay("B", 1, 3, by=1)
+    board.lay("G", 0, 3, 1, "city", by=0).lay("R", 0, 2, 2, by=1)
+    assert board.lay("B", 2, 1).done[0] == done
+
+
+@pytest.mark.parametrize(("finished_too", "done"), [(False, []), (True, ["city-lead"])])
+def test_ruling_a_scored_city_stays_occupied(finished_too, done):
+    board = holding("city-lead", rules={"team.occupy_finished": finished_too, "task.city-lead.min_tiles": 0})
+    assert board.lay("E", 0, 1, 2, "city").lay("E", 0, 2).lay("E", 1, 1, 2, "city").done[0] == done
+
+
+def test_a_ring_may_need_a_size_or_an_owner_and_a_smaller_one_is_free_for_another_task():
+    def done(length, robber, **keys):
+        rules = {f"task.ring-road.{key}": value for key, value in keys.items()}
+        return ring(holding("ring-road", "road-5", rules=rules), length, robber=robber).done[0]
+
+    assert (done(6, 0, min_size=6), done(6, 0, min_size=8)) == (["ring-road"], ["road-5"])
+    assert (done(4, 0, own=True), done(4, 1, own=True), done(4, None, own=True)) == (["ring-road"], [], [])
+
+
+def test_with_one_deck_the_teams_never_share_a_task_and_each_gets_every_one():
+    book = holding(rules={"team.one_deck": True}).table.book
+    dealt = [Table.deal(book, Seating((Limits(),) * 4), 1, deal).dealt for deal in range(100)]
+    assert not any(set(first) & set(second) for first, second in dealt)
+    assert [len({task for hands in dealt for task in hands[team]}) for team in (0, 1)] == [13, 13]
+    with pytest.raises(InputError, match="takes 4 of the 3-point tasks"):
+        holding(rules={"team.one_deck": True, "team.hand": [3, 3]})
+
+
+def test_with_one_deck_an_exchange_draws_what_neither_team_holds_while_one_is_sure_to_be_left():
+    board = holding("road-10", theirs=["city-18"], points=20, rules={"team.one_deck": True})
+    board.draw("U").play(action="change-task", old="road-10").put(1, 0, 1)
+    assert [board.table.book.rules.tasks[task].id for task in board.table.hands()[0]] == ["city-lead"]
+    assert not any(move.action == "change-task" for move in board.draw("U", by=2).game.legal_moves())
+
+
 def test_a_win_on_tasks_is_immediate_with_its_bonus_and_no_final_scoring():
     board = drops(holding("farm-3", "drops", rules={"team.points_to_win": 1}), 3, 0)
     assert (board.game.over, board.now.ending, board.game.winners) == (True, ON_TASKS, [0, 2])

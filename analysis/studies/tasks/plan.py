@@ -15,7 +15,9 @@ from analysis.studies.tasks.gauge import TaskGauge, tiers, two_arms, without_exc
 DEFAULT_GAMES = 100_000
 ALL_CHECKS_FROM = 200_000  # games; a shorter run tries only the rulings that define a task
 ADVICE_FROM = 30_000
-DEFINING_RULINGS = ("team.farm_counts_unfinished", "team.ring_needs_no_ends")
+DEFINING_RULINGS = (
+    "team.farm_counts_unfinished", "team.ring_needs_no_ends", "team.occupy_by_majority", "team.occupy_finished",
+)  # fmt: skip
 CHOSEN_EXCHANGE = "team.change_is_chosen"
 BY_ACCIDENT = "by accident"
 ALONE = "as the only task"
@@ -95,7 +97,7 @@ def _alone(lab: Lab, setup: Setup, games: int) -> list[Arm]:
 def _chosen_checks(lab: Lab, setup: Setup, *, thorough: bool) -> tuple[list[Check], list[Check]]:
     """Those with exchanges on sale, and those without."""
     found = [c for c in checks.of_teams(lab, setup) if thorough or c.kind == "skill" or c.about in DEFINING_RULINGS]
-    exchanging = CHOSEN_EXCHANGE in checks.rulings(setup.rules)
+    exchanging = any(action.enabled and action.effect == "change-task" for action in setup.rules.actions)
     exchanges = [Check(setup.changed(WITH_EXCHANGE, {}), "exchange", "")] * exchanging
     felt = checks.rulings(without_exchange(setup).rules)
     others = [check for check in found if check.kind != "reading" or check.about in felt]

@@ -37,4 +37,4 @@ def retiered(rules: RuleSet, fulfilled: Sequence[Reading], knobs: Sequence[Knob]
 
 def dealt_from(rules: RuleSet, points: int) -> int:
     assert rules.team
-    return rules.team.hand.count(points)
+    return rules.team.hand.count(points) * (1 + rules.team.one_deck)

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from sim.core.buying import price_of
 from sim.core.jit import F64, I64, Flag, Record, Row, bits, kernel
 from sim.core.laying import find_places
 from sim.core.layout import NONE, Rules
@@ -49,7 +50,7 @@ class Buyer(Record):
 def set_cost(buyer: Buyer, position: ValuedPosition, game: Game, rules: Rules, mind: Mind, action: int) -> None:
     """Points are dearer when few would be left."""
     stance, savings, seat = position.board.stance, position.tasks.savings, game.now.seat
-    buy, price = stance.weights.buy, rules.actions[action].price
+    buy, price = stance.weights.buy, price_of(game, rules, action, seat)
     liking = (0.0, buy.swap, buy.rotate, buy.move, buy.recall, buy.claim, buy.join, buy.change)
     scarcity = buy.thrift * stance.time * price / (max(game.seats[seat].score, price) + 1.0)
     cost = price * stance.weights.point_value * (1.0 + scarcity) + buy.reserve * stance.time

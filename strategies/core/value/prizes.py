@@ -1,6 +1,6 @@
 """Which tasks are followed in a decision, and what each adds to the chance of winning."""
 
-from sim.core.buying import can_replace
+from sim.core.buying import can_replace, price_of
 from sim.core.jit import bits, clear, kernel
 from sim.core.layout import CHANGE_TASK, NONE, Rules
 from sim.core.state import Game, Hand
@@ -89,7 +89,7 @@ def _follow_replacements(tasks: OpenTasks, game: Game, rules: Rules, hand: Hand)
     seat, ease = game.now.decider, 0.0
     for index in bits(rules.on_sale & ~game.limits[seat].barred_actions):
         if rules.actions[index].effect == CHANGE_TASK:
-            lacking = max(0, rules.actions[index].price - game.seats[seat].score) * (not rules.allow_debt)
+            lacking = max(0, price_of(game, rules, index, seat) - game.seats[seat].score) * (not rules.allow_debt)
             ease = max(ease, USUAL_SCORING / (USUAL_SCORING + lacking))
     for new in range(rules.task_count if ease else 0):
         reach = _reach_of(rules, hand, new) if is_counting(rules.tasks[new]) else 0.0

@@ -130,12 +130,21 @@ def _closed_step(stance: Stance, task: Task, forecast: Forecast, team: int, fore
 
 
 @kernel
-def _occupied_step(stance: Stance, task: Task, forecast: Forecast, team: int, foresight: bool) -> tuple[float, float]:
+def _occupies(rules: Rules, forecast: Forecast, team: int) -> bool:
+    scores = forecast.seats & TEAM_SEATS << team != 0
+    if forecast.feature.open == 0:
+        return rules.occupy_finished and scores
+    return scores if rules.occupy_by_majority else team_strength(forecast.feature.strength, team) > 0
+
+
+@kernel
+def _occupied_step(
+    stance: Stance, rules: Rules, task: Task, forecast: Forecast, team: int, foresight: bool
+) -> tuple[float, float]:
     """A feature stops counting when it is finished, so the hope runs against the step."""
-    feature, fragile = forecast.feature, stance.weights.race.fragile * foresight
-    rival = task.lead and team_strength(feature.strength, 1 - team) > 0
-    sure = (feature.open > 0) * ((team_strength(feature.strength, team) > 0) - 1.0 * rival)
-    if sure == 0 or fragile == 0 or forecast.form == FIELD:
+    fragile, rival = stance.weights.race.fragile * foresight, task.lead and _occupies(rules, forecast, 1 - team)
+    sure = _occupies(rules, forecast, team) - 1.0 * rival
+    if sure == 0 or fragile == 0 or rules.occupy_finished or forecast.form == FIELD:
         return sure, 0.0
     odds = odds_of(stance, forecast.effort)
     return sure, -sure * fragile * odds / (1.0 + odds)
@@ -148,7 +157,7 @@ def feature_step(
     """For a task about the feature's terrain."""
     feature = forecast.feature
     if task.measure == OCCUPIED:
-        return _occupied_step(board.stance, task, forecast, team, foresight)
+        return _occupied_step(board.stance, rules, task, forecast, team, foresight)
     if task.measure == BORDERED or forecast.form == FIELD:
         return 0.0, 0.0
     if task.measure == CLOSED:
@@ -158,6 +167,9 @@ def feature_step(
     if (task.own or task.lead) and forecast.seats & TEAM_SEATS << team == 0:
         return 0.0, 0.0
     effort = ring_effort(board, game, rules, forecast) if foresight or feature.open == 0 else DEAD
+    if feature.tiles < task.min_size:
+        lacking = max(0, task.min_size - feature.tiles - feature.open)
+        effort = effort + lacking * (1.0 / USUAL_FITS + board.stance.per_turn) if feature.open else DEAD
     return 1.0 * (effort == 0), odds_of(board.stance, effort) if effort else 0.0
 
 
