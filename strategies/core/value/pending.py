@@ -154,7 +154,8 @@ def value_of_feature_rules(
             continue
         if rule.at_figure and rule.at_figures.kinds & kinds == 0:
             continue
-        if needed := needed_markings(rules, rule):
+        needed = needed_markings(rules, rule)
+        if needed:
             marks = marks_of_feature(game, rules, root, True) if marks == NONE else marks
             if marks & needed == 0:
                 continue
