@@ -1,5 +1,6 @@
 """What a study may not say, because it rests on an option that the players misplay."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -21,6 +22,7 @@ from sim.sets.tile_checks import markings_on
 
 ADVISED_NUMBERS = (variants.ADVISED, "setting")  # the measures that hold them
 KEEP_THE_REST = ("tiles", "pairs")  # kinds of finding whose figures each stand alone
+MOST_EDGE = 2  # times its points: a use wins them, and at best keeps as many from a rival
 SUMMARIES = ("advice", "old list", "tasks repriced")  # the other findings say why these are gone
 
 
@@ -107,6 +109,8 @@ class _Withholding:
         given = any(key.strip().lower().replace(" ", "_") == "edge_per_use" for key in outcome.experiment.bands)
         reference = set() if given else {f"role:{role}" for role in reference_roles(outcome.rules)}
         self.in_band = [each for each in self.misplayed.get("", ()) if self.resting[each] & reference]
+        earned = [outcome.ledger.row(role, "points_per_use").high for role in reference if self.in_band]
+        self.ceiling = MOST_EDGE * max((math.inf if points is None else points for points in earned), default=0)
         self.in_totals: dict[str, list[str]] = defaultdict(list)
         for row in (row for row in outcome.ledger if row.verdict and row.measure not in stage.MEASURES):
             self.in_totals[row.variant] += self._causes(row)
@@ -116,14 +120,22 @@ class _Withholding:
         if row.subject == ALL_RULES:
             return self.in_totals[row.variant]
         misplayed = [*self.misplayed.get("", ()), *self.misplayed.get(row.variant, ())]
-        banded = row.measure.removesuffix(CHANGE) == "edge_per_use" and row.reading.ruled != row.reading.verdicts[0]
-        return [each for each in misplayed if row.subject in self.resting[each]] + self.in_band * banded
+        return [each for each in misplayed if row.subject in self.resting[each]] + self.in_band * self._is_banded(row)
+
+    def _is_banded(self, row: Estimate) -> bool:
+        """A role that is seldom taken, or that gains more than any base role could, is so whatever the band."""
+        if row.measure.removesuffix(CHANGE) != "edge_per_use" or row.reading.ruled == row.reading.verdicts[0]:
+            return False
+        return not (row.measure == "edge_per_use" and row.flagged and (row.joint_low or 0) > self.ceiling)
 
     def _against(self, key: str) -> list[str]:
         """Those on which an advised number rests. Prices are found together."""
         subject = LIST if key.startswith("action.") and self.outcome.recommended else subject_of(key)
         measure = "edge_per_use" if subject.startswith("role:") else ""
         return self._causes(Estimate(subject, measure, variants.ADVISED))
+
+    def _unbanded(self, row: Estimate) -> Estimate:
+        return replace(row, band_low=None, band_high=None) if self.in_band and row.measure == "edge_per_use" else row
 
     def apply(self) -> None:
         outcome, ledger = self.outcome, self.outcome.ledger
@@ -135,7 +147,7 @@ class _Withholding:
                 ledger.put(Estimate(row.subject, row.measure, row.variant, row.at, verdict=WITHHELD))
             elif self.in_band and row.measure == "edge_per_use":
                 verdict = WITHHELD if row.verdict and self._causes(row) else row.verdict
-                ledger.put(replace(row, verdict=verdict, games_needed=None, band_low=None, band_high=None))
+                ledger.put(replace(self._unbanded(row), verdict=verdict, games_needed=None))
             elif row.verdict and self._causes(row):
                 ledger.put(replace(row, verdict=WITHHELD, games_needed=None))
         if self.in_band and "ranges" in outcome.facts:
@@ -155,7 +167,7 @@ class _Withholding:
             finding, against = replace(finding, advice=None), []
         if not (causes := list(dict.fromkeys(causes + against))):
             checks = finding.checks and tuple(check for check in finding.checks if not self._causes(check.again))
-            yield replace(finding, checks=checks)
+            yield replace(finding, figures=tuple(map(self._unbanded, finding.figures)), checks=checks)
         elif finding.kind in KEEP_THE_REST:
             if rest := tuple(row for row in finding.figures if row not in touched):
                 games = tuple(game for game in finding.games if game.about == rest[0].subject)

@@ -76,8 +76,13 @@ class MadeUpLab:
             key = (arm.variant, arm.stream, arm.match)
             self.asked[key] = max(self.asked.get(key, 0), arm.games)
 
+    def held(self, arm):
+        return arm.deals
+
     def rows(self, arm):
         assert self.asked.get((arm.variant, arm.stream, arm.match), 0) >= arm.games, f"{arm.variant} was not played"
+        if arm.sampler:
+            return pl.LazyFrame({"deal": np.arange(arm.deals), "weight": 1.0, "win": self.model.edge_per_purchase})
         games = [self._game(arm, seating) for seating in range(arm.match.seatings)]
         return pl.concat([seat for game in games for seat in game]).sort("deal", "seating", "seat").lazy()
 

@@ -16,7 +16,8 @@ PLANTED = {"draw-three": 0, "join-occupied": 200, **dict.fromkeys(DEAR, 12)}
 
 @pytest.fixture(scope="module")
 def planted(run_study):
-    return run_study("actions", games=3000, rules={f"action.{a}.price": price for a, price in PLANTED.items()})
+    prices = {f"action.{action}.price": price for action, price in PLANTED.items()}
+    return run_study("actions", games=3000, calibrate=False, rules=prices)
 
 
 def test_an_action_at_200_is_dead_with_no_edge_and_no_worth(planted):

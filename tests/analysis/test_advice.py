@@ -100,7 +100,7 @@ def test_a_bound_is_kept_although_the_number_that_works_lies_beyond_it():
 
 @pytest.mark.parametrize(("games", "confirmations"), [(20_000, 1), (advice.games_for_refits(), 3)])
 def test_advice_is_confirmed_on_fresh_deals_and_under_refits_when_the_games_allow(games, confirmations):
-    lab, found, _ = advised({"beekeeper": lambda rate: 6 * rate}, games=games)
+    lab, found, _ = advised({"miller": lambda rate: 3.5 * rate}, games=games)
     assert len(found.confirmed) == confirmations
     arms = [key for key in lab.asked if isinstance(key, tuple)]
     searching, confirming = ({s for name, s, _ in arms if name.startswith(part)} for part in ("search", "advised"))

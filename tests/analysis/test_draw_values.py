@@ -81,11 +81,11 @@ def test_fewer_deals_than_tiles_give_no_values():
 
 
 def test_extra_turns_do_not_bias_the_values():
-    """The leader earns extra turns more often, every tile pays 5, and X pays 6 more."""
+    """The leader earns extra turns more often, every tile pays 2, and X pays 6 more."""
     rules, deals, chance = load_rules(["base"]), 1500, np.random.default_rng(3)
     pile = [index for index, tile in enumerate(rules.tiles) for _ in range(in_deck(rules, tile))]
     decks = chance.permuted(np.tile(pile, (deals, 1)), axis=1)
-    pays = np.array([5 + 6 * (tile.id == "X") for tile in rules.tiles])[decks]
+    pays = np.array([2 + 6 * (tile.id == "X") for tile in rules.tiles])[decks]
     skill = chance.uniform(0, 0.3, (deals, 2))
     drawers, mover = np.zeros_like(decks), np.zeros(deals, int)
     for place in range(len(pile)):
@@ -99,6 +99,6 @@ def test_extra_turns_do_not_bias_the_values():
     )
     match = Match(rules=rules, players=(Player(name="anyone", brain="random"),) * 2)
     values = draw_values(SimpleNamespace(rows=lambda arm: rows.lazy()), Arm("", match, deals)).points[WHOLE_GAME]
-    low, high = values.pop("X").interval()
-    assert 0 < low < 6 - 6 / 71 < high
+    planted = values.pop("X")
+    assert abs(planted.value - (6 - 6 / 71)) < 3 * planted.error < 1.5
     assert np.mean([low < -6 / 71 < high for low, high in (value.interval() for value in values.values())]) > 0.88

@@ -77,7 +77,9 @@ def test_the_ten_points_are_the_markings_and_the_roles(planted):
 
 def test_a_miller_at_thirty_points_is_too_strong_and_opens_the_report(rich_miller):
     assert readings(rich_miller, "edge_per_use")["verdict"]["miller"] == "too strong"
-    opening = report_on(rich_miller).findings[0]
+    misplay, opening, *_ = report_on(rich_miller).findings
+    assert misplay.headline.startswith("These players misplay the farmer")  # greedy strands the meeples that it needs
+    assert readings(rich_miller, "edge_per_use")["verdict"]["beekeeper"] == "withheld"
     assert opening.headline == "The miller is too strong."
     assert len(opening.games) == 2
     assert "--games" in opening.advice

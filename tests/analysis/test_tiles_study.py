@@ -94,14 +94,14 @@ def test_a_seldom_taken_role_is_not_too_weak_in_a_check_that_has_it_taken():
 def test_a_manifest_keeps_each_changed_tile_and_role_once():
     manifest = draft(Request("tiles", {}))
     setup = Setup("", manifest.rules, manifest.players)
-    before = len(manifest.model_dump_json(indent=1))
+    before = len(manifest.model_dump_json(indent=1, exclude={"cast"}))
     setups = [setup.changed(str(points), {"role.miller.points": points}) for points in range(4, 14)]
     setups.append(replace(setup, name="layouts", rules=other_layouts(setup.rules, 1)))
     arms = [roles.barred(changed, role, 10) for changed in setups for role in judged_roles(setup.rules)]
     keys = [manifest.enter(arm) for arm in arms]
-    text = manifest.model_dump_json(indent=1)
-    assert len(text) - before < 2000 * len(arms)
-    again = Manifest.model_validate_json(text)
+    assert len(manifest.model_dump_json(indent=1, exclude={"cast"})) - before < 1500 * len(arms)
+    assert len(manifest.cast) == 1 + len(judged_roles(setup.rules))
+    again = Manifest.model_validate_json(manifest.model_dump_json())
     assert [again.unpack(again.arms[key].match) for key in keys] == [arm.match for arm in arms]
 
 

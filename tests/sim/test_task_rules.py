@@ -255,7 +255,7 @@ def test_ruling_the_majority_per_player_or_pooled(seats, pooled, scores):
 
 @pytest.mark.parametrize(("by_majority", "done"), [(False, []), (True, ["city-lead"])])
 def test_ruling_a_city_is_occupied_by_any_figure_or_by_the_majority(by_majority, done):
-    rules = {"team.occupy_by_majority": by_majority, "task.city-lead.min_tiles": 8, "task.city-lead.threshold": 1}
+    rules = {"team.occupy_by_majority": by_majority, "task.city-lead.min_tiles": 9, "task.city-lead.threshold": 1}
     board = holding("city-lead", rules=rules).lay("B", 0, 1).lay("B", 1, 1).lay("B", -1, 1)
     board.lay("E", -1, 2, 1, "city", by=0).lay("E", 1, 2, 3, "city", by=1).lay("B", 1, 3, by=1)
     board.lay("G", 0, 3, 1, "city", by=0).lay("R", 0, 2, 2, by=1)

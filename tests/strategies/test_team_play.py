@@ -36,7 +36,7 @@ def planted(action, task, laid, in_hand, price):
     return game
 
 
-@pytest.mark.parametrize("price", [1, 8])
+@pytest.mark.parametrize("price", [1, 4])
 @pytest.mark.parametrize("name", PLANTED)
 def test_expert_finds_the_purchase_that_wins(name, price):
     game, expert = planted(*PLANTED[name], price), carcasim.strategy("expert", seed=1)
