@@ -1,13 +1,13 @@
 """Advice: the smallest change that works on some deals, kept only if fresh ones confirm it."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from analysis.outcome import Checked, Finding, Suggestion
 from analysis.search.gauge import Gauge, Readings, Setup, joined, miss, take
 from analysis.search.knobs import Knob, subject_of
-from analysis.search.ladder import Climb, climb, excess, settings_at, with_margin
+from analysis.search.ladder import Climb, climb, excess, leeways, settings_at, with_leeway, with_margin
 from analysis.search.rounds import first_round, in_rounds, to_decide
 from analysis.search.search import SEARCH_STREAM
 from analysis.search.variants import ADVISED, UNCONFIRMED
@@ -88,6 +88,7 @@ class Measuring:
     lab: Lab
     meter: Meter
     spent: int = 0
+    leeways: Mapping[str, int] = field(default_factory=dict)
 
     def at(self, setup: Setup, subjects: Collection[str], games: float, *, searching: bool) -> Readings:
         """In rounds, until each subject is known to be in its bands or out of one."""
@@ -97,12 +98,15 @@ class Measuring:
             self.lab.play([arm for name, gauge in parts.items() for arm in gauge.arms(setup, sizes[name])])
             read = {name: gauge.read(self.lab, setup, sizes[name]) for name, gauge in parts.items()}
             found.update((reading.key, reading) for readings in read.values() for reading in readings)
-            aims = {key: with_margin(reading) if searching else reading for key, reading in found.items()}
+            aims = {key: with_margin(r) for key, r in found.items()} if searching else self._with_leeway(found)
             still_open = {subject for subject in subjects if not excess(aims, subject, clear=True)}
             return {name: to_decide(aims[r.key] for r in read[name] if r.subject in still_open) for name in parts}
 
         self.spent += sum(in_rounds(games, first_round(games, dict.fromkeys(parts, FIRST_GAMES)), look).values())
-        return found if searching else self.meter.judged(found)
+        return found if searching else self._with_leeway(self.meter.judged(found))
+
+    def _with_leeway(self, readings: Readings) -> Readings:
+        return {key: with_leeway(reading, self.leeways.get(reading.subject, 0)) for key, reading in readings.items()}
 
     def climb(self, setup: Setup, knobs: Sequence[Knob], now: Readings | None, games: float) -> list[Climb]:
         """The smallest change from a setup. `now` are its measures, if they are known."""
@@ -148,6 +152,7 @@ def _confirm(measuring: Measuring, climbs: list[Climb], games: int) -> Advice:
     for attempt, stream in enumerate((CONFIRM_STREAM, *RETRY_STREAMS)):
         name = joined(ADVISED, f"attempt {attempt + 1}" * bool(attempt))
         there = replace(setup.changed(name, changes(climbs)), stream=stream)
+        measuring.leeways = leeways(climbs)
         share = (ATTEMPT_SHARE, 1.5 * ATTEMPT_SHARE, 1.0)[attempt]
         readings = measuring.at(there, subjects, (games - measuring.spent) * share, searching=False)
         failed = [each for each in climbs if changes([each]) and not _in_bands(readings, each.knob)]

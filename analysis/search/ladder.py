@@ -15,6 +15,9 @@ MOST_PROBES = 10
 # How far inside its band a number must bring a measure, so that fresh games can confirm it: in widths of the band,
 # and above a floor in parts of the floor.
 MARGIN, HEADROOM = 0.1, 0.2
+# How far outside its band a number that can go no further may leave a measure, in widths of the band. Without this
+# no games could confirm a role that its lowest rate makes just as strong as the farmer, who is the end of the band.
+LEEWAY = 0.25
 
 Probe = Callable[[Mapping[str, int], Collection[str]], Readings]  # measures some subjects at some settings
 
@@ -26,6 +29,19 @@ def with_margin(reading: Reading) -> Reading:
     low, high = reading.band
     margin = (MARGIN if math.isfinite(high) else HEADROOM) * width(reading.band)
     return replace(reading, band=(low + margin, high - margin), band_errors=(0.0, 0.0), ruled="", proviso=None)
+
+
+def with_leeway(reading: Reading, side: int) -> Reading:
+    """With the upper end of its band moved out if `side` is 1, and the lower if it is -1. A floor stays."""
+    if not (side and reading.band and all(map(math.isfinite, reading.band))):
+        return reading
+    (low, high), leeway = reading.band, LEEWAY * width(reading.band)
+    return replace(reading, band=(low, high + leeway) if side > 0 else (low - leeway, high))
+
+
+def leeways(climbs: Sequence["Climb"]) -> dict[str, int]:
+    """By subject: the side from which a number at its bound has brought it."""
+    return {s: -each.way * each.knob.effect for each in climbs if each.at_bound for s in each.knob.subjects}
 
 
 def excess(readings: Readings, subject: str, *, clear: bool = False) -> int:
@@ -104,10 +120,13 @@ class Climb:
         return stepping
 
     @property
+    def at_bound(self) -> bool:
+        return self.way != 0 and self.value == (self.knob.high if self.way > 0 else self.knob.low)
+
+    @property
     def cornered(self) -> bool:
         """Its next step is its bound, so no measure could send it anywhere else."""
-        bound = self.knob.high if self.way > 0 else self.knob.low
-        return self.way != 0 and self.value == bound and abs(bound - self.short) <= 1
+        return self.at_bound and abs(self.value - self.short) <= 1
 
     @property
     def best(self) -> int:

@@ -86,7 +86,7 @@ def test_a_number_that_falls_short_on_fresh_deals_goes_one_further():
 
 
 def test_a_number_that_fresh_deals_do_not_confirm_is_not_advised():
-    truth = {"miller": lambda rate: 3 * rate + 6.5, "beekeeper": lambda rate: 6 * rate}
+    truth = {"miller": lambda rate: 3 * rate + 8.5, "beekeeper": lambda rate: 6 * rate}
     _, found, rates = advised(truth)
     assert rates == {"beekeeper": 1}
     assert found.tried["role.miller.points"] == 1
@@ -94,8 +94,14 @@ def test_a_number_that_fresh_deals_do_not_confirm_is_not_advised():
     assert list(found.confirmed["advised"]) == [("role:beekeeper", "edge")]
 
 
+@pytest.mark.parametrize(("start", "edge", "rate"), [(2, 8.2, 1), (2, 10.5, None), (4, 4.1, 1)])
+def test_only_a_number_that_can_go_no_lower_may_end_a_little_over_its_band(start, edge, rate):
+    rates = advised({"beekeeper": lambda rate: edge * rate}, {"role.beekeeper.points": start})[2]
+    assert rates.get("beekeeper") == rate
+
+
 def test_a_bound_is_kept_although_the_number_that_works_lies_beyond_it():
-    assert advised({"local-butcher": lambda rate: rate - 5}, high=4)[1].settings == {}
+    assert advised({"local-butcher": lambda rate: 2 * rate - 10}, high=4)[1].settings == {}
 
 
 @pytest.mark.parametrize(("games", "confirmations"), [(20_000, 1), (advice.games_for_refits(), 3)])

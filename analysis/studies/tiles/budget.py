@@ -17,8 +17,8 @@ _STEPS: tuple[tuple[float, dict[str, float]], ...] = (  # the budget at which a 
     (40_000, {DRAWS: 30, ROLES: 40, CHOICES: 3, TWINS: 6, REMOVALS: 8, YARDSTICK: 6, SKILL: 7, FIGURES: 14}),
     (
         250_000,
-        {DRAWS: 7, ROLES: 37, CHOICES: 1, TWINS: 1.5, REMOVALS: 3, YARDSTICK: 3, SKILL: 3, LAYOUTS: 5, READINGS: 0.5}
-        | {ADVICE: 39, FIGURES: 8},
+        {DRAWS: 7, ROLES: 43, CHOICES: 1, TWINS: 1.5, REMOVALS: 3, YARDSTICK: 3, SKILL: 3, LAYOUTS: 5, READINGS: 0.5}
+        | {ADVICE: 33, FIGURES: 8},
     ),
     (
         math.inf,

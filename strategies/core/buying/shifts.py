@@ -38,7 +38,19 @@ def _can_go_on(game: Game, rules: Rules, shape: Shape, x: int, y: int, sides: in
 
 
 @kernel
+def _meets_its_like(game: Game, shape: Shape, x: int, y: int, sides: int) -> int:
+    """Those of a tile's free sides whose road or city would face a hole that another one reaches too."""
+    found = 0
+    for side in bits(shape.built & sides):
+        pattern = game.cells[cell_at(game, x + step_x(side), y + step_y(side))].pattern
+        for other in bits(15 & ~(1 << (side ^ 2))):
+            found |= (pattern >> 4 * other & 15 == shape.edges[side]) << side
+    return found
+
+
+@kernel
 def _list_rotations(buyer: Buyer, pairing: float, game: Game, rules: Rules, action: int) -> None:
+    """One that lets the tile in hand join two ends is worth a try at any price: no heat shows what that would make."""
     for index in range(game.count.tiles):
         tile, free = game.tiles[index], free_sides(game, index)
         if free & (free - 1) == 0 or lock_refusal(game, rules, index):
@@ -48,7 +60,10 @@ def _list_rotations(buyer: Buyer, pairing: float, game: Game, rules: Rules, acti
             if turn_refusal(game, rules, index, rot) == 0:
                 gain = TURNING_SHARE * heat_of_turning(buyer.targets, game, rules, index, rot)
                 sides = free & ~shape_of(game, rules, index).built
-                more = pairing * gain * _can_go_on(game, rules, kind.shapes[rot], tile.x, tile.y, sides)
+                shape = kind.shapes[rot]
+                more = pairing * gain * _can_go_on(game, rules, shape, tile.x, tile.y, sides)
+                if _can_go_on(game, rules, shape, tile.x, tile.y, _meets_its_like(game, shape, tile.x, tile.y, sides)):
+                    more += buyer.costs[action]
                 _add(buyer.shifts, with_target(purchase(action, index), 0, rot), gain - buyer.costs[action], more)
 
 
