@@ -11,7 +11,8 @@ from strategies.twin import compare_with_twin
 
 TABLES = {"base": {}, "everything": {"sets": EVERYTHING, "players": 3}, "teams": {"team": True}}
 NO_LINKS = {f"{group}.{name}": 0.0 for group in ("join", "farm_join") for name in ("attack", "defence", "annex")}
-NO_LINKS |= {"savings.worth": 0.0}  # nor what points could buy, which the quick path takes as a straight line
+# In teams the quick path only estimates these terms too.
+NO_LINKS |= dict.fromkeys(("savings.worth", "race.watch_counts", "race.prepare", "race.fragile"), 0.0)
 TIES = 0.01  # the most that is added to a gain, to decide between equal moves
 
 
