@@ -9,6 +9,7 @@ from reports.art.glyphs import SEAT_COLOURS, SEAT_INKS
 from reports.replay import story
 from reports.replay.key import figure_art, key
 from reports.replay.story import Step, Story
+from reports.words.settings import changed_rules
 from sim.game import sights
 from sim.model import RuleSet
 from sim.words import name_of
@@ -22,7 +23,7 @@ def page(rules: RuleSet, names: Sequence[str], easel: Easel, table_key: str) -> 
         "play.html",
         colours=list(zip(SEAT_COLOURS, SEAT_INKS, strict=True))[: len(names)],
         key=key(rules, easel),
-        changed=[f"{name} = {value}" for name, value in rules.settings],
+        changed=changed_rules(rules),
         sets=rules.sets,
         table_key=table_key,
         credit=notes.credit(rules),
@@ -53,7 +54,10 @@ def _seat(told: Story, seat: int) -> dict[str, Any]:
         for figure in told.rules.figures
         if figure.count
     ]
-    team = story.TEAMS[seat % 2] if told.rules.team else ""
+    team = ""
+    if told.rules.team:  # task points win the game, and on a phone the tasks are below the screen
+        points = told.steps[-1]["hands"][seat % 2]["points"]
+        team = f"{story.TEAMS[seat % 2]} {points}/{told.rules.team.points_to_win}"
     score, tokens = (told.steps[-1][part][seat] for part in ("scores", "tokens"))
     return {"name": told.names[seat], "team": team, "score": score, "home": home, "tokens": tokens}
 

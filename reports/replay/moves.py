@@ -14,6 +14,9 @@ from sim.game.sights import Cell, Figure, Laid
 from sim.words import name_of
 
 TURNS = ("", ", turned right", ", turned round", ", turned left")
+SIDES = {"N": "top", "E": "right", "S": "bottom", "W": "left", "NNW": "top left", "NNE": "top right"}
+SIDES |= {"ENE": "upper right", "ESE": "lower right", "SSE": "bottom right", "SSW": "bottom left"}
+SIDES |= {"WSW": "lower left", "WNW": "upper left"}
 
 
 @dataclass(frozen=True)
@@ -134,11 +137,12 @@ def _purchase(position: Position, step: int) -> Deed:
 
 
 def _described(position: Position, figure: Figure) -> str:
-    """ "knight", "farmer (NNW)", "monk (abbot)": the side is given where the tile has several such spots."""
-    role, kind, (_, colon, side) = _role(position, figure.role), _kind(position, figure), figure.spot.partition(":")
+    """ "miller", "farmer (top left)", "monk (abbot)": the side is given where the tile may have several such spots."""
+    role, kind, (ground, *sides) = _role(position, figure.role), _kind(position, figure), figure.spot.split(":")
+    sides = [SIDES.get(side, side) for side in sides]
     if kind.is_helper:
-        return f"{name_of(kind)} ({figure.spot.replace(':', ' ')})"
-    notes = [name_of(kind)] * (figure.figure not in ("meeple", figure.role)) + [side] * bool(colon)
+        return f"{name_of(kind)} ({', '.join([ground, *sides])})"
+    notes = [name_of(kind)] * (figure.figure not in ("meeple", figure.role)) + sides
     return f"{role} ({', '.join(notes)})" if notes else role
 
 

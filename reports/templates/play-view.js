@@ -157,7 +157,7 @@ function seatItem({ name, team, score, home, tokens }, seat) {
   });
   const line = row("div", badge(seat), name, String(score).replace("-", "−"));
   line.lastChild.classList.add("score");
-  const item = html("li", "", line, html("div", "home", ...figures, ...[team, tokens].filter(Boolean).map((words) => html("span", "", words))));
+  const item = html("li", "", line, html("div", "home", ...figures, ...[team, tokens].filter(Boolean).map((words) => html("span", "held", words))));
   item.setAttribute("aria-current", !state.result && seat === state.decider);
   return item;
 }
@@ -187,6 +187,7 @@ function showTable() {
 
 function update(changes = {}) {
   Object.assign(ui, { pointed: null }, changes);
+  main.classList.toggle("studying", Boolean(ui.studying));
   showTurn();
   showNews();
   drawBoard();

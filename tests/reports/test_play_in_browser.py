@@ -61,6 +61,8 @@ def test_a_whole_game_of_millers_and_beekeepers_with_a_finger(serve, sit):
     page.locator("#feed button", has_text="knight's").first.tap()
     assert page.locator("#pins .pin").count() > 0
     assert "A meeple on a city" in page.inner_text("#news")
+    news, rule = (page.locator(part).bounding_box() for part in ("#news", "#news .quiet"))
+    assert news["y"] + news["height"] - rule["y"] >= min(rule["height"], 45)
     with page.expect_popup() as replay:
         page.get_by_text("Watch the replay").tap()
     assert replay.value.inner_text("h1") == "Game 1"
@@ -94,6 +96,9 @@ def test_a_whole_game_in_teams_with_purchases_and_nothing_hidden_sent(serve, sit
     record = server.record()
     bought = {entry["action"] for entry in record["turns"] if entry["player"] == 0 and "action" in entry}
     assert (len(bought) >= 3, record["final"]) == (True, person.scores())
+    for team, points in zip("AB", record["task_points"], strict=True):
+        assert f"Team {team} {points}/4" in person.page.inner_text("#seats")
+    assert "buyers may go below zero" in person.page.text_content(".rest")
     held = [
         {*hand, *(entry["new"] for entry in record["turns"] if "new" in entry and entry["player"] % 2 == team)}
         for team, hand in enumerate(record["team"]["hands"])

@@ -169,7 +169,7 @@ def test_a_city_is_explained_with_its_shield_and_its_knight_goes_home():
     game.play(Move(x=0, y=-1, rot=1, spot="city:S"))
     game.play(Move(x=0, y=-2, rot=2))
     _, first, second = told(game)
-    assert first["text"] == "Player 1 chose to lay F at (0, −1), turned right, with a knight (N)."
+    assert first["text"] == "Player 1 chose to lay F at (0, −1), turned right, with a knight (top)."
     (paid,) = second["payments"]
     assert (paid["seat"], paid["text"], paid["points"]) == (0, "knight's city: 2 × 3 tiles + 2 for 1 shield", 8)
     assert (paid["cells"], len(paid["tints"]), len(paid["rings"])) == ([(0, -2), (0, -1), (0, 0)], 3, 1)
