@@ -62,6 +62,7 @@ class Statement:
     kind: str = ""
     subject: str = ""
     verdict: str = ""
+    remark: str = ""  # stands below its effects
 
 
 @dataclass(frozen=True)

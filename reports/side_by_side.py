@@ -12,7 +12,7 @@ from analysis.spec.identity import STUDY_SETTINGS
 from analysis.spec.manifest import Manifest
 from analysis.stats import Estimate
 from analysis.stats.matching import Pair, matched
-from reports.model import Report
+from reports.model import ASKED, Report
 from reports.text import listed
 from reports.words import figures, names
 from sim.model import RuleSet
@@ -109,7 +109,11 @@ def _verdict(side: Side, row: Estimate | None) -> str:
     if row is None:
         return ""
     findings = side.report.findings if side.report and row.measure in VERDICT_MEASURES else []
-    told = (each.verdict for each in findings if each.subject == row.subject and each.rows and each.verdict)
+    told = (
+        each.rows[0].verdict if each.tone == "problem" else each.verdict
+        for each in findings
+        if each.subject == row.subject and each.rows and each.verdict and each.kind not in ASKED
+    )
     return next(told, row.verdict)
 
 

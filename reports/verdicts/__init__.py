@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from reports import notes
 from reports.model import ASKED, Report, Row
-from reports.text import listed, sentence_case
+from reports.text import listed, sentence_case, sentences
 from reports.words.settings import changed_rules
 
 MOST_ROWS = 18  # beyond these, rows that need no change share a line
@@ -45,7 +45,8 @@ def sheet_of(report: Report, partial: str = "") -> Sheet:
     changes = report.changes if whole else changed_rules(report.rules)
     lines = [Line(row, place) for place, finding in enumerate(findings, 1) for row in finding.rows]
     about_the_game = [finding for finding in findings if finding.place == "game" and not finding.effects]
-    remarks = [finding.headline for finding in (about_the_game if whole else findings[1:])]
+    remarks = [finding.remark for finding in findings if finding.remark]
+    remarks += [finding.headline for finding in (about_the_game if whole else findings[1:])]
     varied = any(finding.kind in ASKED for finding in findings)
     answer = report.answer or (findings[0].headline if findings else "Too few games to tell anything yet.")
     return Sheet(
@@ -54,7 +55,7 @@ def sheet_of(report: Report, partial: str = "") -> Sheet:
         f"Changed rules: {'; '.join(changes)}."
         if changes
         else f"No rule was changed{', but in the variants' * varied}.",
-        [*filter(None, [partial]), *(finding.headline for finding in findings if finding.place == "warning")],
+        [*filter(None, [partial]), *(sentences(f.headline, f.advice) for f in findings if f.place == "warning")],
         answer,
         report.columns,
         _fitted(lines),

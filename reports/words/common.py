@@ -26,6 +26,8 @@ def now_to_try(run: Run, key: str, finding: Finding, way: str = "") -> str:
         return f"keep {amount(key, now)}"
     if advice and advice.step == "change":
         return f"stays at {amount(key, now)}"
+    if way and amount(key, now) != str(now):
+        return f"{now} → {'fewer' if way in ('lower', 'less') else 'more'} points"
     return f"{amount(key, now)} → {way}" if way else f"now {amount(key, now)}"
 
 

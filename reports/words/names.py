@@ -31,6 +31,8 @@ MEASURES = {
     "edge_gap": "gain in wins of {}, against the other actions",
     "mean_edge": "mean gain in wins",
     "tier_edge": "win share with {}, against its tier",
+    "tier_gap": "gap in difficulty between {}",
+    "fitting_tier": "fair worth",
     "decides": "share of games that {} decides",
     "happens": "share of games in which {} comes up",
     "share_of_score": "share of {} in the score",
@@ -73,6 +75,8 @@ def name(rules: RuleSet, subject: str) -> str:
         return {"stay": "letting {} stay", "return": "taking {} home", "": "taking {}"}[option].format(
             the(rules, f"role:{role}")
         )
+    if kind == "tiers":
+        return f"tasks of {listed(what.split('+'))} points"
     if kind == "seat":
         return f"{ORDINALS[int(what)]} seat"
     return f"{what} tiles" if kind == "group" else what.replace("-", " ") if kind in ("role", "source") else what

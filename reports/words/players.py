@@ -16,7 +16,8 @@ from reports.words.run import Run, words
 
 def _row(run: Run, subject: str, verdict: str, *, sure: bool) -> Row:
     share, score = run.row(subject, "win_share"), run.row(subject, "score")
-    row = Row(run.name(subject), verdict, rough(share.value, "share"), f"with {rough(score.value)} points a game")
+    per = f"of its games won; it scores about {rough(score.value)}"
+    row = Row(run.name(subject), verdict, rough(share.value, "share"), per)
     if sure:
         return replace(row, subject=subject, tone="note", sure="Sure", sureness=3)
     return replace(row, subject=subject, tone="undecided", sure="Needs more games")

@@ -30,9 +30,9 @@ def real_games(finding: Finding, run: Run) -> Statement:
         return Statement(f"{why} to hold {yours} against.", advice=advice, caveat=notes, place="game")
     rare, odd_means = ([each for each in _rarest_first(rows) if each.row.verdict == RARE] for rows in (placed, means))
     headline = (
-        f"In {yours}, {len(rare)} of {counted(len(placed), 'figure')} {'is' if len(rare) == 1 else 'are'} rare"
+        f"In {yours}, {len(rare)} of {counted(len(placed), 'number')} {'is' if len(rare) == 1 else 'are'} rare"
         if rare
-        else f"In {yours}, every figure is ordinary"
+        else f"In {yours}, every number is ordinary"
     )
     if rare:
         value = figures.number(rare[0].row.value, places=0)

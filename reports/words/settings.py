@@ -12,6 +12,7 @@ from sim.words import counted, name_of
 FIELDS = {
     "end_points": "points at the end",
     "unfinished_points": "points along an unfinished road",
+    "end_unfinished_points": "points at the end along an unfinished road",
     "rates": "points throughout",
     "end_only": "scores only at the end",
     "count": "number per player",
@@ -76,12 +77,15 @@ def reading(rules: RuleSet, key: str) -> str:
     """The other reading of a rule than that in play."""
     if key in RULINGS:
         return f"if {RULINGS[key][not value_now(rules, key)]}"
+    if key.endswith(".inner_pays_once"):
+        pays = "again at the end" if value_now(rules, key) else "only once"
+        return f"if {the(rules, subject_of(key))}'s inner block pays {pays}"
     whose = setting_name(rules, key) if key.startswith("team.") else f"{the(rules, subject_of(key))}'s rule"
     return f"under the other reading of {whose}"
 
 
 def amount(key: str, value: object) -> str:
-    in_points = key.endswith(("points", ".rates", ".price")) and not key.startswith("task.")
+    in_points = key.endswith(("points", ".rates", ".price", ".most")) and not key.startswith("task.")
     return counted(value, "point") if in_points and isinstance(value, int) else _value(value)
 
 

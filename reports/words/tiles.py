@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from analysis.outcome import Finding
 from analysis.search.findings import key_of
-from analysis.stats import FINE, UNDECIDED, Estimate, by_value
+from analysis.stats import FINE, UNDECIDED, Estimate, by_value, scarce
 from analysis.studies.tiles.roles import TOO_STRONG
 from analysis.studies.tiles.subjects import base_set, judged_tiles
+from analysis.studies.tiles.yardstick import AS_LONG, OURS
 from reports.model import Row, Statement
 from reports.text import listed, sentences
 from reports.words.figures import figure, from_to, number, rough
@@ -42,9 +43,9 @@ def tiles(finding: Finding, run: Run) -> Statement:
     rows, ranked, chief = finding.figures, by_value(finding.figures), finding.figures[0]
     name, verdict = run.names(rows, 2), finding.verdict
     which = f"the tile{'s' * (len(rows) > 1)} {run.names(rows, MOST_TOLD)}"
+    every = len(rows) == len(judged_tiles(run.rules))
     if len(rows) > 3:
-        every = len(rows) == len(judged_tiles(run.rules))
-        name = f"all {len(rows)} new tiles" if every else f"{len(rows)} new tiles"
+        name = f"{'all ' * every}{len(rows)} kinds of tile"
         which = name if verdict in (FINE, UNDECIDED) else which
     if verdict == UNDECIDED:
         verdict = TOO_CLOSE if 2 * sum(plain_verdict(row) == TOO_CLOSE for row in rows) > len(rows) else TOO_FEW
@@ -52,9 +53,11 @@ def tiles(finding: Finding, run: Run) -> Statement:
     usual = "The experiment asks for" if own else f"For {usual_tiles(run)} it is"
     band = f"{usual} {number(chief.band_low, signed=True)} to {number(chief.band_high, signed=True)}."
     shown = rows[:MOST_TOLD] if chief.flagged else ranked[:1] + ranked[1:][-1:]
-    note = f"such as {run.names(rows[:2])}" * (len(rows) > 3)
+    note = f"such as {run.names(rows[:2])}" * (len(rows) > 3 and not every)
     if chief.flagged and not note:
         note = f"drawing {'it' if len(rows) == 1 else 'one'} is worth {rough(chief.value, signed=True)} points"
+    if verdict == TOO_CLOSE:
+        note = "barely fine, or barely not" + f": {run.names(rows, 1)}" * (len(rows) > 3)
     advice, briefly = _cause(run, chief) if chief.flagged else ("", "")
     return Statement(
         f"{which}: {verdict}."
@@ -108,7 +111,15 @@ def expansion(finding: Finding, run: Run) -> Statement:
         caveat="More tiles make a longer game, which raises scores by itself.",
         place="game",
         effects=tuple((TRAITS.get(new.measure) or run.label(new), from_to(old, new)) for old, new in pairs),
+        remark=_by_length_alone(run, [new for _, new in pairs]),
     )
+
+
+def _by_length_alone(run: Run, rows: Iterable[Estimate]) -> str:
+    """Without it, the sheet would put down to the expansion what any further tiles do."""
+    plain = ((TRAITS.get(row.measure, ""), run.row(OURS, row.measure, at=AS_LONG)) for row in rows)
+    told = ", ".join(f"{name.lower()} {rough(row.value, row.unit)}" for name, row in plain if not scarce(row))
+    return f"A base game with as many tiles gives: {told}." * bool(told)
 
 
 @words("parts")

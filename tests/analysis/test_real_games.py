@@ -150,7 +150,7 @@ def test_a_planted_odd_score_is_called_rare_and_the_run_is_the_same_run(plain, t
         p.name for p in (plain.folder / "games").iterdir()
     )
     page = (folder / "report.html").read_text("utf-8")
-    assert "2 of 6 figures are rare (luck alone brings up to about 1), and the average score is unusually high." in page
+    assert "2 of 6 numbers are rare (luck alone brings up to about 1), and the average score is unusually high." in page
     assert "&lt;b&gt;Anna" in page
     assert "<b>Anna" not in page
 

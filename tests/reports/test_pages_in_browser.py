@@ -96,7 +96,10 @@ def test_print_has_no_small_type_and_repeats_the_headings_of_a_table(visit, larg
     assert sum(text.count("·") for text in drawn) >= len(report_samples.large().rules.tiles)
 
 
-@pytest.mark.parametrize(("problems", "fine", "changes"), [(3, 6, 0), (18, 0, 16), (9, 30, 2)])
+@pytest.mark.parametrize(
+    ("problems", "fine", "changes"),
+    [(18, 0, 16), *(pytest.param(*each, marks=pytest.mark.slow) for each in ((3, 6, 0), (9, 30, 2)))],
+)
 def test_the_sheet_fits_a_laptop_and_a_page_and_begins_on_a_phones_screen(visit, tmp_path, problems, fine, changes):
     path = article.write(report_samples.verdicts(problems, fine, changes), tmp_path)
     page = visit(path)

@@ -39,7 +39,8 @@ def follow(page, address):
     return page.locator("#look").inner_text()
 
 
-@pytest.mark.parametrize("width", [1280, pytest.param(PHONE, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("width", [1280, PHONE])
 def test_each_entry_clicked_selects_that_scoring_and_stays_under_the_pointer(path, visit, width):
     page = visit(path, width)
     assert len(payments(page)) > 20

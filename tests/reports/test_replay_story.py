@@ -148,6 +148,7 @@ def test_the_changes_add_up_to_the_last_board(games):
         assert names == {cell: laid.tile for cell, laid in sights.board(table_of(game).position).items()}
 
 
+@pytest.mark.slow
 def test_every_purchase_and_fulfilled_task_is_told():
     bought, fulfilled = set(), 0
     for seed in range(6):

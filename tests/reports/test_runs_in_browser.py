@@ -88,6 +88,7 @@ def test_no_type_in_print_is_under_seven_points(result, visit):
     assert min(size for page in printed(visit(result.folder / "report.html")) for _, size in page) >= 7
 
 
+@pytest.mark.slow
 def test_the_file_to_send_keeps_its_replays(result, visit, tmp_path):
     page = unfolded(visit(Path(shutil.copy(result.folder / "report-with-replays.html", tmp_path))))
     for link in [link for finding in result.findings for link in finding.games][:1]:
@@ -98,6 +99,7 @@ def test_the_file_to_send_keeps_its_replays(result, visit, tmp_path):
         assert scores(opened.value) == stored(result, link.game)
 
 
+@pytest.mark.slow
 def test_every_table_sorts(result, visit):
     page = unfolded(visit(result.folder / "report.html"))
     tables = page.locator("table:has(th.number)").all()
@@ -111,6 +113,7 @@ def test_every_table_sorts(result, visit):
             assert values == sorted(values, reverse=descending)
 
 
+@pytest.mark.slow
 def test_links_lead_to_their_games_which_end_on_the_stored_scores(result, visit):
     page = visit(result.folder / "report.html")
     games = [link.game for finding in result.findings for link in finding.games]

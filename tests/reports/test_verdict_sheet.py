@@ -1,0 +1,85 @@
+"""The verdict sheet's rows and foot: each is plain, true and something to act on."""
+
+from dataclasses import replace
+
+import pandas as pd
+from test_words import MILLERS, judged, reading
+
+from analysis.outcome import Finding, Outcome, Suggestion
+from analysis.request import read_experiment
+from analysis.stats import Ledger
+from analysis.studies.tiles.bands import Settings
+from analysis.studies.tiles.subjects import judged_tiles
+from analysis.studies.tiles.yardstick import AS_LONG, OURS
+from reports import side_by_side, studies
+from reports.model import Report, Row, Statement
+from reports.verdicts import sheet_of
+from reports.words import worded
+from reports.words.run import Run
+from reports.words.settings import amount
+from reports.words.settings import reading as other_reading
+
+
+def outcome_with(ledger, *findings):
+    return Outcome(read_experiment({}), MILLERS, (), ledger, list(findings), {"settings": Settings()})
+
+
+def report_with(*statements):
+    return Report("", "", MILLERS, pd.DataFrame(), list(statements), question="Is it?", answer="No.")
+
+
+def sheet_for(ledger, finding):
+    return sheet_of(report_with(worded(finding, Run(outcome_with(ledger, finding)))))
+
+
+def test_a_warning_says_what_to_do():
+    warning = Statement("They misplay it.", advice="Run it with --refit.", place="warning")
+    assert sheet_of(report_with(warning)).warnings == ["They misplay it. Run it with --refit."]
+
+
+def test_a_number_that_is_missing_among_others_has_a_direction_and_the_games_that_would_find_it():
+    ledger = Ledger()
+    gain = judged(ledger, 14.2, 0.3, 0.3)
+    finding = Finding("role", "role:miller", gain.verdict, (gain,), advice=Suggestion("more games", games=9000))
+    assert sheet_for(ledger, finding).lines[0].row.change == "3 → fewer points"
+    foot = studies._next_step(replace(outcome_with(ledger, finding), recommended={"role.monk.points": 2}))
+    assert "recommended.toml" in foot and "--games 9000" in foot
+
+
+def test_what_more_tiles_do_by_themselves_stands_beside_what_the_expansion_does():
+    ledger, without = Ledger(), "without millers-beekeepers"
+
+    def margin(value, subject="game:all", measure="winning_margin", **where):
+        return ledger.add(reading(value, 0.1).named(subject, measure, "points"), **where)
+
+    margin(27), margin(16, variant=without)
+    finding = Finding("expansion", figures=(margin(-11, measure="winning_margin_change", variant=without),))
+    assert sheet_for(ledger, finding).remarks == []
+    margin(26, OURS, at=AS_LONG)
+    sheet = sheet_for(ledger, finding)
+    assert sheet.effects == [("Winning margin", "16 → 27")]
+    assert sheet.remarks == ["A base game with as many tiles gives: winning margin 26."]
+
+
+def test_tiles_are_counted_by_kind_and_all_of_them_need_no_examples():
+    ledger = Ledger()
+    rows = tuple(
+        ledger.add(reading(0, 0.1).named(f"tile:{t.id}", "draw_value", "points")) for t in judged_tiles(MILLERS)
+    )
+    (line,) = sheet_for(ledger, Finding("tiles", rows[0].subject, "fine", rows)).lines
+    assert (line.row.name, line.row.note) == ("all 26 kinds of tile", "")
+
+
+def test_a_majority_pays_points_and_another_reading_says_what_it_is():
+    assert amount("token.wine.most", 10) == "10 points"
+    assert other_reading(MILLERS, "role.beekeeper.inner_pays_once") == "if the beekeeper's inner block pays only once"
+
+
+def test_a_comparison_takes_the_sheets_verdict_and_not_that_of_a_what_if():
+    def told(kind, words):
+        return Statement(
+            "", tone="problem", rows=(Row("", words),), kind=kind, subject="role:miller", verdict="too weak"
+        )
+
+    side = side_by_side.Side(None, 0, None, report_with(told("what if", "too strong"), told("role", "seldom taken")))
+    assert side_by_side._verdict(side, judged(Ledger(), 4, 0.1, 0.02)) == "seldom taken"
