@@ -77,6 +77,7 @@ def things_words(rules: RuleSet, things: Things, number: int | None = None, road
     noun = _noun(rules, things)
     borders = things.where == "field" and things.what in FEATURE_WHATS
     place = "that its field borders" if borders else place_words(rules, things, road)
+    place = "" if things.what == "tokens" else place
     head = noun if number is None and things.for_every == 1 else counted((number or 1) * things.for_every, noun)
     head = counted(0, noun) if number == 0 else head
     most = f", counting at most {things.up_to}" * bool(things.up_to and number is None)
@@ -93,6 +94,8 @@ def pay_words(rules: RuleSet, terms: Sequence[Term | Count], road: str = "road")
         other = term.unfinished_points not in (None, term.points)
         unfinished = f", or {term.unfinished_points} along an unfinished one" if other else ""
         each = f" per {things_words(rules, term, road=road)}{unfinished}" if term.what else ""
+        if (term.what, term.where) == ("tiles", "tile"):
+            each = each.replace(" per tile", " for the tile itself").replace(f" {_PLACES['tile']}", "")
         parts.append(f"{term.points}{each}")
     return ", plus ".join(parts) or "nothing"
 

@@ -24,6 +24,8 @@ def describe_rule(rules: RuleSet, rule_id: str) -> str:
         sentences.append(
             f"it is counted after {'the figure is put' if rule.when in ('laid', 'extended') else 'the scoring'}"
         )
+    if rule.when == "scored" and rule.who in ("mover", "others", "next"):
+        sentences.append("it does not hold in the final scoring, where nobody moves")
     if rule.turn == "extra" and not rule.repeats:
         sentences.append("an extra turn brings no further one")
     bounds = ["once a turn"] * rule.once_a_turn + [f"{counted(rule.limit, 'time')} a game"] * bool(rule.limit)
@@ -36,7 +38,7 @@ def _event(rules: RuleSet, rule: Rule) -> str:
     figures = any_of(rules, [name for name in rule.at if name not in markings])
     marks = any_of(rules, [name for name in rule.at if name in markings])
     figures = figures and (f"the mover's {figures}" if rule.who == "mover" else with_article(figures))
-    subject, there = any_of(rules, rule.of), listed([*filter(None, [marks and with_article(marks), figures])], "and")
+    subject, there = _subject(rules, rule), listed([*filter(None, [marks and with_article(marks), figures])], "and")
     but = f" {'but' if there else 'with'} no {any_of(rules, rule.not_at)}" if rule.not_at else ""
     if rule.when in _MOMENTS:
         if subject:
@@ -52,13 +54,27 @@ def _event(rules: RuleSet, rule: Rule) -> str:
     return f"when {with_article(subject)}{there and f' with {there}'}{but} is {rule.when}"
 
 
+def _subject(rules: RuleSet, rule: Rule) -> str:
+    """The role of a terrain stands for the terrain, and a marking on a road or city for that feature."""
+    terrains = {terrain.role: terrain.id for terrain in rules.terrains}
+    carriers = {m.id: m.on for m in rules.markings if m.on not in ("", "field") and rule.when != "laid"}
+    words = [
+        f"{any_of(rules, [carriers[name]])} with {with_article(any_of(rules, [name]))}"
+        if name in carriers
+        else any_of(rules, [terrains.get(name, name)])
+        for name in rule.of
+    ]
+    return listed(words, "or")
+
+
 def _who(rules: RuleSet, rule: Rule) -> str:
     markings = {marking.id for marking in rules.markings}
     if rule.who == "most":
         anyones = rule.contest.model_copy(update={"whose": "anyone"})
         return f"whoever has the most {plural_words(rules, anyones)}"
     if rule.who == "owner" and set(rule.at) <= markings and rule.when != "figure-placed":
-        return f"the owner of each follower {'on that tile' if rule.at else 'there' if rule.of else 'concerned'}"
+        anywhere = rule.when in _MOMENTS and not rule.of
+        return f"the owner of each follower {'on that tile' if rule.at else 'on the map' if anywhere else 'there'}"
     words = {
         "mover": "the mover",
         "holders": "each of its holders",
@@ -101,7 +117,8 @@ def describe_token(rules: RuleSet, token_id: str) -> str:
     holder = "whoever has it" if is_title else "whoever has the most, alone or in a tie,"
     pays = [f"{holder} scores {token.most}"] * (token.most is not None)
     pays += [f"each pays {token.points}"] * (token.points is not None)
-    pays += [f"having one, two or more pays {', '.join(map(str, token.scale))}"] * bool(token.scale)
+    steps = listed([f"{points} for {held}" for held, points in enumerate(token.scale, 1)], "and")
+    pays += [f"they pay {steps} or more"] * bool(token.scale)
     sentences = [f"at the end {listed(pays, 'and')}"] if pays else []
     sentences += [describe_rule(rules, rule.id).rstrip(".") for rule in rules.rules if rule.who == token.id]
     sentences += [f"each player starts with {token.start}"] * bool(token.start)

@@ -23,9 +23,12 @@ def figure_names(rules: RuleSet) -> list[str]:
 def count_faults(count: Things, rules: RuleSet) -> Iterator[str]:
     markings = [marking.id for marking in rules.markings]
     forms = {terrain.id: terrain.form for terrain in rules.terrains}
-    yield from unknown_names("marking", (*count.markings, *count.origin), markings)
-    yield from unknown_names("terrain or marking", (*count.having, *count.without), [*forms, *markings])
-    yield from unknown_names("figure or role", count.figures, figure_names(rules))
+    for keys, what, known in (
+        (("markings", "origin"), "marking", markings),
+        (("having", "without"), "terrain or marking", [*forms, *markings]),
+        (("figures",), "figure or role", figure_names(rules)),
+    ):
+        yield from (f"{key}: {fault}" for key in keys for fault in unknown_names(what, getattr(count, key), known))
     yield from out_of_range(count, ("for_every",), 1)
     yield from out_of_range(count, ("up_to",), 0)
     yield from _where_faults(count)
@@ -38,8 +41,10 @@ def count_faults(count: Things, rules: RuleSet) -> Iterator[str]:
         yield from out_of_range(count, ("at_least", "at_most"), 0)
         if count.at_most is not None and count.least > count.at_most:
             yield "it never holds: at_least is above at_most"
-    if count.terrain and count.terrain not in forms:
-        yield unknown("terrain", count.terrain, forms)
+    if count.terrain in markings:
+        yield f'terrain: {count.terrain!r} is a marking: count it with markings = ["{count.terrain}"]'
+    elif count.terrain and count.terrain not in forms:
+        yield f"terrain: {unknown('terrain', count.terrain, forms)}"
     elif count.what in FEATURE_WHATS:
         form = forms.get(count.terrain or "city")
         if form == "field" and count.what != "features":
@@ -67,9 +72,11 @@ def _where_faults(count: Things) -> Iterator[str]:
 
 def _what_faults(count: Things, rules: RuleSet) -> Iterator[str]:
     if count.token and count.what != "tokens":
-        yield f'to give tokens write gain = "{count.token}" in a rule; to count them add what = "tokens"'
+        yield f'token: to give tokens write gain = "{count.token}" in a rule; to count them add what = "tokens"'
+    elif count.what == "tokens" and not count.token:
+        yield 'it counts tokens but names none: add token = "ID"'
     elif count.what == "tokens":
-        yield from unknown_names("token", [count.token], (token.id for token in rules.tokens))
+        yield from (f"token: {f}" for f in unknown_names("token", [count.token], (token.id for token in rules.tokens)))
     if count.what == "markings" and not count.markings:
         yield 'it counts markings but names none: add markings = ["..."]'
     if not count.where and count.what not in ("", "tokens"):

@@ -64,7 +64,7 @@ def known_items(table: object, keys: Collection[str], locate: Locate, problems: 
 def _misplaced(key: str, keys: Collection[str]) -> str:
     if key in ("version", "start", "tile_sheet"):
         return f"{key} belongs at the top of the file, above the first [table]"
-    if "stages" in keys and key in (*Stage.model_fields, "end_points"):
+    if "stages" in keys and key != "token" and key in (*Stage.model_fields, "end_points"):
         return f"a role has no {key} of its own: its scoring goes in [[role.ID.stages]] and [role.ID.end]"
     hint = hint_for(key, keys)
     return hint and f"unknown key {key!r}: {hint}"
@@ -104,6 +104,10 @@ def read_values(model: type[Part], table: object, locate: Locate, problems: Prob
                 parts, inner = enumerate(as_list(value)), _LISTS_OF_TABLES[key]
                 read = (_part(inner, part, within(locate, key, n), problems) for n, part in parts)
                 values[key] = tuple(part for part in read if part)
+            elif model is Rule and key == "home" and not isinstance(value, Mapping):
+                raise InputError('say which figures go, as in home = { whose = "own", where = "map", how_many = 1 }')
+            elif model is Rule and key in ("when", "who", "gain") and isinstance(value, list):
+                raise InputError(f"a rule has one {key}: write a rule for each")
             elif (model, key) in _TABLES:
                 values[key] = _part(_TABLES[model, key], value, within(locate, key), problems)
             elif model is Tile and key in FACE_KEYS:

@@ -25,7 +25,7 @@ _AT_TOP = _hints(
 )
 _OUTSIDE_A_RULE = _hints(
     (_LAID, 'write a [rule.ID] with when = "laid", and name the marking under at'),
-    (_FINISHED, 'write a [rule.ID] with when = "finished", and name the marking under at'),
+    (_FINISHED, 'write a [rule.ID] with when = "finished", and name the marking under of'),
     ("when trigger event effect", "events belong to a [rule.ID], which names a marking or a figure under at"),
     (f"{_TOKENS} gain", 'write a [token.ID], and a [rule.ID] with gain = "ID"'),
     (f"{_TITLES} record", 'write a [token.ID] with most = POINTS, and a [rule.ID] with record = "ID"'),
@@ -52,7 +52,16 @@ _BESIDE = {
         (_CONDITIONS, 'write only_if = { where = "feature", what = "tiles", at_least = 3 }'),
         ("follower followers figure meeple", 'name one that must be there under at, or count with what = "figures"'),
         ("to player pays whom", "write who"),
+        (
+            "factor multiplier rate add_rate end_add_rate",
+            "a marking or a figure changes what a feature pays, not a rule",
+        ),
+        ("end_points", 'write a second rule with when = "end", or one with when = "scored" for both'),
+        ("tile tiles marking", "name a marking of the tile under of or at"),
         ("price cost", "write negative points; only the team variant's actions have a price"),
+    ),
+    "how_many": _hints(
+        ("count number amount max", "write how_many"), ("terrain", "write having"), ("who", "write whose")
     ),
     "where": _hints(
         ("pattern shape cells area range", 'write the rows under where, as in where = ["x.x", "...", "x.x"]'),
@@ -66,19 +75,37 @@ _BESIDE = {
         ("rate bonus", "write add_rate or end_add_rate"),
     ),
     "factor": _hints(("multiplier multiply times double", "write factor")),
-    "never_joins": _hints(("follower stands_on role", "write a [role.ID] that names the marking under stands_on")),
+    "never_joins": _hints(
+        ("follower stands_on role", "write a [role.ID] that names the marking under stands_on"),
+        ("only_owner", "a marking has no owner, so it holds for all holders; only a figure takes only_owner"),
+        ("after order", "write order on its tiles: a lower one is drawn first"),
+    ),
     "supply": _hints(("award majority bonus", "write most"), ("each value", "write points"), ("count", "write supply")),
     "copies": _hints(("after before first position", "write order: a lower one is drawn first")),
 }
 WORDS = _hints(
     ("placed played when-placed place tile-placed", 'write "laid" for a tile, or "figure-placed" for a figure'),
     ("completed complete closed", 'write "finished"'),
+    ("surrounded full", 'write "finished", and name the building under of'),
+    ("any-time", 'paid moves cannot be expressed; a rule with when = "turn-end" and may = true is the nearest'),
+    ("cities roads fields", 'write "finished", "unfinished" or "features", with a terrain'),
+    ("shields monasteries gardens", 'write "markings", and name them under markings'),
+    ("city road", 'write "feature" for the one that the event or the figure concerns'),
+    ("7x7 9x9", 'beyond "5x5", write the rows out, as in ["xxxxxxx", ...]'),
+    ("double again", 'write "extra"'),
     ("game-end end-of-game final", 'write "end"'),
     ("instead-of-figure", 'write when = "laid", with a home, may = true and instead_of_figure = true'),
     ("followers meeples", 'write "figures"'),
     ("cross row-and-column", 'write "lines"'),
     ("block adjacent neighbours neighbors", 'write "3x3", "plus", or rows such as ["xxx", "x.x", "xxx"]'),
     ("board everywhere", 'write "map"'),
+)
+
+WHO_WORDS = _hints(
+    ("player active current placer finisher me", 'write "mover"'),
+    ("majority scorer scorers winner", 'write "holders"'),
+    ("all each", 'write "everyone"'),
+    ("opponents rivals", 'write "others"'),
 )
 
 

@@ -9,11 +9,12 @@ from sim.model import RuleSet
 from sim.sets.checks import Fault, faults
 from sim.sets.deck import Deck, make_deck
 from sim.sets.entries import ignores_terrain
+from sim.sets.occasions import rule_notes, unplayable
 from sim.sets.parts import Parts
 from sim.sets.problems import Problems
-from sim.sets.rule_checks import can_be_had, unplayable
+from sim.sets.rule_checks import can_be_had, rule_faults
 from sim.sets.settings import change
-from sim.sets.source import KINDS, Source
+from sim.sets.source import KINDS, Entry, Source
 from sim.sets.sources import read_sources, set_names
 from sim.sets.tile_checks import markings_on
 
@@ -112,12 +113,19 @@ def _check(rules: RuleSet, sources: list[Source], deck: Deck, problems: Problems
         entry = entries.get((fault.kind, fault.id))
         follows = (fault.kind == "deck" and not all_tiles_made) or (fault.kind == "team" and "task" in broken)
         if not follows and not (entry and entry.broken):
-            key, _, message = fault.message.partition(": ")
-            if entry and entry.locate and fault.kind in ("rule", "token") and key in KINDS[fault.kind].model_fields:
-                problems.add(entry.locate(key), message)
-            else:
-                problems.add(entry.where if entry else fault.subject, fault.message)
+            problems.add(*(_located(fault, entry) if entry else (fault.subject, fault.message)))
     problems.report()
+
+
+def _located(fault: Fault, entry: Entry) -> tuple[str, str]:
+    """At the line of the key that the fault starts with, or else at that of its table."""
+    key, _, message = fault.message.partition(": ")
+    if entry.locate and fault.kind in ("rule", "token", "figure", "marking", "role"):
+        if key in KINDS[fault.kind].model_fields:
+            return entry.locate(key), message
+        if fault.kind == "role" and key.startswith("stage "):
+            return entry.locate("stages", int(key.removeprefix("stage ")) - 1), message
+    return entry.where, fault.message
 
 
 def _roles_without_place(rules: RuleSet, own: set[str], deck: Deck) -> Iterator[Fault]:
@@ -132,7 +140,7 @@ def _roles_without_place(rules: RuleSet, own: set[str], deck: Deck) -> Iterator[
 
 
 def _rules_without_occasion(rules: RuleSet, own: set[str], deck: Deck) -> Iterator[Fault]:
-    for rule in (rule for rule in rules.rules if rule.set in own):
+    for rule in (rule for rule in rules.rules if rule.set in own and not any(rule_faults(rule, rules))):
         yield from (Fault("rule", rule.id, fault) for fault in unplayable(rule, rules, (*deck.tiles, *deck.left_out)))
     for token in rules.tokens:
         if token.set in own and not can_be_had(token.id, rules):
@@ -161,6 +169,10 @@ def _notes(rules: RuleSet, own: list[Source], team: bool) -> Iterator[str]:
         for count in filter(ignores_terrain, role.counts):
             fix = f'write having = ["{count.terrain}"] to count only on tiles that have one'
             yield f"The role {role.id} counts {count.what} whatever their terrain: {fix}."
+    yield from (note for rule in rules.rules if rule.set in ids for note in rule_notes(rule, rules))
+    for figure in rules.figures:
+        if figure.terrains == ("field",) and not figure.roles and figure.add_rate:
+            yield f"A field is never finished, so the {figure.id} changes its pay only by end_add_rate."
     in_fields = {m for tile in rules.tiles for s in tile.segments if s.terrain == "field" for m in s.markings}
     elsewhere = {m for tile in rules.tiles for s in tile.segments if s.terrain != "field" for m in s.markings}
     for marking in rules.markings:

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from sim import limits
 from sim.errors import unknown
-from sim.model import Rule, RuleSet, Tile, Token
+from sim.model import Rule, RuleSet, Token
 from sim.model_parts import Things
 from sim.model_rules import WHO
 from sim.sets.count_checks import count_faults, figure_names, needs_what, unknown_names
-from sim.sets.tile_checks import markings_on
+from sim.sets.guesses import WHO_WORDS
 from sim.sets.values import out_of_range
 
 NEVER = "the rule can never fire"
@@ -33,17 +33,24 @@ def _name_faults(rule: Rule, rules: RuleSet) -> Iterator[str]:
     for name in rule.of:
         if name not in (subjects := [*terrains, *rules.role_ids, *markings]):
             hint = f"{name!r} is a figure: name it under at" if name in figures else ""
-            yield f"of: {hint or unknown('terrain, role or marking', name, subjects)}"
+            yield f"of: {hint or _tile_hint(name, rules) or unknown('terrain, role or marking', name, subjects)}"
     for name in rule.at:
         if name not in (there := [*markings, *figures]):
             hint = f"{name!r} is a terrain: name it under of" if name in terrains else ""
-            yield f"at: {hint or unknown('marking, figure or role', name, there)}"
+            yield f"at: {hint or _tile_hint(name, rules) or unknown('marking, figure or role', name, there)}"
     yield from _keyed("not_at", unknown_names("marking", rule.not_at, markings))
-    yield from _keyed("who", unknown_names("word or token", [rule.who], [*WHO, *tokens]))
+    if rule.who not in (*WHO, *tokens):
+        hint = f"unknown word {rule.who!r}: {WHO_WORDS[rule.who]}" if rule.who in WHO_WORDS else ""
+        yield f"who: {hint or unknown('word or token', rule.who, [*WHO, *tokens])}"
     for key in ("gain", "record", "take"):
         name = getattr(rule, key)
         if name and name not in tokens:
             yield f"{key}: {unknown('token', name, tokens)} (a new one needs its own [token.NAME] table)"
+
+
+def _tile_hint(name: str, rules: RuleSet) -> str:
+    is_tile = any(tile.id.lower() == name for tile in rules.tiles)
+    return f"{name!r} is a tile: give it a marking, and name that" if is_tile else ""
 
 
 def _count_faults(rule: Rule, rules: RuleSet) -> Iterator[str]:
@@ -60,7 +67,7 @@ def _count_faults(rule: Rule, rules: RuleSet) -> Iterator[str]:
     if rule.most_of and (rule.who != "most" or rule.most_of.what in ("tiles", "markings")):
         yield 'most_of: it needs who = "most", and things that a player can have: figures, features or tokens'
     if rule.who == "most" and not rule.where and not rule.most_of:
-        yield 'who: "most" means the most followers in where: add where, or most_of'
+        yield 'who: "most" means the most followers in where: add where, or a count under most_of'
 
 
 def _effect_faults(rule: Rule) -> Iterator[str]:
@@ -100,18 +107,12 @@ def _event_faults(rule: Rule, rules: RuleSet) -> Iterator[str]:
         yield f"of: {NEVER}: {reasons[0]}"
     if rule.at and set(rule.at) <= rules.printed_as(rule.not_at):
         yield f"not_at: {NEVER}: it rules out all that at asks for"
+    if rule.of and set(rule.of) <= rules.printed_as(rule.not_at) - set(rules.role_ids):
+        yield f"not_at: {NEVER}: it rules out all that of names"
     on_new_tile = markings.intersection(rule.at) and (rule.who == "owner" or set(rule.at) - markings)
     looks_on_it = rule.what == "figures" and rule.where == "tile" and not rule.plus and set(rule.at) <= markings
     if rule.when == "laid" and not rule.late and (on_new_tile or (looks_on_it and rule.who != "owner")):
         yield f"when: {NEVER}, since a tile has no figure yet as it is laid: add late = true"
-    terrains = {terrain.id for terrain in rules.terrains}
-    kept_to = [set(f.terrains) for f in rules.figures if f.id in rule.at and f.terrains and not f.roles]
-    if rule.at and len(kept_to) == len(rule.at):
-        reach = set().union(*kept_to)
-        if rule.of and terrains.issuperset(rule.of) and reach.isdisjoint(rule.of):
-            yield f"at: {NEVER}: the {rule.at[0]} never stands on a {rule.of[0]}"
-        elif reach == {"field"} and rule.when in ("finished", "extended") and not rule.of:
-            yield f"at: {NEVER}: the {rule.at[0]} stands only on fields, and the rule is about roads and cities"
     if rule.who not in WHO and not can_be_had(rule.who, rules):
         yield f"who: {NEVER}: no rule gives anybody the token {rule.who}"
 
@@ -128,28 +129,6 @@ def _never_happens(rule: Rule, name: str, rules: RuleSet) -> str:
 def can_be_had(token: str, rules: RuleSet) -> bool:
     given = any(token in (r.record, r.take) or (token == r.gain and r.amount > 0) for r in rules.rules)
     return given or any(each.id == token and each.start for each in rules.tokens)
-
-
-def unplayable(rule: Rule, rules: RuleSet, tiles: Iterable[Tile]) -> Iterator[str]:
-    """What only a file is held to, since a study may well take a marking off every tile, or the stages off a role."""
-    shown = [{*markings_on(tile), *(segment.terrain for segment in tile.segments)} for tile in tiles]
-    printable = {part.id for part in (*rules.markings, *rules.terrains)} - {role.id for role in rules.roles}
-    needs = {"of": rule.of, "at": rule.at, "markings": () if rule.plus else rule.markings}
-    found = {}
-    for key, names in needs.items():
-        if names and printable.issuperset(names):
-            found[key] = [n for n, faces in enumerate(shown) if not rules.printed_as(names).isdisjoint(faces)]
-            if not found[key]:
-                yield f"{key}: {NEVER}: no tile has {' or '.join(map(repr, names))}: add it to a tile's markings"
-    same_tile = rule.when == "laid" or {terrain.id for terrain in rules.terrains}.issuperset(rule.of)
-    if same_tile and found.get("of") and found.get("at") and set(found["of"]).isdisjoint(found["at"]):
-        yield f"at: {NEVER}: no tile has both {rule.at[0]!r} and {rule.of[0]!r}"
-    staying = {role.id for role in rules.roles if not role.stages}
-    if rule.when == "finished" and rule.of and staying.issuperset(rule.of):
-        yield f'of: {NEVER}: the {rule.of[0]} has no stages to finish; it is "scored" at the end'
-    only_roles = {role.id for role in rules.roles} - {marking.id for marking in rules.markings}
-    if rule.when == "laid" and rule.of and only_roles.issuperset(rule.of):
-        yield f'of: {NEVER}: a role is not laid: name its marking, or write when = "figure-placed"'
 
 
 def token_faults(token: Token, rules: RuleSet) -> Iterator[str]:

@@ -93,7 +93,14 @@ price = -1
 """
     lines = refusal(tmp_path, text).splitlines()
     assert lines[0] == "6 problems:"
-    expected = {1: "mean 'name'", 3: "mean 'points'", 6: "whole number", 7: "crosses", 9: "mean 'well'", 12: "negative"}
+    expected = {
+        1: "mean 'name'",
+        3: "mean 'points'",
+        6: "whole number",
+        7: "crosses",
+        10: "mean 'well'",
+        12: "negative",
+    }
     for number, said in expected.items():
         assert any(f"line {number}," in line and said in line for line in lines), (number, lines)
 
@@ -301,7 +308,7 @@ def test_the_reference_lists_every_key_word_and_limit():
     }
     keys = {key for model in models for key in keys_of(model)}
     assert {*TOP_KEYS, *keys, *(word for word in words if isinstance(word, str) and word)} - quoted == set()
-    stated = set(re.findall(r"\d+", page.partition("## Limits")[2].partition("\n## ")[0]))
+    stated = set(re.findall(r"\d+", page.partition("\n## Limits\n")[2].partition("\n## ")[0].replace(",", "")))
     assert {str(value) for name, value in vars(limits).items() if name.startswith("MAX_")} - stated == set()
 
 

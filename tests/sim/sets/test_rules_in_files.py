@@ -32,6 +32,25 @@ TRADERS = load_rules(["base", "traders-and-builders", "besiegers", "hut.toml"], 
         ('when = "laid"\nat = "volcano"\npoints = 1', "can never fire: no tile has 'volcano'"),
         ('when = "finished"\nof = "city"\nat = "tower"\npoints = 1', "no tile has both 'tower' and 'city'"),
         ('when = "turn-start"\nhome = {}', "nobody chooses before the draw"),
+        ('when = "scored"\nof = "field"\npoints = 1', 'never fire: a field is scored only at the end, .* "holders"'),
+        ('when = "finished"\nat = "monk"\npoints = 1', "line 6, rule.r.at: .* city or road, where no monk stands"),
+        ('when = "finished"\nof = "road"\nat = "knight"\npoints = 1', "a road, where no knight stands"),
+        ('when = "finished"\nof = "tower"\nwho = "holders"\npoints = 1', "never fire: no figure stands on a tower"),
+        ('when = "laid"\nat = "tower"\nwho = "owner"\nlate = true\npoints = 1', 'write when = "figure-placed"'),
+        ('when = "laid"\nof = "monastery"\nwho = "holders"\npoints = 1', "never fire: .* add late = true"),
+        ('when = "finished"\nof = "shield"\nnot_at = "shield"\npoints = 1', "rules out all that of names"),
+        ('when = "finished"\nlate = true\nwhere = "feature"\nfigures = "knight"\npoints = 1', "gone home by then"),
+        ('when = "laid"\nonly_if = { where = "plus", what = "tiles", at_least = 6 }\npoints = 1', "has 5 cells"),
+        ('when = "laid"\nonly_if = { where = "map", markings = "volcano" }\npoints = 1', "no tile has 'volcano'"),
+        ('when = "laid"\nwhere = "map"\nfigures = "pig"\npoints = 1', "line 7, rule.r.figures: unknown figure"),
+        ('when = "laid"\nwhat = "tokens"\npoints = 1', "counts tokens but names none"),
+        ('when = "laid"\nof = "U"\npoints = 1', "is a tile: give it a marking"),
+        ('when = "laid"\nwho = "opponents"\npoints = 1', 'line 6, rule.r.who: .* write "others"'),
+        ('when = ["laid", "finished"]\npoints = 1', "write a rule for each"),
+        ('when = "surrounded"\npoints = 1', 'write "finished", and name the building under of'),
+        ('when = "laid"\nhome = true', "say which figures go"),
+        ('when = "laid"\nhome = { count = 2 }', "write how_many"),
+        ('when = "finished"\nadd_rate = 2', "a marking or a figure changes what a feature pays"),
     ],
 )
 def test_a_wrong_rule_is_explained_with_its_line(tmp_path, keys, said):
@@ -46,6 +65,10 @@ def test_a_wrong_rule_is_explained_with_its_line(tmp_path, keys, said):
         ('[marking.x]\ntoken = "wine"', r"\[token.ID\]"),
         ("[award.longest]\npoints = 10", r"an award is a \[token.ID\]"),
         ("[follower.giant]\ncount = 1", r"\[figure.ID\]"),
+        ("[marking.x]\nwhen_finished = 3", '"finished", and name the marking under of'),
+        ('[role.x]\ntoken = "wine"', r"\[token.ID\]"),
+        ('[figure.x]\ncount = 1\nterrains = "cty"', "line 3, figure.x.terrains: unknown terrain"),
+        ('[role.x]\n[[role.x.stages]]\nwhen = "full"\npoints = 1', "line 2, role.x.stages.1: "),
         ("[figure.dragon]\nneutral = true", "cannot be expressed"),
         ("[token.gold]\nmost = 5", "nobody can get it"),
         ('[marking.x]\ncounts_as = "x"', "counts as another marking itself"),
@@ -55,6 +78,25 @@ def test_a_wrong_rule_is_explained_with_its_line(tmp_path, keys, said):
 def test_a_guess_points_to_the_right_key(tmp_path, text, said):
     with pytest.raises(InputError, match=said):
         load(tmp_path, text)
+
+
+def test_a_building_under_at_is_told_from_one_under_of(tmp_path):
+    rule = '[rule.r]\nwhen = "finished"\nat = "{}"\npoints = 1\n'
+    with pytest.raises(InputError, match='for its 3×3 block write of = "hall"'):
+        load(tmp_path, rule.format("hall") + '[marking.hall]\n[tile.hall]\nlike = "B with a hall"')
+    assert 'write of = "monastery" in place of at' in load(tmp_path, rule.format("monastery")).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("keys", "said"),
+    [
+        ('when = "scored"\nof = "shield"', "When a city with a shield is scored, the mover scores 3. It does not hold"),
+        ('when = "finished"\nof = "knight"', "When a city is finished"),
+        ('when = "laid"\nwhere = "tile"\nwhat = "tiles"\nquadrant = "ne"', "3 for the tile itself, if it lies north"),
+    ],
+)
+def test_a_rule_is_worded_as_it_is_played(tmp_path, keys, said):
+    assert said in describe_rule(load(tmp_path, f"[rule.r]\npoints = 3\n{keys}"), "r")
 
 
 def test_a_plain_count_of_tiles_still_ignores_its_terrain_and_says_so(tmp_path):
