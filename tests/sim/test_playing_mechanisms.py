@@ -8,7 +8,7 @@ from generated_rules import write_rules
 
 from sim.game import Game
 from sim.game.game import table_of
-from sim.sets import load_rules
+from sim.sets import load_rules, loading, occasions
 from strategies import batch, roster
 from strategies.lineup import Match
 
@@ -55,6 +55,37 @@ def test_the_expert_takes_a_prior_when_he_pays_and_not_otherwise():
     rich, poor = (experts(["german-monasteries"], 10, **{"role.prior.end_points": points}) for points in (3, 0))
     assert poor["uses_prior"].sum() == 0
     assert rich["uses_prior"].mean() > 2
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        'when = "scored"\nof = "field"\nwho = "owner"',
+        'when = "end"\nwho = "everyone"\nwhere = "map"\nfigures = "farmer"\nwhose = "own"',
+    ],
+)
+def test_the_expert_farms_as_a_later_rule_makes_it_pay(tmp_path, rule):
+    (tmp_path / "farms.toml").write_text(f"[rule.farm]\npoints = 8\n{rule}")
+    rich, poor = (experts([str(tmp_path / "farms.toml")], 5, **{"rule.farm.points": points}) for points in (8, -8))
+    assert rich["uses_farmer"].mean() > 3.5 > 1.5 > poor["uses_farmer"].mean()
+
+
+def test_the_expert_uses_a_follower_again_and_again_that_a_rule_pays(tmp_path):
+    rule = '[figure.star]\nmeeple = true\n[rule.show]\nwhen = "scored"\nat = "star"\nwho = "owner"\npoints = 8'
+    (tmp_path / "circus.toml").write_text(rule)
+    rich, poor = (experts([str(tmp_path / "circus.toml")], 10, **{"rule.show.points": points}) for points in (8, -8))
+    assert rich["uses_rule:show"].mean() > 4 > 0.5 > poor["uses_rule:show"].mean()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(4))
+def test_a_rule_that_is_said_never_to_fire_does_not(tmp_path, monkeypatch, seed):
+    monkeypatch.setattr(loading, "unplayable", lambda *_: ())
+    rules = load_rules(write_rules(tmp_path, seed, tame=False), folder=tmp_path)
+    refused = [rule.id for rule in rules.rules if any(occasions.unplayable(rule, rules, rules.tiles))]
+    rows = play(rules, [roster.player("random", rules)] * 3, 20)
+    assert refused
+    assert not [name for name in refused if rows[f"uses_rule:{name}"].sum()]
 
 
 def test_a_barred_figure_is_never_put_out():

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from sim.core.board import distance, tile_at, tiles_within
-from sim.core.jit import I16, I64, Record, Row, bits, inline, kernel, local, popcount
+from sim.core.jit import I16, I64, Flag, Record, Row, bits, inline, kernel, local, popcount
 from sim.core.laying import things_on
 from sim.core.layout import MIDDLE_PORTS, Kind, Rules
 from sim.core.places import has_any, is_named, kind_of, marks_of_feature
@@ -11,24 +11,31 @@ from sim.core.placing import roles_on_offer
 from sim.core.preview import Surroundings, ends_after, group_of, look_around
 from sim.core.regions import turned
 from sim.core.rule_layout import (
+    ANYONES,
     CELLS,
     COMPLETED,
+    EACH_FEATURE,
     EACH_FIGURE,
     EACH_MARKING,
     EACH_TILE,
     EXTENDED,
     FEATURE,
+    HOLDERS,
     LAID,
     LINES,
+    MOST,
     MOVER,
     ONCE,
+    OWNER,
     PLACED,
     SCORED,
     TURN_END,
     Rule,
+    Span,
 )
 from sim.core.state import ALL_FIGURES, Cell, Game
 from strategies.core.value.counts import Watch
+from strategies.core.value.modifiers import followers_named
 from strategies.core.value.pending import Pending, needed_markings
 
 # What a placement needs, each more than the one before.
@@ -49,8 +56,12 @@ class Triggers(Record):
     """What sets off a rule in this turn."""
 
     least: I64  # what every placement of the tile needs
+    by_spot: Flag  # a rule changes what some spot or figure is worth, so the best move with each is valued
+    prized: I64  # the markings that change what a road or city is worth to its holders, by lying on it
+    prized_beside: I64  # and by lying on its tiles
     finishing: I64  # the terrains whose finishing fires a rule
-    marked: I64  # and the markings with which that of any other does
+    marked: I64  # and the markings with which that of others does
+    marked_terrains: I64  # those others
     buildings: I64
     roles: I64
     extending_count: I64
@@ -68,6 +79,7 @@ def _is_uniform(rules: Rules, rule: Rule) -> bool:
 def _note_finishing(triggers: Triggers, rules: Rules, rule: Rule) -> None:
     needed = needed_markings(rules, rule)
     triggers.marked |= needed | rule.of.markings
+    triggers.marked_terrains |= rule.of.terrains if rule.has_subject and rule.of.markings == 0 else -1
     triggers.finishing |= 0 if needed else rule.of.terrains if rule.has_subject else rules.claimed_terrains
     triggers.buildings, triggers.roles = triggers.buildings | rule.of.markings, triggers.roles | rule.of_roles
 
@@ -84,6 +96,28 @@ def _note_extending(triggers: Triggers, game: Game, rules: Rules) -> None:
             if rule.at_figure and is_own and is_named(rule.at_figures, figure):
                 noted.need = max(noted.need, SAME_EVENT if _is_uniform(rules, rule) else OWN_EVENT)
         triggers.extending_count += noted.need != NO_EVENT
+
+
+@kernel
+def _counts_figures(rules: Rules, terms: Span) -> bool:
+    found = False
+    for index in range(terms.first, terms.end):
+        term = rules.terms[index]
+        found |= term.what == EACH_FIGURE or (term.what == EACH_FEATURE and term.whose != ANYONES)
+    return found
+
+
+@kernel
+def _note_claiming(triggers: Triggers, rules: Rules, rule: Rule, kind: Kind) -> None:
+    """What a rule should later do for a follower that is put now, which no trial sees."""
+    on_figure = rule.who == OWNER or (rule.at_figure and rule.at_figures.kinds & rules.followers != 0)
+    counted = _counts_figures(rules, rule.counts) or _counts_figures(rules, rule.conditions)
+    if not (on_figure or counted or rule.who in (HOLDERS, MOST)) or (on_figure and rule.at_markings != 0):
+        return
+    needed = needed_markings(rules, rule)
+    triggers.prized, triggers.prized_beside = triggers.prized | rule.of.markings, triggers.prized_beside | needed
+    anywhere = not rule.has_subject or followers_named(rules, rule) != 0
+    triggers.by_spot |= needed == 0 and (anywhere or rule.of.terrains & kind.terrains != 0)
 
 
 @kernel
@@ -104,13 +138,16 @@ def _for_every_placement(rules: Rules, rule: Rule, kind: Kind) -> int:
 
 @kernel
 def find_triggers(triggers: Triggers, game: Game, rules: Rules) -> None:
-    kind, telling = rules.kinds[game.now.tile], rules.field_markings | rules.endless_markings
-    triggers.least = triggers.finishing = triggers.buildings = triggers.roles = 0
+    kind, telling = rules.kinds[game.now.tile], rules.field_markings
+    triggers.least = triggers.finishing = triggers.buildings = triggers.roles = triggers.prized_beside = 0
+    triggers.by_spot, triggers.prized = False, rules.modifying_markings | rules.endless_markings
     triggers.marked = rules.field_markings | rules.modifying_markings
+    triggers.marked_terrains = -1 if triggers.marked else 0
     for index in range(rules.rule_count):
         rule = rules.rules[index]
         if rules.on[rule.when] >> index & 1:
             triggers.least = max(triggers.least, _for_every_placement(rules, rule, kind))
+            _note_claiming(triggers, rules, rule, kind)
             if rule.when in (COMPLETED, SCORED):
                 _note_finishing(triggers, rules, rule)
     _note_extending(triggers, game, rules)
@@ -119,7 +156,7 @@ def find_triggers(triggers: Triggers, game: Game, rules: Rules) -> None:
     general = game.seats[game.now.seat].figures & rules.modifying_figures & ~rules.special_figures != 0
     for role in bits(roles_on_offer(game, rules, kind)):
         general |= rules.roles[role].has_terms or triggers.roles >> role & 1 != 0
-    if general or kind.marks & (telling | rules.modifying_markings):
+    if general or kind.marks & (telling | triggers.prized | triggers.prized_beside):
         triggers.least = EACH_FIGURE_TOO
 
 
@@ -169,9 +206,24 @@ def _fills_block(triggers: Triggers, pending: Pending, game: Game, rules: Rules,
 
 
 @kernel
+def _need_of_prizes(triggers: Triggers, game: Game, rules: Rules, cell: Cell) -> int:
+    need = NO_EVENT
+    for port in bits(cell.ports & MIDDLE_PORTS):
+        root = game.root[cell.across[port]]
+        if game.features[root].terrain == rules.field:
+            continue
+        prizes = marks_of_feature(game, rules, root, False) & triggers.prized
+        if prizes or (triggers.prized_beside and marks_of_feature(game, rules, root, True) & triggers.prized_beside):
+            need = max(need, OWN_EVENT if game.features[root].strength else EACH_FIGURE_TOO)
+    return need
+
+
+@kernel
 def need_of_cell(triggers: Triggers, pending: Pending, game: Game, rules: Rules, cell: Cell) -> int:
     """In any rotation, finishing a road or city aside."""
     need = triggers.least
+    if triggers.prized | triggers.prized_beside:
+        need = max(need, _need_of_prizes(triggers, game, rules, cell))
     for index in range(pending.watches.count):
         if _changes_count(pending.watches.all[index], game, rules, cell):
             counts_figures = rules.terms[pending.watches.all[index].term].what == EACH_FIGURE
@@ -199,10 +251,12 @@ def finishes_eventfully(triggers: Triggers, pending: Pending, game: Game, rules:
         segments, leads = group_of(game, around, kind, kind.shapes[rot], segment)
         if ends_after(game, around, kind, kind.shapes[rot], segments, leads):
             continue
-        if triggers.finishing >> kind.segments[segment].terrain & 1 or kind.marks & triggers.marked:
+        terrain = kind.segments[segment].terrain
+        marked = triggers.marked * (triggers.marked_terrains >> terrain & 1)
+        if triggers.finishing >> terrain & 1 or kind.marks & marked:
             return True
         for lead in bits(leads):
-            if triggers.marked and marks_of_feature(game, rules, around.roots[lead], True) & triggers.marked:
+            if marked and marks_of_feature(game, rules, around.roots[lead], True) & marked:
                 return True
             for index in range(pending.root_count):
                 if pending.roots[index] == around.roots[lead]:

@@ -59,7 +59,7 @@ def _set_aside_eventful(rule_chooser: RuleChooser, game: Game, rules: Rules) -> 
                 if sets.fits[rot] >> bit & 1:
                     finishes = finishing and finishes_eventfully(triggers, pending, game, rules, cell, rot)
                     need = rule_chooser.needs[4 * (64 * word + bit) + rot] = OWN_EVENT if finishes else of_cell
-                    sets.fits[rot] ^= wrap((need != NO_EVENT) << bit)
+                    sets.fits[rot] ^= wrap((need != NO_EVENT or triggers.by_spot) << bit)
                     occurring |= 1 << need
         left |= fitting_cells(sets)
     return occurring, left
@@ -72,10 +72,24 @@ def _add_ranked(waiting: Moves, ranking: Ranking) -> None:
 
 
 @kernel
-def _list_eventful(
+def _list_best(
     rule_chooser: RuleChooser, chooser: Chooser, game: Game, rules: Rules, need: int, size: int, foresight: bool
 ) -> None:
+    """By their trials, of all the placements with one need."""
     start_ranking(chooser.ranking, size, 0.0)
+    for word in range(game.count.words):
+        for rot in range(4):
+            for bit in bits(game.frontier[word].fits[rot]):
+                if rule_chooser.needs[4 * (64 * word + bit) + rot] == need:
+                    try_cell(chooser, game, rules, 64 * word + bit, 1 << rot, foresight)
+    _add_ranked(rule_chooser.waiting, chooser.ranking)
+
+
+@kernel
+def _list_each(
+    rule_chooser: RuleChooser, chooser: Chooser, game: Game, rules: Rules, need: int, size: int, foresight: bool
+) -> None:
+    """Every placement with one need."""
     for word in range(game.count.words):
         for rot in range(4):
             for bit in bits(game.frontier[word].fits[rot]):
@@ -85,11 +99,9 @@ def _list_eventful(
                 if need == EACH_FIGURE_TOO:
                     add_spots(rule_chooser.waiting, game, rules, slot, rot)
                     continue
+                start_ranking(chooser.ranking, size, 0.0)
                 try_cell(chooser, game, rules, slot, 1 << rot, foresight)
-                if need == OWN_EVENT:
-                    _add_ranked(rule_chooser.waiting, chooser.ranking)
-                    start_ranking(chooser.ranking, size, 0.0)
-    _add_ranked(rule_chooser.waiting, chooser.ranking)
+                _add_ranked(rule_chooser.waiting, chooser.ranking)
 
 
 @kernel
@@ -192,6 +204,7 @@ def rank_with_rules(
     """
     best, special, waiting, offer = rule_chooser.best, rule_chooser.special, rule_chooser.waiting, chooser.picker.offer
     occurring, left = _set_aside_eventful(rule_chooser, game, rules)
+    by_spot = rule_chooser.triggers.by_spot
     if left:
         rank_placements(chooser, game, rules, game.now.tile, NONE, size, foresight)
     else:
@@ -201,9 +214,11 @@ def rank_with_rules(
     for word in range(game.count.words):
         for rot in range(4):
             game.frontier[word].fits[rot] = rule_chooser.fits[4 * word + rot]
-    for need in (SAME_EVENT, OWN_EVENT, EACH_FIGURE_TOO):
-        if occurring >> need & 1:
-            _list_eventful(rule_chooser, chooser, game, rules, need, size, foresight)
+    for need in bits(occurring):
+        if need == SAME_EVENT or (by_spot and need != EACH_FIGURE_TOO):
+            _list_best(rule_chooser, chooser, game, rules, need, EACH_SORT if by_spot else size, foresight)
+        if need >= OWN_EVENT:
+            _list_each(rule_chooser, chooser, game, rules, need, size, foresight)
     start_ranking(special, EACH_SORT if size == EACH_SORT else SPECIAL_MOVES, 0.0)
     offer.segments = offer.roles = 0
     for figure in bits(game.seats[game.now.seat].figures & rules.special_figures):

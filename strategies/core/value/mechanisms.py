@@ -1,11 +1,17 @@
 """The part of a position's value that rules on events, tokens and special figures add to that of `position`."""
 
 from sim.core.jit import bits, kernel
-from sim.core.layout import COUNTED, TIMES, TOKENS, WORTH, Rules
+from sim.core.layout import COUNTED, FIELD, TIMES, TOKENS, WORTH, Rules
 from sim.core.state import Game, Hand
 from sim.core.tasks import standing_measure
 from strategies.core.value.counts import value_of_general_roles
-from strategies.core.value.modifiers import helper_price, share_kept, value_of_helpers, value_of_modifiers
+from strategies.core.value.modifiers import (
+    helper_price,
+    priced_figures,
+    share_kept,
+    value_of_helpers,
+    value_of_modifiers,
+)
 from strategies.core.value.pending import (
     Pending,
     value_of_end_rules,
@@ -25,6 +31,7 @@ def prepare_mechanisms(pending: Pending, position: ValuedPosition, game: Game, r
     """Once for a decision, after `evaluate`."""
     stance = position.board.stance
     expect_tokens(pending.tokens, position.board, game, rules, foresight)
+    pending.priced = priced_figures(rules)
     for figure in bits(rules.special_figures):
         is_follower = rules.followers >> figure & 1
         stance.prices.own_reuse[figure] = SPECIAL_FOLLOWER * stance.prices.back[stance.me] * is_follower
@@ -42,9 +49,10 @@ def _value_on_features(pending: Pending, position: ValuedPosition, game: Game, r
         root = game.root[figure.segment]
         kinds, waiting[root] = waiting[root], 0
         forecast = board.features.forecasts[root]
-        if foresight and rules.followers >> figure.kind & 1 == 0:
+        if foresight and pending.priced >> figure.kind & 1:
             price = helper_price(pending.tokens, board.stance, game, rules, figure.kind, figure.seat)
-            value += board.stance.stake[1 << figure.seat] * price * share_kept(forecast)
+            waits = rules.followers >> figure.kind & 1 != 0 and forecast.form != FIELD
+            value += board.stance.stake[1 << figure.seat] * price * (forecast.soon if waits else share_kept(forecast))
         if kinds and kinds & rules.modifying_figures | forecast.feature.special | rules.field_markings:
             value += value_of_modifiers(forecast, board.stance, game, rules, root)
         if kinds:
@@ -82,6 +90,6 @@ def value_of_mechanisms(
         + _value_on_features(pending, position, game, rules, foresight)
         + value_of_role_rules(pending, position, game, rules, foresight)
         + value_of_general_roles(pending.watches, position.posts, board, game, rules, foresight)
-        + (value_of_helpers(tokens, stance, game, rules) if foresight else 0.0)
+        + (value_of_helpers(tokens, stance, game, rules, pending.priced) if foresight else 0.0)
         + _value_of_collecting(position, game, rules, hand)
     )

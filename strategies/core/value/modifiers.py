@@ -2,7 +2,7 @@
 
 from sim.core.jit import bits, inline, kernel
 from sim.core.layout import FIELD, Rules
-from sim.core.rule_layout import EXTENDED
+from sim.core.rule_layout import COMPLETED, EXTENDED, SCORED, Rule
 from sim.core.state import Game
 from sim.core.worth import cities_fed, modified_worth, modifiers_on, units_of, usual_rate, worth_of
 from strategies.core.value.features import Forecast
@@ -11,6 +11,7 @@ from strategies.core.value.tokens import Tokens, effects_worth
 
 EXTENSIONS, EXTENSIONS_PER_HOLE, MOST_PER_TURN = 0.7, 0.35, 0.25  # of a feature by one player
 USES_PER_TURN, MOST_USES = 0.08, 2.0  # that a helper at home should yet have
+SCORINGS_PER_TURN = 0.12  # of a follower that is kept for quick ones
 CITIES_TO_WAIT_FOR, POINTS_TO_WAIT_FOR = 4.0, 10.0  # on the field, or the feature, that a helper should find later
 STILL_OF_USE = 0.8  # a helper on a feature that can yet be finished, against one at home
 
@@ -36,6 +37,34 @@ def extension_worth(tokens: Tokens, game: Game, rules: Rules, figure: int, seat:
     return worth
 
 
+@inline
+def followers_named(rules: Rules, rule: Rule) -> int:
+    """The kinds of follower that a rule singles out, wherever they stand."""
+    kinds = rule.at_figures.kinds & rules.followers
+    return kinds * (rule.at_figure and rule.at_markings == 0 and kinds != rules.followers)
+
+
+@kernel
+def priced_figures(rules: Rules) -> int:
+    """Those that have a `helper_price`: helpers, and followers that a rule pays each time they are scored."""
+    kinds = rules.special_figures & ~rules.followers
+    for index in bits(rules.on[COMPLETED] | rules.on[SCORED]):
+        for figure in bits(followers_named(rules, rules.rules[index])):
+            kinds |= (rules.figures[figure].terrains != 0) << figure
+    return kinds
+
+
+@kernel
+def _scoring_worth(tokens: Tokens, game: Game, rules: Rules, figure: int, seat: int) -> float:
+    """To its owner, of having a kind of follower scored, if each count of its rules found one thing."""
+    worth = 0.0
+    for index in bits(rules.on[COMPLETED] | rules.on[SCORED] if rules.followers >> figure & 1 else 0):
+        rule = rules.rules[index]
+        if followers_named(rules, rule) >> figure & 1:
+            worth += rules.terms[rule.counts.first].points + effects_worth(tokens, game, rules, rule, seat, 1.0)
+    return worth
+
+
 @kernel
 def helper_price(tokens: Tokens, stance: Stance, game: Game, rules: Rules, figure: int, seat: int) -> float:
     """Of one at home: what it should bring if it is kept for a better place."""
@@ -43,6 +72,7 @@ def helper_price(tokens: Tokens, stance: Stance, game: Game, rules: Rules, figur
     added = max(kind.modifier.add_rate, kind.modifier.end_add_rate)
     factor = max(kind.modifier.factor, kind.modifier.end_factor)
     later = max(0.0, CITIES_TO_WAIT_FOR * added + POINTS_TO_WAIT_FOR * (factor - 1.0)) * turns / (turns + 6.0)
+    later += max(0.0, _scoring_worth(tokens, game, rules, figure, seat)) * SCORINGS_PER_TURN * turns
     return later + max(0.0, extension_worth(tokens, game, rules, figure, seat)) * min(MOST_USES, USES_PER_TURN * turns)
 
 
@@ -96,11 +126,11 @@ def value_of_modifiers(forecast: Forecast, stance: Stance, game: Game, rules: Ru
 
 
 @kernel
-def value_of_helpers(tokens: Tokens, stance: Stance, game: Game, rules: Rules) -> float:
-    """Those at home."""
+def value_of_helpers(tokens: Tokens, stance: Stance, game: Game, rules: Rules, priced: int) -> float:
+    """Those at home, of the kinds in `priced`."""
     total = 0.0
     for seat in range(game.players):
-        for figure in bits(game.seats[seat].figures & ~rules.followers & rules.special_figures):
+        for figure in bits(game.seats[seat].figures & priced):
             price = helper_price(tokens, stance, game, rules, figure, seat)
             total += stance.stake[1 << seat] * game.seats[seat].home[figure] * price
     return total

@@ -11,6 +11,7 @@ from sim.core.places import marks_of_feature, seats_on
 from sim.core.regions import gather
 from sim.core.rule_layout import (
     ALL_BUT_MOVER,
+    ANYONES,
     COMPLETED,
     DONE,
     EACH_MARKING,
@@ -44,6 +45,7 @@ FIRST_TO_FINISH = 0.6  # that a figure is still there when a rule would send it 
 class Pending(Record):
     tokens: Tokens
     watches: Watches
+    priced: I64  # the kinds of figure that are worth keeping for their rules
     root_count: I64
     roots: Annotated[Row[I16], ALL_FIGURES]  # the features whose finishing would change these terms
     kinds: Annotated[Row[I16], ALL_SEGMENTS]  # by root: the kinds of figure on a feature that is yet to be valued
@@ -75,6 +77,14 @@ def _loss_of_roles(position: ValuedPosition, game: Game, rules: Rules, call: Cal
 
 
 @kernel
+def _differs_by_seat(rules: Rules, rule: Rule) -> bool:
+    found = False
+    for index in range(rule.counts.first, rule.counts.end):
+        found |= rules.terms[index].whose != ANYONES
+    return found
+
+
+@kernel
 def _value_of_calls(
     pending: Pending, position: ValuedPosition, game: Game, rules: Rules, first: int, foresight: bool
 ) -> float:
@@ -87,12 +97,15 @@ def _value_of_calls(
         if rule.at_figure or not follows_mover(rule):
             watch(pending.watches, game, rules, rule.counts, call.place, False)
             watch(pending.watches, game, rules, rule.conditions, call.place, False)
+        things, points, is_counted = 0.0, 0.0, False
         for seat in bits(call.seats if by_title else seats_called(game, rules, rule, call)):
             if (rule.limit and is_spent(game, rules, call.rule, seat)) or not all_hold(
                 game, rules, rule.conditions, call.place, seat
             ):
                 continue
-            things, points = expected_sum(board, game, rules, rule.counts, call.place, seat, at_end, foresight)
+            if not is_counted:
+                things, points = expected_sum(board, game, rules, rule.counts, call.place, seat, at_end, foresight)
+                is_counted = not _differs_by_seat(rules, rule)
             if by_title and at_end and seat == 0:
                 tokens.title_pay[rule.holders_of] += points
             worth = points + effects_worth(tokens, game, rules, rule, seat, things)
