@@ -1,6 +1,6 @@
 """The floors on expert with the sets that have rules on events: python benchmarks/mechanisms.py [LINE ...]
 
-`all` is every such set together with Millers and Beekeepers, at 2 or 4 seats; its games take a hundred times as long
+`all` is every such set together with Millers and Beekeepers, at 2 or 4 seats; its games take some fifty times as long
 as the others, so it gets fewer. Each figure has its 95% interval over deals. The seed is new unless it is given.
 """
 
@@ -73,11 +73,11 @@ class MechanismBench(Bench):
         """A study's first audit, before any correction. Shown is the loss whose interval comes nearest to failing."""
         with lab_for("tiles", self.asked, sets=TABLES[name].sets, players=TABLES[name].seats) as lab:
             work = Calibration(lab, "audit", np.inf, UNITS[1] * self.scale)
-            found, games = work.audit(Match(rules=lab.rules, players=lab.players), 0), lab.played
+            found = work.audit(Match(rules=lab.rules, players=lab.players), 0)
         assert found
         spans = {question: loss.interval(found.among) for question, loss in found.losses.items() if loss.known}
         option, test = question = max(spans, key=lambda question: spans[question][0] - TOLERANCES[question[1]])
-        loss = Figure(found.losses[question].value, *spans[question], games)
+        loss = Figure(found.losses[question].value, *spans[question], found.losses[question].deals)
         label, floor = f"audit, {name}: {test} of {option}", f"not clearly above {TOLERANCES[test]:g}"
         return tell(label, loss, floor, not found.failed)
 

@@ -45,7 +45,7 @@ def place_words(rules: RuleSet, scope: Scope, road: str = "road") -> str:
     return words + (f", if it lies {_QUADRANTS[scope.quadrant]} of {origin}" if scope.quadrant else "")
 
 
-def _noun(rules: RuleSet, things: Things) -> str:
+def noun_of(rules: RuleSet, things: Things) -> str:
     if things.what in FEATURE_WHATS:
         terrain = names_of(rules.terrains, [things.terrain or "city"])[0]
         return terrain if things.what == "features" else f"{things.what} {terrain}"
@@ -74,7 +74,7 @@ def _qualities(rules: RuleSet, things: Things) -> str:
 
 def things_words(rules: RuleSet, things: Things, number: int | None = None, road: str = "road") -> str:
     """ "tile with a road in the 3×3 block"; with a number, "3 tiles with a road in the 3×3 block"."""
-    noun = _noun(rules, things)
+    noun = noun_of(rules, things)
     borders = things.where == "field" and things.what in FEATURE_WHATS
     place = "that its field borders" if borders else place_words(rules, things, road)
     place = "" if things.what == "tokens" else place

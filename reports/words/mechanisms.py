@@ -1,7 +1,7 @@
 """The findings on rules, tokens and special figures."""
 
 from analysis.outcome import WITHHELD, Finding
-from analysis.search.knobs import pay_knob
+from analysis.search.knobs import pay_knob, subject_of
 from analysis.stats import FINE, UNDECIDED, Estimate, scarce
 from analysis.studies.games.measures import GAME
 from analysis.studies.tiles.expansion import switched_off
@@ -14,6 +14,8 @@ from reports.words.roles import gain_briefly, gain_in_full
 from reports.words.run import Run, words
 from reports.words.settings import value_now
 from reports.words.sureness import plain_verdict
+from sim.count_words import noun_of
+from sim.english import counted, find
 from sim.model import RuleSet
 from sim.rule_words import describe_figure, describe_rule, describe_token
 
@@ -58,7 +60,7 @@ def rule(finding: Finding, run: Run) -> Statement:
     note = f"{'decides' if pays else 'happens in'} {rough(chief.value, 'share')} of games"
     note += f"; up to {rough(chief.band_high, 'share')} is normal" * (pays and chief.band_high is not None)
     knob, way = pay_knob(run.rules, subject), {TOO_STRONG: "less", TOO_WEAK: "more"}.get(finding.verdict, "")
-    numbers = (now_to_try(run, knob.key, finding, way), _paid_for(knob.key)) if knob else ("", "")
+    numbers = (now_to_try(run, knob.key, finding, way), _paid_for(run.rules, knob.key)) if knob else ("", "")
     return Statement(
         f"{the}{link} {verdict}.",
         sentences(*([] if scarce(chief) else [_use(run, subject), _weight(run, chief), _without(run, subject)])),
@@ -67,16 +69,21 @@ def rule(finding: Finding, run: Run) -> Statement:
     )
 
 
-def _paid_for(key: str) -> str:
+def _paid_for(rules: RuleSet, key: str) -> str:
     if key.startswith("token."):
         return "for having the most" if key.endswith(".most") else "for each one held"
-    return "per thing counted"
+    rule = find("rule", rules.rules, subject_of(key).removeprefix("rule:"))
+    term = next(term for term in rule.terms if term.points or term.unfinished_points)
+    if not term.what:
+        return "each time"
+    return f"per {noun_of(rules, term) if term.for_every == 1 else counted(term.for_every, noun_of(rules, term))}"
 
 
 def _use(run: Run, subject: str) -> str:
     each = run.row(subject, "points_per_use")
-    pay = f", for {figure(each)} a time" * (each.value is not None)
-    return f"It comes up in {figure(run.row(subject, 'happens'))} of games{pay}."
+    verb, unit = ("pays somebody", "a player") if subject.startswith("token:") else ("comes up", "a time")
+    pay = f", at {figure(each)} {unit}" * (each.value is not None)
+    return f"It {verb} in {figure(run.row(subject, 'happens'))} of games{pay}."
 
 
 def _weight(run: Run, row: Estimate) -> str:
@@ -110,4 +117,4 @@ def _advice(run: Run, finding: Finding, key: str) -> str:
     then = f"With all the numbers to try, it decides {figure(after)} of games: {how}." if after and after.deals else ""
     if advice.step == "leave":
         return sentences("Leave it as it is.", then)
-    return sentences(f"Try {advice.settings[key]} {_paid_for(key)}, not {value_now(run.rules, key)}.", then)
+    return sentences(f"Try {advice.settings[key]} {_paid_for(run.rules, key)}, not {value_now(run.rules, key)}.", then)
