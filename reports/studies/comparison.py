@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import pandas as pd
 
 from analysis.search.variants import CHANGE
+from analysis.stats import Estimate
 from reports.model import Chart, Curves, Intervals, Table
 from reports.studies.display import LINES, ends, intervals
 from reports.text import sentence_case
@@ -38,10 +39,10 @@ def charts(run: Run) -> Iterator[Chart]:
 
 
 def _changes(run: Run, names: Sequence[str], moved: Mapping[str, Sequence[str]]) -> Iterator[Intervals]:
-    for measure, subjects in moved.items():
-        rows = [
-            run.row(s, measure + CHANGE, name) for s in filter(run.in_play, subjects) for name in names[:MOST_DRAWN]
-        ]
+    deciding = {finding.figures[0].measure for finding in run.outcome.findings if finding.kind == "what if"}
+    for measure in sorted(moved, key=lambda measure: measure not in deciding):
+        rows = [run.row(subject, measure + CHANGE, name) for subject in moved[measure] for name in names[:MOST_DRAWN]]
+        rows = [row for row in rows if _is_shown(run, row)]
         unit = next((row.unit for row in rows if row.unit), "")
         yield Intervals(
             f"What do the variants do to the {measure_name(measure)}?",
@@ -51,6 +52,12 @@ def _changes(run: Run, names: Sequence[str], moved: Mapping[str, Sequence[str]])
             unit.startswith("share"),
             reference=0.0,
         )
+
+
+def _is_shown(run: Run, change: Estimate) -> bool:
+    """How often a role is taken is counted by games with a figure of its own, and by turns with a meeple."""
+    other_figure = f"{change.subject.replace(':', '.', 1)}.figure" in run.settings_of(change.variant)
+    return run.in_play(change.subject) and not (other_figure and change.measure == "take_rate" + CHANGE)
 
 
 def _curves(run: Run, key: str, moved: Mapping[str, Sequence[str]]) -> Iterator[Curves]:
@@ -81,7 +88,7 @@ def _curves(run: Run, key: str, moved: Mapping[str, Sequence[str]]) -> Iterator[
 def tables(run: Run) -> Iterator[Table]:
     data = []
     for name, changes in run.facts.get("variants", {}).items():
-        for change in (change for change in changes if run.in_play(change.subject)):
+        for change in (change for change in changes if _is_shown(run, change)):
             before, after = both_sides(run, change)
             scale = 100 if after.unit.startswith("share") else 1
             numbers = before.value, after.value, change.value, change.low, change.high

@@ -129,7 +129,9 @@ def charts(run: Run) -> Iterator[Chart]:
         band_label="neither next to nothing, nor more than any source of the base game",
     )
     drawn, caption = by_value(run.select("draw_value", kind="tile")), "How much better a player ends for drawing it."
-    for title, new in (("What is drawing each new tile worth?", True), (f"What are {usual_tiles(run)} worth?", False)):
+    base = {tile.id for tile in run.rules.tiles if tile.set == base_set(run.rules)}
+    others = usual_tiles(run) if all(row.verdict or row.id in base for row in drawn) else "the tiles without a verdict"
+    for title, new in (("What is drawing each new tile worth?", True), (f"What are {others} worth?", False)):
         rows = [(run.name(row.subject), row, {"tile": row.id}) for row in drawn if bool(row.verdict) == new]
         yield _banded(run, "tiles", title, caption, rows)
     yield from _checks(run)

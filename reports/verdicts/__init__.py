@@ -54,7 +54,7 @@ def sheet_of(report: Report, partial: str = "") -> Sheet:
         report.lead.removesuffix("."),
         f"Changed rules: {'; '.join(changes)}."
         if changes
-        else f"No rule was changed{', but in the variants' * varied}.",
+        else f"No rule was changed{' outside the variants' * varied}.",
         [*filter(None, [partial]), *(sentences(f.headline, f.advice) for f in findings if f.place == "warning")],
         answer,
         report.columns,

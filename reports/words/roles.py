@@ -31,6 +31,8 @@ def role(finding: Finding, run: Run) -> Statement:
         return Statement(f"No verdict on {the}: these players misplay it.", rows=(row,))
     verdict = "seldom taken" if seldom else plain_verdict(gain)
     way = {TOO_STRONG: "lower", TOO_WEAK: "higher"}.get(finding.verdict, "")
+    varied = any(each.kind == "what if" and each.subject == subject for each in run.outcome.findings)
+    way *= not varied  # the variants' rows say what helps
     note = _how_often(run, subject, roughly=True) if seldom else gain_briefly(gain)
     numbers = (now_to_try(run, key, finding, way), paid_for(run.rules, key)) if key else ("", "")
     earned = run.row(subject, "points_per_use")
@@ -47,7 +49,7 @@ def role(finding: Finding, run: Run) -> Statement:
         ),
         advice=_advice(run, finding, key),
         caveat="It has a figure of its own, so it costs no meeple." * own_figure,
-        rows=(Row(run.name(subject), verdict, *numbers, note=note),),
+        rows=(Row(run.name(subject) + " as it is now" * varied, verdict, *numbers, note=note),),
     )
 
 

@@ -50,7 +50,14 @@ def setting_name(rules: RuleSet, key: str) -> str:
         return f"{words} of the task {subject_of(key)[5:]}"
     if key.startswith(("tile.", "group.", "action.")):
         return f"{words} of {the(rules, subject_of(key))}"
+    if field == "points" and key.startswith("role.") and _end_pays_apart(rules, subject_of(key)[5:]):
+        words = "points in play"
     return f"{name(rules, subject_of(key))} {words}"
+
+
+def _end_pays_apart(rules: RuleSet, role_id: str) -> bool:
+    """Then a change of its `points` is only part of a change of its rate."""
+    return any(role.id == role_id and role.stages and role.end for role in rules.roles)
 
 
 def value_now(rules: RuleSet, key: str) -> object:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from analysis.outcome import HIGHER, LOWER, WITHHELD, Finding
 from analysis.search.findings import key_of
-from analysis.stats import FINE, UNDECIDED, Estimate
+from analysis.stats import CHANGE, FINE, UNDECIDED, Estimate, scarce
+from analysis.studies.games.measures import GAME
 from analysis.studies.tiles.yardstick import AS_LONG
 from reports.model import Row, Statement
 from reports.text import listed, quoted, sentences
@@ -15,7 +16,7 @@ from reports.words.names import measure_name, set_name
 from reports.words.run import Run, words
 from reports.words.sureness import plain_verdict
 from reports.words.tiles import TRAITS
-from reports.words.variants import what_it_changes
+from reports.words.variants import both_sides, what_it_changes
 
 
 @words("what if")
@@ -37,15 +38,22 @@ def what_if(finding: Finding, run: Run) -> Statement:
         f"In {run.the(variant)}, {the}{' is' if decided else ':'} {verdict}.",
         sentences(f"The {run.label(after)} goes from {figure(before, unit=False)} to {figure(after)}." * known, fine),
         advice=MORE_GAMES * (not decided),
-        rows=(Row(name, verdict, from_to(before, after) * known, _unit(after), detail=what),),
+        rows=(Row(name, verdict, from_to(before, after) * known, _unit(after), _score(run, finding), detail=what),),
     )
+
+
+def _score(run: Run, finding: Finding) -> str:
+    """A variant that mends its subject may change the whole game."""
+    change = run.row(GAME, "score" + CHANGE, finding.facts["variant"])
+    return f"mean score {from_to(*both_sides(run, change))}" if not scarce(change) and change.sign else ""
 
 
 def answer(findings: Sequence[Finding], run: Run) -> str:
     """Which of several what-ifs about one subject make it fine."""
     the, verdicts = run.the(findings[0].subject), [finding.verdict for finding in findings]
     if fine := [quoted(run.name(f"variant:{f.facts['variant']}")) for f in findings if f.verdict == FINE]:
-        return f"In {'every variant' if len(fine) == len(findings) else listed(fine, most=3)}, {the} is fine."
+        which = f"the variant{'s' * (len(fine) > 1)} {listed(fine, most=3)}"
+        return f"In {'every variant' if len(fine) == len(findings) else which}, {the} is fine."
     if set(verdicts) == {UNDECIDED}:
         return f"Too few games to tell what the variants do to {the}."
     return f"No variant {'is shown to make' if {UNDECIDED, WITHHELD} & set(verdicts) else 'makes'} {the} fine."

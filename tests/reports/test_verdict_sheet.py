@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pandas as pd
+import pytest
 from test_words import MILLERS, judged, reading
 
 from analysis.outcome import Finding, Outcome, Suggestion
@@ -83,3 +84,18 @@ def test_a_comparison_takes_the_sheets_verdict_and_not_that_of_a_what_if():
 
     side = side_by_side.Side(None, 0, None, report_with(told("what if", "too strong"), told("role", "seldom taken")))
     assert side_by_side._verdict(side, judged(Ledger(), 4, 0.1, 0.02)) == "seldom taken"
+
+
+@pytest.mark.slow
+def test_a_what_if_shows_what_else_it_moves_and_no_chart_that_would_mislead(run_study):
+    variants = {"plain": {"role.beekeeper.figure": "meeple"}, "rich": {"role.beekeeper.points": 30}}
+    options = {"strategies": "expert-1", "focus": ["beekeeper"], "games": 2400, "calibrate": False}
+    report = studies.report_on(run_study("tiles", variants=variants, **options)[1])
+    rows = {row.name: row for row in report.rows}
+    assert rows["rich"].detail == "beekeeper points in play 2 → 30"
+    assert rows["rich"].note.startswith("mean score ")
+    assert "fewer" not in rows["beekeeper as it is now"].change
+    assert "gain per use" in report.charts[0].title
+    assert "What are the base tiles worth?" not in [chart.title for chart in report.charts]
+    (rates,) = (chart.data for chart in report.charts if "is taken" in chart.title)
+    assert list(rates[rates["label"].str.contains("beekeeper")]["series"]) == ["rich"]
