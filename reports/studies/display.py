@@ -8,6 +8,7 @@ import pandas as pd
 from analysis.stats import FINE, UNDECIDED, Estimate, scarce
 from reports.model import Stacked, Table
 from reports.text import sentence_case
+from reports.words.actions import plain
 from reports.words.figures import deciding
 from reports.words.run import Run
 from reports.words.sureness import plain_verdict, when
@@ -89,7 +90,7 @@ def checks_table(run: Run) -> Table:
 
 
 def _short(row: Estimate) -> str:
-    return "?" if row.verdict == UNDECIDED else plain_verdict(row)
+    return "?" if row.verdict == UNDECIDED else plain(plain_verdict(row))
 
 
 def all_figures(run: Run) -> Table:

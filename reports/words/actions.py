@@ -36,6 +36,7 @@ def faults(run: Run, variant: str = "") -> str:
 @words("price list")
 def price_list(finding: Finding, run: Run) -> Statement:
     bought, (low, high) = finding.figures[0], run.facts["targets"].purchases
+    amiss = f" (too {'few' if bought.verdict == 'too dear' else 'many'})" * bought.flagged
     headline = {"fair": "This price list is fair.", "unfair": "This price list is not fair."}
     return Statement(
         headline.get(finding.verdict, "Too few games to tell whether this price list is fair."),
@@ -45,7 +46,7 @@ def price_list(finding: Finding, run: Run) -> Statement:
         ),
         advice="To search for a fair list, use carcasim tune with the same rules." * (finding.verdict == "unfair"),
         place="answer",
-        effects=(("Purchases by a team in a game", rough(bought.value)),) * (not scarce(bought)),
+        effects=((f"Purchases by a team in a game{amiss}", rough(bought.value)),) * (not scarce(bought)),
     )
 
 
@@ -55,9 +56,7 @@ def action(finding: Finding, run: Run) -> Statement:
     at, verdict = f"At {counted(int(str(value_now(run.rules, key))), 'point')}", plain(finding.verdict)
     decided = finding.verdict not in (UNDECIDED, WITHHELD)
     way = "" if finding.verdict == FINE or not decided else "lower" if finding.verdict in TOO_DEAR else "higher"
-    row = Row(
-        run.name(subject), verdict, now_to_try(run, key, finding, way), "per purchase", use(run, subject) * decided
-    )
+    row = Row(run.name(subject), verdict, now_to_try(run, key, finding, way), "per purchase", use(run, subject))
     told = ""
     if advice and advice.settings:
         price = advice.settings[key]
@@ -75,14 +74,16 @@ def action(finding: Finding, run: Run) -> Statement:
 
 
 def use(run: Run, subject: str) -> str:
-    bought = run.row(subject, "purchases").value
-    return (
-        ""
-        if bought is None
-        else f"a team buys it {rough(bought)} times a game"
-        if bought >= 0.005
-        else "next to no team buys it"
-    )
+    """An action is bought too often by its share, however seldom teams buy anything."""
+    bought, every = (run.row(each, "purchases") for each in (subject, LIST))
+    if bought.value is None or scarce(bought):
+        return ""
+    if run.row(subject, "purchase_share").verdict == "dominant" and every.value:
+        return f"{rough(bought.value / every.value, 'share')} of all purchases"
+    if bought.value < 0.005:
+        return "next to no team buys it"
+    often = f"{rough(bought.value)} times a game" if bought.value > 0.4 else f"once in {1 / bought.value:.0f} games"
+    return f"a team buys it {often}"
 
 
 def evidence_on(run: Run, subject: str) -> str:
@@ -116,6 +117,7 @@ def worth(row: Estimate) -> str:
 def course(finding: Finding, run: Run) -> Statement:
     (longer, *moved), decided = finding.figures, finding.verdict != UNDECIDED
     tasks = listed(f"{run.the(f'task:{row.at}')} by {figure(row, signed=True)}" for row in moved[:3])
+    way = "more" if finding.verdict == HIGHER else "fewer"
     headline = {HIGHER: "The actions make games longer.", LOWER: "The actions make games shorter."}
     return Statement(
         headline.get(finding.verdict, "Too few games to tell whether the actions change the length of a game."),
@@ -126,7 +128,7 @@ def course(finding: Finding, run: Run) -> Statement:
         ),
         tone="note" if decided else "undecided",
         place="game" if decided else "",
-        effects=(("Turns, against no actions", rough(longer.value, signed=True)),) * decided,
+        effects=((f"Turns {way} than with no actions", rough(abs(longer.value or 0))),) * decided,
     )
 
 

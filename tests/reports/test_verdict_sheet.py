@@ -15,7 +15,7 @@ from analysis.studies.tiles.yardstick import AS_LONG, OURS
 from reports import side_by_side, studies
 from reports.model import Report, Row, Statement
 from reports.verdicts import sheet_of
-from reports.words import worded
+from reports.words import actions, worded
 from reports.words.run import Run
 from reports.words.settings import amount
 from reports.words.settings import reading as other_reading
@@ -84,6 +84,16 @@ def test_a_comparison_takes_the_sheets_verdict_and_not_that_of_a_what_if():
 
     side = side_by_side.Side(None, 0, None, report_with(told("what if", "too strong"), told("role", "seldom taken")))
     assert side_by_side._verdict(side, judged(Ledger(), 4, 0.1, 0.02)) == "seldom taken"
+
+
+def test_how_often_an_action_is_bought_bears_out_its_verdict():
+    ledger = Ledger()
+    for subject, bought in (("prices:all", 1.5), ("action:a", 0.9), ("action:b", 0.02), ("action:c", 0.58)):
+        ledger.add(reading(bought, 0.001).named(subject, "purchases"))
+    ledger.put(replace(ledger.add(reading(4.8, 0.1).named("action:a", "purchase_share")), verdict="dominant"))
+    assert [actions.use(Run(outcome_with(ledger)), f"action:{name}") for name in "abc"] == [
+        "60% of all purchases", "a team buys it once in 50 games", "a team buys it 0.6 times a game",
+    ]  # fmt: skip
 
 
 @pytest.mark.slow
