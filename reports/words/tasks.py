@@ -1,7 +1,7 @@
 """The findings on tasks."""
 
 from analysis.outcome import WITHHELD, Finding
-from analysis.stats import FINE, UNDECIDED
+from analysis.stats import FINE, UNDECIDED, scarce
 from analysis.studies.tasks.hands import BEST, WORST
 from analysis.studies.tasks.measures import OTHER_TIER, OUT_OF_ORDER
 from analysis.studies.tasks.plan import ALONE, WITH_EXCHANGE
@@ -13,6 +13,8 @@ from reports.words.figures import figure, rough
 from reports.words.run import Run, words
 from reports.words.sureness import plain_verdict
 from sim.words import counted, describe_task
+
+SELDOM = 0.05  # of its holders
 
 
 def task_points(run: Run, subject: str) -> int:
@@ -41,10 +43,25 @@ def task(finding: Finding, run: Run) -> Statement:
         f"A team with no other task does so in {figure(alone)} of games." * (alone.value is not None),
     )
     advice, numbers = _advice(run, finding, own, fitting, verdict)
-    note = f"its teams win {rough(share.value, 'share')}; {rough(done.value, 'share')} fulfil it in time"
-    known = finding.verdict not in (UNDECIDED, WITHHELD) and None not in (share.value, done.value)
-    row = Row(f"{run.name(subject)} ({own} pt)", verdict, *numbers, note=note * known)
+    row = Row(f"{run.name(subject)} ({own} pt)", verdict, *numbers, note=_briefly(run, finding, own))
     return Statement(headline, evidence, advice=advice, rows=(row,))
+
+
+def _briefly(run: Run, finding: Finding, own: int) -> str:
+    """The figure that decides, beside its tier's: 39% of wins can be fine in one tier, and 43% too few in another."""
+    measure = "fulfilled" if finding.figures[0].measure == "fulfilled" else "win_share"
+    row, usual, done = (
+        run.row(finding.subject, measure),
+        run.row(f"tier:{own}", measure),
+        run.row(finding.subject, "fulfilled"),
+    )
+    if finding.verdict == WITHHELD or scarce(row) or usual.value is None:
+        return ""
+    share, beside = rough(row.value, "share"), f"usual for {own} pt: {rough(usual.value, 'share')}"
+    if measure == "fulfilled":
+        return f"{share} fulfil it in time ({beside})"
+    seldom = finding.verdict != UNDECIDED and not scarce(done) and done.reading.value < SELDOM
+    return f"its teams win {share} ({beside})" + f"; only {rough(done.value, 'share')} fulfil it" * seldom
 
 
 def _advice(run: Run, finding: Finding, own: int, fitting: int, verdict: str) -> tuple[str, tuple[str, str]]:
@@ -58,14 +75,14 @@ def _advice(run: Run, finding: Finding, own: int, fitting: int, verdict: str) ->
         after = f" With all the numbers to try, it is {plain_verdict(advice.after)}." if advice.after else ""
         told = f"Ask for {advice.settings[key]} in place of its present number.{after}"
         return sentences(told, moved), (now_to_try(run, key, finding), "as the number it asks for")
-    told = longer_run(advice) if advice.step == "more games" else "No other number was found to mend it."
+    told = longer_run(advice) if advice.step == "more games" else "No number was found that it could ask for instead."
     if finding.subject[5:] not in [each.id for each in adjustable(run.rules)]:
-        told = "It has no number to change."
+        told = "It has no number to change" + ("." if moved else ", so change what it asks.")
     if moved:
         return sentences(moved, told), (f"{own} → {counted(fitting, 'task point')}", "")
     way = "higher" if verdict == "too easy" else "lower"
     asked = (now_to_try(run, key, finding, way), "as the number it asks for")
-    return told, asked if advice.step == "more games" else ("", "another rule")
+    return told, asked if advice.step == "more games" else ("another rule", "")
 
 
 @words("tiers")

@@ -15,7 +15,7 @@ from analysis.studies.tiles.yardstick import AS_LONG, OURS
 from reports import side_by_side, studies
 from reports.model import Report, Row, Statement
 from reports.verdicts import sheet_of
-from reports.words import actions, worded
+from reports.words import actions, tasks, worded
 from reports.words.run import Run
 from reports.words.settings import amount
 from reports.words.settings import reading as other_reading
@@ -94,6 +94,21 @@ def test_how_often_an_action_is_bought_bears_out_its_verdict():
     assert [actions.use(Run(outcome_with(ledger)), f"action:{name}") for name in "abc"] == [
         "60% of all purchases", "a team buys it once in 50 games", "a team buys it 0.6 times a game",
     ]  # fmt: skip
+
+
+def test_a_tasks_figure_stands_beside_that_of_its_tier():
+    ledger = Ledger()
+    for subject, wins, done in (("tier:3", 0.4, 0.2), ("task:a", 0.39, 0.037)):
+        figures = [
+            ledger.add(reading(v, 0.01).named(subject, m, "share"))
+            for m, v in (("win_share", wins), ("fulfilled", done))
+        ]
+    assert [
+        tasks._briefly(Run(outcome_with(ledger)), Finding("task", "task:a", "fine", (row,)), 3) for row in figures
+    ] == [
+        "its teams win 39% (usual for 3 pt: 40%); only 3.7% fulfil it",
+        "3.7% fulfil it in time (usual for 3 pt: 20%)",
+    ]
 
 
 @pytest.mark.slow
