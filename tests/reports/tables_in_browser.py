@@ -50,6 +50,7 @@ class Server:
 class Person:
     def __init__(self, page, coin, *, finger=False):
         self.page, self.coin, self.finger = page, coin, finger
+        self.bought = set()
 
     def sit_down(self, address):
         self.page.goto(address)
@@ -72,13 +73,14 @@ class Person:
         thing.tap() if self.finger else thing.click()
 
     def move(self, *, buy=False, liking=None, shunning=None, beside_own=False):
-        """A decision, and the computer's answers. The patterns are of the choices to prefer and to avoid."""
+        """A decision, and the computer's answers. Each action is bought once. The patterns prefer and avoid cards."""
         page, at = self.page, self.at
         cards, targets = page.locator("#cards .card"), page.locator("#marks .target")
         if buy and page.is_enabled("#buy"):
             self.press(page.locator("#buy"))
-            affordable = page.locator(".action:enabled")
-            self.press(affordable if affordable.count() else page.locator("#buy"))
+            untried = sorted(set(page.locator(".action:enabled").all_inner_texts()) - self.bought)[:1]
+            self.bought.update(untried)
+            self.press(page.locator(".action", has_text=untried[0]) if untried else page.locator("#buy"))
         if beside_own and not cards.count():
             self.press(page.locator(f'.target[data-cell="{page.evaluate(NEAREST_OWN)}"]'))
         while not cards.count():

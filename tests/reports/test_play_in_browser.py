@@ -87,17 +87,18 @@ def test_a_whole_game_of_traders_and_builders_with_the_phantom(serve, sit):
 
 
 def test_a_whole_game_in_teams_with_purchases_and_nothing_hidden_sent(serve, sit):
-    server = serve("--team", "--rule", "team.allow_debt=true", "--strategies", "human,expert,expert,expert")
+    rules = "--rule", "team.allow_debt=true", "--rule", "team.points_to_win=6"  # a game can end in three rounds at 4
+    server = serve("--team", *rules, "--strategies", "human,expert,expert,expert")
     person, sent = sit(server), []
     person.page.on("response", lambda response: sent.append(response.text()))
     person.sit_down(server.address)
     while not person.over:
-        person.move(buy=person.coin.random() < 0.6)
+        person.move(buy=True)
     record = server.record()
     bought = {entry["action"] for entry in record["turns"] if entry["player"] == 0 and "action" in entry}
     assert (len(bought) >= 3, record["final"]) == (True, person.scores())
     for team, points in zip("AB", record["task_points"], strict=True):
-        assert f"Team {team} {points}/4" in person.page.inner_text("#seats")
+        assert f"Team {team} {points}/6" in person.page.inner_text("#seats")
     assert "buyers may go below zero" in person.page.text_content(".rest")
     held = [
         {*hand, *(entry["new"] for entry in record["turns"] if "new" in entry and entry["player"] % 2 == team)}
