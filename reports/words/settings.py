@@ -92,14 +92,17 @@ def reading(rules: RuleSet, key: str) -> str:
 
 
 def amount(key: str, value: object) -> str:
-    in_points = key.endswith(("points", ".rates", ".price", ".most")) and not key.startswith("task.")
-    return counted(value, "point") if in_points and isinstance(value, int) else _value(value)
+    in_points = key.endswith(("points", ".rates", ".price", ".most"))
+    unit = "task point" if key.startswith("task.") else "point"
+    return counted(value, unit) if in_points and isinstance(value, int) else _value(value)
 
 
 def paid_for(rules: RuleSet, key: str) -> str:
     """What the number under a key is: "per unfinished city"."""
     kind, _, what = subject_of(key).partition(":")
     field = key.rpartition(".")[2]
+    if (kind, field) == ("task", "points"):
+        return ""
     if kind != "role" or field not in ("points", "end_points", "rates"):
         return {"price": "per purchase", "threshold": "as the number it asks for"}.get(field) or setting_name(
             rules, key

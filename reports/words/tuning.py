@@ -1,7 +1,7 @@
 """The findings of a tuning."""
 
 from analysis.outcome import Finding
-from analysis.stats import FINE, UNDECIDED
+from analysis.stats import UNDECIDED
 from reports.model import Row, Statement
 from reports.text import listed, sentences
 from reports.words import actions
@@ -24,6 +24,10 @@ OBSTACLES = {
 }
 
 
+def _only_prices(run: Run) -> bool:
+    return bool(run.facts["targets"]) and all(key.endswith(".price") for key in run.outcome.recommended or ())
+
+
 @words("untuned")
 def untuned(finding: Finding, run: Run) -> Statement:
     assert finding.advice
@@ -34,7 +38,7 @@ def untuned(finding: Finding, run: Run) -> Statement:
 @words("tuned")
 def tuned(finding: Finding, run: Run) -> Statement:
     assert finding.advice
-    (new, old, gain), thing = finding.figures, "price list" if run.facts["targets"] else "set of numbers"
+    (new, old, gain), thing = finding.figures, "price list" if _only_prices(run) else "set of numbers"
     blamed = [f.subject for f in run.outcome.findings if f.facts.get("obstacle")]
     because = f", because of {listed(map(run.the, blamed), most=3)}" * bool(blamed)
     headline = {
@@ -59,15 +63,16 @@ def tuned(finding: Finding, run: Run) -> Statement:
 @words("tuned setting")
 def tuned_setting(finding: Finding, run: Run) -> Statement:
     subject, chief, settings = finding.subject, finding.figures[0], finding.advice.settings if finding.advice else {}
-    is_action, key = subject.startswith("action:"), next(iter(settings), "")
-    verdict = actions.plain(finding.verdict) if is_action else plain_verdict(chief)
-    verdict = f"still {verdict}" if finding.verdict not in (FINE, UNDECIDED) else verdict
+    new = {key: value for key, value in settings.items() if value != value_now(run.rules, key)}
+    is_action, key = subject.startswith("action:"), next(iter(new or settings), "")
     old = run.row(subject, chief.measure, run.facts["before"])
+    verdict = actions.plain(finding.verdict) if is_action else plain_verdict(chief)
+    verdict = f"still {verdict}" if old.flagged and old.verdict == chief.verdict else verdict
     moved = f"The {run.label(chief)} goes from {figure(old)} to {figure(chief)}."
     numbers = (now_to_try(run, key, finding), paid_for(run.rules, key)) if key else ("", "")
-    if len(settings) > 1 and subject.startswith("task:"):
-        moved_too = {k: v for k, v in list(settings.items())[1:] if v != value_now(run.rules, k)}
-        numbers = numbers[0], "; ".join([numbers[1], *changed(run.rules, moved_too)])
+    if subject.startswith("task:"):
+        others = changed(run.rules, {other: value for other, value in new.items() if other != key})
+        numbers = numbers[0], "; ".join(filter(None, [numbers[1], *others]))
     at = f"At {settings[key]}" if key and not subject.startswith("task:") else "With the new numbers"
     return Statement(
         f"{at}, {run.the(subject)}{':' if finding.verdict == UNDECIDED else ' is'} {verdict}.",
@@ -81,8 +86,9 @@ def tuned_setting(finding: Finding, run: Run) -> Statement:
 def tasks_repriced(finding: Finding, run: Run) -> Statement:
     turned = [f"{run.the(new.subject)} from {old.verdict} to {new.verdict}" for old, new in finding.facts["turned"]]
     moved = listed(f"{figure(row, signed=True)} with {run.the(row.subject)}" for row in finding.figures[:4])
+    new = f"The new {'prices' if _only_prices(run) else 'numbers'}"
     return Statement(
-        f"The new prices turn {listed(turned, most=2)}." if turned else "The new prices favour some tasks over others.",
+        f"{new} turn {listed(turned, most=2)}." if turned else f"{new} favour some tasks over others.",
         sentences(f"A team's chance of winning changes by {moved}." * bool(moved)),
         place="game",
     )

@@ -19,6 +19,7 @@ from reports.words import actions, tasks, worded
 from reports.words.run import Run
 from reports.words.settings import amount
 from reports.words.settings import reading as other_reading
+from sim.sets import load_rules
 
 
 def outcome_with(ledger, *findings):
@@ -109,6 +110,24 @@ def test_a_tasks_figure_stands_beside_that_of_its_tier():
         "its teams win 39% (usual for 3 pt: 40%); only 3.7% fulfil it",
         "3.7% fulfil it in time (usual for 3 pt: 20%)",
     ]
+
+
+@pytest.mark.parametrize(
+    ("before", "settings", "shown"),
+    [
+        ("too hard", {"points": 2, "threshold": 5}, ("still too hard", "1 → 2 task points", "")),
+        ("too easy", {"points": 1, "threshold": 7}, ("too hard", "5 → 7", "as the number it asks for")),
+    ],
+)
+def test_a_tuned_task_shows_the_number_that_moves_and_is_still_only_what_it_was(before, settings, shown):
+    ledger, subject = Ledger(), "task:road-5"
+    for variant, verdict in (("old", before), ("", "too hard")):
+        row = ledger.add(reading(0.1, 0.01).named(subject, "tier_edge"), variant=variant)
+        ledger.put(row := replace(row, verdict=verdict))
+    advice = Suggestion("change", {f"task.road-5.{field}": value for field, value in settings.items()})
+    run = Run(replace(outcome_with(ledger), rules=load_rules(["base"], team=True), facts={"before": "old"}))
+    (told,) = worded(Finding("tuned setting", subject, "too hard", (row,), advice=advice), run).rows
+    assert (told.verdict, told.change, told.per) == shown
 
 
 @pytest.mark.slow
