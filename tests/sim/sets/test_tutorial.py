@@ -3,6 +3,8 @@
 import csv
 import re
 import shlex
+import subprocess
+import sys
 
 import pytest
 from set_files import EXAMPLES
@@ -23,6 +25,15 @@ def measured(folder):
     return {(row["subject"], row["measure"], row["variant"]): float(row["value"]) for row in rows}
 
 
+def serves_a_table(arguments, folder):
+    line = [sys.executable, "-m", "carcasim", *arguments, "--no-browser", "--port", "0"]
+    with subprocess.Popen(line, cwd=folder, stdout=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            return any("http://127.0.0.1:" in said for said in server.stdout)
+        finally:
+            server.kill()
+
+
 def test_the_tutorials_expansion_loads(tmp_path):
     save_files(tmp_path)
     rules = load_rules(["base", "markets.toml"], team=True, folder=tmp_path)
@@ -34,6 +45,9 @@ def test_the_tutorials_commands_give_what_it_promises(tmp_path, command):
     save_files(tmp_path)
     for line in "".join(re.findall(r"```console\n(.*?)```", PAGE, re.DOTALL)).splitlines():
         program, *arguments = shlex.split(line)
+        if arguments[0] == "play":
+            assert serves_a_table(arguments, tmp_path)
+            continue
         done = command(*arguments, *(["--games", "2000", "--jobs", "1"] if arguments[0] == "run" else []), cwd=tmp_path)
         assert (program, done.returncode) == ("carcasim", 0), f"{line}\n{done.stderr}"
     for promised in re.findall(r"`([\w/]+\.(?:png|html|csv))`", PAGE):
@@ -41,7 +55,7 @@ def test_the_tutorials_commands_give_what_it_promises(tmp_path, command):
     first, second, third = (measured(tmp_path / name) for name in ("first", "second", "third"))
     assert ("tile:market-cap", "draw_value", "") in first
     assert ("role:merchant", "edge_per_use", "") in first
-    per_use = [second["role:merchant", "points_per_use", variant] for variant in ("", "three-points")]
+    per_use = [second["role:merchant", "points_per_use", variant] for variant in ("", "role.merchant.rates=3")]
     assert per_use[0] < per_use[1]
     assert 0 < third["task:good-trade", "fulfilled", ""] < 1
 
