@@ -76,6 +76,9 @@ def test_the_base_game_is_lengthened_in_its_own_proportions():
     assert sum(tile.copies for tile in longer.tiles) == 102
     for old, new in zip(base.tiles, longer.tiles, strict=True):
         assert new.copies == pytest.approx(old.copies * 102 / 72, abs=1)
+    for shapes in ("AB", "CDEFGHI", "UV"):
+        old, new = (sum(tile.copies for tile in rules.tiles if tile.id[0] in shapes) for rules in (base, longer))
+        assert new == pytest.approx(old * 102 / 72, abs=1)
 
 
 def test_a_seldom_taken_role_is_not_too_weak_in_a_check_that_has_it_taken():

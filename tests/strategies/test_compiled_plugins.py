@@ -16,6 +16,7 @@ from strategies import batch, roster
 from strategies.lineup import Match
 from strategies.plugins import PluginFailure, player_for
 
+pytestmark = pytest.mark.slow  # each plug-in is compiled
 EXAMPLE = Path(__file__).parents[2] / "examples" / "compiled_strategy.py"
 BASE = load_rules(["base"])
 PRIME = 1_000_003

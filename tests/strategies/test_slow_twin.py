@@ -9,6 +9,7 @@ from sim.game.game import table_of
 from strategies import roster
 from strategies.twin import compare_with_twin
 
+pytestmark = pytest.mark.slow  # the twin is compiled for these alone
 TABLES = {"base": {}, "everything": {"sets": EVERYTHING, "players": 3}, "teams": {"team": True}}
 NO_LINKS = {f"{group}.{name}": 0.0 for group in ("join", "farm_join") for name in ("attack", "defence", "annex")}
 # In teams the quick path only estimates these terms too.

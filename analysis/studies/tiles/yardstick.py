@@ -4,6 +4,7 @@ More tiles alone make a longer game, with higher scores and wider margins. So ea
 game at its own length: the same base tiles, with more copies.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -35,12 +36,13 @@ def official_sets(rules: RuleSet) -> list[str]:
 
 
 def lengthened(rules: RuleSet, like: RuleSet) -> RuleSet:
-    """With as many tiles as the other rules play, in the proportions that it has (Sainte-Laguë)."""
-    tiles = [tile for tile in rules.tiles if tile.copies]
-    copies = {tile.id: tile.copies for tile in tiles}
-    for _ in range(_length(like) - _length(rules)):
-        copies[max(tiles, key=lambda tile: tile.copies / (2 * copies[tile.id] + 1)).id] += 1
-    longer = tuple(tile.model_copy(update={"copies": copies.get(tile.id, 0)}) for tile in rules.tiles)
+    """With as many tiles as the other rules play. Those added are taken at even steps through its own.
+
+    Like shapes are listed together, so each keeps its share, however many marked kinds it is split into.
+    """
+    deck, more = [tile.id for tile in rules.tiles for _ in range(tile.copies)], _length(like) - _length(rules)
+    added = Counter(deck[int((step + 0.5) * len(deck) / more)] for step in range(more))
+    longer = tuple(tile.model_copy(update={"copies": tile.copies + added[tile.id]}) for tile in rules.tiles)
     return rules.model_copy(update={"tiles": longer})
 
 

@@ -2,10 +2,12 @@
 
 numba would optimise and generate machine code for a function again in each of its callers, and once more for every
 mix of integer widths. Here a kernel is typed by its annotations and translated once, and only an entry, with all the
-kernels that it reaches, is optimised. That is what keeps the first run's compile under a minute.
+kernels that it reaches, is optimised. That is what keeps the first run's compile short.
 """
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, Generic, ParamSpec, TypeVar, get_args, get_origin, get_type_hints
 
@@ -144,6 +146,17 @@ class _Announcer(event.Listener):
         pass
 
 
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """numba makes millions of objects that last, and looking through them for garbage takes a tenth of its time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000, 50, 50)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
 class Entry(Generic[P, T]):
     """A compiled function that Python can call. It releases the GIL, and is compiled or loaded on first use."""
 
@@ -164,7 +177,7 @@ class Entry(Generic[P, T]):
         dispatcher = numba.njit(pipeline_class=_EntryCompiler, **options)(self.function)
         if self.cached:
             dispatcher._cache = Cache(self.function)
-        with event.install_listener("numba:compile", _Announcer(on_compile)):
+        with event.install_listener("numba:compile", _Announcer(on_compile)), _collecting_seldom():
             dispatcher.compile(signature_of(self.function))
         dispatcher.disable_compile()
         return dispatcher
