@@ -7,6 +7,7 @@ from typing import Any
 import tomlkit
 
 from carcasim.console import listing, paragraph, say
+from sim.english import counted
 from sim.errors import InputError, unknown
 from sim.model import RuleSet
 from sim.sets import BUILT_IN, load_box, load_rules
@@ -60,7 +61,8 @@ def _sets(given: Mapping[str, Any]) -> None:
     for name in dict.fromkeys(part.set for parts in (rules.tiles, *kinds.values()) for part in parts):
         tiles = [tile for tile in rules.tiles if tile.set == name]
         own = {kind: [part for part in parts if part.set == name] for kind, parts in kinds.items()}
-        size = f"{sum(tile.copies for tile in tiles)} tiles of {len(tiles)} kinds" if tiles else "no tiles"
+        copies = sum(tile.copies for tile in tiles)
+        size = f"{counted(copies, 'tile')} of {counted(len(tiles), 'kind')}" if tiles else "no tiles"
         listed = (f"{kind}: {', '.join(part.id for part in parts)}" for kind, parts in own.items() if parts)
         say(f"{name}: {'; '.join([size, *listed])}")
         for kind, describe in _DESCRIBED.items():

@@ -39,7 +39,6 @@ def reviewed(outcome: Outcome, tables: Sequence[stage.Table]) -> Outcome:
     misplays, entered = _below_zero(outcome), [(table, *stage.enter(outcome.ledger, table)) for table in tables]
     for table, _, rows in entered:
         misplays[table.variant] += [row for row in rows if row.verdict == MISPLAYED]
-    outcome.findings = [finding for finding in outcome.findings if finding.kind != "misplay"]
     _Withholding(outcome, misplays).apply()
     told = ("", *sorted(variants.names(outcome.experiment)), variants.ADVISED)
     if figures := tuple(row for name in told for row in misplays[name]):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
+from pathlib import PureWindowsPath
 
 from analysis.search.variants import CHANGE
 from analysis.stats import Estimate
@@ -110,7 +111,10 @@ def measure_name(measure: str) -> str:
 
 
 def set_name(set_id: str) -> str:
-    return "the base game" if set_id == "base" else built_in(set_id).name if set_id in BUILT_IN else set_id
+    """A file goes by its own name, without the folders of the designer's machine."""
+    if set_id in BUILT_IN:
+        return "the base game" if set_id == "base" else built_in(set_id).name
+    return PureWindowsPath(set_id).name if set_id.lower().endswith((".toml", ".xml")) else set_id
 
 
 def left_out(variant: str) -> str:

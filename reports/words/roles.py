@@ -112,6 +112,7 @@ def _advice(run: Run, finding: Finding, key: str) -> str:
         how = "fine" if advice.after.verdict == FINE else plain_verdict(advice.after)
         taken = f" is taken {_how_often(run, finding.subject, ADVISED)} and" * finding.facts.get("seldom", False)
         after = f"With all the numbers to try, it{taken} gains {figure(advice.after)} a use: {how}."
+        after = sentences(after, _leeway(advice.after, run.row(finding.subject, advice.after.measure)))
     if advice.step == "leave":
         return sentences("Leave it as it is.", after)
     rule = ""
@@ -120,18 +121,13 @@ def _advice(run: Run, finding: Finding, key: str) -> str:
     return sentences(f"Try {rate}, not {value_now(run.rules, key)}.", after, rule)
 
 
-@words("misplay")
-def misplay(finding: Finding, run: Run) -> Statement:
-    gains = listed(f"{number(-row.reading.value)} points without {run.the(row.subject)}" for row in finding.figures)
-    fitted = run.outcome.players[0].brain == "expert" and not run.outcome.experiment.refit
-    return Statement(
-        f"These players misjudge {listed(run.the(row.subject) for row in finding.figures)}.",
-        f"Nobody should gain by doing without a role, yet they gain {gains}.",
-        advice="Run it again with --refit, which first trains the players on these rules." * fitted,
-        caveat="Better players would get more out of it, so distrust a verdict that calls it weak.",
-        tone="undecided",
-        place="warning",
-    )
+def _leeway(after: Estimate, now: Estimate) -> str:
+    """Says so where a rate was confirmed in a wider band than the role was judged in."""
+    if after.band_high is not None and now.band_high is not None and after.band_high > now.band_high:
+        return f"The rate can go no lower, so up to {number(after.band_high)} passes here."
+    if after.band_low is not None and now.band_low is not None and after.band_low < now.band_low:
+        return f"The rate can go no higher, so down to {number(after.band_low)} passes here."
+    return ""
 
 
 @words("standard")

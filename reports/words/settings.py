@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from reports.text import listed
 from reports.words.names import name, the
+from sim.count_words import noun_of
 from sim.model import RuleSet
 from sim.sets import BUILT_IN, load_rules, settings_of
 from sim.words import counted, name_of
@@ -112,11 +113,11 @@ def paid_for(rules: RuleSet, key: str) -> str:
         return f"per finished {names[terrain.counts]}" if terrain.form == "field" else "per tile"
     role = next(role for role in rules.roles if role.id == what)
     count = role.stages[0] if role.stages and field != "end_points" else role.end
-    if count is None or count.what not in ("markings", "tiles", "finished", "unfinished"):
+    if count is None:
         return "per thing counted"
     if count.what == "markings":
         return f"per {listed((names[marking] for marking in count.markings), 'or', most=2)}"
-    return "per tile" if count.what == "tiles" else f"per {count.what} {names[count.terrain]}"
+    return f"per {noun_of(rules, count)}"
 
 
 @lru_cache(maxsize=8)

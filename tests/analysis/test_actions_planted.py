@@ -20,12 +20,14 @@ def planted(run_study):
     return run_study("actions", games=3000, calibrate=False, rules=prices)
 
 
+@pytest.mark.slow
 def test_an_action_at_200_is_dead_with_no_edge_and_no_worth(planted):
     edge, bought, worth = (rows_of(planted[1], m).loc["join-occupied"] for m in ("win_edge", "purchases", "worth"))
     assert (edge["verdict"], edge["value"], worth["value"]) == ("dead", 0, 0)
     assert bought["value"] == bought["low"] == 0 < bought["high"]
 
 
+@pytest.mark.slow
 def test_a_free_draw_among_dear_actions_is_dominant(planted):
     edge = rows_of(planted[1], "win_edge").loc["draw-three"]
     assert edge["verdict"] == "dominant"
@@ -33,6 +35,7 @@ def test_a_free_draw_among_dear_actions_is_dominant(planted):
     assert "draw-three is bought too often" in report_on(planted[1]).findings[0].evidence
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("action", PLANTED)
 def test_demand_does_not_rise_with_price(planted, action):
     rows = planted[1].estimates.query(f"measure == 'purchases' and subject == 'action:{action}' and at != ''")
@@ -42,15 +45,18 @@ def test_demand_does_not_rise_with_price(planted, action):
     assert curve[-1].value < curve[0].value or action != "draw-three"
 
 
+@pytest.mark.slow
 def test_a_verdict_on_demand_is_checked_under_the_other_readings(planted):
     dominant = next(finding for finding in planted[1].findings if finding.subject == "action:draw-three")
     assert "team.allow_debt" in [check.about for check in dominant.checks]
 
 
+@pytest.mark.slow
 def test_every_figure_told_is_an_estimate(planted):
     assert figures_told(planted[1]) <= known_figures(planted[1])
 
 
+@pytest.mark.slow
 def test_the_budget_is_kept(planted):
     assert 0.8 * planted[0].games < planted[0].played <= planted[0].games
 

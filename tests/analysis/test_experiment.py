@@ -132,6 +132,7 @@ def test_a_long_sweep_is_counted_before_any_of_it_is_applied(monkeypatch):
         draft(Request("games", {"sweep": {"terrain.city.points": list(range(20_000))}}))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("study", "name"),
     [

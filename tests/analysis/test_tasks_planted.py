@@ -36,12 +36,14 @@ def planted(run_tasks, tmp_path_factory):
     return run_tasks(games=3600, sets=["base", str(file)])
 
 
+@pytest.mark.slow
 def test_a_road_of_40_is_too_hard_and_never_built(planted):
     assert rows_of(planted[1], "win_share")["verdict"]["road-40"] == "too hard"
     never = rows_of(planted[1], "fulfilled").loc["road-40"]
     assert never["value"] == never["low"] == 0 < never["high"] < 0.05
 
 
+@pytest.mark.slow
 def test_swapping_the_tiers_of_the_roads_flags_both(run_tasks):
     _, outcome = run_tasks(games=1800, rules=SWAPPED)
     verdicts, tiers = rows_of(outcome, "win_share")["verdict"], rows_of(outcome, "fitting_tier")["value"]
@@ -49,6 +51,7 @@ def test_swapping_the_tiers_of_the_roads_flags_both(run_tasks):
     assert (verdicts["road-5"], verdicts["road-10"]) == ("too easy", "too hard")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("measure", ["win_share", "fulfilled"])
 def test_identical_tasks_agree(planted, measure):
     one, other = (rows_of(planted[1], measure).loc[task] for task in ("monastery", "twin"))
@@ -56,6 +59,7 @@ def test_identical_tasks_agree(planted, measure):
     assert abs(one.value - other.value) < 1.5 * reach < 0.25
 
 
+@pytest.mark.slow
 def test_every_figure_told_is_an_estimate(planted):
     assert figures_told(planted[1]) <= known_figures(planted[1])
 

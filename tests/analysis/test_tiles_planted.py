@@ -102,7 +102,7 @@ def test_every_figure_in_a_finding_is_an_estimate(planted, rich_miller):
         known = {number(abs(row.x), row.unit) for row in stored.itertuples()}
         text = " ".join(f"{f.headline} {f.evidence} {f.caveat}" for f in report_on(outcome).findings)
         figures = set(re.findall(r"\d+\.\d+", text))
-        assert len(figures) > 20
+        assert len(figures) > 15
         assert figures <= known
 
 

@@ -157,6 +157,7 @@ def test_without_the_river_the_old_start_tile_is_back():
     assert "beekeeper" in found["millers-beekeepers"].barred
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "keys",
     [
@@ -180,6 +181,7 @@ def test_too_few_games_leave_everything_undecided(run_study, keys):
     assert "draw_value" in set(headline[headline["subject"] == "tile:U"]["measure"])
 
 
+@pytest.mark.slow
 def test_a_longer_run_adds_to_a_shorter_one_and_the_report_needs_no_play(run_study, tmp_path):
     run_study("tiles", games=2000, strategies=["random"], folder=tmp_path)
     lab, outcome = run_study("tiles", games=6800, strategies=["random"], folder=tmp_path)

@@ -29,7 +29,8 @@ def tuned(model, games=40_000, **keys):
     return lab, outcome, {key.split(".")[1]: price for key, price in (outcome.recommended or {}).items()}
 
 
-@pytest.mark.parametrize(("start", "seed"), [(1, 1), pytest.param(12, 2, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize(("start", "seed"), [(1, 1), (12, 2)])
 def test_the_one_fair_list_is_found_within_the_budget(start, seed):
     lab, outcome, prices = tuned(STEEP, seed=seed, targets=NARROW, tune={"start": start})
     assert prices == FAIR

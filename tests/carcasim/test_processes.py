@@ -108,6 +108,7 @@ def wait_for_another_shard(process, folder):
         time.sleep(0.01)
 
 
+@pytest.mark.slow
 def test_a_run_killed_at_random_moments_and_resumed_on_two_jobs_equals_an_unbroken_one(
     run, unbroken, tmp_path, command
 ):
@@ -131,7 +132,8 @@ def as_in_a_terminal():
 
 
 @posix_only
-@pytest.mark.parametrize("in_python", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("in_python", [False, True])
 def test_a_second_writer_is_refused_and_ctrl_c_leaves_a_partial_run(tmp_path, bots, command, in_python):
     folder, keys = tmp_path / "run", {"strategies": "random", "games": "100M"}
     keys |= {"strategies": f"{bots}:Bot", "games": "100k"} if in_python else {}
@@ -176,6 +178,7 @@ def test_a_write_that_the_system_cuts_short_loses_nothing(run, games, unbroken, 
     assert_same_run(tmp_path, unbroken)
 
 
+@pytest.mark.slow
 def test_a_python_plug_in_plays_the_same_games_in_processes_and_its_failure_can_be_replayed(
     tmp_path, bots, run_study, monkeypatch, command
 ):

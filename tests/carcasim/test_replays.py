@@ -154,6 +154,7 @@ def test_bad_input_gets_a_plain_message(folder, source, game, out, message):
         commands.replay(folder.parent / source, game, False, out and folder.parent / out)
 
 
+@pytest.mark.slow
 def test_the_command_prints_one_line_of_json_and_ends_with_2_on_bad_input(folder, command):
     done = command("replay", folder, 5, "--record", env={"PYTHONIOENCODING": "cp1252"})
     assert (done.returncode, json.loads(done.stdout)["final"]) == (0, stored_scores(folder, 5))

@@ -115,7 +115,7 @@ def test_stand_ins_and_authors_are_named_only_where_they_are_in_play(tmp_path):
 def test_changed_rules_are_named_on_the_sheet_and_among_the_assumptions(tmp_path):
     page = written(tmp_path, outcome_of(load_rules(["base"], settings={"role.monk.points": 3})))
     assert "role.monk.points = 3" in page
-    assert page.index("Changed rules: monk points 1 → 3") < page.index("The evidence")
+    assert page.index("Changed rules: monk points in play 1 → 3") < page.index("The evidence")
 
 
 def test_a_rebuilt_report_drops_its_old_charts_and_nothing_else(tmp_path):

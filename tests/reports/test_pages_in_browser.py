@@ -35,6 +35,7 @@ def test_the_watch_sees_an_error_and_a_request(watched_page, tmp_path):
     assert any("missing" in trouble for trouble in troubles)
 
 
+@pytest.mark.slow
 def test_numbers_sort_by_value_both_ways(visit, large):
     page = unfolded(visit(large))
     for descending in (False, True):
@@ -51,6 +52,7 @@ def test_words_sort_by_the_alphabet_and_from_the_keyboard(visit, large):
     assert len(set(column(page, 3))) > 2
 
 
+@pytest.mark.slow
 def test_missing_values_sort_last_both_ways(visit, awkward):
     page = unfolded(visit(awkward))
     for _ in range(2):
@@ -67,6 +69,7 @@ def test_a_table_downloads_as_csv(visit, awkward):
     assert [row["label"].lstrip("'") for row in rows] == report_samples.AWKWARD_NAMES
 
 
+@pytest.mark.slow
 def test_a_download_follows_the_sorting(visit, large):
     page = unfolded(visit(large))
     for heading in ("Worth", "label", "label"):
@@ -130,6 +133,7 @@ def test_a_phone_gets_charts_drawn_for_its_width(visit, large):
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE
 
 
+@pytest.mark.slow
 def test_the_price_card_prints_alone_on_one_sheet(visit, large):
     page = unfolded(visit(large))
     page.evaluate("() => { window.print = () => {}; }")

@@ -134,6 +134,7 @@ def replay(team_run, visit):
     return visit(team_run.folder / "game-3.html")
 
 
+@pytest.mark.slow
 def test_keys_buttons_slider_and_address_step_through_a_game(replay, team_run):
     slider, tiles = replay.locator("#slider"), replay.locator("#tiles use")
     assert (scores(replay), tiles.count()) == ([0] * 4, 1)
@@ -150,6 +151,7 @@ def test_keys_buttons_slider_and_address_step_through_a_game(replay, team_run):
     replay.wait_for_function("document.getElementById('slider').value === '9'")
 
 
+@pytest.mark.slow
 def test_the_list_of_points_filters_and_leads_to_its_step(replay):
     replay.locator("#search").fill("purchase: move-tile")
     entries = replay.locator("#log button:visible")
@@ -160,6 +162,7 @@ def test_the_list_of_points_filters_and_leads_to_its_step(replay):
     assert [replay.locator(f"#tasks-{team} li").count() for team in (0, 1)] == [4, 4]
 
 
+@pytest.mark.slow
 def test_pointing_at_an_option_shows_it_on_the_board(replay):
     option = replay.locator("#options button", has_text="lay ").first
     for _ in range(10):
@@ -172,6 +175,7 @@ def test_pointing_at_an_option_shows_it_on_the_board(replay):
     assert (mark.get_attribute("x"), mark.get_attribute("y")) == (str(100 * x), str(100 * y))
 
 
+@pytest.mark.slow
 def test_users_text_stays_text_on_a_phone_too(team_run, visit):
     game = team_run.games.filter(variant=MARKUP).collect()["game"][0]
     commands.replay(team_run.folder, str(game), False, None)

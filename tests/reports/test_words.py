@@ -15,6 +15,7 @@ from reports.studies import display, report_on
 from reports.text import listed
 from reports.words import worded
 from reports.words.figures import figure, span
+from reports.words.names import set_name
 from reports.words.run import Run
 from reports.words.settings import changed_rules, paid_for
 from sim.sets import load_rules
@@ -131,6 +132,20 @@ def test_a_row_gives_the_number_now_and_to_try_and_what_it_is_paid_for():
     assert words_of(replace(finding, checks=agreeing), ledger).rows[0].sure == "Sure"
     withheld = words_of(replace(finding, verdict=WITHHELD), ledger)
     assert (withheld.rows[0].verdict, withheld.rows[0].change, withheld.advice) == ("no verdict", "", "")
+
+
+def test_a_rate_that_was_confirmed_in_a_wider_band_says_so():
+    ledger = Ledger()
+    gain, after = judged(ledger, 14.2, 0.3, 0.3), judged(ledger, 5, 0.3, 0.3, "advised")
+    for top, told in ((after.band_high, False), (after.band_high + 1, True)):
+        advice = Suggestion("change", {"role.miller.points": 1}, replace(after, band_high=top))
+        finding = Finding("role", "role:miller", gain.verdict, (gain,), advice=advice)
+        assert ("can go no lower" in words_of(finding, ledger).advice) == told
+
+
+@pytest.mark.parametrize("path", ["mine.toml", "/home/anna/mine.toml", r"C:\Games\mine.toml"])
+def test_a_set_is_named_without_its_folders(path):
+    assert set_name(path) == "mine.toml"
 
 
 def test_rates_name_what_they_count():

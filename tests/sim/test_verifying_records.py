@@ -269,6 +269,7 @@ def test_a_broken_record_is_bad_input(tmp_path, text, message):
     assert "games.jsonl" in str(caught.value)
 
 
+@pytest.mark.slow
 def test_the_command_names_each_game_that_differs_and_sets_its_status(tmp_path, command):
     wrong = SHORT | {"id": "[red]x", "turns": [ROAD | {"cells": 9}]}
     (tmp_path / "wrong.jsonl").write_text("\n".join(map(json.dumps, [wrong, SHORT, wrong])))

@@ -35,6 +35,7 @@ def test_every_move_is_legal_on_every_set_at_every_table(name):
         refereed(match_of(rules_of(sets), name, seats=2 + deal % 5), deal)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", roster.BUILT_IN)
 def test_every_move_is_legal_in_teams(name):
     tables = [(BASE, 2), (MILLERS, 6), (EVERYTHING, 4)]

@@ -19,7 +19,7 @@ from analysis.studies.tiles.draws import STAGES
 from analysis.studies.tiles.expansion import removals
 from analysis.studies.tiles.mechanisms import chief_measure
 from analysis.studies.tiles.roles import TOO_STRONG, TOO_WEAK
-from analysis.studies.tiles.subjects import judged_tiles, playable_roles, tile_groups
+from analysis.studies.tiles.subjects import judged_tiles, tile_groups
 from analysis.studies.tiles.survey import Survey
 from sim.model import RuleSet
 
@@ -61,7 +61,7 @@ class Evidence:
             *yardstick.findings(self.ledger),
         ]
         rest += [*self._markings(), *self._timing()]
-        return [*judged, *self._misplay(), *rest] or [too_few(self.ledger.row(GAME, "score"))]
+        return [*judged, *rest] or [too_few(self.ledger.row(GAME, "score"))]
 
     def _role(self, role: str, measure: str = "edge_per_use", variant: str = "") -> Estimate:
         return self.ledger.row(f"role:{role}", measure, variant)
@@ -113,17 +113,6 @@ class Evidence:
         rows = [row for m in ("edge_per_use", "decides") for row in by_value(self.ledger.select(m, variant=ADVISED))]
         if self.advice and self.advice.settings and rows:
             yield self.advice.finding(self.ledger, rows, self.games_for_refits)
-
-    def _misplay(self) -> Iterator[Finding]:
-        """A free player can always decline a role, so an edge below zero is the players' fault and not the rules'."""
-        roles = playable_roles(self.rules)
-
-        def misplayed(role: str) -> bool:
-            weak = self._role(role).verdict == TOO_WEAK and not self._role(role).reading.ruled
-            return self._role(role, "point_edge").reading.sign(1 if weak else len(roles)) < 0
-
-        if found := tuple(self._role(role, "point_edge") for role in roles if misplayed(role)):
-            yield Finding("misplay", figures=found)
 
     def _tiles(self) -> Iterator[Finding]:
         """One finding for all the tiles that share a verdict, the most extreme first."""

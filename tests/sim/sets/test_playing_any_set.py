@@ -43,6 +43,7 @@ def test_a_generated_set_plays_to_its_end(tmp_path, seed):
     play_generated(tmp_path, seed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [8, 5])
 def test_a_set_near_every_limit_plays_to_its_end(tmp_path, seed):
     play_generated(tmp_path, seed, large=True)
@@ -98,6 +99,7 @@ def test_the_expert_claims_and_finishes_forests():
     assert rows["points_forest"].sum() >= 6 * rows["finished_woodsman"].sum() * 0.8
 
 
+@pytest.mark.slow
 def test_the_expert_fulfils_the_millers_task_more_often_when_he_tries():
     rules = example("miller-task", "millers-beekeepers", team=True)
     rules = change(rules, {f"action.{action.id}.enabled": False for action in rules.actions})  # none is exchanged
