@@ -132,3 +132,12 @@ def block(x, y, reach=1):
 
 def block_but(x, y, *gaps, reach=1):
     return [cell for cell in block(x, y, reach) if cell not in gaps]
+
+
+HANDS = [["road-10", "heart", "road-5", "drops"], ["city-18", "heart", "city-8", "two-monks"]]
+ABBOT = ("base", "abbot")
+RIVER = ("base", "river")
+
+
+def shop(sets=("base",), **options):
+    return Board(sets, **{"hands": HANDS, "points": 10} | options)
