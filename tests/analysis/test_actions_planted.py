@@ -65,7 +65,8 @@ def test_the_budget_is_kept(planted):
 def test_a_long_run_refits_the_abusers_and_the_players(run_study, monkeypatch):
     monkeypatch.setattr(actions, "THOROUGH_FROM", 3000)
     monkeypatch.setattr(abuse, "REFIT_FROM", 200)
-    lab, outcome = run_study("actions", games=3000, rules={f"action.{action}.enabled": False for action in DEAR})
+    rules = {f"action.{action}.enabled": False for action in DEAR}
+    lab, outcome = run_study("actions", games=3000, calibrate=False, rules=rules)
     assert len(lab.manifest.fits) == 4
     assert rows_of(outcome, "abuse")["value"].notna().sum() == 2
     for variant in ("re-fit 1", "re-fit 2", "team.allow_debt=true"):

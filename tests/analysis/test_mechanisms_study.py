@@ -104,7 +104,7 @@ def test_a_rule_that_pays_too_much_is_advised_a_number_that_fresh_games_confirm(
     outcome = run_study("tiles", games=56_000, strategies=["random"], sets=sets, **asked)[1]
     assert 1 < outcome.recommended["rule.chest.points"] < 20
     assert outcome.ledger.row("rule:chest", "decides", "advised").verdict == "fine"
-    assert f"25 → {outcome.recommended['rule.chest.points']}" in [row.change for row in report_on(outcome).rows]
+    assert f"25 → {outcome.recommended['rule.chest.points']} points" in [row.change for row in report_on(outcome).rows]
 
 
 @pytest.mark.slow

@@ -114,7 +114,8 @@ def test_advice_brings_a_planted_role_into_line_on_fresh_deals(run_study, tmp_pa
     _, outcome = run_study("tiles", games=70_000, strategies=["greedy"], **keys)
     assert outcome.recommended in ({"role.finder.points": 3}, {"role.finder.points": 4})
     assert readings(outcome, "edge_per_use", "advised")["verdict"]["finder"] == "fine"
-    assert re.match("Try [34] per chest, not .*: fine", report_on(outcome).findings[0].advice)
+    told = next(each for each in report_on(outcome).findings if each.headline.startswith("The finder"))
+    assert re.match("Try [34] points per chest, not .*: fine", told.advice)
 
 
 @pytest.mark.slow
@@ -123,7 +124,7 @@ def test_advice_raises_a_role_that_is_hardly_taken_until_it_is(run_study, monkey
     monkeypatch.setattr(budget, "_STEPS", [(math.inf, {**budget.CORE, budget.ADVICE: 1.5})])
     keys = {"rules": {"role.monk.points": 0, "role.monk.end_points": 0}, "bands": {"edge_per_use": [-50, 50]}}
     _, outcome = run_study("tiles", games=9_000, strategies=["greedy"], sets=["base"], **keys)
-    assert report_on(outcome).findings[0].headline == "The monk is seldom taken."
+    assert "The monk is seldom taken." in [finding.headline for finding in report_on(outcome).findings]
     assert outcome.recommended["role.monk.points"] >= 1
     assert readings(outcome, "take_rate", "advised")["low"]["monk"] > 0.05
 

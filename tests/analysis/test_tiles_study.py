@@ -121,7 +121,8 @@ def test_a_run_with_every_part_and_refits_keeps_to_its_budget(run_study, monkeyp
     monkeypatch.setattr(budget, "_STEPS", [(end / scale, weights) for end, weights in budget._STEPS])
     monkeypatch.setattr("analysis.studies.tiles.advice.GAMES_PER_ROLE", GAMES_PER_ROLE // scale)
     monkeypatch.setattr("analysis.search.advice.REFIT_GAMES", REFIT_GAMES // scale)
-    lab, outcome = run_study("tiles", games=10**6 // scale, rules={"role.miller.points": 30})
+    keys = {"rules": {"role.miller.points": 30}, "bands": {"edge_per_use": [-40, 40], "take_rate": 0.001}}
+    lab, outcome = run_study("tiles", games=10**6 // scale, calibrate=False, **keys)
     assert {"advised; re-fit 1", "advised; re-fit 2", "further layouts"} <= set(outcome.estimates["variant"])
     assert lab.stored_games() < sum(played) <= lab.games
     assert lab.stored_games() > 0.6 * lab.games

@@ -83,7 +83,7 @@ def test_nothing_is_said_of_markings_that_do_nothing(run_study, tmp_path):
 
 @pytest.mark.slow
 def test_a_team_with_no_other_task_fulfils_a_hard_one_more_often(run_study):
-    _, outcome = run_study("tasks", games=4000, focus="city-18")
+    _, outcome = run_study("tasks", games=4000, focus="city-18", calibrate=False)
     usual, alone = (outcome.ledger.row("task:city-18", "fulfilled", each) for each in ("", "as the only task"))
-    assert alone.value > usual.value
+    assert alone.low > usual.high
     assert "A team with no other task" in report_on(outcome).findings[0].evidence

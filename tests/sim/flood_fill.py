@@ -57,9 +57,10 @@ class Map:
 
     def node_named(self, cell, spot):
         terrain, _, place = spot.partition(":")
+        inner = iter(["inner", *(f"inner{number}" for number in range(2, 10))])
         for node in self.nodes_on(cell):
             names = [SIDES[side] for side in self.sides(node)] + [HALVES[half] for half in self.halves(node)]
-            if self.segment(node).terrain == terrain and place in (names or ["inner"]):
+            if self.segment(node).terrain == terrain and place in (names or [next(inner)]):
                 return node
         raise AssertionError(f"no {spot} at {cell}")
 

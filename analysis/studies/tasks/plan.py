@@ -11,6 +11,7 @@ from analysis.spec.plan import Arm, Lab
 from analysis.studies import checks
 from analysis.studies.checks import Check
 from analysis.studies.tasks.gauge import TaskGauge, tiers, two_arms, without_exchange
+from strategies.roster import reweigh
 
 DEFAULT_GAMES = 100_000
 ALL_CHECKS_FROM = 200_000  # games; a shorter run tries only the rulings that define a task
@@ -22,6 +23,7 @@ CHOSEN_EXCHANGE = "team.change_is_chosen"
 BY_ACCIDENT = "by accident"
 ALONE = "as the only task"
 WITH_EXCHANGE = "change-task on"
+UNWARY = dict.fromkeys(("task.threat", "race.watch_counts", "race.watch_shapes"), 0.0)  # of the other team's tasks
 SHARES = {"games": 28, "played on": 12, "exchange": 9, "accident": 3, "alone": 5, "checks": 18, "advice": 25}
 PLAYED_ON_PARTS = ("played on", "accident", "alone", "checks")  # their games cost four times as much as the others
 PLAYED_ON_UP_TO = 500_000  # the budget beyond which their share goes to the games as they are played
@@ -84,8 +86,9 @@ class Plan:
 
 
 def _alone(lab: Lab, setup: Setup, games: int) -> list[Arm]:
-    """Each team is dealt one task of a tier, and wins with it, so it cares for nothing else."""
+    """Each team is dealt one task of a tier, and wins with it. It cares for nothing else, so it does not hinder."""
     focus, setup = set(lab.experiment.in_focus("task")), without_exchange(setup)
+    setup = replace(setup, players=tuple(reweigh(each, UNWARY) if each.weights else each for each in setup.players))
     sizes = {points: len(tier) for points, tier in tiers(setup.rules).items() if not focus or focus.intersection(tier)}
     arms = []
     for points, share in split(games, sizes).items():
