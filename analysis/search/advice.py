@@ -7,7 +7,18 @@ from typing import Protocol
 from analysis.outcome import Checked, Finding, Suggestion
 from analysis.search.gauge import Gauge, Readings, Setup, joined, miss, take
 from analysis.search.knobs import Knob, subject_of
-from analysis.search.ladder import Climb, climb, excess, leeways, settings_at, with_leeway, with_margin
+from analysis.search.ladder import (
+    Climb,
+    Probe,
+    Probed,
+    climb,
+    excess,
+    leeways,
+    nearest,
+    settings_at,
+    with_leeway,
+    with_margin,
+)
 from analysis.search.rounds import first_round, in_rounds, to_decide
 from analysis.search.search import SEARCH_STREAM
 from analysis.search.variants import ADVISED, UNCONFIRMED
@@ -110,17 +121,31 @@ class Measuring:
 
     def climb(self, setup: Setup, knobs: Sequence[Knob], now: Readings | None, games: float) -> list[Climb]:
         """The smallest change from a setup. `now` are its measures, if they are known."""
-        probed, most = dict[str, Readings](), self.spent + games
+        return self._climb(knobs, now, self._probe(setup, knobs, games, []))
 
-        def probe(settings: Mapping[str, int], subjects: Collection[str]) -> Readings:
-            numbers = written({knob.key: settings[knob.key] for each in knobs for knob in each.members})
-            if (name := joined(setup.name, f"search {numbers}")) not in probed:
-                there = replace(setup.changed(name, settings), stream=SEARCH_STREAM)
-                probed[name] = self.at(there, subjects, (most - self.spent) * PROBE_SHARE, searching=True)
-            return probed[name]
+    def nearest(self, setup: Setup, knobs: Sequence[Knob], games: float) -> Mapping[str, int]:
+        """As `climb`, where the numbers will stand even if they fit no band: no step is kept that does not help."""
+        seen: list[Probed] = []
+        probe = self._probe(setup, knobs, games, seen)
+        self._climb(knobs, None, probe)
+        return nearest(knobs, seen, probe)
 
+    def _climb(self, knobs: Sequence[Knob], now: Readings | None, probe: Probe) -> list[Climb]:
         subjects = [subject for knob in knobs for subject in knob.subjects]
         return climb(knobs, now or probe(settings_at(list(map(Climb.of, knobs))), subjects), probe)
+
+    def _probe(self, setup: Setup, knobs: Sequence[Knob], games: float, seen: list[Probed]) -> Probe:
+        """It measures each set of numbers once, and adds it to `seen`."""
+        most = self.spent + games
+
+        def probe(settings: Mapping[str, int], subjects: Collection[str]) -> Readings:
+            if all(settings != numbers for numbers, _ in seen):
+                numbers = written({knob.key: settings[knob.key] for each in knobs for knob in each.members})
+                there = replace(setup.changed(joined(setup.name, f"search {numbers}"), settings), stream=SEARCH_STREAM)
+                seen.append((settings, self.at(there, subjects, (most - self.spent) * PROBE_SHARE, searching=True)))
+            return next(readings for numbers, readings in seen if numbers == settings)
+
+        return probe
 
 
 def advise(lab: Lab, knobs: Sequence[Knob], meter: Meter, now: Readings, games: int) -> Advice:

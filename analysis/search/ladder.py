@@ -20,6 +20,8 @@ MARGIN, HEADROOM = 0.1, 0.2
 LEEWAY = 0.25
 
 Probe = Callable[[Mapping[str, int], Collection[str]], Readings]  # measures some subjects at some settings
+Probed = tuple[Mapping[str, int], Readings]
+LEAST_GAIN = 0.1  # in widths of a band: what a change must take off the miss, to be worth making
 
 
 def with_margin(reading: Reading) -> Reading:
@@ -154,6 +156,27 @@ def climb(knobs: Sequence[Knob], now: Readings, probe: Probe) -> list[Climb]:
     for each in climbs:
         each.value = each.best
     return climbs
+
+
+def nearest(knobs: Sequence[Knob], seen: list[Probed], probe: Probe) -> Mapping[str, int]:
+    """The numbers with the least miss, where a step can overshoot or trade one target for another.
+
+    `seen` begins with the rules' own, and `probe` adds to it. Each number is tried at the value that suited it best,
+    and then each change is taken back in turn, since it moves the others' measures too.
+    """
+    start, subjects = seen[0][0], [subject for knob in knobs for subject in knob.subjects]
+
+    def best(among: Sequence[Knob]) -> Mapping[str, int]:
+        def cost(probed: Probed) -> float:
+            missed = sum(r.overshoot for r in probed[1].values() for knob in among if r.subject in knob.subjects)
+            return missed + LEAST_GAIN * sum(probed[0][knob.key] != start[knob.key] for knob in among)
+
+        return min(seen, key=cost)[0]
+
+    probe({key: value for knob in knobs for key, value in knob.at(best([knob])[knob.key]).items()}, subjects)
+    for knob in knobs:
+        probe({**best(knobs), **knob.at(start[knob.key])}, subjects)
+    return best(knobs)
 
 
 def _noted(climbs: Sequence[Climb], readings: Readings, now: Readings) -> Iterator[Climb]:

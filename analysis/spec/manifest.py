@@ -192,7 +192,7 @@ class Manifest(BaseModel):
 
     def save(self, folder: Path) -> None:
         self.format = FORMAT
-        write_whole(folder / FILE_NAME, self.model_dump_json(indent=1).encode(), sync=True)
+        write_whole(folder / FILE_NAME, self.model_dump_json().encode(), sync=True)
 
 
 def _require(holds: bool, otherwise: str) -> None:

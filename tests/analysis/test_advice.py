@@ -100,6 +100,15 @@ def test_only_a_number_that_can_go_no_lower_may_end_a_little_over_its_band(start
     assert rates.get("beekeeper") == rate
 
 
+def test_where_no_number_fits_a_step_is_kept_only_if_it_comes_nearer():
+    truth = {"miller": lambda rate: 12 * rate - 37, "local-butcher": lambda rate: 14 * rate - 33}
+    lab = MadeUpLab(Model(), "tasks", games=60_000)
+    lab.rules = load_rules(["base", "millers-beekeepers"])
+    knobs = [role_knob(lab.rules, role) for role in truth]
+    found = advice.Measuring(lab, Edges(truth)).nearest(Setup.of(lab), knobs, 60_000)
+    assert (found["role.miller.points"], found["role.local-butcher.points"]) == (3, 3)
+
+
 def test_a_bound_is_kept_although_the_number_that_works_lies_beyond_it():
     assert advised({"local-butcher": lambda rate: 2 * rate - 10}, high=4)[1].settings == {}
 

@@ -76,7 +76,8 @@ def test_tasks_are_named_from_their_data_and_twins_told_apart():
 def test_an_impossible_threshold_is_lowered_until_the_task_is_fulfilled(run_study, monkeypatch):
     monkeypatch.setattr(plan, "ADVICE_FROM", 0)
     monkeypatch.setattr(plan, "SHARES", dict.fromkeys(plan.SHARES, 1) | {"games": 15, "played on": 15, "advice": 67})
-    keys = {"rules": {"task.road-5.threshold": 14}, "bands": {"win_share": 0.12}}  # that so few games can confirm
+    keys = {"rules": {"task.road-5.threshold": 14}, "bands": {"win_share": 0.2}}  # that so few games can confirm
+    keys["tune"] = {"fixed": ["city-lead", "ring-road"]}
     lab, outcome = run_study("tasks", games=8000, calibrate=False, **keys)
     assert outcome.recommended["task.road-5.threshold"] <= 9
     before, after = (rows_of(outcome, "fulfilled", variant).loc["road-5"] for variant in ("", "advised"))

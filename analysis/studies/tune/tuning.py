@@ -189,15 +189,15 @@ class Tuning:
         meter, half = gauge.gauges[TASKS], spare * (1 - ROUGH_SHARE - TIERS_SHARE) / 2
         assert isinstance(meter, ThresholdGauge)
 
-        def thresholds(name: str, count: float) -> dict[str, int]:
-            return settings_at(advice.Measuring(lab, meter).climb(there(name), by_step, None, count)) if by_step else {}
-
-        found |= thresholds("first", half if others else 2 * half + games[SEARCH])
         spans: Spans = {}
         if others:
+            if by_step:
+                found |= settings_at(advice.Measuring(lab, meter).climb(there("first"), by_step, None, half))
             rest = {name: each for name, each in gauge.gauges.items() if name != TASKS} or gauge.gauges
             found, spans = self._search(others, Together(rest), found, games, fitting)
-            found |= thresholds("last", half)
+        if by_step:
+            count = half if others else 2 * half + games[SEARCH]
+            found |= advice.Measuring(lab, meter).nearest(there("last"), by_step, count)
         self._enter(found, spans)
         return gauge
 
