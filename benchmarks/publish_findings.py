@@ -2,8 +2,8 @@
 
     python benchmarks/publish_findings.py
 
-Runs are kept under runs/ and resumed, so only the games that they lack are played. From nothing, it takes about an
-hour on two cores.
+Runs are kept under runs/ and resumed, so only the games that they lack are played. From nothing, it takes about
+45 minutes on two cores.
 """
 
 import shutil
@@ -29,16 +29,17 @@ CLOSING = """## What this rests on
   farmhouses, sheds, gardens and shields as often as base tiles do. Before changing the printed game,
   [enter the real tiles](expansions.md#replacing-stand-in-tiles).
 - **Rulings.** Where the authors are silent we play by [our rulings](team-variant.md), and the heart is our reading.
-- **Prices.** The authors' price list is lost. The tasks were measured at the placeholder of 4 for each action, and the
-  advised list is ours, not theirs.
+- **Prices.** The authors' price list is lost. The 4 points that stand for today's prices are our placeholder, and the
+  package is ours, not theirs. `carcasim run team-package` plays it.
 - **Computer players.** They count every tile that is left, and do not talk, bargain or bluff. People may
   plan further ahead for a hard task than `expert` does. [Figures](figures.md#strength) has more on their strength.
 """
 EXPERIMENTS = {
     "millers-balance": "Is Millers and Beekeepers balanced?",
-    "task-tiers": "Which tasks sit in the wrong tier?",
-    "action-prices": "What should the actions cost?",
-    "players": "How strong are the players?",
+    "millers-four-players": "With four players",
+    "millers-big-boxes": "With the big boxes",
+    "millers-big-boxes-four-players": "With the big boxes and four players",
+    "team-package": "What should the team variant's tasks and prices be?",
 }
 
 
@@ -48,15 +49,15 @@ def section(name: str, heading: str) -> str:
     assert kept
     shutil.copy(result.folder / article.SHEET, DOCS / "findings" / f"{name}.png")
     sheet = pages.render("verdicts.md", sheet=sheet_of(kept.outcome), shown_name=shown_name)
-    source = f"From `carcasim run examples/{name}.toml`. [As a picture](findings/{name}.png)."
-    return f"## {heading}\n\n{sheet}{source}\n"
+    source = f"From `carcasim run examples/{name}.toml`."
+    picture = f"<details><summary>As a picture</summary>\n\n![The same sheet](findings/{name}.png)\n\n</details>"
+    return f"## {heading}\n\n{sheet}{source}\n\n{picture}\n"
 
 
 def main() -> None:
     (DOCS / "findings").mkdir(exist_ok=True)
     sections = [section(name, heading) for name, heading in EXPERIMENTS.items()]
     (DOCS / "findings.md").write_text("\n".join([OPENING, *sections, CLOSING]), encoding="utf-8")
-    shutil.copy(DOCS / "findings" / f"{next(iter(EXPERIMENTS))}.png", DOCS / "report.png")
 
 
 if __name__ == "__main__":
