@@ -95,14 +95,14 @@ def test_a_miller_that_never_pays_is_too_weak(run_study):
 
 
 def test_every_figure_in_a_finding_is_an_estimate(planted, rich_miller):
-    for outcome in (planted, rich_miller):
+    for outcome, fewest in ((planted, 20), (rich_miller, 10)):  # a misplay withholds most of the second's
         stored = outcome.estimates.melt(
             "unit", ["value", "low", "high", "band_low", "band_high"], value_name="x"
         ).dropna()
         known = {number(abs(row.x), row.unit) for row in stored.itertuples()}
         text = " ".join(f"{f.headline} {f.evidence} {f.caveat}" for f in report_on(outcome).findings)
         figures = set(re.findall(r"\d+\.\d+", text))
-        assert len(figures) > 15
+        assert len(figures) >= fewest
         assert figures <= known
 
 
