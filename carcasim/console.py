@@ -130,7 +130,7 @@ class Progress(Monitor):
 
     def compiling(self) -> None:
         if not self._has_said_compiling:
-            say("Compiling the game engine. This happens once, and takes about a minute.", error=True)
+            say("Compiling the game engine. This happens once, and takes about two minutes.", error=True)
         self._has_said_compiling = True
 
     @contextmanager

@@ -13,6 +13,7 @@ from analysis.search.ladder import (
     Probed,
     climb,
     excess,
+    fits,
     leeways,
     nearest,
     settings_at,
@@ -32,7 +33,7 @@ REFIT_STREAMS = (102, 103)
 RETRY_STREAMS = (104, 105)
 SEARCH_SHARE = 0.5  # of the games, at the most
 PROBE_SHARE = 0.25  # of those that are left of it, for one set of numbers
-ATTEMPT_SHARE = 0.5  # of the games that are left, for a confirmation that another may follow
+ATTEMPT_SHARES = (0.6, 0.8, 1.0)  # of the games that are left, for each attempt to confirm
 FIRST_GAMES = 1_000  # for each part of a measurement
 REFIT_GAMES = 40_000  # the fewest with which a re-fit of all weights is worth making
 REFIT_SHARE = 0.25  # of the games, for each re-fit and its confirmation
@@ -100,9 +101,15 @@ class Measuring:
     meter: Meter
     spent: int = 0
     leeways: Mapping[str, int] = field(default_factory=dict)
+    sizes: dict[Setup, dict[str, int]] = field(default_factory=dict)
 
-    def at(self, setup: Setup, subjects: Collection[str], games: float, *, searching: bool) -> Readings:
-        """In rounds, until each subject is known to be in its bands or out of one."""
+    def at(
+        self, setup: Setup, subjects: Collection[str], games: float, *, searching: bool, known: Collection[object] = ()
+    ) -> Readings:
+        """In rounds, until each subject is known to be in its bands or out of one.
+
+        A set-up that was measured before gets `games` more. Measures whose keys are `known` ask for no further round.
+        """
         parts, found = self.meter.parts(subjects, searching=searching), Readings()
 
         def look(sizes: Mapping[str, int]) -> dict[str, float]:
@@ -111,9 +118,13 @@ class Measuring:
             found.update((reading.key, reading) for readings in read.values() for reading in readings)
             aims = {key: with_margin(r) for key, r in found.items()} if searching else self._with_leeway(found)
             still_open = {subject for subject in subjects if not excess(aims, subject, clear=True)}
-            return {name: to_decide(aims[r.key] for r in read[name] if r.subject in still_open) for name in parts}
+            wanted = {key for key in found if key[0] in still_open and key not in known}
+            return {name: to_decide(aims[r.key] for r in read[name] if r.key in wanted) for name in parts}
 
-        self.spent += sum(in_rounds(games, first_round(games, dict.fromkeys(parts, FIRST_GAMES)), look).values())
+        before = self.sizes.get(setup, {})
+        first = before or first_round(games, dict.fromkeys(parts, FIRST_GAMES))
+        self.sizes[setup] = in_rounds(games + sum(before.values()), first, look)
+        self.spent += sum(self.sizes[setup].values()) - sum(before.values())
         return found if searching else self._with_leeway(self.meter.judged(found))
 
     def _with_leeway(self, readings: Readings) -> Readings:
@@ -166,36 +177,52 @@ def advise(lab: Lab, knobs: Sequence[Knob], meter: Meter, now: Readings, games: 
 def _confirm(measuring: Measuring, climbs: list[Climb], games: int) -> Advice:
     """Play the numbers together on fresh deals. One that falls short goes a step further, once, and is then given up.
 
-    Each attempt has deals of its own, and the last one's figures are the advice's.
+    Each set of numbers has deals of its own. A number that one set confirmed keeps its figures, unless a later set
+    confirms it afresh or clearly refutes it, so the games that are left go to the others.
     """
-    setup, subjects = Setup.of(measuring.lab), [subject for each in climbs for subject in each.knob.subjects]
-    tried, unconfirmed = dict[str, int](), Readings()
+    setup, streams = Setup.of(measuring.lab), iter((CONFIRM_STREAM, *RETRY_STREAMS))
+    tried, unconfirmed, held = dict[str, int](), Readings(), Readings()
 
     def changes(chosen: Sequence[Climb]) -> dict[str, int]:
         return {k: v for k, v in settings_at(chosen).items() if change(setup.rules, {k: v}) != setup.rules}
 
-    for attempt, stream in enumerate((CONFIRM_STREAM, *RETRY_STREAMS)):
+    def fresh(attempt: int) -> Setup:
         name = joined(ADVISED, f"attempt {attempt + 1}" * bool(attempt))
-        there = replace(setup.changed(name, changes(climbs)), stream=stream)
+        return replace(setup.changed(name, changes(climbs)), stream=next(streams))
+
+    there = fresh(0)
+    for attempt, share in enumerate(ATTEMPT_SHARES):
         measuring.leeways = leeways(climbs)
-        share = (ATTEMPT_SHARE, 1.5 * ATTEMPT_SHARE, 1.0)[attempt]
-        readings = measuring.at(there, subjects, (games - measuring.spent) * share, searching=False)
-        failed = [each for each in climbs if changes([each]) and not _in_bands(readings, each.knob)]
-        if not attempt and [each for each in failed if each.step_on(readings)]:
-            continue
-        tried |= changes(failed)
-        unconfirmed |= {key: r for key, r in readings.items() if any(key[0] in f.knob.subjects for f in failed)}
-        climbs = [each for each in climbs if each not in failed]
         subjects = [subject for each in climbs for subject in each.knob.subjects]
-        if not (failed and changes(climbs)):
+        readings = measuring.at(there, subjects, (games - measuring.spent) * share, searching=False, known=held)
+        for each in climbs:
+            if _confirms(held, each.knob) and not (_confirms(readings, each.knob) or each.asked(readings, clear=True)):
+                readings |= _own(held, [each])
+        failed = [each for each in climbs if changes([each]) and not _confirms(readings, each.knob)]
+        held = _own(readings, [each for each in climbs if each not in failed and _confirms(readings, each.knob)])
+        if failed and not attempt:
+            if [each for each in failed if each.asked(readings, clear=False) and each.step_on(readings)]:
+                there = fresh(1)
+                continue
+            if not any(each.asked(readings, clear=True) for each in failed):
+                continue
+        tried |= changes(failed)
+        unconfirmed |= _own(readings, failed)
+        climbs = [each for each in climbs if each not in failed]
+        if not (failed and changes(climbs)) or share == 1:
             break
+        there = fresh(attempt + 1)
     kept = {key: reading for key, reading in readings.items() if key not in unconfirmed}
     return Advice(changes(climbs), {ADVISED: kept}, tried, unconfirmed, measuring.spent)
 
 
-def _in_bands(readings: Readings, knob: Knob) -> bool:
+def _own(readings: Readings, climbs: Sequence[Climb]) -> Readings:
+    return {key: reading for key, reading in readings.items() if any(key[0] in each.knob.subjects for each in climbs)}
+
+
+def _confirms(readings: Readings, knob: Knob) -> bool:
     targets = [reading for reading in readings.values() if reading.band and reading.subject in knob.subjects]
-    return bool(targets) and all(reading.verdict() == FINE for reading in targets)
+    return bool(targets) and all(map(fits, targets))
 
 
 def refit_budget(setup: Setup, games: int) -> int:

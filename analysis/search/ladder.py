@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from analysis.search.gauge import Readings
 from analysis.search.knobs import Knob
-from analysis.stats import FINE, Reading, width
+from analysis.stats import FINE, UNDECIDED, Reading, width
 
 MOST_PROBES = 10
 # How far inside its band a number must bring a measure, so that fresh games can confirm it: in widths of the band,
@@ -39,6 +39,14 @@ def with_leeway(reading: Reading, side: int) -> Reading:
         return reading
     (low, high), leeway = reading.band, LEEWAY * width(reading.band)
     return replace(reading, band=(low, high + leeway) if side > 0 else (low - leeway, high))
+
+
+def fits(reading: Reading) -> bool:
+    """Whether it confirms a number: it is fine, or lies in its band and is only too near an end to be called so.
+
+    Whole numbers often leave a measure near an end. If that were not enough, the advice would turn on the seed.
+    """
+    return reading.verdict() == FINE or (reading.verdict() == UNDECIDED and reading.sharp() and not reading.overshoot)
 
 
 def leeways(climbs: Sequence["Climb"]) -> dict[str, int]:

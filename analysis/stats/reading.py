@@ -109,6 +109,11 @@ class Reading:
         high = self.value + math.hypot(up, floor if self.value < least else ceiling)
         return max(low, self.limits[0]), min(high, self.limits[1])
 
+    def sharp(self) -> bool:
+        """Whether the deciding interval is under half as wide as the band."""
+        low, high = self.deciding()
+        return self.band is not None and self.groups >= FEWEST_DEALS and high - low < width(self.band) / 2
+
     def sign(self, among: int = 1) -> int:
         """1 or -1 if the interval lies wholly above or below zero, else 0."""
         if not self.known or (self.groups < FEWEST_DEALS and not self.exact):

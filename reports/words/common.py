@@ -21,7 +21,7 @@ def now_to_try(run: Run, key: str, finding: Finding, way: str = "") -> str:
     if advice and advice.step == "change" and advice.settings.get(key, now) != now:
         return f"{now} → {amount(key, advice.settings[key])}"
     if advice and advice.step == "redesign":
-        return f"{amount(key, now)} → another rule"
+        return f"another rule in place of {amount(key, now)}"
     if finding.verdict == FINE or (advice and advice.step == "leave"):
         return f"keep {amount(key, now)}"
     if advice and advice.step == "change":

@@ -100,6 +100,24 @@ def test_only_a_number_that_can_go_no_lower_may_end_a_little_over_its_band(start
     assert rates.get("beekeeper") == rate
 
 
+@pytest.mark.parametrize("seed", range(1, 6))
+def test_a_number_that_ends_just_inside_its_band_is_advised_on_every_seed(seed):
+    truth = {"beekeeper": lambda rate: 9.3 * rate, "miller": lambda rate: 3.5 * rate}
+    assert advised(truth, seed=seed, games=12_000)[2] == {"beekeeper": 1, "miller": 2}
+
+
+def test_a_vague_measure_confirms_nothing_although_it_lies_in_its_band():
+    _, found, rates = advised({"beekeeper": lambda rate: 6 * rate}, games=20)
+    assert not rates and found.tried["role.beekeeper.points"] == 1
+
+
+def test_a_confirmed_number_is_kept_when_another_one_takes_the_rest_of_the_games():
+    truth = {"miller": lambda rate: 3 * rate + 8.5, "beekeeper": lambda rate: 9.3 * rate}
+    lab, found, rates = advised(truth, games=12_000)
+    assert rates == {"beekeeper": 1}
+    assert found.games == lab.played
+
+
 def test_where_no_number_fits_a_step_is_kept_only_if_it_comes_nearer():
     truth = {"miller": lambda rate: 12 * rate - 37, "local-butcher": lambda rate: 14 * rate - 33}
     lab = MadeUpLab(Model(), "tasks", games=60_000)
