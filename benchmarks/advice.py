@@ -63,8 +63,8 @@ class Bench:
     def run(self, name: str = "", study: str = "tiles", times: float = 1, **keys: Any) -> Outcome:
         began = time.process_time()
         with self.lab(study, times, **keys) as lab:
-            outcome = conclude(lab)
-        if lab.played >= lab.stored_games():
+            afresh, outcome = not lab.stored_games(), conclude(lab)
+        if afresh:
             self.seconds[name] = time.process_time() - began
         return outcome
 
