@@ -130,7 +130,9 @@ class Bench:
             near = (
                 self.run(focus="miller", rules={"role.miller.rates": r}) for r in (advised, advised + 1, advised - 1)
             )
-            fine = any(run.ledger.row("role:miller", "edge_per_use").verdict == "fine" for run in near)
+            fine = advised != rate and any(
+                run.ledger.row("role:miller", "edge_per_use").verdict == "fine" for run in near
+            )
             yield judge(f"a miller at {rate} is advised near a fine rate", fine, least=1, note=f"advised {advised}")
 
     def package(self) -> Iterator[bool]:

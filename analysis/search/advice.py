@@ -175,7 +175,7 @@ def advise(lab: Lab, knobs: Sequence[Knob], meter: Meter, now: Readings, games: 
 
 
 def _confirm(measuring: Measuring, climbs: list[Climb], games: int) -> Advice:
-    """Play the numbers together on fresh deals. One that falls short goes a step further, once, and is then given up.
+    """Play the numbers together on fresh deals. One that misses is amended once, and is then given up.
 
     Each set of numbers has deals of its own. A number that one set confirmed keeps its figures, unless a later set
     confirms it afresh or clearly refutes it, so the games that are left go to the others.
@@ -201,7 +201,7 @@ def _confirm(measuring: Measuring, climbs: list[Climb], games: int) -> Advice:
         failed = [each for each in climbs if changes([each]) and not _confirms(readings, each.knob)]
         held = _own(readings, [each for each in climbs if each not in failed and _confirms(readings, each.knob)])
         if failed and not attempt:
-            if [each for each in failed if each.asked(readings, clear=False) and each.step_on(readings)]:
+            if [each for each in failed if each.amend(readings)]:
                 there = fresh(1)
                 continue
             if not any(each.asked(readings, clear=True) for each in failed):

@@ -23,6 +23,7 @@ class Knob:
     effect: int = 0  # 1 if raising it raises its subject's measures, -1 if that lowers them, 0 if unknown
     tied: tuple["Knob", ...] = ()  # others that take the same value
     mirrored: bool = False  # they are tied for being alike and not by the designer, so the games may part them
+    others_at: int | None = None  # if given, the further keys stay as they are at this value
 
     @property
     def subject(self) -> str:
@@ -38,12 +39,12 @@ class Knob:
 
     def at(self, value: int) -> dict[str, int]:
         """Every setting that it moves. No rate that paid is rounded to 0."""
-        settings = {}
+        settings, lead = {}, value if self.others_at is None else self.others_at
         for knob in self.members:
             settings[knob.key] = value
             for key, multiple in knob.also:
-                size = max(int(abs(value * multiple) + 0.5), int(value != 0))
-                settings[key] = size if value * multiple > 0 else -size
+                size = max(int(abs(lead * multiple) + 0.5), int(lead != 0))
+                settings[key] = size if lead * multiple > 0 else -size
         return settings
 
 

@@ -129,6 +129,17 @@ class Climb:
         self.value += self.way * stepping
         return stepping
 
+    def ease(self, readings: Readings) -> bool:
+        """Where one step jumps over the band, let the first rate take it alone. Say whether that changes anything."""
+        whole = self.knob.at(self.value)
+        if self.asked(readings, clear=False) == {-self.way} and self.value - self.short == self.way:
+            self.knob = replace(self.knob, others_at=self.short)
+        return self.knob.at(self.value) != whole
+
+    def amend(self, readings: Readings) -> bool:
+        """After fresh deals have put it out of line. Say whether there is another number to try."""
+        return bool(self.asked(readings, clear=False)) and (self.step_on(readings) or self.ease(readings))
+
     @property
     def at_bound(self) -> bool:
         return self.way != 0 and self.value == (self.knob.high if self.way > 0 else self.knob.low)

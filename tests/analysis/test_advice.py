@@ -71,6 +71,23 @@ def test_all_of_a_roles_rates_move_together():
     }
 
 
+def test_where_all_rates_together_jump_over_the_band_the_first_steps_alone():
+    @dataclass
+    class ByBoth(Edges):
+        def parts(self, subjects, *, searching):
+            return {"miller": self}
+
+        def read(self, lab, setup, games):
+            end = settings_of(setup.rules)["role.miller.end_points"]
+            return Edges({"miller": lambda rate: 4 * rate + 8 * end - 13}).read(lab, setup, games)
+
+    lab, meter = MadeUpLab(Model(), "tasks", games=60_000), ByBoth({"miller": None})
+    lab.rules = load_rules(["base", "millers-beekeepers"], settings={"role.miller.rates": 1})
+    now = {reading.key: reading for reading in meter.read(lab, Setup.of(lab), 5000)}
+    found = advice.advise(lab, [role_knob(lab.rules, "miller")], meter, now, 60_000)
+    assert found.settings == {"role.miller.points": 2}
+
+
 def test_mirrored_roles_keep_one_number_while_one_works_for_both():
     truth = dict(zip(TWINS, (lambda rate: 2 * rate - 5.5, lambda rate: 2 * rate - 2), strict=True))
     assert advised(truth)[2] == dict.fromkeys(TWINS, 4)

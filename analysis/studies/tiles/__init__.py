@@ -45,7 +45,7 @@ STUDY = Study(
     run=run,
     measures=MEASURES,
     most_games=250_000,
-    seconds=255,
+    seconds=210,
     subjects=("role", "tile", "group", "figure", "token", "rule"),
     defaults={"sets": ("base", "millers-beekeepers")},
 )
