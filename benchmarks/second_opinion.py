@@ -1,7 +1,7 @@
 """Does `search` decide as `expert` does where the findings rest on it? python benchmarks/second_opinion.py
 
-`expert` plays Millers and Beekeepers. Wherever a role of the expansion is on offer, or a beekeeper may stay, `search` is
-asked too. If it took a role much more or much less often, the verdict on that role would be about `expert`.
+`expert` plays Millers and Beekeepers. Wherever a role of the expansion is on offer, or a beekeeper may stay, `search`
+is asked too. If it took a role much more or much less often, the verdict on that role would be about `expert`.
 """
 
 import argparse

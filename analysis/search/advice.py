@@ -83,9 +83,11 @@ class Advice:
             return Suggestion("change" if own else "leave", own, after)
         if tried and not excess(self.unconfirmed, row.subject, clear=True):
             return Suggestion("more games", games=3 * ledger.games)
-        if tried or (row.flagged and excess(self.confirmed[ADVISED], row.subject, clear=True)):
+        if not row.flagged:  # it was only moved along with another
+            return None
+        if tried or excess(self.confirmed[ADVISED], row.subject, clear=True):
             return Suggestion("redesign", tried, unconfirmed if tried else after)
-        return Suggestion("more games", games=3 * ledger.games) if row.flagged and after.deals else None
+        return Suggestion("more games", games=3 * ledger.games) if after.deals else None
 
     def finding(self, ledger: Ledger, rows: Sequence[Estimate], games_for_refits: int) -> Finding:
         """The advised numbers together. `rows` are their deciding figures on fresh deals."""

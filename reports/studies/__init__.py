@@ -98,8 +98,8 @@ def _answer(run: Run, findings: Sequence[Statement]) -> str:
 def _next_step(outcome: Outcome) -> str:
     asked = [f.advice.games for f in outcome.findings if f.advice and f.advice.step == "more games" and f.verdict]
     if outcome.recommended:
-        more = f" To get the missing ones, run it again with --games {max(asked)}." if asked else ""
+        more = f" To get the missing ones, run it again with --games {max(asked)} or more." if asked else ""
         return f"The numbers to try are in recommended.toml.{more}"
     if any(finding.kind == "price list" and finding.verdict == "unfair" for finding in outcome.findings):
         return "Each price to try holds only while the others stay. To search for a whole list, use carcasim tune."
-    return f"To get numbers to try, run it again with --games {max(asked)}." if asked else ""
+    return f"To get numbers to try, run it again with --games {max(asked)} or more." if asked else ""

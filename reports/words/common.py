@@ -32,7 +32,7 @@ def now_to_try(run: Run, key: str, finding: Finding, way: str = "") -> str:
 
 
 def longer_run(advice: Suggestion) -> str:
-    return f"To get a number to try, run it again with --games {advice.games}."
+    return f"To get a number to try, run it again with --games {advice.games} or more."
 
 
 @words("too few games")

@@ -11,7 +11,7 @@ from analysis.search import advice
 from analysis.search.gauge import Setup
 from analysis.search.knobs import mirrors_tied, role_knob
 from analysis.search.rounds import in_rounds
-from analysis.stats import GROUPS, Reading
+from analysis.stats import GROUPS, Estimate, Ledger, Reading
 from sim.sets import load_rules, settings_of
 
 TWINS = ("local-dairyman", "local-butcher")
@@ -109,6 +109,13 @@ def test_a_number_that_fresh_deals_do_not_confirm_is_not_advised():
     assert found.tried["role.miller.points"] == 1
     assert found.unconfirmed["role:miller", "edge"].verdict() == "too strong"
     assert list(found.confirmed["advised"]) == [("role:beekeeper", "edge")]
+
+
+@pytest.mark.parametrize(("verdict", "step"), [("too strong", "redesign"), ("undecided", None), ("fine", None)])
+def test_only_a_flagged_role_is_told_that_no_number_mends_it(verdict, step):
+    _, found, _ = advised({"miller": lambda rate: 3 * rate + 8.5})
+    suggestion = found.suggestion(Ledger(), replace(Estimate("role:miller", "edge"), verdict=verdict), "edge")
+    assert (suggestion and suggestion.step) == step
 
 
 @pytest.mark.parametrize(("start", "edge", "rate"), [(2, 8.2, 1), (2, 10.5, None), (4, 4.1, 1)])
