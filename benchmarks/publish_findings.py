@@ -3,7 +3,7 @@
     python benchmarks/publish_findings.py
 
 Runs are kept under runs/ and resumed, so only the games that they lack are played. From nothing, it takes about
-45 minutes on two cores.
+an hour on two cores.
 """
 
 import shutil
@@ -28,11 +28,17 @@ CLOSING = """## What this rests on
   A verdict that *depends on the stand-in tiles* changes when the markings lie on other shapes, or when the tiles have
   farmhouses, sheds, gardens and shields as often as base tiles do. Before changing the printed game,
   [enter the real tiles](expansions.md#replacing-stand-in-tiles).
+- **Four players.** A role is held against the base game's roles at the same table, and with four players those gain
+  only 1 to 3 points a use. The beekeeper stays above that even at 1 point a meadow. For the other roles the range is
+  so narrow that new deals confirmed no number, so the sheets give only a direction.
 - **Rulings.** Where the authors are silent we play by [our rulings](team-variant.md), and the heart is our reading.
 - **Prices.** The authors' price list is lost. The 4 points that stand for today's prices are our placeholder, and the
   package is ours, not theirs. `carcasim run team-package` plays it.
 - **Computer players.** They count every tile that is left, and do not talk, bargain or bluff. People may
-  plan further ahead for a hard task than `expert` does. [Figures](figures.md#strength) has more on their strength.
+  plan further ahead for a hard task than `expert` does. The stronger `search` takes the miller, dairymen and butchers
+  about as often as `expert`. It would put the beekeeper down sooner, and take it home in up to a quarter of the cases
+  where `expert` lets it stay, so that choice may be more real than it looks here. [Figures](figures.md#strength) has
+  the counts.
 """
 EXPERIMENTS = {
     "millers-balance": "Is Millers and Beekeepers balanced?",
