@@ -81,13 +81,14 @@ class Advice:
         after, unconfirmed = (ledger.row(row.subject, measure, variant) for variant in (ADVISED, UNCONFIRMED))
         if own or (after.verdict == FINE and self.settings):
             return Suggestion("change" if own else "leave", own, after)
+        more_games = Suggestion("more games", games=3 * ledger.games)
         if tried and not excess(self.unconfirmed, row.subject, clear=True):
-            return Suggestion("more games", games=3 * ledger.games)
+            return more_games
         if not row.flagged:  # it was only moved along with another
             return None
         if tried or excess(self.confirmed[ADVISED], row.subject, clear=True):
             return Suggestion("redesign", tried, unconfirmed if tried else after)
-        return Suggestion("more games", games=3 * ledger.games) if after.deals else None
+        return more_games if after.deals else None
 
     def finding(self, ledger: Ledger, rows: Sequence[Estimate], games_for_refits: int) -> Finding:
         """The advised numbers together. `rows` are their deciding figures on fresh deals."""

@@ -13,6 +13,7 @@ from reports.model import ASKED, Report, Statement
 from reports.studies import comparison, display
 from reports.text import listed, sentence_case
 from reports.words import figures, real, what_ifs, worded
+from reports.words.common import longer_run
 from reports.words.names import set_name
 from reports.words.run import Run
 from reports.words.settings import changed_rules
@@ -98,8 +99,8 @@ def _answer(run: Run, findings: Sequence[Statement]) -> str:
 def _next_step(outcome: Outcome) -> str:
     asked = [f.advice.games for f in outcome.findings if f.advice and f.advice.step == "more games" and f.verdict]
     if outcome.recommended:
-        more = f" To get the missing ones, run it again with --games {max(asked)} or more." if asked else ""
+        more = " " + longer_run(max(asked), "the missing ones") if asked else ""
         return f"The numbers to try are in recommended.toml.{more}"
     if any(finding.kind == "price list" and finding.verdict == "unfair" for finding in outcome.findings):
         return "Each price to try holds only while the others stay. To search for a whole list, use carcasim tune."
-    return f"To get numbers to try, run it again with --games {max(asked)} or more." if asked else ""
+    return longer_run(max(asked), "numbers to try") if asked else ""

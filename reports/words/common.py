@@ -1,6 +1,6 @@
 """Findings that several studies make."""
 
-from analysis.outcome import HIGHER, LOWER, Finding, Suggestion
+from analysis.outcome import HIGHER, LOWER, Finding
 from analysis.stats import FINE, UNDECIDED, by_value
 from analysis.studies.games.findings import SMALL
 from reports.model import Statement
@@ -31,8 +31,8 @@ def now_to_try(run: Run, key: str, finding: Finding, way: str = "") -> str:
     return f"{amount(key, now)} → {way}" if way else f"now {amount(key, now)}"
 
 
-def longer_run(advice: Suggestion) -> str:
-    return f"To get a number to try, run it again with --games {advice.games} or more."
+def longer_run(games: int, wanted: str = "a number to try") -> str:
+    return f"To get {wanted}, run it again with --games {games} or more."
 
 
 @words("too few games")

@@ -109,7 +109,7 @@ def _advice(run: Run, finding: Finding, key: str) -> str:
     if advice is None:
         return ""
     if advice.step == "more games":
-        return longer_run(advice)
+        return longer_run(advice.games)
     if advice.step == "redesign":
         return "No other number was found to mend it. Try changing when it pays, or what it counts."
     after = advice.after

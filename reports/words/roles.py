@@ -98,7 +98,7 @@ def _advice(run: Run, finding: Finding, key: str) -> str:
     if advice is None:
         return ""
     if advice.step == "more games":
-        return longer_run(advice)
+        return longer_run(advice.games)
     rate = f"{amount(key, advice.settings[key])} {paid_for(run.rules, key)}" if advice.settings else ""
     if advice.step == "redesign":
         best = (

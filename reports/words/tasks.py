@@ -75,7 +75,11 @@ def _advice(run: Run, finding: Finding, own: int, fitting: int, verdict: str) ->
         after = f" With all the numbers to try, it is {plain_verdict(advice.after)}." if advice.after else ""
         told = f"Ask for {advice.settings[key]} in place of its present number.{after}"
         return sentences(told, moved), (now_to_try(run, key, finding), "as the number it asks for")
-    told = longer_run(advice) if advice.step == "more games" else "No number was found that it could ask for instead."
+    told = (
+        longer_run(advice.games)
+        if advice.step == "more games"
+        else "No number was found that it could ask for instead."
+    )
     if finding.subject[5:] not in [each.id for each in adjustable(run.rules)]:
         told = "It has no number to change" + ("." if moved else ", so change what it asks.")
     if moved:
