@@ -96,6 +96,11 @@ def started(module, *arguments, stderr=subprocess.PIPE, **options):
             process.kill()
 
 
+def beyond_compiling(said):
+    """Whether a run opens with this notice depends on what earlier tests left in the cache."""
+    return said.removeprefix("Compiling the game engine. This happens once, and takes about two minutes.\n")
+
+
 def shards(folder):
     return len(list(folder.glob("games/*.parquet")))
 
@@ -121,7 +126,7 @@ def test_a_run_killed_at_random_moments_and_resumed_on_two_jobs_equals_an_unbrok
     assert partial.partial
     assert 0 < partial.estimates["deals"].max() < unbroken.estimates["deals"].max()
     finished = command(*run, "--jobs", 2, "--out", tmp_path)
-    assert (finished.returncode, finished.stderr) == (0, "")
+    assert (finished.returncode, beyond_compiling(finished.stderr)) == (0, "")
     assert_same_run(tmp_path, unbroken)
 
 
@@ -144,7 +149,7 @@ def test_a_second_writer_is_refused_and_ctrl_c_leaves_a_partial_run(tmp_path, bo
             carcasim.run("games", **keys, out=folder)
         os.killpg(process.pid, signal.SIGINT)
         assert process.wait(60) == 130
-        said = process.stderr.read()
+        said = beyond_compiling(process.stderr.read())
     assert said == "Interrupted. What was played is kept, and the same command carries on.\n"
     assert "This run is partial" in command("report", folder).stdout
     assert "This run is partial" in (folder / "report.html").read_text("utf-8")
@@ -235,7 +240,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_run(run, unbroken, tmp_pat
         wait_for_another_shard(process, tmp_path / "run")
         doomed.kill()
         assert process.wait(300) == 0, process.stderr.read()
-        assert process.stderr.read() == ""
+        assert beyond_compiling(process.stderr.read()) == ""
     assert_same_run(tmp_path / "run", unbroken)
 
 
