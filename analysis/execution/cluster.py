@@ -35,6 +35,8 @@ QUEUED_PER_THREAD = 3
 THREADS_PER_BUNDLED_JOB = 8
 USUAL_BUNDLE, LARGEST_BUNDLE = 4, 64
 POLL_SECONDS = 2
+# Dask gives the dotted ones levels of their own, so they do not follow their parents.
+LOGGERS = ("distributed", "distributed.client", "distributed.gc", "tornado", "tornado.application", "asyncio")
 PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 KEPT = "The games played so far are kept, and the same command carries on"
 
@@ -115,7 +117,7 @@ class ClusterPool:
         self._monitor = monitor
         self._patience = _patience()
         self._delivered = False
-        for name in ("distributed", "tornado", "asyncio"):  # they log tracebacks of what we put in plain words
+        for name in LOGGERS:  # they log tracebacks of what we put in plain words
             logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         try:
             if not address.strip():

@@ -26,6 +26,7 @@ from analysis.request import Request, draft
 from analysis.runs import conclude, open_lab
 from analysis.spec import manifest as manifests
 from sim.errors import InputError, RunError
+from strategies import batch
 from strategies.lineup import Match
 from strategies.plugins import player_for
 
@@ -96,11 +97,6 @@ def started(module, *arguments, stderr=subprocess.PIPE, **options):
             process.kill()
 
 
-def beyond_compiling(said):
-    """Whether a run opens with this notice depends on what earlier tests left in the cache."""
-    return said.removeprefix("Compiling the game engine. This happens once, and takes about two minutes.\n")
-
-
 def shards(folder):
     return len(list(folder.glob("games/*.parquet")))
 
@@ -126,7 +122,7 @@ def test_a_run_killed_at_random_moments_and_resumed_on_two_jobs_equals_an_unbrok
     assert partial.partial
     assert 0 < partial.estimates["deals"].max() < unbroken.estimates["deals"].max()
     finished = command(*run, "--jobs", 2, "--out", tmp_path)
-    assert (finished.returncode, beyond_compiling(finished.stderr)) == (0, "")
+    assert (finished.returncode, finished.stderr) == (0, "")
     assert_same_run(tmp_path, unbroken)
 
 
@@ -143,13 +139,14 @@ def test_a_second_writer_is_refused_and_ctrl_c_leaves_a_partial_run(tmp_path, bo
     folder, keys = tmp_path / "run", {"strategies": "random", "games": "100M"}
     keys |= {"strategies": f"{bots}:Bot", "games": "100k"} if in_python else {}
     flags = ("--strategies", keys["strategies"], "--games", keys["games"], "--jobs", 2, "--out", folder)
+    batch.prepare(table(**keys))  # or the run might open with the notice of compiling
     with started("carcasim", "run", "games", *flags, preexec_fn=as_in_a_terminal) as process:
         wait_for_another_shard(process, folder)
         with pytest.raises(InputError, match="another carcasim is writing"):
             carcasim.run("games", **keys, out=folder)
         os.killpg(process.pid, signal.SIGINT)
         assert process.wait(60) == 130
-        said = beyond_compiling(process.stderr.read())
+        said = process.stderr.read()
     assert said == "Interrupted. What was played is kept, and the same command carries on.\n"
     assert "This run is partial" in command("report", folder).stdout
     assert "This run is partial" in (folder / "report.html").read_text("utf-8")
@@ -240,8 +237,31 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_run(run, unbroken, tmp_pat
         wait_for_another_shard(process, tmp_path / "run")
         doomed.kill()
         assert process.wait(300) == 0, process.stderr.read()
-        assert beyond_compiling(process.stderr.read()) == ""
+        assert process.stderr.read() == ""
     assert_same_run(tmp_path / "run", unbroken)
+
+
+LOST_RESULT = """
+import os, signal, sys, threading
+from analysis.execution.cluster import ClusterPool
+from analysis.execution.monitor import Monitor
+
+pool = ClusterPool(sys.argv[1], Monitor())
+future = pool._client.submit(os.getpid)
+holder = future.result()
+os.kill(holder, signal.SIGSTOP)  # so that it dies while the result is being fetched again
+threading.Timer(1, os.kill, (holder, signal.SIGKILL)).start()
+assert future.result() != holder
+pool.close()
+"""
+
+
+@posix_only
+@pytest.mark.slow
+def test_a_worker_that_dies_holding_a_result_leaves_no_log_of_dask_on_the_terminal(tmp_path):
+    with dask_cluster(tmp_path, workers=2) as (address, _):
+        done = subprocess.run([sys.executable, "-c", LOST_RESULT, address], capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 @dataclass(frozen=True)
