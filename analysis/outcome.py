@@ -1,8 +1,8 @@
 """What a study concludes, as data. `reports` puts it into words, charts and tables."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Generic, Literal, TypeVar, cast
 
 import pandas as pd
 
@@ -10,10 +10,13 @@ from analysis.spec.experiment import Experiment
 from analysis.spec.plan import Lab
 from analysis.stats import UNDECIDED, Estimate, Ledger
 from analysis.stats.reading import WITHHELD as WITHHELD
+from analysis.verdicts import Verdict
 from sim.model import RuleSet
 from strategies.lineup import Player
 
 HIGHER, LOWER = "higher", "lower"
+
+Facts = TypeVar("Facts")
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Checked:
     about: str  # the strategy, the rule key, the name of the layouts, or the number of the re-fit
     again: Estimate
     agrees: bool | None  # None where its games leave that open
+    first: Estimate | None = None  # the figure that it is held against, where that is another than the run's headline
 
 
 @dataclass(frozen=True)
@@ -44,10 +48,11 @@ class Suggestion:
     settings: Mapping[str, Any] = field(default_factory=dict)  # by rule key, the chief one first
     after: Estimate | None = None  # the deciding figure with all the advised settings, on fresh deals
     games: int = 0  # the budget that would do
+    spans: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # by rule key, the numbers that do as well
 
 
 @dataclass(frozen=True)
-class Finding:
+class Finding(Generic[Facts]):
     kind: str  # chooses its words in `reports.words`
     subject: str = ""
     verdict: str = ""
@@ -55,7 +60,7 @@ class Finding:
     checks: tuple[Checked, ...] | None = None  # None for a finding that rests on no assumption
     advice: Suggestion | None = None
     games: tuple[GameLink, ...] = ()
-    facts: Mapping[str, Any] = field(default_factory=dict)
+    facts: Facts = cast(Any, None)  # noqa: RUF009  # what its kind's words need beside the figures
 
 
 @dataclass
@@ -65,17 +70,27 @@ class Outcome:
     players: tuple[Player, ...]
     ledger: Ledger
     findings: list[Finding]  # most important first
-    facts: dict[str, Any]  # what the study's charts, tables and notes need beside the estimates
+    facts: list[object]  # what the study's charts, tables and notes need beside the estimates; one of each type
     recommended: Mapping[str, Any] | None = None  # advised rule settings by dotted key, for recommended.toml
     recommended_study: str = ""  # the study that recommended.toml names, if not the run's own
+    verdicts: Sequence[Verdict] = ()  # of a study that judges several tables
 
     @classmethod
-    def of(cls, lab: Lab, ledger: Ledger, findings: Iterable[Finding], **facts: Any) -> "Outcome":
-        return cls(lab.experiment, lab.rules, lab.players, ledger, list(findings), facts)
+    def of(cls, lab: Lab, ledger: Ledger, findings: Iterable[Finding], *facts: object) -> "Outcome":
+        return cls(lab.experiment, lab.rules, lab.players, ledger, list(findings), list(facts))
 
     @property
     def estimates(self) -> pd.DataFrame:
-        return self.ledger.frame()
+        return with_players(self.ledger.frame(), self.experiment)
+
+
+def with_players(estimates: pd.DataFrame, experiment: Experiment) -> pd.DataFrame:
+    """Where no row names its table, each is for the one table of its variant."""
+    if "players" in estimates and estimates["players"].notna().any():
+        return estimates
+    seats = {name: experiment.as_variant(name).seats for name in experiment.variants}
+    players = [seats.get(variant.partition("; ")[0], experiment.seats) for variant in estimates["variant"]]
+    return estimates.assign(players=pd.array(players, dtype="Int64"))
 
 
 def by_sign(sign: int) -> str:

@@ -138,6 +138,7 @@ def _resolve(experiment: Experiment, request: Request, problems: Problems, sourc
     rules, filed = None, experiment.variants
     with problems.at(where("sets", "rules")):
         rules = experiment.load_rules()
+        experiment = experiment.boxed(rules)
     players = _players(experiment, rules or load_rules(["base"]), request, problems, where("strategies"))
     if not rules:
         return None

@@ -22,7 +22,8 @@ from sim.errors import InputError, RunError
 LOCK = ".lock"
 OUR_NAMES = (
     *ROOMS, SET_ASIDE, FAILED_GAME, "conclusions.json",
-    "estimates.csv", "recommended.toml", "report.html", "report.md", "report-with-replays.html", "sheet.png", "charts",
+    "estimates.csv", "verdicts.csv", "recommended.toml",
+    "report.html", "report.md", "report-with-replays.html", "sheet.png", "charts",
 )  # fmt: skip
 
 

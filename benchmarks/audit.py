@@ -27,8 +27,10 @@ from analysis.runs import open_lab
 from analysis.search.gauge import Setup
 from analysis.stats import Reading
 from analysis.studies.study import STAGE_SHARE
-from analysis.studies.tiles import roles
-from analysis.studies.tiles.subjects import playable_roles
+from analysis.studies.tiles import plan
+from analysis.studies.tiles.contents import playable_roles
+from analysis.studies.tiles.elements import Elements, elements_of
+from analysis.studies.tiles.measure import Measured
 from sim.sets import load_rules
 from strategies.lineup import Match
 
@@ -57,9 +59,12 @@ def at_table(table: Table, asked: argparse.Namespace) -> tuple[bool, bool]:
         allowance, lab.ledger.games = int(lab.games * STAGE_SHARE), asked.budget or lab.games
         (audited,) = stage.calibrate(lab, allowance)
         changes, spent = audited.result.changes if audited.result else {}, lab.played
-        arms = {role: roles.barred(Setup.of(lab), role, asked.games) for role in playable_roles(lab.rules)}
-        lab.play(list(arms.values()))
-        edges = {role: roles.handicap(lab, arm).points for role, arm in arms.items()}
+        roles = [f"role:{role}" for role in playable_roles(lab.rules)]
+        each = plan.Table(Setup.of(lab), Elements(elements_of(lab.rules, roles).about(roles).single, (), ()))
+        sizes = dict.fromkeys(each.matches, asked.games)
+        lab.play([each.arm(part, sizes) for part in sizes])
+        measured = Measured(lab, each, sizes)
+        edges = {role.subject.id: measured.of(role)["point_edge"] for role in each.elements}
     worst = min(edges, key=lambda role: edges[role].value)
     failed = [role for role, edge in edges.items() if edge.interval()[1] < LEAST_EDGE]
     print(table, f"    audit: {spent:,} games, corrected {changes or 'nothing'}", sep="\n")

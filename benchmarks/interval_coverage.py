@@ -21,8 +21,8 @@ from analysis.runs import conclude, open_lab
 TWINNED = ("B", "D", "E", "H", "J", "K", "L", "N", "P", "U", "V", "W")
 PARTS = {
     "tiles": (
-        {"study": "tiles", "games": 1500},
-        ("draw_value", "draw_win", "points_per_use", "take_rate", "point_edge", "edge_per_use", "cost_per_choice"),
+        {"study": "tiles", "games": 2400, "players": "2,4", "sets": ["base", "millers-beekeepers", "river-2"]},
+        ("draw_value", "draw_win", "points_per_use", "take_rate", "point_edge", "worth", "takeover", "luck"),
     ),
     "tournament": (
         {"study": "tournament", "games": 600, "strategies": ["greedy", "builder", "farmer", "casual"]},
@@ -47,7 +47,7 @@ def small_runs(keys: dict[str, object], runs: int, jobs: int, strategy: str) -> 
 
 def covered(estimates: pd.DataFrame, runs: int) -> pd.DataFrame:
     rows = estimates.dropna(subset=["value", "low", "high"])
-    values = rows.groupby(["subject", "measure"])["value"]
+    values = rows.groupby(["subject", "measure", "players"])["value"]
     count = values.transform("count")
     truth = (values.transform("sum") - rows["value"]) / (count - 1)
     allowed = rows["value"] + (truth - rows["value"]) / (count / (count - 1)) ** 0.5
@@ -71,8 +71,8 @@ def twins(runs: int, jobs: int, strategy: str) -> Iterator[bool]:
         file = Path(folder, "twins.toml")
         tiles = "".join(f'twin-{tile} = {{ like = "{tile}" }}\n' for tile in TWINNED)
         file.write_text(TWIN_ROLE + tiles, encoding="utf-8")
-        keys = {"study": "tiles", "games": 2000, "sets": ["base", str(file)]}
-        flags = ["too strong", "too weak"]
+        keys = {"study": "tiles", "games": 2000, "players": 2, "sets": ["base", str(file)]}
+        flags = ["too strong", "too weak", "too swingy"]
         found = [run["verdict"].isin(flags).any() for run in small_runs(keys, runs, jobs, strategy)]
     yield judge("twins: runs that flag one", sum(found) / runs, most=0.08, note=f"{runs} runs")
 

@@ -1,12 +1,13 @@
 """Write docs/findings.md and its pictures from the experiments in examples/.
 
-    python benchmarks/publish_findings.py
+    python benchmarks/publish_findings.py [EXPERIMENT ...]
 
-Runs are kept under runs/ and resumed, so only the games that they lack are played. From nothing, it takes about
-an hour on two cores.
+With names, the other parts of the page stay as they are. Runs are kept under runs/ and resumed, so only the games that
+they lack are played. From nothing, all of them take about half an hour on two cores.
 """
 
 import shutil
+import sys
 from pathlib import Path
 
 import carcasim
@@ -28,9 +29,8 @@ CLOSING = """## What this rests on
   A verdict that *depends on the stand-in tiles* changes when the markings lie on other shapes, or when the tiles have
   farmhouses, sheds, gardens and shields as often as base tiles do. Before changing the printed game,
   [enter the real tiles](expansions.md#replacing-stand-in-tiles).
-- **Four players.** A role is held against the base game's roles at the same table, and with four players those gain
-  only 1 to 3 points a use. The beekeeper stays above that even at 1 point a meadow. For the other roles the range is
-  so narrow that new deals confirmed no number, so the sheets give only a direction.
+- **Precedents.** Each element is [held against the official ones](measures.md#judging-an-expansion) at the same number
+  of players. Printed is not the same as perfect: to aim at one of them, name it under `[aims]`.
 - **Rulings.** Where the authors are silent we play by [our rulings](team-variant.md), and the heart is our reading.
 - **Prices.** The authors' price list is lost. The 4 points that stand for today's prices are our placeholder, and the
   package is ours, not theirs. `carcasim run team-package` plays it.
@@ -42,9 +42,7 @@ CLOSING = """## What this rests on
 """
 EXPERIMENTS = {
     "millers-balance": "Is Millers and Beekeepers balanced?",
-    "millers-four-players": "With four players",
     "millers-big-boxes": "With the big boxes",
-    "millers-big-boxes-four-players": "With the big boxes and four players",
     "team-package": "What should the team variant's tasks and prices be?",
 }
 
@@ -62,7 +60,10 @@ def section(name: str, heading: str) -> str:
 
 def main() -> None:
     (DOCS / "findings").mkdir(exist_ok=True)
-    sections = [section(name, heading) for name, heading in EXPERIMENTS.items()]
+    parts = (DOCS / "findings.md").read_text("utf-8").split("\n## ")
+    written = {part.partition("\n")[0]: f"## {part}" for part in parts}
+    asked = sys.argv[1:] or EXPERIMENTS
+    sections = [section(name, heading) if name in asked else written[heading] for name, heading in EXPERIMENTS.items()]
     (DOCS / "findings.md").write_text("\n".join([OPENING, *sections, CLOSING]), encoding="utf-8")
 
 

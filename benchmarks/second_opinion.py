@@ -9,7 +9,7 @@ import secrets
 from collections import Counter
 
 import carcasim
-from analysis.studies.tiles.subjects import judged_roles
+from analysis.studies.tiles.contents import own_roles
 from sim.sets import load_rules
 
 SETS = ["base", "millers-beekeepers"]
@@ -39,7 +39,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--games", type=int, default=60, help="at each table")
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**9), help="default: a new one")
-    asked, options = parser.parse_args(), [*judged_roles(load_rules(SETS)), "stay"]
+    asked, options = parser.parse_args(), [*own_roles(load_rules(SETS)), "stay"]
     for players in (2, 4):
         counts = choices(options, players, asked.games, asked.seed)
         for each in options:

@@ -59,6 +59,11 @@ class Result:
         """A row per figure, as in estimates.csv."""
         return read_estimates(estimates_csv(self._report.estimates))
 
+    @cached_property
+    def verdicts(self) -> pd.DataFrame:
+        """The verdict sheet as data, as in verdicts.csv."""
+        return read_estimates(estimates_csv(self._report.sheet_data))
+
     @property
     def findings(self) -> list[Statement]:
         """The conclusions, most important first."""
@@ -99,7 +104,7 @@ def run(
     games: int | float | str | None = None,
     sets: str | Sequence[str | PathLike[str]] | None = None,
     strategies: str | Sequence[Any] | None = None,
-    players: int | None = None,
+    players: int | str | Sequence[int] | None = None,
     team: bool | None = None,
     rules: Mapping[str, object] | None = None,
     focus: str | Sequence[str] | None = None,

@@ -30,7 +30,7 @@ Strategies = Annotated[
     str | None,
     Option(metavar="A,B", help="Who plays, repeated round the table, or the entrants. file.py:name is a plug-in."),
 ]
-Players = Annotated[str | None, Option(metavar="N", help="Seats, from 2 to 6.")]
+Players = Annotated[str | None, Option(metavar="N", help="Seats, from 2 to 6. tiles takes several, as in 2-5 or 2,4.")]
 Team = Annotated[bool, Option("--team", help="Play the team variant.")]
 Rules = Annotated[
     list[str] | None,
@@ -196,7 +196,7 @@ def train(
 def report(
     folder: Annotated[Path, Argument(metavar="DIR", help="A run's folder, finished or not.")], real: Real = None
 ) -> None:
-    """Rebuild the estimates and the report from the stored games."""
+    """Write a stored run's report again."""
     _limit_threads(None)
     from carcasim import commands
 
@@ -289,7 +289,7 @@ def verify(files: Annotated[list[Path], Argument(metavar="FILE...", help="Game r
 
 @app.command()
 def show(
-    what: Annotated[str, Argument(metavar="WHAT", help="sets, tiles, rules, strategies or experiments.")],
+    what: Annotated[str, Argument(metavar="WHAT", help="sets, tiles, rules, precedents, strategies or experiments.")],
     sets: Sets = None,
     team: Team = False,
     rule: Rules = None,
@@ -302,11 +302,12 @@ def show(
     paper: Annotated[
         str | None, Option(metavar="A4|Letter", help="The paper for --print, which it implies. [default: A4]")
     ] = None,
+    players: Annotated[str | None, Option(metavar="N", help="For precedents: the tables. [default: 2-6]")] = None,
 ) -> None:
-    """List the sets, rules or strategies, or draw the tiles."""
+    """List the sets, rules, precedents or strategies, or draw the tiles."""
     from carcasim.show import show
 
-    show(what, _given(rule, sets=sets, team=team), out, paper or ("A4" if to_print else None))
+    show(what, _given(rule, sets=sets, team=team, players=players), out, paper or ("A4" if to_print else None))
 
 
 @app.command()

@@ -12,10 +12,10 @@ from analysis.real.reading import read_real
 from analysis.request import Request
 from analysis.runs import locked, reopen, resumed
 from analysis.spec.manifest import Manifest, read_manifest
-from analysis.storage.export import RECOMMENDED, would_lose
+from analysis.storage.export import RECOMMENDED
 from carcasim import console, replays, training
 from carcasim.console import Progress, Terminal, say
-from carcasim.running import RUNS, carry_out, folder_in, partial_notice, prepare, publish, report_of
+from carcasim.running import RUNS, carry_out, folder_in, partial_notice, prepare, publish, report_of, with_real_games
 from reports import sending
 from reports.model import Report
 from sim.errors import InputError
@@ -70,25 +70,13 @@ def report(folder: Path, real: Sequence[str] = ()) -> None:
     read_manifest(folder)  # before a lock is put into a folder that is no run
     with locked(folder):
         lab = reopen(folder)
+        outcome = report_of(lab)
         if real:
             lab.manifest.real = read_real(real, Path(), lab.rules, lab.seats)
-        outcome = report_of(lab)
-        if lab.partial and lab.manifest.finished_budget and would_lose(folder, outcome.estimates):
-            raise InputError(_kept_report(lab))
-        if real:
+            outcome = with_real_games(lab, outcome)
             lab.manifest.save(folder)
         publish(lab, outcome, Terminal())
     _tell(lab, outcome)
-
-
-def _kept_report(lab: StoredLab) -> str:
-    manifest = lab.manifest
-    cause = "some of its games are missing or damaged" if manifest.finished else "its longer run is not finished"
-    again = f"`{manifest.command}`" if manifest.command else "The call that started it"
-    return (
-        f"{lab.folder} holds a finished report, and {cause}, so a new report would say less. Nothing was changed. "
-        f"{again} plays the games that it lacks"
-    )
 
 
 def replay(source: Path, game: str | None, record: bool, out: Path | None) -> None:

@@ -75,7 +75,7 @@ def verdicts(report: "Report", partial: str) -> None:
     ]
     if rows:
         say()
-        _table(sheet.columns, rows)
+        table(sheet.columns, rows)
     told = [sheet.answer, *sheet.remarks]
     others = [f for f in report.findings if not (f.rows or f.place) and f.headline not in told][:FINDINGS_SHOWN]
     for heading, lines in (
@@ -95,18 +95,18 @@ def _joined(*parts: str) -> str:
     return ": ".join(filter(None, parts))
 
 
-def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+def table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     """Cells wrap in a terminal. In a pipe a row is one line, where it may be searched."""
     from rich.console import Console
     from rich.table import Column, Table
     from rich.text import Text
 
-    table = Table(*(Column(Text(heading), overflow="fold") for heading in headings), box=None, header_style="")
+    grid = Table(*(Column(Text(heading), overflow="fold") for heading in headings), box=None, header_style="")
     for row in rows:
-        table.add_row(*(Text(_visible(cell)) for cell in row))
+        grid.add_row(*(Text(_visible(cell)) for cell in row))
     width = shutil.get_terminal_size().columns - 1 if sys.stdout.isatty() else 10_000
     page = io.StringIO()
-    Console(file=page, width=width, color_system=None, force_jupyter=False).print(table)
+    Console(file=page, width=width, color_system=None, force_jupyter=False).print(grid)
     for line in page.getvalue().splitlines():
         say(line.rstrip())
 

@@ -177,7 +177,7 @@ def write_linked(lab: StoredLab, games: Iterable[int], monitor: Monitor) -> dict
     for number in games:
         try:
             replay = from_run(lab, number, monitor)
-        except RunError as error:
+        except (InputError, RunError) as error:  # its shard is lost, or its players have changed
             failures.append(error)
             continue
         path = _record_path(lab, _stored(lab, number)[1])

@@ -3,20 +3,25 @@
 import re
 import shlex
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from analysis.execution.lab import StoredLab
 from analysis.execution.monitor import Monitor
 from analysis.execution.pool import Pool
+from analysis.outcome import Outcome, with_players
+from analysis.real.rarity import add_real_games
 from analysis.request import Request, draft
 from analysis.runs import conclude, open_lab, usual_folder
 from analysis.spec.experiment import flatten
 from analysis.spec.identity import fingerprint
 from analysis.spec.manifest import Manifest
+from analysis.stats import Ledger
 from carcasim.replays import write_linked
 from reports.model import Report
+from reports.stored import FILE_NAME as CONCLUSIONS
 from reports.stored import Conclusions, read_conclusions, write_conclusions
-from reports.studies import report_on
+from reports.studies import real, report_on
 from sim.sets.values import as_bool
 from sim.version import VERSION
 
@@ -66,7 +71,7 @@ def _flags(request: Request) -> Iterator[str]:
 
 
 def _typed(value: object) -> str:
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | range):
         return ",".join(map(str, value))
     return str(value).lower() if isinstance(value, bool) else str(value)
 
@@ -87,22 +92,27 @@ def carry_out(manifest: Manifest, folder: Path, pool: Pool, monitor: Monitor) ->
 
 
 def report_of(lab: StoredLab) -> Report:
-    """The study's outcome in words. Where this version's study plays other games, the stored report stands in."""
-    report = report_on(conclude(lab), lab.stored_games())
-    basis = {key: deals for key, deals in lab.basis.items() if deals > 0}
-    if lab.playing:
-        write_conclusions(lab.folder, Conclusions(VERSION, lab.manifest.budget, basis, report))
+    """A run that plays stores what it concludes, and is read from that. One that never got so far is worked out."""
+    kept = None if lab.playing else read_conclusions(lab.folder)
+    if kept is None:
+        report = report_on(conclude(lab), lab.stored_games())
+        if lab.playing:
+            basis = {key: deals for key, deals in lab.basis.items() if deals > 0}
+            write_conclusions(lab.folder, Conclusions(VERSION, lab.manifest.budget, basis, report))
         return report
-    kept = read_conclusions(lab.folder) if lab.manifest.finished else None
-    if not kept or kept.budget != lab.manifest.budget or kept.basis == basis:
-        return report
-    if any(sum(s.held(key, deals) for s in lab.stores.values()) < deals for key, deals in kept.basis.items()):
-        return report  # shards were lost since
-    lab.partial = False
-    kept.outcome.assumptions.append(
-        f"These figures are as carcasim {kept.version} worked them out: this version's study plays other games."
-    )
-    return kept.outcome
+    lost = any(sum(s.held(key, deals) for s in lab.stores.values()) < deals for key, deals in kept.basis.items())
+    lab.partial = lost or kept.budget < lab.manifest.budget
+    return replace(kept.outcome, estimates=with_players(kept.outcome.estimates, lab.experiment))
+
+
+def with_real_games(lab: StoredLab, report: Report) -> Report:
+    """The report with the manifest's real games in place of any that it had. A stored one is stored again."""
+    outcome = Outcome.of(lab, Ledger(lab.manifest.budget), [])
+    add_real_games(lab, outcome)
+    report = real.replaced(report, outcome)
+    if kept := read_conclusions(lab.folder):
+        write_conclusions(lab.folder, replace(kept, outcome=report))
+    return report
 
 
 def partial_notice(lab: StoredLab) -> str:
@@ -110,8 +120,10 @@ def partial_notice(lab: StoredLab) -> str:
         return ""
     count = sum(len(store.damaged) for store in lab.stores.values())
     damage = "" if not count else " A shard is damaged." if count == 1 else f" {count} shards are damaged."
+    earlier = " The figures are those that it last concluded." * (lab.folder / CONCLUSIONS).is_file()
     return (
-        f"This run is partial: {lab.stored_games():,} games of a budget of {lab.manifest.budget:,} are stored.{damage} "
+        f"This run is partial: {lab.stored_games():,} games of a budget of {lab.manifest.budget:,} are stored.{damage}"
+        f"{earlier} "
         "The command that started it will finish it."
     )
 
@@ -120,7 +132,7 @@ def publish(lab: StoredLab, report: Report, monitor: Monitor) -> None:
     from analysis.storage.export import write_tables
     from reports import article
 
-    write_tables(lab.folder, lab.experiment, report)
+    write_tables(lab.folder, lab.experiment, report, report.sheet_data)
     linked = dict.fromkeys(link.game for finding in report.findings for link in finding.games)
     links = write_linked(lab, list(linked)[:MOST_LINKS], monitor)
     article.write(report, lab.folder, command=lab.manifest.command, partial=partial_notice(lab), links=links)

@@ -6,18 +6,19 @@ from typing import Any
 
 import tomlkit
 
-from carcasim.console import listing, paragraph, say
+from carcasim.console import listing, paragraph, say, table
 from sim.english import counted
 from sim.errors import InputError, unknown
+from sim.limits import MAX_PLAYERS, MIN_PLAYERS
 from sim.model import RuleSet
 from sim.sets import BUILT_IN, load_box, load_rules
 from sim.sets.keys import Key
 from sim.sets.settings import all_keys
-from sim.sets.values import as_list
+from sim.sets.values import as_list, as_tables
 from sim.sets.writing import toml_value
 from sim.words import describe_figure, describe_role, describe_rule, describe_token
 
-TOPICS = ("sets", "tiles", "rules", "strategies", "experiments")
+TOPICS = ("sets", "tiles", "rules", "precedents", "strategies", "experiments")
 _DESCRIBED = {"roles": describe_role, "figures": describe_figure, "rules": describe_rule, "tokens": describe_token}
 
 
@@ -31,6 +32,8 @@ def show(what: str, given: Mapping[str, Any], out: Path | None, paper: str | Non
             _tiles(given, out, paper)
         case "rules":
             _rules(given)
+        case "precedents":
+            _precedents(given)
         case "strategies":
             _strategies()
         case "experiments":
@@ -105,6 +108,16 @@ def _is_in_overview(thing: str, key: Key) -> bool:
     if key.rank == "alias" or kind == "tile":
         return key.field in ("points", "end_points", "rates", "end_only")
     return key.read() not in (0, "", (), "none") and key.field.rpartition("_")[2] not in ("whose", "every")
+
+
+def _precedents(given: Mapping[str, Any]) -> None:
+    from reports.precedents import listing as tables
+
+    for heading, caption, headings, rows in tables(as_tables(given.get("players", f"{MIN_PLAYERS}-{MAX_PLAYERS}"))):
+        paragraph(f"{heading} {caption}")
+        table(headings, rows)
+        say()
+    paragraph('To hold an element against one of these, name it in the experiment: [aims] miller = "monk"')
 
 
 def _strategies() -> None:

@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from analysis.fitting import stored_fit
+from analysis.outcome import with_players
 from analysis.runs import reopen
 from analysis.spec.manifest import FILE_NAME, Manifest
 from analysis.storage.export import ESTIMATES, read_estimates
@@ -19,7 +20,7 @@ from reports import side_by_side
 from reports.model import Report
 from reports.stored import read_conclusions
 from reports.text import listed, one_line
-from reports.words.figures import games
+from reports.words import figures
 from sim.errors import InputError
 
 
@@ -51,7 +52,7 @@ def _summary(folder: Path) -> list[str]:
     return [
         f"Asked:  {_asked(manifest)}",
         f"By:     {manifest.command}" if manifest.command else "",
-        f"Size:   {games(lab.stored_games())}, {megabytes:,.1f} MB{unfinished}",
+        f"Size:   {figures.games(lab.stored_games())}, {megabytes:,.1f} MB{unfinished}",
         f"Answer: {answer or 'none is stored; `carcasim report` makes one from the games that there are'}",
     ]
 
@@ -59,7 +60,9 @@ def _summary(folder: Path) -> list[str]:
 def _asked(manifest: Manifest) -> str:
     experiment, rules = manifest.experiment, manifest.rules
     players = listed(dict.fromkeys(player.name for player in manifest.players))
-    table = f"{experiment.seats} seats{' in teams' * bool(rules.team)}, {players}, seed {manifest.seed}"
+    table = (
+        f"{figures.tables(experiment.tables)} seats{' in teams' * bool(rules.team)}, {players}, seed {manifest.seed}"
+    )
     changes = [f"{key} = {value}" for key, value in rules.settings]
     trials = [*manifest.variants, *(f"a sweep of {key}" for key in experiment.sweep)]
     return (
@@ -104,7 +107,7 @@ def _side(folder: Path) -> side_by_side.Side:
         estimates[["subject", "measure", "variant", "at", "value", "verdict"]]
     except (OSError, ValueError, LookupError):
         raise InputError(f"{folder} has no readable {ESTIMATES}: `carcasim report {folder}` writes it") from None
-    return side_by_side.Side(lab.manifest, lab.stored_games(), estimates, _report(folder))
+    return side_by_side.Side(lab.manifest, lab.stored_games(), with_players(estimates, lab.experiment), _report(folder))
 
 
 def _print(sections: dict[str, list[side_by_side.Line]]) -> None:

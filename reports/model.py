@@ -11,8 +11,15 @@ import pandas as pd
 
 from sim.model import RuleSet
 
-Tone = Literal["problem", "fine", "undecided", "note"]
-ASKED = ("variant", "sweep", "what if")  # the kinds of finding that answer an experiment's own question
+Tone = Literal["problem", "fine", "borderline", "undecided", "note"]
+ASKED = (
+    "variant",
+    "sweep",
+    "what if",
+    "judged variant",
+)  # the kinds of finding that answer an experiment's own question
+VERDICT_COLUMNS = ("subject", "players", "verdict", "reason", "like", "advice", "variant")
+ON_THE_SHEET = {"dead": "too dear", "dominant": "too cheap"}
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,10 @@ class Row:
     sure: str = ""
     sureness: int = 0  # from 0 to 3
     detail: str = ""  # below the name: the rules that a variant changes
+
+    @property
+    def advice(self) -> str:
+        return f"{self.change} {self.per}".strip()
 
 
 @dataclass(frozen=True)
@@ -84,6 +95,14 @@ class Intervals(Chart):
     band: tuple[float, float] | None = None
     band_label: str = ""
     reference: float | None = None
+
+
+@dataclass(frozen=True)
+class Bars(Chart):
+    """A row per label, in order, and a panel per table. Columns: label, panel, value; maybe tone, band_low, band_high.
+
+    A row without a tone is there for comparison.
+    """
 
 
 @dataclass(frozen=True)
@@ -135,7 +154,17 @@ class Report:
     next_step: str = ""
     columns: Sequence[str] = ("", "Verdict", "Now → try", "How sure")
     effects_heading: str = "The game as a whole"
+    verdicts: pd.DataFrame | None = None  # by table too, where the study judges several
 
     @property
     def rows(self) -> list[Row]:
         return [row for finding in self.findings for row in finding.rows]
+
+    @property
+    def sheet_data(self) -> pd.DataFrame:
+        """What verdicts.csv holds."""
+        if self.verdicts is not None:
+            return self.verdicts
+        judged = (f for f in self.findings if f.subject and f.verdict and f.rows and f.kind not in ASKED)
+        rows = [(f.subject, None, ON_THE_SHEET.get(f.verdict, f.verdict), "", "", f.rows[0].advice, "") for f in judged]
+        return pd.DataFrame(rows, columns=list(VERDICT_COLUMNS))

@@ -21,7 +21,7 @@ from sim.sets.differences import differences, only_in
 Line = tuple[str, str, str]  # what, and its cell for each run
 
 ABSENT = "–"
-VERDICT_MEASURES = ("edge_per_use", "draw_value", "win_share", "win_edge")
+VERDICT_MEASURES = ("worth", "takeover", "edge_per_use", "draw_value", "win_share", "win_edge")
 MAIN_FIGURES = {"game": ("score", "margin", "turns"), "strategy": ("score", "win_share", "elo")}
 MOST_FIGURES = 12
 CLEAR = " *"
@@ -79,7 +79,7 @@ def _request(side: Side) -> dict[str, object]:
         "sets": [PurePath(name).name for name in manifest.rules.sets],
         "strategies": [player.name for player in manifest.players],
         "games": f"{side.games:,}",
-        "players": experiment.seats,
+        "players": experiment.tables,
         "teams": bool(manifest.rules.team),
         "seed": manifest.seed,
         "variants": list(manifest.variants),
@@ -108,11 +108,15 @@ def _verdict(side: Side, row: Estimate | None) -> str:
     """The report has the last word, since it may withhold a verdict or find the subject seldom taken."""
     if row is None:
         return ""
-    findings = side.report.findings if side.report and row.measure in VERDICT_MEASURES else []
+    findings = side.report.findings if side.report and side.report.verdicts is None else []
     told = (
         each.rows[0].verdict if each.tone == "problem" else each.verdict
         for each in findings
-        if each.subject == row.subject and each.rows and each.verdict and each.kind not in ASKED
+        if each.subject == row.subject
+        and row.measure in VERDICT_MEASURES
+        and each.rows
+        and each.verdict
+        and each.kind not in ASKED
     )
     return next(told, row.verdict)
 
@@ -126,7 +130,10 @@ def _is_notable(pair: Pair) -> bool:
 
 def _line(first: Side, second: Side, pair: Pair, one: str = "", other: str = "") -> Line:
     rules = (first if pair.first else second).manifest.rules
-    label = names.label(rules, pair.either) + CLEAR * pair.differs_clearly
+    several = any(len(side.manifest.experiment.tables) > 1 for side in (first, second))
+    label = (
+        names.label(rules, pair.either) + f", {pair.either.players} players" * several + CLEAR * pair.differs_clearly
+    )
     return label, _cell(pair.first, one), _cell(pair.second, other)
 
 
@@ -143,7 +150,7 @@ def _advice(first: Side, second: Side) -> Iterator[Line]:
 
 def _figures(first: Side, second: Side, pairs: list[Pair]) -> list[Line]:
     """The main figures of a game, and the first of the others that clearly differ."""
-    main = [pair for pair in pairs if pair.either.measure in MAIN_FIGURES.get(pair.either.subject.split(":")[0], ())]
+    main = [pair for pair in pairs if pair.either.measure in MAIN_FIGURES.get(pair.either.kind, ())]
     moved = [pair for pair in pairs if pair.differs_clearly and pair not in main]
     moved = [pair for pair in moved if pair.either.measure in (*names.MEASURES, "points_per_use")]
     lines = [_line(first, second, pair) for pair in (*main, *moved[:MOST_FIGURES])]

@@ -1,7 +1,6 @@
-"""A finished run's report as it was worded, kept beside its games.
+"""A finished run's findings, figures and charts, kept beside its games. Opening the run reads these.
 
-A later version's study may plan other games than the run holds. It cannot then work the outcome out again, and
-this file stands in. Fields that a version does not know are passed over, so the file opens in all of them.
+Fields that a version does not know are passed over, so the file opens in all of them.
 """
 
 import json

@@ -208,6 +208,7 @@ class RuleSet(Part):
     rules: tuple[Rule, ...] = optional(())  # in the order in which they are carried out
     tokens: tuple[Token, ...] = optional(())
     pictures: tuple[tuple[str, str], ...] = optional(())  # by marking, a small PNG file in base64
+    players: tuple[int, ...] = optional(())  # the numbers of players that its sets are for, if they say
 
     @property
     def has_mechanisms(self) -> bool:

@@ -134,6 +134,10 @@ def _fill_count(row: layout.Count, counts: RuleCompiler, whole: model.Count) -> 
 
 def _fill_role(row: layout.Role, counts: RuleCompiler, role: model.Role) -> None:
     row.figures = mask_of(counts.rules.figures, (figure.id for figure in counts.rules.figures_for(role)))
+    rivals = (other for other in counts.rules.roles if set(other.stands_on) == set(role.stands_on))
+    row.rivals = mask_of(
+        counts.rules.figures, {figure.id for each in rivals for figure in counts.rules.figures_for(each)}
+    )
     row.stage_count, row.inner_pays_once = len(role.stages), role.inner_pays_once
     row.has_terms, end = not all(count.is_plain for count in role.counts), role.end or NOTHING
     _fill_count(row.end, counts, end)

@@ -23,7 +23,7 @@ from strategies.rows import schema
 
 __all__ = ["ENGINE", "cost", "moves", "needs_processes", "play", "prepare", "retrace", "schema"]
 
-ENGINE = 1  # raise it whenever the same match, seed and deal would give another game
+ENGINE = 2  # raise it whenever the same match, seed and deal would give another game
 PLAYED_ON = 3.5  # the cost of a team game that goes on to the last tile, against one that ends on tasks
 DETAILS = {"roles": journal.ROLES, "draws": journal.DRAWS, "story": journal.STORY}
 
@@ -52,7 +52,8 @@ def needs_processes(match: Match) -> bool:
 
 def cost(match: Match) -> float:
     """Nominal CPU seconds per game. It is a fixed formula, so that chunks never depend on the machine."""
-    per_turn = [seats.cost(p.plugin) if p.plugin else minds.cost(p, match.rules) for p in match.players]
+    players = match.players
+    per_turn = [seats.cost(p.plugin) if p.plugin else minds.cost(p, match.rules, len(players)) for p in players]
     tiles = max(sum(tile.copies for tile in match.rules.tiles), 20)
     return sum(per_turn) / len(per_turn) * tiles * (PLAYED_ON if match.rules.team and match.play_on else 1)
 

@@ -25,7 +25,8 @@ SECONDS_PER_TURN = {  # per tile of the base game: without teams, and with them
     "search": (2e-5, 8e-5),
 }
 USUAL_TILES = 72
-MECHANISMS = 3.0  # times the cost of a turn
+# What a rule set adds to the cost of a turn, in plain turns; `benchmarks/costs.py` holds these against the clock.
+PAYING, SENDING, ON_SCORING, GENERAL_COUNT, FURTHER_SEAT = 1.0, 2.0, 4.0, 2.0, 0.1
 KEPT_WORKSPACES = 4
 
 
@@ -58,17 +59,24 @@ def prepare(player: Player, rules: RuleSet, on_compile: Callable[[], None]) -> N
         decider.prepare(on_compile)
 
 
-def cost(player: Player, rules: RuleSet) -> float:
+def cost(player: Player, rules: RuleSet, seats: int) -> float:
     """Nominal CPU seconds per turn."""
     seconds = SECONDS_PER_TURN[player.brain][bool(rules.team)]
     if player.brain != "random":
-        seconds *= max(1.0, sum(tile.copies for tile in rules.tiles) / USUAL_TILES)
-    if player.brain != "random" and rules.has_mechanisms:
-        seconds *= MECHANISMS
+        size = max(1.0, sum(tile.copies for tile in rules.tiles) / USUAL_TILES)
+        seconds *= size * (1 + size * _load(rules)) * (1 if rules.team else 1 + FURTHER_SEAT * (seats - 2))
     if player.brain == "search":
         weights = dict(player.weights)
         seconds *= 1 + weights.get("search.simulations", 0) * weights.get("search.depth", 1)
     return seconds
+
+
+def _load(rules: RuleSet) -> float:
+    """The moves that such rules bear on are valued from nothing, which takes longer on a larger map."""
+    in_force = [rule for rule in rules.rules if rule.enabled]
+    of_rules = sum(PAYING * r.pays + SENDING * bool(r.home) + ON_SCORING * (r.when == "scored") for r in in_force)
+    general = sum(not all(count.is_plain for count in role.counts) for role in rules.roles)
+    return of_rules + GENERAL_COUNT * (general + sum(bool(figure.counted_strength) for figure in rules.figures))
 
 
 def mind_of(player: Player, rules: RuleSet, seats: int) -> Mind:

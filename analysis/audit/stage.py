@@ -10,6 +10,7 @@ from analysis.search import variants
 from analysis.search.gauge import Setup, joined
 from analysis.spec.plan import Lab
 from analysis.stats import Estimate, Ledger, exact
+from analysis.subject import Subject
 from strategies import weighting
 from strategies.lineup import Match, Player
 
@@ -29,44 +30,42 @@ class Table:
     """One player's audit under the rules as asked, or under a variant. Without a result the games did not reach it."""
 
     variant: str
+    seats: int
     player: str
     result: Calibrated | None
 
 
-def calibrate(lab: Lab, allowance: int) -> list[Table]:
+def calibrate(lab: Lab, allowance: int, look: float = 0) -> list[Table]:
     """Audit each table in turn, and seat the corrected players. Variants start from those of the rules as asked.
 
     How the allowance is shared out does not depend on the budget, so a longer run has the players of a shorter one.
+    `look` fixes the games of a full look, so that a table is audited alike whatever other tables the run has.
     """
-    budget, names = lab.ledger.games, [setup.name for setup in _setups(lab)]
+    budget, count = lab.ledger.games, len(variants.tables(lab))
     if budget < FEWEST_GAMES:
         return []
     tables, done, left = [], dict[Match, Calibrated | None](), float(min(allowance, MOST_TIMES * budget))
-    for place, name in enumerate(names):
-        setup = _setups(lab)[place]
+    for place in range(count):
+        setup = variants.tables(lab)[place]
         players = _audited(lab, setup)
         for number, player in enumerate(players):
-            match = Match(rules=setup.rules, players=(player,) * len(setup.players))
+            match = Match(rules=setup.rules, players=(player,) * setup.seats)
             if match not in done:
                 if not done:
                     lab.note(f"Checking the players first, on at most {left:,.0f} games. --no-calibrate skips this.")
                 waiting = len(players) - number
-                share = 1 / (len(names) - place) if name else OWN_SHARE if len(names) > 1 else 1
+                share = OWN_SHARE if not place and count > 1 else 1 / (count - place)
                 games = min(left, max(left * share / waiting, LOOKS * UNITS[0]))
-                unit = min(max(allowance / len(names) / len(players) / LOOKS, UNITS[0]), UNITS[1])
-                work = Calibration(lab, joined(name, f"audit of {player.name}"), games, unit)
-                work.closer = 0 if name else _closer_games(budget, allowance) / len(players)
+                unit = look or min(max(allowance / count / len(players) / LOOKS, UNITS[0]), UNITS[1])
+                work = Calibration(lab, joined(setup.name, f"audit of {player.name}"), games, unit)
+                work.closer = 0 if place or look else _closer_games(budget, allowance) / len(players)
                 done[match] = result = work.run(match)
                 left -= games - work.games
                 if result and result.changes:
                     done[result.after.evidence.match] = Calibrated(result.after, result.after)
                     _reseat(lab, setup, result)
-            tables.append(Table(name, player.name, done[match]))
+            tables.append(Table(setup.name, setup.seats, player.name, done[match]))
     return tables
-
-
-def _setups(lab: Lab) -> list[Setup]:
-    return [Setup.of(lab), *variants.setups(lab, Setup.of(lab))]
 
 
 def _closer_games(budget: int, allowance: int) -> float:
@@ -84,7 +83,7 @@ def _audited(lab: Lab, setup: Setup) -> list[Player]:
     found = {}
     for player in setup.players:
         if player.brain in (EXPERT, "search") and _is_style(player):
-            expert = (lab.player(EXPERT),) * len(setup.players)
+            expert = (lab.player(EXPERT, setup.seats),) * setup.seats
             found[EXPERT] = lab.seated(setup.rules, expert)[0]
         elif player.brain == EXPERT:
             found[player.name] = player
@@ -95,17 +94,18 @@ def _reseat(lab: Lab, setup: Setup, result: Calibrated) -> None:
     """The styles get the same change as `expert`, and so stay as far from it as they were."""
     replaced = {result.before.player: result.after.player}
     if result.before.player.name == EXPERT:
-        others = [player for each in _setups(lab) for player in each.players] if not setup.name else setup.players
-        styles = [player for player in (*others, lab.player(SECOND_SKILL)) if _is_style(player)]
+        others = (
+            [player for each in variants.tables(lab) for player in each.players] if not setup.name else setup.players
+        )
+        styles = [player for player in (*others, lab.player(SECOND_SKILL, setup.seats)) if _is_style(player)]
         replaced |= {style: correction.shifted(style, result.changes) for style in styles if style.brain != "greedy"}
-    lab.reseat(setup.rules, replaced, len(setup.players) if setup.name else None)
-    where = f" under {setup.name}" if setup.name else ""
+    lab.reseat(setup.rules, replaced, setup.seats)
+    where = f" under {setup.name}" * bool(setup.name) + f" for {setup.seats} players" * (setup.seats != lab.seats)
     lab.note(f"Corrected {result.before.player.name}{where}: {', '.join(sorted(result.changes))}.")
 
 
 def subject_of(option: str) -> str:
-    sort, _, name = option.partition(":")
-    return f"option:{name}-stay" if sort == "stay" else option
+    return f"option:{Subject(option).id}-stay" if Subject(option).kind == "stay" else option
 
 
 def enter(ledger: Ledger, table: Table) -> tuple[list[Estimate], list[Estimate]]:

@@ -66,7 +66,10 @@ class ShardJob(Job):
             raise
         place = pl.col("deal") * self.match.seatings + pl.col("seating")
         game = self.numbers.start + self.numbers.step * place
-        return encode(rows.with_columns(game=game, variant=pl.lit(self.variant)), self.schema)
+        return encode(self._labelled(rows).with_columns(game=game), self.schema)
+
+    def _labelled(self, rows: pl.DataFrame) -> pl.DataFrame:
+        return rows.with_columns(variant=pl.lit(self.variant), players=len(self.match.players))
 
     def __str__(self) -> str:
         return f"the shard of {super().__str__()}" + (f" of {self.variant!r}" if self.variant else "")
@@ -89,11 +92,10 @@ class SampleJob(ShardJob):
 
     def run(self) -> bytes:
         rows = self.sampler.rows(self.match, self.seed, self.deals)
-        return encode(rows.with_columns(variant=pl.lit(self.variant)), self.schema)
+        return encode(self._labelled(rows), self.schema)
 
 
 def columns(match: Match, sampler: Sampler | None = None) -> dict[str, pl.DataType]:
     """The columns that a match's stored rows fill."""
-    if sampler:
-        return {"variant": pl.String(), **sampler.columns(match)}
-    return {"game": pl.Int64(), "variant": pl.String(), **batch.schema(match)}
+    own = sampler.columns(match) if sampler else {"game": pl.Int64(), **batch.schema(match)}
+    return {"variant": pl.String(), "players": pl.Int8(), **own}

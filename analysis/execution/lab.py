@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from itertools import cycle, islice
 from pathlib import Path
 
 import polars as pl
@@ -38,7 +39,7 @@ class StoredLab:
         self.rules = manifest.rules
         self.players = manifest.players
         self.seats = manifest.experiment.seats
-        self.games = manifest.budget
+        self.games = self.usual_games = manifest.budget
         self.ledger = Ledger(manifest.budget)
         self.variants: Mapping[str, Match] = {name: manifest.unpack(match) for name, match in manifest.variants.items()}
         self.calibrates = manifest.calibrates
@@ -54,11 +55,16 @@ class StoredLab:
         if not pool and not self.store.schema:  # no shard is there to tell the columns
             self.store.schema = united([columns(Match(rules=self.rules, players=self.players))])
 
-    def player(self, name: str, rules: RuleSet | None = None) -> Player:
-        key = name if rules is None or rules == self.rules else f"{name} {digest(rules)}"
-        if key not in self.manifest.roster:
-            self.manifest.roster[key] = roster.player(name, rules or self.rules)
-        return self.seated(rules or self.rules, (self.manifest.roster[key],))[0]
+    def player(self, name: str, seats: int | None = None) -> Player:
+        if name not in self.manifest.roster:
+            self.manifest.roster[name] = roster.player(name, self.rules)
+        return self.seated(self.rules, (self.manifest.roster[name],) * (seats or self.seats))[0]
+
+    def seating(self, variant: str, rules: RuleSet, seats: int) -> tuple[Player, ...]:
+        own = self.manifest.variants.get(variant)
+        players = [self.manifest.cast[key] for key in own.players] if own else self.manifest.players
+        named = len(self.experiment.as_variant(variant if own else "").strategies)
+        return self.seated(rules, tuple(islice(cycle(players[:named]), seats)))
 
     def announce(self, parts: Sequence[tuple[str, Match, int]]) -> None:
         if not self._pool:
@@ -116,10 +122,10 @@ class StoredLab:
         )
 
     def _supersede(self, wanted: Mapping[str, Arm]) -> None:
-        """A variant's name means one match. Games stored under it for another are kept, but out of the way."""
-        names = {(arm.room, arm.variant) for arm in wanted.values()}
+        """A variant's name means one match at a table. Games stored under it for another are kept, but set aside."""
+        names = {(arm.room, arm.variant, len(arm.match.players)) for arm in wanted.values()}
         for key, arm in self.manifest.arms.items():
-            if (arm.room, arm.variant) in names:
+            if (arm.room, arm.variant, len(arm.match.players)) in names:
                 self.stores[arm.room].shelve(key, superseded=key not in self.wanted)
 
     def _jobs(self, wanted: Mapping[str, Arm]) -> list[ShardJob]:
@@ -171,7 +177,7 @@ class StoredLab:
 
     def seated(self, rules: RuleSet, players: tuple[Player, ...]) -> tuple[Player, ...]:
         for where, seats, replaced in self._reseated:
-            if (where, seats) == (rules, len(players)) if seats else where in (self.rules, rules):
+            if seats in (None, len(players)) and where in (self.rules, rules):
                 players = tuple(replaced.get(player, player) for player in players)
         return players
 

@@ -1,7 +1,7 @@
 """Whether each figure of a real game is ordinary or rare among the simulated games."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +10,8 @@ import polars as pl
 from analysis.execution.lab import StoredLab
 from analysis.outcome import Finding, Outcome
 from analysis.spec.plan import GAMES
-from analysis.spec.real import RealGame
-from analysis.stats import UNDECIDED, Estimate, Ledger
+from analysis.spec.real import RealGame, RealGames
+from analysis.stats import UNDECIDED, Estimate
 from analysis.stats.reading import FEWEST_DEALS, Floats
 from strategies.lineup import Player
 
@@ -33,6 +33,14 @@ class Placed:
     tail: float
 
 
+@dataclass(frozen=True)
+class Facts:
+    real: RealGames
+    figures: Sequence[Placed]
+    means: Sequence[Placed]
+    simulated: int  # games
+
+
 def add_real_games(lab: StoredLab, outcome: Outcome) -> None:
     """Enters an estimate for each figure and for each mean over the real games, and one finding."""
     real = lab.manifest.real
@@ -51,12 +59,11 @@ def add_real_games(lab: StoredLab, outcome: Outcome) -> None:
             if len(whole) > 1:
                 among = means_of(by_game, len(whole), deals)
                 means.append(place(TABLE, measure, MEAN, float(np.mean(whole)), among, deals))
-    own, outcome.ledger = outcome.ledger, Ledger(outcome.ledger.games)  # the study's takes only its own measures
-    for row in (*own, *(placed.row for placed in (*means, *figures))):
-        outcome.ledger.put(row)
+    for placed in (*means, *figures):
+        outcome.ledger.put(placed.row)
     verdicts = {placed.row.verdict for placed in figures}
     verdict = RARE if RARE in verdicts else ORDINARY if verdicts == {ORDINARY} else UNDECIDED
-    facts = {"real": real, "figures": figures, "means": means, "simulated": simulated["game"].n_unique()}
+    facts = Facts(real, figures, means, simulated["game"].n_unique())
     outcome.findings.insert(1, Finding("real games", TABLE, verdict, facts=facts))
 
 

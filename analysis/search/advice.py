@@ -6,7 +6,7 @@ from typing import Protocol
 
 from analysis.outcome import Checked, Finding, Suggestion
 from analysis.search.gauge import Gauge, Readings, Setup, joined, miss, take
-from analysis.search.knobs import Knob, subject_of
+from analysis.search.knobs import Knob
 from analysis.search.ladder import (
     Climb,
     Probe,
@@ -26,6 +26,7 @@ from analysis.search.variants import ADVISED, UNCONFIRMED
 from analysis.spec.plan import Lab
 from analysis.spec.questions import written
 from analysis.stats import FINE, Estimate, Ledger, exact
+from analysis.subject import Subject
 from sim.sets import change
 
 CONFIRM_STREAM = 101
@@ -77,7 +78,9 @@ class Advice:
 
     def suggestion(self, ledger: Ledger, row: Estimate, measure: str) -> Suggestion | None:
         """For the subject of a row. `measure` is the one that decides on fresh deals."""
-        own, tried = ({k: v for k, v in s.items() if subject_of(k) == row.subject} for s in (self.settings, self.tried))
+        own, tried = (
+            {k: v for k, v in s.items() if Subject.of_key(k) == row.subject} for s in (self.settings, self.tried)
+        )
         after, unconfirmed = (ledger.row(row.subject, measure, variant) for variant in (ADVISED, UNCONFIRMED))
         if own or (after.verdict == FINE and self.settings):
             return Suggestion("change" if own else "leave", own, after)

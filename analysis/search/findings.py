@@ -1,9 +1,10 @@
 """What an experiment's variants and its sweep change."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from analysis.outcome import WITHHELD, Finding, Outcome
+from analysis.outcome import Finding, Outcome
 from analysis.search.gauge import ALL_RULES, miss
 from analysis.search.variants import CHANGE, UNCHANGED, Comparison
 from analysis.stats import FINE, UNDECIDED, Estimate, Ledger, clear, scarce
@@ -15,19 +16,29 @@ MOST_MEASURES, MOST_SUBJECTS = 3, 12  # in charts
 Key = tuple[str, str]
 
 
-def add_comparison(outcome: Outcome, comparison: Comparison) -> Outcome:
-    """Put the comparison at the head of a study's findings: it is what the experiment asked."""
+@dataclass(frozen=True)
+class Compared:
+    """For the charts and the table of the variants."""
+
+    changes: Mapping[str, Sequence[Estimate]]  # by variant
+    grid: Mapping[str, Mapping[str, Any]]
+    moved_by_variants: Mapping[str, Sequence[str]]  # by measure, the subjects to draw
+    moved_by_sweep: Mapping[str, Sequence[str]]
+
+
+def add_comparison(outcome: Outcome, comparison: Comparison, answers: Sequence[Finding] = ()) -> Outcome:
+    """Put the comparison at the head of a study's findings: it is what the experiment asked.
+
+    `answers` are those of a study that judges its variants itself.
+    """
+    outcome.findings[:0] = answers
     if comparison.variants:
         changes = Changes.of(comparison, outcome.ledger)
         named, grid = [name for name in comparison.variants if name not in comparison.grid], list(comparison.grid)
-        groups, tiles = outcome.experiment.in_focus("group"), outcome.rules.tiles
-        focus = [*outcome.experiment.focus, *(f"tile:{tile.id}" for tile in tiles if tile.group in groups)]
-        answers = [*map(changes.variant, named), *([changes.sweep()] if grid else [])]
-        asked = [found for name in comparison.variants for found in changes.what_if(name, focus)]
-        outcome.findings[:0] = asked or answers
-        outcome.facts["variants"] = {name: changes.measured[name] for name in comparison.variants}
-        outcome.facts["grid"] = comparison.grid
-        outcome.facts["moved"] = {"named": changes.most_moved(named), "grid": changes.most_moved(grid)}
+        if not answers:
+            asked = [found for name in comparison.variants for found in changes.what_if(name, outcome.experiment.focus)]
+            outcome.findings[:0] = asked or [*map(changes.variant, named), *([changes.sweep()] if grid else [])]
+        outcome.facts.append(Compared(changes.measured, comparison.grid, *map(changes.most_moved, (named, grid))))
     return outcome
 
 
@@ -92,9 +103,7 @@ class Changes:
                     self.ledger.row(subject, after.measure + suffix, variant)
                     for suffix, variant in (("", UNCHANGED), (CHANGE, name))
                 )
-                misplayed = after.measure == "edge_per_use" and after.sign < 0  # a free player could have declined it
-                verdict = WITHHELD if misplayed else after.verdict
-                yield Finding("what if", subject, verdict, (after, before, change), (), facts={"variant": name})
+                yield Finding("what if", subject, after.verdict, (after, before, change), (), facts=name)
 
     def _way(self, name: str, moved: Collection[Key]) -> int:
         """-1 if the targets that clearly moved came nearer to their bands, 1 if they went further, else 0.
@@ -123,7 +132,7 @@ class Changes:
         best = min(points, key=distance)
         verdict = NONE_NEARER if distance(UNCHANGED) < distance(best) else NEAREST
         fine = [name for name in points if all(row(*key, name).verdict == FINE for key in targets)]
-        return Finding("sweep", f"variant:{best}", verdict, self.ranked(self.clear[best]), facts={"fine": fine})
+        return Finding("sweep", f"variant:{best}", verdict, self.ranked(self.clear[best]), facts=fine)
 
     def most_moved(self, names: Sequence[str]) -> dict[str, list[str]]:
         """For a few measures, the subjects that these variants clearly move; or else the likeliest."""

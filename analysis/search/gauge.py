@@ -31,6 +31,10 @@ class Setup:
     def changed(self, name: str, settings: Mapping[str, Any]) -> "Setup":
         return replace(self, name=name, rules=change(self.rules, settings))
 
+    @property
+    def seats(self) -> int:
+        return len(self.players)
+
     def played_by(self, name: str, player: Player) -> "Setup":
         return replace(self, name=name, players=(player,) * len(self.players))
 

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
-from sim.limits import MAX_POINTS
+from analysis.subject import Subject
+from sim.limits import MAX_POINTS, MAX_STRENGTH
 from sim.model import Action, RuleSet, Task
-from sim.sets import settings_of
+from sim.sets.keys import things
 
 HIGHEST_PRICE = 40
+MOST_TIMES = 8  # its own, that a rate may be raised to
+RATES = ("points", "most", "rate", "strength")  # how their fields end
 
 
 @dataclass(frozen=True)
@@ -26,16 +29,16 @@ class Knob:
     others_at: int | None = None  # if given, the further keys stay as they are at this value
 
     @property
-    def subject(self) -> str:
-        return subject_of(self.key)
+    def subject(self) -> Subject:
+        return Subject.of_key(self.key)
 
     @property
     def members(self) -> tuple["Knob", ...]:
         return replace(self, tied=(), mirrored=False), *self.tied
 
     @property
-    def subjects(self) -> tuple[str, ...]:
-        return tuple(knob.subject for knob in self.members)
+    def subjects(self) -> tuple[Subject, ...]:
+        return tuple(dict.fromkeys(map(Subject.of_key, self.at(self.start))))
 
     def at(self, value: int) -> dict[str, int]:
         """Every setting that it moves. No rate that paid is rounded to 0."""
@@ -46,12 +49,6 @@ class Knob:
                 size = max(int(abs(lead * multiple) + 0.5), int(lead != 0))
                 settings[key] = size if lead * multiple > 0 else -size
         return settings
-
-
-def subject_of(key: str) -> str:
-    """`role.miller.points` is a setting of `role:miller`."""
-    kind, _, rest = key.partition(".")
-    return f"{kind}:{rest.rpartition('.')[0]}"
 
 
 def price_knob(action: Action) -> Knob:
@@ -74,40 +71,44 @@ def is_tier(key: str) -> bool:
     return key.startswith("task.") and key.endswith(".points")
 
 
-def role_knob(rules: RuleSet, role: str) -> Knob | None:
-    """A role's first rate that pays, with all its others in proportion."""
-    prefix = next((f"terrain.{t.id}." for t in rules.terrains if t.role == role), f"role.{role}.")
-    rates = {
-        f"role.{role}.{key.removeprefix(prefix)}": rate
-        for key, rate in settings_of(rules).items()
-        if key.startswith(prefix) and key.endswith("points") and isinstance(rate, int)
+def rates(rules: RuleSet, subject: str) -> dict[str, int]:
+    """By rule key, every whole number that says how much an element pays or counts, at 0 too."""
+    thing = Subject(subject)
+    terrain = next((t.id for t in rules.terrains if thing.kind == "role" and t.role == thing.id), None)
+    own = things(rules).get(f"terrain.{terrain}" if terrain else f"{thing.kind}.{thing.id}")
+    keys = list(own()) if own else []
+    keys = [key for key in keys if key.rank == "main" and key.field.endswith(RATES) and type(key.read()) is int]
+    single = {key.routes[0] for key in keys if len(key.routes) == 1}
+    found = {thing.key(k.field): k.read() for k in keys if len(k.routes) == 1 or not single.issuperset(k.routes)}
+    return {
+        key: rate for key, rate in cast(dict[str, int], found).items() if not (key.endswith("strength") and rate < 2)
     }
-    if not rates:
-        return None
-    key = next((key for key, rate in rates.items() if rate > 0), next(iter(rates)))
-    start = rates.pop(key)
-    also = tuple((other, rate / start if start else 1.0) for other, rate in rates.items() if rate or not start)
-    return Knob(key, start, 1, min(MAX_POINTS, max(4 * start, 12)), also, effect=1)
 
 
-def pay_knob(rules: RuleSet, subject: str) -> Knob | None:
-    """The first number that a rule or a token pays, with its others in proportion. A cost stays a cost."""
-    rates = {
-        key: rate
-        for key, rate in settings_of(rules).items()
-        if subject_of(key) == subject and key.endswith(("points", ".most")) and type(rate) is int and rate
-    }
-    if not rates:
+def rate_knob(rules: RuleSet, subject: str) -> Knob | None:
+    """An element's largest rate, with all its others in proportion. A cost stays a cost, and a 0 beside others a 0."""
+    found = rates(rules, subject)
+    if not (found := {key: rate for key, rate in found.items() if rate} or found):
         return None
-    start = rates.pop(key := next(iter(rates)))
-    also, most = tuple((other, rate / start) for other, rate in rates.items()), min(max(4 * abs(start), 12), MAX_POINTS)
-    return Knob(key, start, 1, most, also, effect=1) if start > 0 else Knob(key, start, -most, -1, also, effect=-1)
+    start = found.pop(key := max(found, key=lambda key: abs(found[key])))
+    also = tuple((other, rate / start if start else 1.0) for other, rate in found.items())
+    most = min(max(MOST_TIMES * abs(start), 12), MAX_STRENGTH if key.endswith("strength") else MAX_POINTS)
+    return Knob(key, start, 1, most, also, effect=1) if start >= 0 else Knob(key, start, -most, -1, also, effect=-1)
+
+
+def together(knobs: Sequence[Knob]) -> Knob:
+    """One knob that keeps these in proportion, as far as the bounds of each allow."""
+    lead, *others = sorted(knobs, key=lambda knob: -abs(knob.start))
+    rest = {key: rate for knob in others for key, rate in knob.at(knob.start).items()}
+    joint = replace(lead, also=(*lead.also, *((key, rate / (lead.start or 1)) for key, rate in rest.items())))
+    values = [v for v in range(lead.low, lead.high + 1) if all(k.low <= joint.at(v)[k.key] <= k.high for k in others)]
+    return replace(joint, low=values[0], high=values[-1]) if values else joint
 
 
 def pay_knobs(rules: RuleSet) -> list[Knob]:
     subjects = [f"rule:{rule.id}" for rule in rules.rules if rule.enabled]
     subjects += [f"token:{token.id}" for token in rules.tokens if token.enabled]
-    return [knob for subject in subjects if (knob := pay_knob(rules, subject))]
+    return [knob for subject in subjects if (knob := rate_knob(rules, subject))]
 
 
 def tie(knobs: Sequence[Knob], *, mirrored: bool = False) -> Knob:

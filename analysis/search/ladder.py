@@ -30,7 +30,7 @@ def with_margin(reading: Reading) -> Reading:
         return reading
     low, high = reading.band
     margin = (MARGIN if math.isfinite(high) else HEADROOM) * width(reading.band)
-    return replace(reading, band=(low + margin, high - margin), band_errors=(0.0, 0.0), ruled="", proviso=None)
+    return replace(reading, band=(low + margin, high - margin), band_errors=(0.0, 0.0), ruled="")
 
 
 def with_leeway(reading: Reading, side: int) -> Reading:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
-from analysis.search.knobs import Knob, is_tier, mirrors_tied, pay_knobs, price_knob, role_knob, threshold_knob, tie
+from analysis.search.knobs import Knob, is_tier, mirrors_tied, pay_knobs, price_knob, rate_knob, threshold_knob, tie
 from analysis.spec.experiment import Experiment, flatten
 from analysis.spec.settings import as_range
 from sim.errors import InputError, unknown
@@ -27,18 +27,12 @@ class Space:
 
     def ids(self, kind: str) -> list[str]:
         """The actions, tasks or roles that have a setting searched."""
-        subjects = (subject.partition(":") for knob in self.knobs for subject in knob.subjects)
-        return list(dict.fromkeys(name for own_kind, _, name in subjects if own_kind == kind))
+        return list(dict.fromkeys(each.id for knob in self.knobs for each in knob.subjects if each.kind == kind))
 
     @property
-    def payers(self) -> list[str]:
-        """The rules and tokens among them, as subjects."""
-        return [f"{kind}:{name}" for kind in ("rule", "token") for name in self.ids(kind)]
-
-    @property
-    def of_tiles(self) -> bool:
-        """Whether it has subjects of the tiles study."""
-        return bool(self.ids("role") or self.payers)
+    def elements(self) -> tuple[str, ...]:
+        """Its subjects that the tiles study judges."""
+        return tuple(f"{kind}:{n}" for kind in ("role", "rule", "token", "marking", "figure") for n in self.ids(kind))
 
     @classmethod
     def of(cls, experiment: Experiment, rules: RuleSet, groups: Mapping[str, Sequence[Knob]]) -> "Space":
@@ -71,7 +65,9 @@ class _Table:
         self.rules, self.groups, problems = rules, groups, Problems()
         found = [
             *pay_knobs(rules),
-            *(role_knob(rules, role) for role in rules.role_ids),
+            *(rate_knob(rules, f"role:{role}") for role in rules.role_ids),
+            *(rate_knob(rules, f"marking:{marking.id}") for marking in rules.markings if marking.changes_pay),
+            *(rate_knob(rules, f"figure:{figure.id}") for figure in rules.figures),
             *map(threshold_knob, rules.tasks),
         ]
         self.usual = usual = [*filter(None, found), *(price_knob(action) for action in rules.actions if action.enabled)]
@@ -79,7 +75,7 @@ class _Table:
             **self._other_keys(usual),
             **{k.key: k for k in chain(*groups.values())},
             **{k.key: k for k in usual},
-            **{k.subject.partition(":")[2]: k for k in usual},
+            **{k.subject.id: k for k in sorted(usual, key=lambda knob: knob.subject.kind not in ("marking", "figure"))},
         }
         self.what: list[Knob] | None = None
         self.ties: list[list[Knob]] = []

@@ -55,6 +55,21 @@ def setups(lab: Lab, base: Setup) -> list[Setup]:
     return named + [replace(setup, players=lab.seated(setup.rules, setup.players)) for setup in swept]
 
 
+def tables(lab: Lab) -> list[Setup]:
+    """The rules as asked, and then each variant, at every table of its box."""
+    experiment, own = lab.experiment, Setup.of(lab)
+    return [
+        replace(setup, players=lab.seating(setup.name, setup.rules, seats))
+        for setup in (own, *setups(lab, own))
+        for seats in experiment.as_variant(setup.name * (setup.name in experiment.variants)).tables
+    ]
+
+
+def settings(experiment: Experiment, name: str) -> Mapping[str, Any]:
+    """The rule keys that a variant or a point of the sweep sets."""
+    return experiment.variants[name].rules if name in experiment.variants else grid(experiment).get(name, {})
+
+
 def names(experiment: Experiment) -> set[str]:
     return {*experiment.variants, *grid(experiment)}
 
@@ -81,15 +96,21 @@ def compare(lab: Lab, gauge: Gauge, ledger: Ledger, base: Setup | None = None) -
         if any(reading.band for reading in readings.values()):
             ledger.add(miss(readings.values()), variant=name)
     for name, readings in variants.items():
-        ledger.add_all(_changes(baseline, readings), variant=name)
+        if targets := [(baseline[key], new) for key, new in readings.items() if new.band and key in baseline]:
+            ledger.add(change_of(miss(old for old, _ in targets), miss(new for _, new in targets)), variant=name)
+    return enter_changes(lab, ledger, baseline, variants)
+
+
+def enter_changes(lab: Lab, ledger: Ledger, baseline: Readings, variants: Mapping[str, Readings]) -> Comparison:
+    """Of measures that are entered already. The baseline's are entered again, as those of the unchanged rules."""
+    for reading in baseline.values() if variants else ():
+        if not ledger.get(*reading.key, UNCHANGED):
+            ledger.add(reading, variant=UNCHANGED)
+    for name, readings in variants.items():
+        ledger.add_all(
+            (change_of(baseline[key], new) for key, new in readings.items() if key in baseline), variant=name
+        )
     return Comparison(baseline, variants, grid(lab.experiment))
-
-
-def _changes(before: Readings, after: Readings) -> list[Reading]:
-    pairs = [(before[key], new) for key, new in after.items() if key in before]
-    if targets := [(old, new) for old, new in pairs if new.band]:
-        pairs.append((miss(old for old, _ in targets), miss(new for _, new in targets)))
-    return [change_of(old, new) for old, new in pairs]
 
 
 def change_of(old: Reading, new: Reading) -> Reading:

@@ -16,9 +16,9 @@ Step = tuple[float, Mapping[Name, float]]  # the budget at which it ends, and th
 FEWEST_GAMES = 100
 
 
-def affordable(seconds: float, rules: RuleSet, players: Sequence[Player], most: int) -> int:
+def affordable(seconds: float, rules: RuleSet, players: Sequence[Player], tables: Sequence[int], most: int) -> int:
     """A round number of games that these players share in about so many nominal CPU seconds."""
-    cost = fmean(batch.cost(Match(rules=rules, players=(player, player))) for player in players)
+    cost = fmean(batch.cost(Match(rules=rules, players=(player,) * seats)) for player in players for seats in tables)
     return min(max(int(float(f"{seconds / cost:.2g}")), FEWEST_GAMES), most)
 
 

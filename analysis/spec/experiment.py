@@ -9,13 +9,15 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, ValidationError, field_validator, model_validator
 
+from analysis.subject import Subject
 from sim.errors import InputError, unknown
 from sim.limits import MAX_PLAYERS, MIN_PLAYERS
 from sim.model import Part, RuleSet
 from sim.sets import load_rules
-from sim.sets.values import as_bool, as_key
+from sim.sets.values import as_bool, as_key, as_tables
 
 FORMAT = 1
+BOX_STUDY, USUAL_BOX = "tiles", (2, 3, 4, 5)
 MAX_GAMES = 10**9
 MAX_SEED = 2**63 - 1
 MAX_VARIANTS = 200
@@ -59,11 +61,9 @@ def _subjects(value: object) -> tuple[str, ...]:
     return () if value in ([], ()) else _names(",".join(_names(value)))
 
 
-def _seats(value: object) -> int:
-    seats = whole_number(value)
-    if not MIN_PLAYERS <= seats <= MAX_PLAYERS:
-        raise ValueError(f"a game takes {MIN_PLAYERS} to {MAX_PLAYERS} players, not {seats}")
-    return seats
+def _seats(value: object) -> int | tuple[int, ...]:
+    tables = as_tables(value)
+    return tables if len(tables) > 1 else tables[0]
 
 
 def _games(value: object) -> int:
@@ -132,7 +132,7 @@ def _grid(table: object) -> dict[str, tuple[Any, ...]]:
 
 
 Names = Annotated[tuple[str, ...], BeforeValidator(_names)]
-Seats = Annotated[int, BeforeValidator(_seats)]
+Seats = Annotated[int | tuple[int, ...], BeforeValidator(_seats)]
 Settings = Annotated[dict[str, Any], BeforeValidator(flatten)]
 Table = Annotated[dict[str, Any], BeforeValidator(_table)]
 
@@ -178,6 +178,7 @@ class Experiment(Part):
     real: Annotated[tuple[str, ...], BeforeValidator(lambda files: _names(files) if files else ())] = ()
     sweep: Annotated[dict[str, tuple[Any, ...]], BeforeValidator(_grid)] = {}
     bands: Table = {}
+    aims: Table = {}
     targets: Table = {}
     tune: Table = {}
     tournament: Table = {}
@@ -208,18 +209,25 @@ class Experiment(Part):
         return self
 
     def _seating_problem(self) -> str:
-        if self.team and self.seats % 2:
-            return f"two equal teams need 2, 4 or 6 players, not {self.seats}"
+        if len(self.tables) > 1 and self.study != BOX_STUDY:
+            return f"players: the {self.study} study plays one table, so give one number; {BOX_STUDY} takes several"
+        if odd := [seats for seats in self.tables if self.team and seats % 2]:
+            return f"two equal teams need 2, 4 or 6 players, not {odd[0]}"
         if self.study == "tournament" or len(self.strategies) <= min(self.seats, MAX_PLAYERS):
             return ""
         seats = min(self.seats, MAX_PLAYERS)
         return f"{len(self.strategies)} strategies do not fit on {seats} seats: name fewer, or run a tournament"
 
     @property
+    def tables(self) -> tuple[int, ...]:
+        """The numbers of players that it is played with."""
+        return self.players if isinstance(self.players, tuple) else (self.seats,)
+
+    @property
     def seats(self) -> int:
-        """As given; else 4 in teams, 2 in a tournament, and otherwise one per strategy and at least 2."""
+        """Of its first table: as given; else 4 in teams, 2 in a tournament, and otherwise one per strategy."""
         if self.players:
-            return self.players
+            return self.players if isinstance(self.players, int) else self.players[0]
         if self.team:
             return 4
         return MIN_PLAYERS if self.study == "tournament" else max(MIN_PLAYERS, len(self.strategies))
@@ -229,8 +237,19 @@ class Experiment(Part):
         """The players that a run stores: one for each seat, or a tournament's entrants."""
         return len(self.strategies) if self.study == "tournament" else self.seats
 
+    def boxed(self, rules: RuleSet) -> "Experiment":
+        """With the tables that the sets are for, where it names none. Only one study takes more than the first."""
+        if self.players or (self.study != BOX_STUDY and not rules.players):
+            return self
+        usual = (self.seats,) if self.team and (not rules.players or self.seats in rules.players) else USUAL_BOX
+        casts = [self.strategies, *(each.strategies or () for each in self.variants.values() if not each.players)]
+        seated = 0 if self.study == "tournament" else max(map(len, casts))
+        offered = usual if len(usual) == 1 else rules.players or usual
+        box = [seats for seats in offered if seats >= seated and not (self.team and seats % 2)]
+        return self.model_copy(update={"players": _seats(box[: None if self.study == BOX_STUDY else 1] or self.seats)})
+
     def in_focus(self, kind: str) -> list[str]:
-        return [subject.partition(":")[2] for subject in self.focus if subject.startswith(f"{kind}:")]
+        return [subject.id for subject in map(Subject, self.focus) if subject.kind == kind]
 
     def as_variant(self, name: str) -> "Experiment":
         """This experiment with one variant's changes made. The empty name changes nothing."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Any
 
+from analysis.spec.experiment import Experiment
 from analysis.spec.manifest import Manifest, digest
 from sim.model import RuleSet
 from strategies.lineup import Player
@@ -34,12 +35,21 @@ def _identity(manifest: Manifest) -> dict[str, Any]:
     return {
         "engine version": manifest.engine,
         **manifest.experiment.model_dump(mode="json", include=STUDY_SETTINGS),
-        **manifest.experiment.model_dump(mode="json", include={"focus", "calibrate"}, exclude_defaults=True),
+        **manifest.experiment.model_dump(mode="json", include={"focus", "calibrate", "aims"}, exclude_defaults=True),
         "seed": manifest.seed,
-        "players": manifest.experiment.seats,
+        "players": _seats(manifest.experiment),
         **_table(manifest.rules, manifest.players),
         "variant": {name: _table(match.rules, match.players) for name, match in variants.items()},
+        **{
+            f"players of {name}": list(variant.players)
+            for name, variant in manifest.experiment.variants.items()
+            if isinstance(variant.players, tuple)
+        },
     }
+
+
+def _seats(experiment: Experiment) -> int | list[int]:
+    return list(experiment.tables) if len(experiment.tables) > 1 else experiment.seats
 
 
 def _table(rules: RuleSet, players: tuple[Player, ...]) -> dict[str, Any]:

@@ -20,7 +20,7 @@ from sim.version import VERSION
 from strategies import batch
 from strategies.lineup import Detail, Match, Player
 
-FORMAT = 2
+FORMAT = 3
 FILE_NAME = "manifest.json"
 CHUNK_SECONDS = 0.5
 MAX_CHUNK_GAMES = 50_000
@@ -49,7 +49,7 @@ class StoredMatch(BaseModel):
 
 
 class StoredArm(BaseModel):
-    """The headline games, in slot 0, are numbered 0, 1, 2. Others start above them all and end in their slot."""
+    """Slot 0, the first table's headline, is numbered 0, 1, 2. Others start above them all and end in their slot."""
 
     variant: str
     stream: int
@@ -115,11 +115,12 @@ class Manifest(BaseModel):
             raise InputError(f"{arm.games:,} games of one match are more than the limit of {MAX_GAMES:,}")
         key = self.key(arm)
         if key not in self.arms:
+            headline = not (arm.variant or arm.sampler) and len(arm.match.players) == self.experiment.seats
             self.arms[key] = StoredArm(
                 variant=arm.variant,
                 stream=arm.stream,
                 seed=self.stream_seed(arm.stream),
-                slot=self._free_slot(key) if arm.variant or arm.sampler else 0,
+                slot=0 if headline else self._free_slot(key),
                 seatings=arm.match.seatings,
                 chunk=chunk_deals(arm.match, arm.games_a_deal),
                 deals=0,

@@ -40,7 +40,7 @@ class Sampler(Part):
 class Arm:
     """One match, played on deals 0 to `deals` - 1 of a stream. Arms of one stream share their deals."""
 
-    variant: str  # the `variant` column, unique in a run; empty for the headline games
+    variant: str  # the `variant` column, unique at a table; empty for the headline games
     match: Match
     deals: int
     stream: int = 0  # 0 is the run's own seed; any other number gives fresh deals
@@ -73,13 +73,17 @@ class Lab(Protocol):
     players: tuple[Player, ...]  # one per seat; in a tournament, the entrants
     seats: int
     games: int  # the budget, less what the stages before the study have taken
+    usual_games: int  # the budget without --games
     ledger: Ledger  # the run's estimates
     variants: Mapping[str, Match]  # the experiment's variants, with their rules and seated players; no details
     calibrates: bool  # whether the players are to be audited, and corrected
     playing: bool  # False when a report is rebuilt
 
-    def player(self, name: str, rules: RuleSet | None = None) -> Player:
-        """A built-in strategy, with the weights that it had when this run first asked for it."""
+    def player(self, name: str, seats: int | None = None) -> Player:
+        """A built-in strategy, with the weights that it had when this run first asked for it, as seated at a table."""
+
+    def seating(self, variant: str, rules: RuleSet, seats: int) -> tuple[Player, ...]:
+        """The strategies of a variant, or else of the experiment, round a table of that size under these rules."""
 
     def announce(self, parts: Sequence[tuple[str, Match, int]]) -> None:
         """Print the plan: per part a label, a typical match and its games."""
@@ -99,7 +103,7 @@ class Lab(Protocol):
     def reseat(self, rules: RuleSet, players: Mapping[Player, Player], seats: int | None = None) -> None:
         """Replace players under these rules. Variants take over what is replaced under the experiment's own.
 
-        With `seats`, it holds only for these very rules at a table of that size.
+        With `seats`, it holds only at a table of that size.
         """
 
     def seated(self, rules: RuleSet, players: tuple[Player, ...]) -> tuple[Player, ...]:

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any
 
 from analysis.spec.experiment import MAX_VARIANTS, Experiment, Variant, flatten
+from analysis.subject import Subject
 from sim.errors import InputError, unknown
 from sim.model import RuleSet
 from sim.sets import change, settings_of
@@ -25,6 +26,7 @@ def subjects(rules: RuleSet) -> dict[str, Sequence[str]]:
         "task": [task.id for task in rules.tasks],
         "action": [action.id for action in rules.actions if action.enabled],
         "group": list(dict.fromkeys(tile.group for tile in tiles if tile.group)),
+        "marking": [marking.id for marking in rules.markings if marking.changes_pay],
         "tile": [tile.id for tile in tiles],
     }
 
@@ -37,17 +39,26 @@ def focused(experiment: Experiment, rules: RuleSet, kinds: Collection[str]) -> t
     known = [f"{kind}:{name}" for kind, names in by_kind for name in names]
     found = []
     for written in experiment.focus:
-        kind, _, name = written.replace(".", ":", 1).rpartition(":")
-        alike = [s for s in known if s.startswith(kind.strip().lower()) and as_id(s.partition(":")[2]) == as_id(name)]
-        if not alike:
-            own = [subject for subject in known if subject.partition(":")[0] in kinds]
-            hints = own if kind else [subject.partition(":")[2] for subject in own]
-            raise InputError(f"focus: {unknown('subject', written, hints)}")
-        found.append(next((subject for subject in alike if subject.endswith(f":{name.strip()}")), alike[0]))
-        if (kind := found[-1].partition(":")[0]) not in kinds:
+        own = [subject for subject in known if Subject(subject).kind in kinds]
+        try:
+            found.append(find(written, known, "subject", own))
+        except InputError as error:
+            raise InputError(f"focus: {error}") from None
+        if (kind := Subject(found[-1]).kind) not in kinds:
             study = {"task": "tasks", "action": "actions"}.get(kind, "tiles")
-            raise InputError(f"focus: the {experiment.study} study judges no {kind}: run the {study} study for {name}")
+            raise InputError(
+                f"focus: the {experiment.study} study judges no {kind}: run the {study} study for {written}"
+            )
     return tuple(sorted(set(found)))
+
+
+def find(written: str, known: Sequence[str], what: str, hints: Sequence[str] = ()) -> str:
+    """The first of the known subjects that is meant by `miller`, `role:miller` or `role.miller`."""
+    kind, _, name = written.replace(".", ":", 1).rpartition(":")
+    alike = [s for s in map(Subject, known) if s.startswith(kind.strip().lower()) and as_id(s.id) == as_id(name)]
+    if not alike:
+        raise InputError(unknown(what, written, [s if kind else Subject(s).id for s in hints or known]))
+    return str(next((subject for subject in alike if subject.id == name.strip()), alike[0]))
 
 
 def tried(tries: object, rules: RuleSet) -> dict[str, Variant]:

@@ -4,16 +4,18 @@ sums = summed(lab.rows(arm), uses=pl.col("uses_monk"), earned=pl.col("earned_mon
 estimate = ledger.add(sums.ratio("earned", "uses").named("role:monk", "points_per_use", "points"))
 """
 
-from analysis.stats.estimate import CHANGE, Estimate, Ledger
+from analysis.stats.estimate import CHANGE, Estimate, Ledger, is_flagged
 from analysis.stats.ranking import by_value, clear, clearly_above, scarce
 from analysis.stats.reading import (
     ANY,
+    BORDERLINE,
     COUNT,
     FEWEST_DEALS,
     FINE,
     GROUPS,
     SHARE,
     UNDECIDED,
+    WITHHELD,
     Band,
     Floats,
     Reading,
@@ -27,8 +29,8 @@ from analysis.stats.reading import (
 from analysis.stats.sums import GROUP, Sums, by_group, from_influence, means, per_deal, ratio_of, summed, whole_games
 
 __all__ = [
-    "ANY", "CHANGE", "COUNT", "FEWEST_DEALS", "FINE", "GROUP", "GROUPS", "SHARE", "UNDECIDED", "Band", "Estimate",
-    "Floats", "Ledger", "Reading", "Sums", "average", "by_group", "by_value", "clear", "clearly_above", "exact",
-    "from_influence", "means", "overshoot", "per_deal", "ratio_of", "scarce", "summed", "total", "whole_games",
-    "width", "with_error",
+    "ANY", "BORDERLINE", "CHANGE", "COUNT", "FEWEST_DEALS", "FINE", "GROUP", "GROUPS", "SHARE", "UNDECIDED", "WITHHELD",
+    "Band", "Estimate", "Floats", "Ledger", "Reading", "Sums", "average", "by_group", "by_value", "clear",
+    "clearly_above", "exact", "from_influence", "is_flagged", "means", "overshoot", "per_deal", "ratio_of", "scarce",
+    "summed", "total", "whole_games", "width", "with_error",
 ]  # fmt: skip

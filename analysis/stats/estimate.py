@@ -3,15 +3,22 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from analysis.stats.reading import FINE, UNDECIDED, WITHHELD, Reading
+from analysis.stats.reading import BORDERLINE, FINE, UNDECIDED, WITHHELD, Reading
+from analysis.subject import Subject
 
 if TYPE_CHECKING:
     import pandas as pd
 
 CHANGE = "_change"  # ends the measure of a paired difference
+
+
+def is_flagged(verdict: str) -> bool:
+    """Whether it says that something is out of line."""
+    return verdict not in ("", FINE, BORDERLINE, UNDECIDED, WITHHELD)
 
 
 @dataclass(frozen=True)
@@ -33,15 +40,20 @@ class Estimate:
     games_needed: int | None = None  # the budget for the whole run that would probably decide it
     joint_low: float | None = None
     joint_high: float | None = None
+    players: int | None = None  # the table that it is for, in a study of several
     reading: Reading = field(default=Reading(), repr=False, compare=False)
 
     @property
     def id(self) -> str:
-        return self.subject.partition(":")[2]
+        return Subject(self.subject).id
+
+    @property
+    def kind(self) -> str:
+        return Subject(self.subject).kind
 
     @property
     def flagged(self) -> bool:
-        return self.verdict not in ("", FINE, UNDECIDED, WITHHELD)
+        return is_flagged(self.verdict)
 
     @property
     def sign(self) -> int:
@@ -62,7 +74,14 @@ class Ledger:
     def __init__(self, games: int = 0, measures: Collection[str] | None = None) -> None:
         self.games = games
         self._measures = measures
-        self._rows: dict[tuple[str, str, str, str], Estimate] = {}
+        self._rows: dict[tuple[str, str, str, str, int | None], Estimate] = {}
+        self._players: int | None = None
+
+    def table(self, players: int | None) -> "Ledger":
+        """The same rows, entered and looked up as those of the table for so many players."""
+        view = copy(self)
+        view._players = players
+        return view
 
     def __iter__(self) -> Iterator[Estimate]:
         return iter(list(self._rows.values()))
@@ -73,7 +92,7 @@ class Ledger:
         value = reading.value if reading.known else None
         row = Estimate(
             reading.subject, reading.measure, variant, str(at), value, low, high, reading.unit,
-            deals=reading.deals, reading=reading,
+            deals=reading.deals, players=self._players, reading=reading,
         )  # fmt: skip
         return self.put(self._judged(row, among))
 
@@ -84,16 +103,18 @@ class Ledger:
         return [self.add(reading, variant=variant, at=at, among=judged[reading.measure]) for reading in listed]
 
     def put(self, estimate: Estimate) -> Estimate:
-        """Enter a row as it is, in place of any with its subject, measure, variant and `at`."""
-        self._rows[estimate.subject, self._known(estimate.measure), estimate.variant, estimate.at] = estimate
+        """Enter a row as it is, in place of any with its subject, measure, variant, `at` and table."""
+        measure = self._known(estimate.measure)
+        self._rows[estimate.subject, measure, estimate.variant, estimate.at, estimate.players] = estimate
         return estimate
 
     def get(self, subject: str, measure: str, variant: str = "", at: object = "") -> Estimate | None:
-        return self._rows.get((subject, self._known(measure), variant, str(at)))
+        return self._rows.get((subject, self._known(measure), variant, str(at), self._players))
 
     def row(self, subject: str, measure: str, variant: str = "", at: object = "") -> Estimate:
         """The row, or one without a value if there is none."""
-        return self.get(subject, measure, variant, at) or Estimate(subject, measure, variant, str(at))
+        missing = Estimate(subject, measure, variant, str(at), players=self._players)
+        return self.get(subject, measure, variant, at) or missing
 
     def select(self, measure: str, *, kind: str = "", variant: str | None = "", at: str | None = "") -> list[Estimate]:
         """The rows of a measure whose subjects are of a `kind`. None stands for any variant, or any `at`."""
@@ -104,14 +125,16 @@ class Ledger:
             if row.measure == measure
             and variant in (None, row.variant)
             and at in (None, row.at)
-            and (not kind or row.subject.startswith(f"{kind}:"))
+            and row.players == self._players
+            and kind in ("", row.kind)
         ]
 
     def frame(self) -> "pd.DataFrame":
         import pandas as pd
 
         frame = pd.DataFrame([[getattr(row, name) for name in _COLUMNS] for row in self], columns=_COLUMNS)
-        return frame.astype({**dict.fromkeys(_FLOATS, "float64"), "deals": "int64", "games_needed": "Int64"})
+        counts = {"deals": "int64", "games_needed": "Int64", "players": "Int64"}
+        return frame.astype(dict.fromkeys(_FLOATS, "float64") | counts)
 
     def _known(self, measure: str) -> str:
         stem, known = measure.removesuffix(CHANGE), self._measures

@@ -28,7 +28,8 @@ def matched(first: pd.DataFrame, second: pd.DataFrame) -> list[Pair]:
 
     The runs are taken as independent, which overstates the error where they share deals.
     """
-    one, other = _headlines(first), _headlines(second)
+    by_table = any(each["players"].nunique() > 1 for each in (first, second))  # else two tables can be compared
+    one, other = _headlines(first, by_table=by_table), _headlines(second, by_table=by_table)
     errors = -ndtri(0.025 / max(len(one.keys() & other.keys()), 1))
     pairs = [(one.get(key), other.get(key)) for key in one | other]
     return [Pair(a, b, bool(a and b and _differ(a, b, errors))) for a, b in pairs]
@@ -43,8 +44,13 @@ def _differ(one: Estimate, other: Estimate, errors: float) -> bool:
     return upper - lower > errors * math.hypot(up.high - lower, upper - down.low) / ndtri(0.975)
 
 
-def _headlines(estimates: pd.DataFrame) -> dict[tuple[str, str], Estimate]:
+def _headlines(estimates: pd.DataFrame, *, by_table: bool) -> dict[tuple[str, str, int | None], Estimate]:
     table = estimates[(estimates["variant"] == "") & (estimates["at"] == "")]
     table = table[[field.name for field in fields(Estimate) if field.name in table]]
     rows = table.astype(object).where(table.notna(), None).to_dict("records")
-    return {(row["subject"], row["measure"]): Estimate(**{str(k): v for k, v in row.items()}) for row in rows}
+    return {
+        (row["subject"], row["measure"], row["players"] if by_table else None): Estimate(
+            **{str(k): v for k, v in row.items()}
+        )
+        for row in rows
+    }

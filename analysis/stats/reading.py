@@ -17,6 +17,7 @@ GROUPS = 200
 MISS = 0.05  # the chance that an interval misses the truth
 FEWEST_DEALS = 30  # with fewer, the spread itself is too uncertain for any verdict
 FINE = "fine"
+BORDERLINE = "borderline"
 UNDECIDED = "undecided"
 WITHHELD = "withheld"  # in place of a verdict that would rest on misplay
 _CLOSEST = 0.03  # in working out the games needed, a value lies at least this share of the band from its edge
@@ -47,7 +48,8 @@ class Reading:
     trials: float = 0.0  # of a plain ratio: the equal, independent deals that it is worth at the least
     exact: bool = False  # it has no sampling error, as an advised price has none
     ruled: str = ""  # a verdict that follows from another measure, whatever this one reads
-    proviso: "Reading | None" = None  # that other measure: outside its band it decides alone
+    tolerance: float = 0.0  # within this share of an end of its band it is borderline, and either side will do
+    grain: float = 0.0  # with a tolerance: a difference too small for any table to feel
 
     def named(self, subject: str, measure: str, unit: str = "", **details: Any) -> "Reading":
         """The unit "share" sets the limits too."""
@@ -97,10 +99,26 @@ class Reading:
             return self.ruled
         if not self.known or (self.groups < FEWEST_DEALS and not self.exact):
             return UNDECIDED
+        if self.tolerance:
+            return self._tolerant_verdict(self.band, among)
         (least, most), (low, high) = self.band, self.deciding(among)
         if high < least or low > most:
             return self.verdicts[0 if high < least else 1]
         return FINE if least <= low and high <= most else UNDECIDED
+
+    def _tolerant_verdict(self, band: Band, among: int) -> str:
+        """The value decides, once it cannot be wrong by more than the tolerance. Out of line must also be clear."""
+        (low, high), borders = self.interval(among), self._borders()
+        near = any(start <= self.value <= end for start, end in borders)
+        side = int(self.value > band[1]) - int(self.value < band[0])
+        unclear = side and not near and not (high < band[0] or low > band[1])
+        if unclear or any(low < start and end < high for start, end in borders):
+            return BORDERLINE if high - low <= 2 * self.grain else UNDECIDED
+        return BORDERLINE if near else self.verdicts[side > 0] if side else FINE
+
+    def _borders(self) -> list[Band]:
+        ends = [end for end in self.band or () if math.isfinite(end)]
+        return [(end - self.tolerance * abs(end), end + self.tolerance * abs(end)) for end in ends]
 
     def deciding(self, among: int = 1) -> Band:
         """The interval that a verdict rests on: the simultaneous one, with the error of the band's ends."""
@@ -123,9 +141,6 @@ class Reading:
 
     def shortfall(self, among: int = 1) -> float:
         """How many times the deals would probably give a verdict, if the value stays where it is."""
-        if self.proviso and self.proviso.known:
-            both = replace(self, proviso=None).shortfall(among), self.proviso.shortfall(among)
-            return min(both) if self.proviso.overshoot else max(both)
         too_few = FEWEST_DEALS / max(self.groups, 1)
         if self.band is None or not math.isfinite(self.error):
             return max(too_few, 2.0)
@@ -134,7 +149,15 @@ class Reading:
             math.hypot(reach, doubt) / max(abs(self.value - end), _CLOSEST * width(self.band))
             for end, doubt in zip(self.band, self._band_doubt(among), strict=True)
         ]
-        return 1.25 * max(max(ratios) ** 2, too_few, 1.0)
+        if self.tolerance:
+            ends = [end for end in self.band if math.isfinite(end)]
+            inside = self.band[0] <= self.value <= self.band[1]
+            rooms = [
+                max(abs(self.value - end) + inside * self.tolerance * abs(end), self.tolerance * abs(end))
+                for end in ends
+            ]
+            ratios = [reach / max(room, self.grain) for room in rooms]
+        return 1.25 * max(max(ratios, default=0.0) ** 2, too_few, 1.0)
 
     @property
     def overshoot(self) -> float:

@@ -12,10 +12,10 @@ from analysis.files import write_whole
 from analysis.spec.experiment import FORMAT, Experiment, merged
 
 ESTIMATES = "estimates.csv"
+VERDICTS = "verdicts.csv"
 RECOMMENDED = "recommended.toml"
-FIGURE = ("subject", "measure", "variant", "at")
-TEXT_COLUMNS = (*FIGURE, "unit", "verdict")
-COUNT_COLUMNS = ("deals", "games_needed")
+TEXT_COLUMNS = ("subject", "measure", "variant", "at", "unit", "verdict", "reason", "like", "advice")
+COUNT_COLUMNS = ("deals", "games_needed", "players")
 
 _FORMULA = r"^(?!-?\d+(?:\.\d+)?$)(?=\s*[=+\-@']|[\t\r])"
 
@@ -53,7 +53,7 @@ def read_estimates(data: bytes) -> pd.DataFrame:
         if name in TEXT_COLUMNS:
             table[name] = table[name].str.removeprefix("'")
         else:
-            table[name] = pd.to_numeric(table[name]).astype("Int64" if name == "deals" else float)
+            table[name] = pd.to_numeric(table[name]).astype("Int64" if name in ("deals", "players") else float)
     return table
 
 
@@ -93,20 +93,9 @@ def _anchored(fields: dict[str, Any], folder: Path) -> dict[str, list[str]]:
     }
 
 
-def would_lose(folder: Path, estimates: pd.DataFrame) -> bool:
-    """Whether the folder's estimates hold a figure that these lack, or have from fewer deals."""
-    try:
-        then = read_estimates((folder / ESTIMATES).read_bytes()).dropna(subset="value")
-        both = then.merge(read_estimates(estimates_csv(estimates)), "left", list(FIGURE), suffixes=(" then", ""))
-    except FileNotFoundError:
-        return any(folder.glob("report.*"))
-    except (ValueError, LookupError):  # saved again by a spreadsheet, so there is no telling
-        return True
-    return bool((both["value"].isna() | (both["deals"] < both["deals then"])).any())
-
-
-def write_tables(folder: Path, experiment: Experiment, outcome: Results) -> None:
+def write_tables(folder: Path, experiment: Experiment, outcome: Results, verdicts: pd.DataFrame) -> None:
     write_whole(folder / ESTIMATES, estimates_csv(outcome.estimates))
+    write_whole(folder / VERDICTS, estimates_csv(verdicts))
     if outcome.recommended:
         write_whole(folder / RECOMMENDED, recommended_toml(experiment, outcome).encode())
     else:

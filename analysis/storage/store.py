@@ -22,7 +22,7 @@ from analysis.spec.manifest import Manifest
 from analysis.spec.plan import GAMES
 
 SET_ASIDE = "set-aside"  # shards that are no part of the run as it now stands
-LEADING = ("game", "deal", "variant", "seating", "seat", "entry", "strategy", "score", "win")
+LEADING = ("game", "deal", "variant", "players", "seating", "seat", "entry", "strategy", "score", "win")
 
 Schema = Mapping[str, pl.DataType]
 Frame = TypeVar("Frame", pl.DataFrame, pl.LazyFrame)
@@ -156,7 +156,8 @@ class Store:
         columns = tuple(self.schema)
         for key, shards in self._shards.items():
             for shard in [shard for shard in shards if shard.columns != columns]:
-                rows = pl.read_parquet(shard.path.read_bytes())
+                seats = len(self.manifest.arms[key].match.players)
+                rows = pl.read_parquet(shard.path.read_bytes()).with_columns(players=seats)
                 self.add(key, range(shard.first, shard.stop), encode(rows, self.schema))
                 shard.path.unlink()
                 shards.remove(shard)

@@ -38,7 +38,7 @@ def checks(lab: Lab, setup: Setup) -> list[Check]:
 
 def second_skill(lab: Lab, setup: Setup) -> Check:
     name = "expert" if all(player.name == "casual" for player in lab.players) else "casual"
-    return Check(setup.played_by(name, lab.player(name)), "skill", name)
+    return Check(setup.played_by(name, lab.player(name, setup.seats)), "skill", name)
 
 
 def refits(setups: list[Setup]) -> list[Check]:

@@ -1,29 +1,62 @@
-"""What a study may not say, because it rests on an option that the players misplay."""
+"""The audit as a study's first stage, and what may not be said because it rests on an option that is misplayed."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from analysis.audit import stage
 from analysis.audit.calibration import MISPLAYED
 from analysis.outcome import WITHHELD, Finding, Outcome
 from analysis.search import variants
 from analysis.search.gauge import ALL_RULES
-from analysis.search.knobs import subject_of
 from analysis.spec.plan import Lab
-from analysis.stats import CHANGE, Estimate, clear
+from analysis.stats import Estimate, Ledger, clear
 from analysis.studies.actions.gauge import LIST
 from analysis.studies.study import Review, Stage
-from analysis.studies.tiles.bands import Range
-from analysis.studies.tiles.subjects import reference_roles
+from analysis.subject import Subject
 from sim.model import RuleSet
 from sim.sets.tile_checks import markings_on
 
 ADVISED_NUMBERS = (variants.ADVISED, "setting")  # the measures that hold them
-KEEP_THE_REST = ("tiles", "pairs")  # kinds of finding whose figures each stand alone
-MOST_EDGE = 2  # times its points: a use wins them, and at best keeps as many from a rival
 SUMMARIES = ("advice", "old list", "tasks repriced")  # the other findings say why these are gone
+TABLE_LOOK = 600  # games
+
+
+@dataclass(frozen=True)
+class Audited:
+    """A table's losses before calibration, if that changed the player, and those of the player that is seated."""
+
+    table: stage.Table
+    before: Sequence[Estimate]
+    after: Sequence[Estimate]
+
+
+@dataclass(frozen=True)
+class Passed:
+    passed: Sequence[stage.Table]
+    unreached: Sequence[stage.Table]
+
+
+@dataclass(frozen=True)
+class Withheld:
+    causes: Sequence[str]
+    variant: str
+    kind: str  # of the finding that it stands for
+
+
+def _audit_tables(lab: Lab, allowance: int) -> Review:
+    """Its rows are entered before the study, which gives no verdict that would rest on a misplay."""
+    tables = stage.calibrate(lab, allowance, TABLE_LOOK) if lab.calibrates else []
+    audits = [Audited(table, *stage.enter(lab.ledger.table(table.seats), table)) for table in tables]
+
+    def review(outcome: Outcome) -> Outcome:
+        verdicts = (table for verdict in outcome.verdicts for table in verdict.tables)
+        losing = [each.chief for each in verdicts if each.chief.subject in each.misplayed]
+        return _told(
+            outcome, audits, [*(r for audit in audits for r in audit.after if r.verdict == MISPLAYED), *losing]
+        )
+
+    return review
 
 
 def _calibrate(lab: Lab, allowance: int) -> Review:
@@ -31,55 +64,48 @@ def _calibrate(lab: Lab, allowance: int) -> Review:
     return lambda outcome: reviewed(outcome, tables)
 
 
-CALIBRATION = Stage(_calibrate, stage.MEASURES)
+AUDIT_OF_TABLES, CALIBRATION = Stage(_audit_tables, stage.MEASURES), Stage(_calibrate, stage.MEASURES)
 
 
 def reviewed(outcome: Outcome, tables: Sequence[stage.Table]) -> Outcome:
-    """Add the audit, put any misplay that remains first, and take out what rests on it."""
-    misplays, entered = _below_zero(outcome), [(table, *stage.enter(outcome.ledger, table)) for table in tables]
-    for table, _, rows in entered:
-        misplays[table.variant] += [row for row in rows if row.verdict == MISPLAYED]
+    """Add the audit, and take out what rests on a misplay that remains."""
+    misplays, audits = _below_zero(outcome.ledger), [Audited(t, *stage.enter(outcome.ledger, t)) for t in tables]
+    for audit in audits:
+        misplays[audit.table.variant] += [row for row in audit.after if row.verdict == MISPLAYED]
     _Withholding(outcome, misplays).apply()
     told = ("", *sorted(variants.names(outcome.experiment)), variants.ADVISED)
-    if figures := tuple(row for name in told for row in misplays[name]):
-        outcome.findings.insert(0, Finding("misplayed", figures=figures))
-    outcome.findings += _audits(entered)
+    return _told(outcome, audits, [row for name in told for row in misplays[name]])
+
+
+def _told(outcome: Outcome, audits: Sequence[Audited], misplays: Sequence[Estimate]) -> Outcome:
+    """A misplay comes first, and the rest of the audit last."""
+    outcome.findings[:0] = [Finding("misplayed", figures=tuple(misplays))] * bool(misplays)
+    for audit in (audit for audit in audits if audit.before):
+        flaws = tuple(row for row in audit.before if row.verdict == MISPLAYED)
+        outcome.findings.append(Finding("calibrated", figures=flaws, facts=audit))
+    passed = [
+        each.table for each in audits if each.after and not each.before and not any(r.flagged for r in each.after)
+    ]
+    unreached = [each.table for each in audits if not each.table.result]
+    outcome.findings += [Finding("audited", facts=Passed(passed, unreached))] * bool(passed or unreached)
     return outcome
 
 
-def _audits(entered: Sequence[tuple[stage.Table, list[Estimate], list[Estimate]]]) -> Iterator[Finding]:
-    for table, before, after in entered:
-        if before:
-            flaws = [row for row in before if row.verdict == MISPLAYED]
-            yield Finding("calibrated", figures=tuple(flaws), facts={"table": table, "after": after})
-    passed = [table for table, before, after in entered if after and not before and not any(r.flagged for r in after)]
-    unreached = [table for table, _, _ in entered if not table.result]
-    if passed or unreached:
-        yield Finding("audited", facts={"passed": passed, "unreached": unreached})
-
-
-def _below_zero(outcome: Outcome) -> dict[str, list[Estimate]]:
-    """By variant. A free player can always decline an option, so it cannot gain by being barred from it."""
-    ledger, edges = outcome.ledger, defaultdict[str, dict[str, Estimate]](dict)
-    measures = ("win_edge",) if outcome.rules.team else ("edge_per_use", "point_edge")  # the last counts
-    for measure, row in ((measure, row) for measure in measures for row in ledger):
-        if row.measure == measure and not row.at and row.subject.startswith(("role:", "figure:", "action:")):
-            edges[row.variant][row.subject] = row
-    per_use = {(row.variant, row.subject): row for row in ledger if row.measure == "edge_per_use" and not row.at}
-    found = defaultdict[str, list[Estimate]](list)
+def _below_zero(ledger: Ledger) -> dict[str, list[Estimate]]:
+    """By variant. A free team can always decline an action, so it cannot gain by being barred from it."""
+    edges, found = defaultdict[str, list[Estimate]](list), defaultdict[str, list[Estimate]](list)
+    for row in (row for row in ledger if (row.kind, row.measure, row.at) == ("action", "win_edge", "")):
+        edges[row.variant].append(row)
     for variant, rows in edges.items():
-        for row in rows.values():
-            judged = per_use.get((variant, row.subject))
-            among = 1 if judged and judged.flagged and not judged.reading.ruled else len(rows)
-            if row.reading.sign(among) < 0:
-                found["" if variant == variants.UNCHANGED else variant] += clear(ledger, [row], among)
+        losing = [row for row in rows if row.reading.sign(len(rows)) < 0]
+        found["" if variant == variants.UNCHANGED else variant] += clear(ledger, losing, len(rows))
     found[""] = list({row.subject: row for row in found[""][::-1]}.values())[::-1]
     return found
 
 
 def resting_on(rules: RuleSet, misplayed: str) -> set[str]:
     """The subjects whose verdicts depend on how an option is played."""
-    kind, _, name = misplayed.partition(":")
+    kind, name = Subject(misplayed).kind, Subject(misplayed).id
     if kind == "action":
         return {misplayed, LIST}
     if kind == "figure":
@@ -105,11 +131,6 @@ class _Withholding:
         self.outcome = outcome
         self.misplayed = {name: list(dict.fromkeys(row.subject for row in rows)) for name, rows in misplays.items()}
         self.resting = {each: resting_on(outcome.rules, each) for found in self.misplayed.values() for each in found}
-        given = any(key.strip().lower().replace(" ", "_") == "edge_per_use" for key in outcome.experiment.bands)
-        reference = set() if given else {f"role:{role}" for role in reference_roles(outcome.rules)}
-        self.in_band = [each for each in self.misplayed.get("", ()) if self.resting[each] & reference]
-        earned = [outcome.ledger.row(role, "points_per_use").high for role in reference if self.in_band]
-        self.ceiling = MOST_EDGE * max((math.inf if points is None else points for points in earned), default=0)
         self.in_totals: dict[str, list[str]] = defaultdict(list)
         for row in (row for row in outcome.ledger if row.verdict and row.measure not in stage.MEASURES):
             self.in_totals[row.variant] += self._causes(row)
@@ -119,22 +140,12 @@ class _Withholding:
         if row.subject == ALL_RULES:
             return self.in_totals[row.variant]
         misplayed = [*self.misplayed.get("", ()), *self.misplayed.get(row.variant, ())]
-        return [each for each in misplayed if row.subject in self.resting[each]] + self.in_band * self._is_banded(row)
-
-    def _is_banded(self, row: Estimate) -> bool:
-        """A role that is seldom taken, or that gains more than any base role could, is so whatever the band."""
-        if row.measure.removesuffix(CHANGE) != "edge_per_use" or row.reading.ruled == row.reading.verdicts[0]:
-            return False
-        return not (row.measure == "edge_per_use" and row.flagged and (row.joint_low or 0) > self.ceiling)
+        return [each for each in misplayed if row.subject in self.resting[each]]
 
     def _against(self, key: str) -> list[str]:
         """Those on which an advised number rests. Prices are found together."""
-        subject = LIST if key.startswith("action.") and self.outcome.recommended else subject_of(key)
-        measure = "edge_per_use" if subject.startswith("role:") else ""
-        return self._causes(Estimate(subject, measure, variants.ADVISED))
-
-    def _unbanded(self, row: Estimate) -> Estimate:
-        return replace(row, band_low=None, band_high=None) if self.in_band and row.measure == "edge_per_use" else row
+        subject = LIST if key.startswith("action.") and self.outcome.recommended else Subject.of_key(key)
+        return self._causes(Estimate(subject, "", variants.ADVISED))
 
     def apply(self) -> None:
         outcome, ledger = self.outcome, self.outcome.ledger
@@ -144,36 +155,27 @@ class _Withholding:
         for row in (row for row in ledger if row.measure not in stage.MEASURES):
             if row.measure in ADVISED_NUMBERS and row.at and self._against(row.at):
                 ledger.put(Estimate(row.subject, row.measure, row.variant, row.at, verdict=WITHHELD))
-            elif self.in_band and row.measure == "edge_per_use":
-                verdict = WITHHELD if row.verdict and self._causes(row) else row.verdict
-                ledger.put(replace(self._unbanded(row), verdict=verdict, games_needed=None))
             elif row.verdict and self._causes(row):
                 ledger.put(replace(row, verdict=WITHHELD, games_needed=None))
-        if self.in_band and "ranges" in outcome.facts:
-            outcome.facts["ranges"] = replace(outcome.facts["ranges"], roles=Range())
         outcome.recommended = {k: v for k, v in (outcome.recommended or {}).items() if not self._against(k)} or None
 
     def _findings(self, finding: Finding) -> Iterator[Finding]:
         """What is left of a finding."""
-        judging = bool(finding.verdict) or finding.kind in (*KEEP_THE_REST, *SUMMARIES)
+        judging = bool(finding.verdict) or finding.kind in ("pairs", *SUMMARIES)
         touched = [row for row in finding.figures if judging and self._causes(row)]
         causes = [cause for row in touched for cause in self._causes(row)]
         if finding.subject.startswith("variant:"):
             causes += self.misplayed.get(finding.subject.removeprefix("variant:"), ())
         advised = finding.advice.settings if finding.advice else {}
         against = [cause for key in advised for cause in self._against(key)]
-        if against and not causes and finding.kind in ("role", "task", "action"):
+        if against and not causes and finding.kind in ("task", "action"):
             finding, against = replace(finding, advice=None), []
         if not (causes := list(dict.fromkeys(causes + against))):
             checks = finding.checks and tuple(check for check in finding.checks if not self._causes(check.again))
-            yield replace(finding, figures=tuple(map(self._unbanded, finding.figures)), checks=checks)
-        elif finding.kind in KEEP_THE_REST:
-            if rest := tuple(row for row in finding.figures if row not in touched):
-                games = tuple(game for game in finding.games if game.about == rest[0].subject)
-                checks = finding.checks and tuple(check for check in finding.checks if not self._causes(check.again))
-                yield replace(
-                    finding, subject=finding.subject and rest[0].subject, figures=rest, games=games, checks=checks
-                )
+            yield replace(finding, checks=checks)
+        elif finding.kind == "pairs":  # its figures each stand alone
+            rest = tuple(row for row in finding.figures if row not in touched)
+            yield from [replace(finding, figures=rest)] * bool(rest)
         elif finding.kind not in SUMMARIES:
-            facts = {"causes": causes, "variant": finding.facts.get("variant", ""), "kind": finding.kind}
-            yield Finding("withheld", finding.subject, WITHHELD, facts=facts)
+            variant = finding.facts if finding.kind == "what if" else ""
+            yield Finding("withheld", finding.subject, WITHHELD, facts=Withheld(causes, variant, finding.kind))

@@ -7,7 +7,7 @@ from analysis.studies.study import Study
 from sim.errors import InputError, unknown
 
 STUDIES = ("games", "tournament", "tiles", "tasks", "actions", "tune")
-CALIBRATED = ("tiles", "tasks", "actions", "tune")  # those that judge rules, and not players
+CALIBRATED = ("tasks", "actions", "tune")  # their findings are held against the audit once they are made
 
 
 def study_named(name: str) -> Study:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from analysis.outcome import Checked
 from analysis.search.gauge import joined
-from analysis.stats import FINE, UNDECIDED, Estimate, Ledger
+from analysis.stats import UNDECIDED, Estimate, Ledger
 from analysis.studies.checks import Check
 
 Claim = Callable[[Estimate], object]  # what a finding says of a row; None where the row leaves it open
@@ -36,13 +36,4 @@ class Robustness:
 
 
 def _agrees(row: Estimate, again: Estimate, claim: Claim) -> bool | None:
-    if _ground_gone(row, again):
-        return False
     return None if None in (claim(row), claim(again)) else claim(again) == claim(row)
-
-
-def _ground_gone(row: Estimate, again: Estimate) -> bool:
-    """A role was flagged for its take rate, which the check finds fine, though it leaves the edge undecided."""
-    rate = again.reading.proviso
-    ruled = row.flagged and row.reading.ruled == row.verdict
-    return ruled and again.verdict == UNDECIDED and rate is not None and rate.verdict() == FINE

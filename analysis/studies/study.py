@@ -14,7 +14,7 @@ from sim.model import RuleSet
 
 STAGE_SHARE = 0.2  # of the default budget, at the most; and the most of a run's budget that the study gives up
 FOCUS_SHARE = 0.4  # of the default budget, for a run with a focus
-SHARED_MEASURES = ("miss", "advised")
+SHARED_MEASURES = ("miss", "advised", "real_")
 
 Review = Callable[[Outcome], Outcome]
 
@@ -41,7 +41,11 @@ class Study:
 
     def default_games(self, manifest: Manifest) -> int:
         share = FOCUS_SHARE if manifest.experiment.focus else 1
-        return affordable(self.seconds * share, manifest.rules, manifest.players, int(self.most_games * share))
+        return self._affordable(manifest, share)
+
+    def _affordable(self, manifest: Manifest, share: float = 1) -> int:
+        table = manifest.rules, manifest.players, manifest.experiment.tables
+        return affordable(self.seconds * share, *table, int(self.most_games * share))
 
     def ledger(self, games: int) -> Ledger:
         return Ledger(games, {*SHARED_MEASURES, *self.measures, *(m for stage in self.stages for m in stage.measures)})
@@ -49,9 +53,10 @@ class Study:
     def conduct(self, lab: StoredLab) -> Outcome:
         """In a lab that plays, to the study's end; in any other, on the games that there are."""
         lab.games, lab.ledger = lab.manifest.budget, self.ledger(lab.manifest.budget)
+        lab.usual_games = self.default_games(lab.manifest)
         if lab.experiment.refit:
             lab.refit_players()
-        games = int(affordable(self.seconds, lab.rules, lab.manifest.players, self.most_games) * STAGE_SHARE)
+        games = int(self._affordable(lab.manifest) * STAGE_SHARE)
         with lab.stage(STAGE_SHARE):
             reviews = [stage.run(lab, games // len(self.stages)) for stage in self.stages]
         outcome = self.run(lab)

@@ -50,7 +50,9 @@ def gather(what: str, given: Mapping[str, Any], names: str | None) -> Company:
     first: list[Player | None] = [] if seated else [None] * max(1, len(people))
     seated = seated or list(strategies)
     wanted = len(first) + (len(seated) if listed else len(first) < 2)
-    seats = experiment.players or max(wanted, 4 if experiment.team else 2)
+    usual = max(wanted, 4 if experiment.team else 2)
+    fitting = [seats for seats in experiment.tables if seats >= wanted] or experiment.tables
+    seats = fitting[0] if experiment.players else usual
     if wanted > min(seats, MAX_PLAYERS):
         raise InputError(
             f"{wanted} players, people included, do not fit on {min(seats, MAX_PLAYERS)} seats: name fewer"

@@ -9,13 +9,19 @@ import pandas as pd
 
 from reports.art.tiles import Artist, artist_for
 from reports.canvas import MUTED, SMALL, Canvas
-from reports.charts import curves, heatmap, intervals, stacked
+from reports.charts import bars, curves, heatmap, intervals, stacked
 from reports.charts.parts import NARROW, WIDE, Piece
-from reports.model import Chart, Curves, HeatMap, Intervals, Report, Stacked
+from reports.model import Bars, Chart, Curves, HeatMap, Intervals, Report, Stacked
 
 PAGE = 860  # pixels of a wide chart that fit on A4 and on Letter, below a heading
 MOST_PIECES = 30
-KINDS: dict[type[Chart], ModuleType] = {Intervals: intervals, Curves: curves, HeatMap: heatmap, Stacked: stacked}
+KINDS: dict[type[Chart], ModuleType] = {
+    Bars: bars,
+    Intervals: intervals,
+    Curves: curves,
+    HeatMap: heatmap,
+    Stacked: stacked,
+}
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ LINE = 13  # the height of one interval within a row
 TALL = 420  # from this height the axis is repeated at the top
 NEUTRAL = Pen("#39424e", "o")
 VERDICT_PENS = {"": NEUTRAL, "fine": Pen("#1c7045", "o"), "undecided": Pen("#6b737d", "o", hollow=True)}
+VERDICT_PENS["borderline"] = Pen("#9a7400", "s")
 PROBLEM = Pen("#c44f00", "D")
 
 

@@ -8,13 +8,17 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
+import pandas as pd
+
 from analysis.outcome import Outcome
-from reports.model import ASKED, Report, Statement
+from analysis.verdicts import Verdict
+from reports.model import ASKED, VERDICT_COLUMNS, Report, Statement
 from reports.studies import comparison, display
 from reports.text import listed, sentence_case
-from reports.words import figures, real, what_ifs, worded
+from reports.words import figures, what_ifs, worded
 from reports.words.common import longer_run
 from reports.words.names import set_name
+from reports.words.real import tables as real_tables
 from reports.words.run import Run
 from reports.words.settings import changed_rules
 
@@ -34,9 +38,11 @@ def report_on(outcome: Outcome, games: int | None = None) -> Report:
     lead = _tested(outcome, outcome.ledger.games if games is None else games)
     variants = [run.name(f"variant:{name}") for name in outcome.experiment.variants]
     asked = listed([*changes, *variants, *["sweep"] * bool(outcome.experiment.sweep)], most=MOST_IN_TITLE)
-    charts = [*comparison.charts(run), *part("charts")]
+    charts = (
+        [*part("charts"), *comparison.charts(run)] if outcome.verdicts else [*comparison.charts(run), *part("charts")]
+    )
     tables = [*comparison.tables(run), *part("tables", [display.all_figures(run)]), display.checks_table(run)]
-    tables += real.tables(run)
+    tables += real_tables(run)
     report = Report(
         f"{question} {' · '.join(filter(None, [asked, lead]))}",
         lead,
@@ -49,13 +55,25 @@ def report_on(outcome: Outcome, games: int | None = None) -> Report:
         outcome.recommended,
         outcome.recommended_study,
         question,
-        _answer(run, findings),
+        part("answer", "") or _answer(run, findings),
         changes,
         _next_step(outcome),
     )
     report.columns, report.effects_heading = part("columns", report.columns), part("effects", report.effects_heading)
+    report.verdicts = _verdicts(outcome.verdicts, findings) if outcome.verdicts else None
     report.columns = (*report.columns[:2], _numbers_heading(findings, report.columns[2]), report.columns[3])
     return report
+
+
+def _verdicts(verdicts: Sequence[Verdict], findings: Sequence[Statement]) -> pd.DataFrame:
+    advice = {row.subject: row.advice for finding in findings if finding.kind not in ASKED for row in finding.rows}
+    rows = [
+        (v.subject, v.players, v.verdict, str(v.reason), v.like.subject if v.like else "", told, v.variant)
+        for whole in verdicts
+        for told in [advice.get(whole.subject, "") * (not whole.variant)]
+        for v in (whole, *whole.tables)
+    ]
+    return pd.DataFrame(rows, columns=list(VERDICT_COLUMNS)).astype({"players": "Int64"})
 
 
 def _numbers_heading(findings: Sequence[Statement], usual: str) -> str:
@@ -66,7 +84,7 @@ def _numbers_heading(findings: Sequence[Statement], usual: str) -> str:
 
 def _tested(outcome: Outcome, games: int) -> str:
     experiment, names = outcome.experiment, list(dict.fromkeys(player.name for player in outcome.players))
-    seats, teams = experiment.seats, " in two teams" * bool(outcome.rules.team)
+    seats, teams = figures.tables(experiment.tables), " in two teams" * bool(outcome.rules.team)
     who = f"{seats} {names[0]} players{teams}"
     if len(names) > 1:
         who = f"{listed(names, most=5)} at tables of {seats}{teams}"
@@ -93,14 +111,21 @@ def _answer(run: Run, findings: Sequence[Statement]) -> str:
         return next(finding for finding in findings if finding.rows).headline
     if len(unsettled) == len(rows):
         return "Too few games to judge anything yet."
-    return "Nothing is clearly out of line, but not all is settled." if unsettled else "All that was tested is fine."
+    if unsettled:
+        return "Nothing is clearly out of line, but not all is settled."
+    near = sum(row.tone == "borderline" for row in rows)
+    return (
+        f"Nothing is out of line, and {near} {'is' if near == 1 else 'are'} borderline."
+        if near
+        else "All that was tested is fine."
+    )
 
 
 def _next_step(outcome: Outcome) -> str:
     asked = [f.advice.games for f in outcome.findings if f.advice and f.advice.step == "more games" and f.verdict]
     if outcome.recommended:
-        more = " " + longer_run(max(asked), "the missing ones") if asked else ""
+        more = " " + longer_run(max(asked), "the rest") if asked else ""
         return f"The numbers to try are in recommended.toml.{more}"
     if any(finding.kind == "price list" and finding.verdict == "unfair" for finding in outcome.findings):
         return "Each price to try holds only while the others stay. To search for a whole list, use carcasim tune."
-    return longer_run(max(asked), "numbers to try") if asked else ""
+    return longer_run(max(asked), "every verdict, and numbers to try") if asked else ""

@@ -6,6 +6,7 @@ import pandas as pd
 
 from analysis.studies.actions import THOROUGH_FROM
 from analysis.studies.actions.buyer import has_buyer
+from analysis.studies.actions.findings import Facts
 from analysis.studies.actions.gauge import EDGE_GAP, LIST, SHARE_OF_PURCHASES
 from analysis.studies.actions.targets import Targets, on_sale
 from analysis.studies.actions.use import NO_TASK
@@ -34,14 +35,14 @@ def fair(targets: Targets) -> str:
 
 def notes(run: Run) -> Iterator[str]:
     players = run.outcome.players
-    yield fair(run.facts["targets"])
+    yield fair(run.facts(Targets))
     if has_buyer(players[0]):
         yield "What a game point is worth to the buyers is fitted to this price list, on other deals, and then held."
     else:
         yield f"No team was trained to lean on one action, since no weights steer the buying of {players[0].name}."
     if len(set(players)) > 1:
         yield f"What an action gains is measured with {players[0].name} in every seat."
-    if not run.facts["thorough"]:
+    if not run.facts(Facts).thorough:
         yield (
             "Under the other readings of the rules only demand was measured, so no action can be called fine there. "
             f"From --games {THOROUGH_FROM} on, gains are measured too, and the players are retrained twice."
@@ -50,7 +51,7 @@ def notes(run: Run) -> Iterator[str]:
 
 def target_charts(run: Run, series: Mapping[str, str]) -> Iterator[Intervals]:
     """`series` gives a legend to each variant that is drawn. Verdicts are shown for a single one."""
-    targets, single = run.facts["targets"], len(series) == 1
+    targets, single = run.facts(Targets), len(series) == 1
 
     def data(measure: str) -> pd.DataFrame:
         rows = [(legend, row) for v, legend in series.items() for row in run.select(measure, kind="action", variant=v)]

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
+from analysis.search.findings import Compared
 from analysis.search.variants import CHANGE
-from analysis.stats import Estimate
-from reports.model import Chart, Curves, Intervals, Table
+from reports.model import ASKED, Chart, Curves, Intervals, Table
 from reports.studies.display import LINES, ends, intervals
 from reports.text import sentence_case
 from reports.words.names import measure_name
@@ -23,26 +23,28 @@ def notes(run: Run) -> list[str]:
         "Variants are played on the same deals and by the same players as the unchanged rules. A change counts only "
         "if it stands out among all the changes measured here."
     )
-    return [note] * bool(run.facts.get("variants"))
+    return [note] * bool(run.has(Compared))
 
 
 def charts(run: Run) -> Iterator[Chart]:
-    if not run.facts.get("variants"):
+    if not (compared := run.has(Compared)):
         return
-    grid, moved = run.facts["grid"], run.facts["moved"]
-    yield from _changes(run, [name for name in run.facts["variants"] if name not in grid], moved["named"])
+    grid = compared.grid
+    yield from _changes(run, [name for name in compared.changes if name not in grid], compared.moved_by_variants)
     key = next(iter(next(iter(grid.values()), {})), "")
     if all(type(point[key]) in (int, float) for point in grid.values()):
-        yield from _curves(run, key, moved["grid"])
+        yield from _curves(run, key, compared.moved_by_sweep)
     else:
-        yield from _changes(run, list(grid), moved["grid"])
+        yield from _changes(run, list(grid), compared.moved_by_sweep)
 
 
 def _changes(run: Run, names: Sequence[str], moved: Mapping[str, Sequence[str]]) -> Iterator[Intervals]:
-    deciding = {finding.figures[0].measure for finding in run.outcome.findings if finding.kind == "what if"}
+    deciding = {
+        finding.figures[0].measure for finding in run.outcome.findings if finding.kind in ASKED and finding.figures
+    }
     for measure in sorted(moved, key=lambda measure: measure not in deciding):
         rows = [run.row(subject, measure + CHANGE, name) for subject in moved[measure] for name in names[:MOST_DRAWN]]
-        rows = [row for row in rows if _is_shown(run, row)]
+        rows = [row for row in rows if run.in_play(row.subject)]
         unit = next((row.unit for row in rows if row.unit), "")
         yield Intervals(
             f"What do the variants do to the {measure_name(measure)}?",
@@ -54,14 +56,8 @@ def _changes(run: Run, names: Sequence[str], moved: Mapping[str, Sequence[str]])
         )
 
 
-def _is_shown(run: Run, change: Estimate) -> bool:
-    """How often a role is taken is counted by games with a figure of its own, and by turns with a meeple."""
-    other_figure = f"{change.subject.replace(':', '.', 1)}.figure" in run.settings_of(change.variant)
-    return run.in_play(change.subject) and not (other_figure and change.measure == "take_rate" + CHANGE)
-
-
 def _curves(run: Run, key: str, moved: Mapping[str, Sequence[str]]) -> Iterator[Curves]:
-    grid = run.facts["grid"]
+    grid = run.facts(Compared).grid
     for measure, subjects in moved.items():
         rows = [run.row(s, measure, name) for s in list(filter(run.in_play, subjects))[:MOST_DRAWN] for name in grid]
         data = [
@@ -87,8 +83,9 @@ def _curves(run: Run, key: str, moved: Mapping[str, Sequence[str]]) -> Iterator[
 
 def tables(run: Run) -> Iterator[Table]:
     data = []
-    for name, changes in run.facts.get("variants", {}).items():
-        for change in (change for change in changes if _is_shown(run, change)):
+    compared = run.has(Compared)
+    for name, changes in compared.changes.items() if compared else ():
+        for change in (change for change in changes if run.in_play(change.subject)):
             before, after = both_sides(run, change)
             scale = 100 if after.unit.startswith("share") else 1
             numbers = before.value, after.value, change.value, change.low, change.high

@@ -5,9 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from analysis.stats import FINE, UNDECIDED, Estimate, scarce
+from analysis.stats import UNDECIDED, Estimate, scarce
 from reports.model import Stacked, Table
 from reports.text import sentence_case
+from reports.words import TONES
 from reports.words.actions import plain
 from reports.words.figures import deciding
 from reports.words.run import Run
@@ -35,8 +36,7 @@ def intervals(rows: Iterable[Labelled], *, verdicts: bool = True) -> pd.DataFram
 
 
 def _judged(row: Estimate) -> dict[str, str]:
-    tone = "fine" if row.verdict == FINE else "problem" if row.flagged and row.verdict != "withheld" else "undecided"
-    return {"verdict": plain_verdict(row), "tone": tone}
+    return {"verdict": plain_verdict(row), "tone": TONES.get(row.verdict, "problem")}
 
 
 def table(title: str, caption: str, rows: Iterable[Mapping[str, object]]) -> Table:
@@ -82,7 +82,7 @@ def checks_table(run: Run) -> Table:
     rows: dict[str, dict[str, Cell]] = {}
     for finding in run.outcome.findings:
         for check in (check for check in finding.checks or () if check.again.verdict):
-            again, first = check.again, run.row(check.again.subject, check.again.measure)
+            again, first = check.again, check.first or run.row(check.again.subject, check.again.measure)
             row = rows.setdefault(again.subject, {"Subject": run.name(again.subject), "As asked": _short(first)})
             row[sentence_case(when(run, check))] = _short(again)
     caption = "Each verdict again, with one assumption changed at a time. A question mark: too few games to tell."

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from analysis.search.findings import Compared
 from analysis.stats import by_value
+from analysis.studies.games.findings import Scores
 from analysis.studies.seating import sides
 from reports.model import Chart, Curves, Intervals, Stacked, Table
 from reports.studies.display import LINES, intervals, points_by_source, table
@@ -11,7 +13,7 @@ from sim.words import describe_action, describe_task
 
 
 def question(run: Run) -> str:
-    return "What do the changes do?" if run.facts.get("variants") else "How do these games go?"
+    return "What do the changes do?" if run.has(Compared) else "How do these games go?"
 
 
 def columns(run: Run) -> tuple[str, ...]:
@@ -46,7 +48,9 @@ def charts(run: Run) -> Iterator[Chart]:
     yield ranked("Who wins?", "The share of games won from one seat.", "win_share", "strategy", "games won")
     yield _sources(run)[0]
     caption = "How often players end on each score."
-    yield Curves("How are the scores spread?", caption, run.facts["scores"], "share of scores", True, "final score")
+    yield Curves(
+        "How are the scores spread?", caption, run.facts(Scores).spread, "share of scores", True, "final score"
+    )
     yield seat_chart(run)
     yield ranked("How do games end?", "The share of games with each ending.", "share", "ending", "games")
     caption = "Of the teams that were dealt a task, those that fulfilled it before the game ended."

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from analysis.stats import Estimate, by_value
+from analysis.studies.tasks.findings import Facts
 from analysis.studies.tasks.gauge import dealt_tasks
 from analysis.studies.tasks.plan import ALL_CHECKS_FROM, ALONE, BY_ACCIDENT, WITH_EXCHANGE
 from reports.model import Chart, Curves, HeatMap, Intervals, Table
@@ -29,12 +30,12 @@ def question(run: Run) -> str:
 
 def notes(run: Run) -> Iterator[str]:
     yield (
-        f"A task is fine when its teams win within {100 * run.facts['bands'].win_share:g} percentage points of those "
-        "with a middling task of the same points; win_share under [bands] changes that. Hands are dealt at random, so "
-        "what befalls a task's holders is the task's doing."
+        f"A task is fine when its teams win within {100 * run.facts(Facts).bands.win_share:g} percentage points of "
+        "those with a middling task of the same points; win_share under [bands] changes that. Hands are dealt at "
+        "random, so what befalls a task's holders is the task's doing."
     )
     yield "Verdicts are from games in which tasks cannot be exchanged, and the other actions are on sale."
-    if not run.facts["thorough"]:
+    if not run.facts(Facts).thorough:
         yield (
             "Only the rulings that define a task were tried in their other reading. From "
             f"--games {ALL_CHECKS_FROM} on, all rulings are, and other layouts of any stand-in tiles."
@@ -60,8 +61,8 @@ def charts(run: Run) -> Iterator[Chart]:
     )
     yield Intervals(
         "How hard is each task?",
-        f"The share of its holders who fulfil it by turn {run.facts['turn']}, when a middling game ends. By accident: "
-        f"the players ignore their tasks. Dearer tasks should lie further left. {LINES}",
+        f"The share of its holders who fulfil it by turn {run.facts(Facts).turn}, when a middling game ends. "
+        f"By accident: the players ignore their tasks. Dearer tasks should lie further left. {LINES}",
         intervals(
             (label, run.row(row.subject, "fulfilled", variant), {"series": series})
             for label, row in _ranked(run, "fulfilled")
@@ -99,7 +100,7 @@ def charts(run: Run) -> Iterator[Chart]:
 
 def _hands(run: Run) -> Iterator[HeatMap]:
     data = []
-    for hand, share in run.facts["hands"].shares.items():
+    for hand, share in run.facts(Facts).hands.shares.items():
         points = [task_points(run, f"task:{task}") for task in hand]
         cut = sum(each > points[-1] for each in points) or 1
         row, column = (" + ".join(run.name(f"task:{task}") for task in part) for part in (hand[:cut], hand[cut:]))
@@ -123,7 +124,7 @@ def tables(run: Run) -> Iterator[Table]:
     )
     yield table(
         "How hard the tasks are",
-        f"The first three: by turn {run.facts['turn']}, played on. In real games: before the game ends.",
+        f"The first three: by turn {run.facts(Facts).turn}, played on. In real games: before the game ends.",
         (
             {
                 "Task": run.name(row.subject),

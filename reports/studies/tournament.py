@@ -7,6 +7,7 @@ import pandas as pd
 
 from analysis.stats import Estimate, by_value
 from analysis.studies.tournament.measures import against
+from analysis.studies.tournament.settings import Settings
 from reports.model import Chart, HeatMap, Intervals, Table
 from reports.studies.display import LINES, intervals, table
 from reports.studies.games import seat_chart
@@ -24,10 +25,10 @@ def columns(run: Run) -> tuple[str, ...]:
 
 
 def notes(run: Run) -> list[str]:
-    gauntlet = run.facts["settings"].format == "gauntlet"
+    gauntlet = run.facts(Settings).format == "gauntlet"
     return [
         *["Entrants that did not meet are compared only through the challenger."] * gauntlet,
-        f"The format is a {run.facts['settings'].format}. Entrants meet in pairs and sit alternately, with each deal "
+        f"The format is a {run.facts(Settings).format}. Entrants meet in pairs and sit alternately, with each deal "
         "in every seating. Equals win half of their games at any table, and a shared win is split evenly.",
         "Ratings are Bradley-Terry strengths on the Elo scale. Zero is the mean of the entrants, less any that win or "
         "lose nearly everything. Each pair is credited with one drawn game, which keeps the ratings finite; after a "

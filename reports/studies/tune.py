@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from analysis.search.advice import ADVISED
-from analysis.studies.actions.targets import on_sale
-from analysis.studies.tune.findings import targets
+from analysis.studies.actions.targets import Targets, on_sale
+from analysis.studies.tune.findings import Facts, targets
 from reports.formats import Format, floats
 from reports.model import Chart, Curves, Intervals, Table
 from reports.studies.actions import fair, target_charts
@@ -32,8 +32,8 @@ def columns(run: Run) -> tuple[str, ...]:
 
 def notes(run: Run) -> Iterator[str]:
     yield "Whole numbers were searched on some deals, and the best played again on new ones. Only those are results."
-    if run.facts.get("targets"):
-        yield fair(run.facts["targets"])
+    if run.has(Targets):
+        yield fair(run.facts(Targets))
 
 
 def charts(run: Run) -> Iterator[Chart]:
@@ -45,8 +45,8 @@ def charts(run: Run) -> Iterator[Chart]:
         intervals((setting_name(run.rules, row.at), row) for row in run.select(ADVISED, at=None)),
         "value",
     )
-    series, ledger = {run.facts["before"]: "now", "": "with the new numbers"}, run.outcome.ledger
-    if run.facts["targets"]:
+    series, ledger = {run.facts(Facts).before: "now", "": "with the new numbers"}, run.outcome.ledger
+    if run.has(Targets):
         yield from target_charts(run, series)
     own = {row.measure: row.unit for row in targets(ledger) if row.subject.startswith(("task:", "role:"))}
     for measure, unit in own.items():
@@ -58,7 +58,7 @@ def charts(run: Run) -> Iterator[Chart]:
         )
         title, data = f"Is the {measure_name(measure)} on target?", intervals(rows, verdicts=False)
         yield Intervals(title, LINES, data, measure_name(measure), unit.startswith("share"), band_label="target")
-    steps, caption = run.facts["steps"], "After each round, by the search's own games. These figures are no result."
+    steps, caption = run.facts(Facts).steps, "After each round, by the search's own games. These figures are no result."
     misses = pd.DataFrame({"x": step.games, "value": step.miss} for step in steps)
     yield Curves("How did the search go?", caption, misses, "distance from the targets", x_axis="games played")
     paths = pd.DataFrame(
@@ -72,8 +72,8 @@ def charts(run: Run) -> Iterator[Chart]:
 def tables(run: Run) -> Iterator[Table]:
     if not run.outcome.recommended:
         return
-    before, rules = run.facts["before"], change(run.rules, run.outcome.recommended)
-    if run.facts["targets"]:
+    before, rules = run.facts(Facts).before, change(run.rules, run.outcome.recommended)
+    if run.has(Targets):
         data = [(run.name(f"action:{a.id}"), a.price, describe_action(rules, a.id)) for a in on_sale(rules)]
         caption = "In your turn you may buy one action with your game points. These prices were found by simulation."
         yield Table("Price card", caption, pd.DataFrame(data, columns=["Action", "Price", "What it does"]), card=True)
@@ -88,7 +88,7 @@ def tables(run: Run) -> Iterator[Table]:
         (
             {"Setting": setting_name(run.rules, row.at), "Now": run.row(row.subject, "setting", before, row.at).value}
             | {"Try": row.value, "As fair from": row.low, "As fair up to": row.high}
-            | {"Fixed": "yes" * (row.at in run.facts["fixed"])}
+            | {"Fixed": "yes" * (row.at in run.facts(Facts).fixed)}
             for row in run.select(ADVISED, at=None)
         ),
     )
@@ -111,6 +111,6 @@ def tables(run: Run) -> Iterator[Table]:
         (
             {"Task": run.name(row.subject), "Before": (old := run.row(row.subject, row.measure, before))}
             | {"Verdict before": plain_verdict(old), "After": row, "Verdict": plain_verdict(row)}
-            for row in (run.select("win_share", kind="task") if run.facts["targets"] else ())
+            for row in (run.select("win_share", kind="task") if run.has(Targets) else ())
         ),
     )

@@ -1,5 +1,6 @@
 """A small picture for each subject of a verdict, as large as a tile."""
 
+from analysis.subject import Subject
 from reports.art import glyphs
 from reports.art.shapes import CENTRE, TILE, Shape, box, lettering, outline
 from reports.art.tiles import FRAME, Artist, artist_for
@@ -12,8 +13,9 @@ SIGNS = {"draw": "+", "swap": "⇄", "rotate": "↻", "move": "➜", "recall": "
 
 def emblem(rules: RuleSet, subject: str, number: int = 0) -> list[Shape]:
     """`number` tells strategies apart by colour."""
-    (kind, _, what), artist = subject.partition(":"), artist_for(rules)
-    if kind == "tile" and what in artist.tiles:
+    kind, what, artist = Subject(subject).kind, Subject(subject).id, artist_for(rules)
+    what = next((tile.id for tile in rules.tiles if tile.set == what and tile.copies), what) if kind == "set" else what
+    if kind in ("tile", "set") and what in artist.tiles:
         return artist.picture(what)
     if kind == "option":
         kind, what = "role", what if what in rules.role_ids else what.rpartition("-")[0]
@@ -35,7 +37,8 @@ def _grass(artist: Artist) -> Shape:
 
 def _badge(rules: RuleSet, artist: Artist, kind: str, what: str) -> list[Shape]:
     """A rule or token that is named after a marking shows it."""
-    named = next((marking.id for marking in rules.markings if marking.id in (what, *what.split("-"))), "")
+    known = {marking.id for marking in rules.markings}
+    named = next((name for name in (what, *what.split("-")) if name in known), "")
     if named and kind != "variant":
         return [shape.placed(CENTRE, 3.2) for shape in artist.glyph(named)]
     letters = "…" if not kind else "?" if kind == "variant" else glyphs.assign_initials([what])[0]

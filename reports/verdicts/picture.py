@@ -10,7 +10,7 @@ from sim.model import RuleSet
 WIDTH, MARGIN = 1000, 28
 TEXT, NOTE, EMBLEM, GAP = 14.0, 12.0, 36, 14
 EDGES = (MARGIN + EMBLEM + 10, 262, 548, 782, WIDTH - MARGIN + GAP)  # where the columns begin, and the last one ends
-TONES = {"problem": "#b03f00", "fine": "#1c7045", "undecided": MUTED}
+TONES = {"problem": "#b03f00", "fine": "#1c7045", "borderline": "#7a5c00", "undecided": MUTED}
 WARNING = "#fdf0d0"
 
 

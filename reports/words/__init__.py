@@ -5,7 +5,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from analysis.outcome import WITHHELD, Finding, GameLink
-from analysis.stats import FINE, UNDECIDED
+from analysis.stats import BORDERLINE, FINE, UNDECIDED
 from reports.model import Link, Row, Statement, Tone
 from reports.text import sentence_case, sentences
 from reports.words import sureness
@@ -15,7 +15,7 @@ for _module in iter_modules(__path__):
     import_module(f"{__name__}.{_module.name}")
 
 TONES: dict[str, Tone] = {"": "note", FINE: "fine", "fair": "fine", UNDECIDED: "undecided", WITHHELD: "undecided"}
-TONES |= {"higher": "note", "lower": "note"}
+TONES |= {"higher": "note", "lower": "note", BORDERLINE: "borderline"}
 LINKS = {  # by how the game was picked, and maybe by the kind of subject
     "typical": "a typical game",
     "best": "the highest score",

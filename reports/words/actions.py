@@ -5,8 +5,10 @@ from analysis.search.gauge import ALL_RULES
 from analysis.stats import FINE, UNDECIDED, Estimate, by_value, scarce
 from analysis.studies.actions.findings import TOO_DEAR
 from analysis.studies.actions.gauge import LIST
+from analysis.studies.actions.targets import Targets
 from analysis.studies.actions.use import NO_TASK
 from analysis.studies.teams.rows import GAME
+from analysis.studies.tune.findings import Facts
 from reports.model import Row, Statement
 from reports.text import listed, sentences
 from reports.words.common import now_to_try
@@ -35,7 +37,7 @@ def faults(run: Run, variant: str = "") -> str:
 
 @words("price list")
 def price_list(finding: Finding, run: Run) -> Statement:
-    bought, (low, high) = finding.figures[0], run.facts["targets"].purchases
+    bought, (low, high) = finding.figures[0], run.facts(Targets).purchases
     amiss = f" (too {'few' if bought.verdict == 'too dear' else 'many'})" * bought.flagged
     headline = {"fair": "This price list is fair.", "unfair": "This price list is not fair."}
     return Statement(
@@ -134,7 +136,7 @@ def course(finding: Finding, run: Run) -> Statement:
 
 @words("old list")
 def old_list(finding: Finding, run: Run) -> Statement:
-    before = run.facts["before"]
+    before = run.facts(Facts).before
     how = {"fair": "were fair", "unfair": "were not fair"}.get(run.row(ALL_RULES, "miss", before).verdict)
     return Statement(
         f"The old prices {how}." if how else "Too few games to tell whether the old prices were fair.",

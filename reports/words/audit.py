@@ -7,6 +7,7 @@ from analysis.audit.stage import FEWEST_GAMES, Table
 from analysis.outcome import Finding
 from analysis.search.variants import ADVISED, UNCHANGED
 from analysis.stats import Estimate
+from analysis.studies.misplay import Audited, Passed, Withheld
 from reports.model import Row, Statement
 from reports.text import listed, sentences
 from reports.words.figures import number
@@ -30,7 +31,7 @@ def _flaw(run: Run, row: Estimate) -> str:
         return f"lose {size} a game by choosing {the} too readily{where}"
     if row.measure == OVERLOOK:
         return f"lose {size} a game by passing up {the}{where}"
-    return f"do {size} {'a use' if row.measure == 'edge_per_use' else 'a game'} better without {the}{where}"
+    return f"do {size} a game better without {the}{where}"
 
 
 def _one_each(rows: Iterable[Estimate]) -> list[Estimate]:
@@ -67,8 +68,8 @@ def misplayed(finding: Finding, run: Run) -> Statement:
 
 
 @words("withheld")
-def withheld(finding: Finding, run: Run) -> Statement:
-    whole, causes, variant = WHOLES.get(finding.facts["kind"]), finding.facts["causes"], finding.facts["variant"]
+def withheld(finding: Finding[Withheld], run: Run) -> Statement:
+    whole, causes, variant = WHOLES.get(finding.facts.kind), finding.facts.causes, finding.facts.variant
     the = (whole or run.the(finding.subject)) + _where(run, variant)
     why = "it" if causes == [finding.subject] else listed(map(run.the, causes), most=3)
     name = whole.removeprefix("the ") if whole else run.name(finding.subject)
@@ -77,12 +78,12 @@ def withheld(finding: Finding, run: Run) -> Statement:
 
 
 @words("calibrated")
-def calibrated(finding: Finding, run: Run) -> Statement:
-    table, after = finding.facts["table"], finding.facts["after"]
+def calibrated(finding: Finding[Audited], run: Run) -> Statement:
+    table, after = finding.facts.table, finding.facts.after
     flaws, left = _one_each(finding.figures), [row for row in after if row.flagged]
     first = f"At first they would {listed((_flaw(run, row) for row in flaws), most=4)}." * bool(flaws)
     return Statement(
-        f"The {table.player} players were corrected before the study{_where(run, table.variant)}.",
+        f"The {table.player} players were corrected before the study{_at(run, table)}.",
         sentences(
             HOW,
             first or "Some of their choices looked doubtful.",
@@ -93,8 +94,8 @@ def calibrated(finding: Finding, run: Run) -> Statement:
 
 
 @words("audited")
-def audited(finding: Finding, run: Run) -> Statement:
-    passed, unreached = (_tables(run, finding.facts[key]) for key in ("passed", "unreached"))
+def audited(finding: Finding[Passed], run: Run) -> Statement:
+    passed, unreached = _tables(run, finding.facts.passed), _tables(run, finding.facts.unreached)
     return Statement(
         "A check of the players found no misplay." if passed else "The players could not be checked.",
         f"{HOW} It covers {passed}." * bool(passed),
@@ -105,4 +106,9 @@ def audited(finding: Finding, run: Run) -> Statement:
 
 
 def _tables(run: Run, tables: Iterable[Table]) -> str:
-    return listed((table.player + (_where(run, table.variant) or " under these rules") for table in tables), most=4)
+    return listed(dict.fromkeys(table.player + _at(run, table) for table in tables), most=4)
+
+
+def _at(run: Run, table: Table) -> str:
+    seats = f" at a table of {table.seats}" * (len(run.outcome.experiment.tables) > 1)
+    return _where(run, table.variant) + seats or " under these rules"

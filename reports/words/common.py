@@ -1,7 +1,7 @@
 """Findings that several studies make."""
 
 from analysis.outcome import HIGHER, LOWER, Finding
-from analysis.stats import FINE, UNDECIDED, by_value
+from analysis.stats import BORDERLINE, FINE, UNDECIDED, by_value
 from analysis.studies.games.findings import SMALL
 from reports.model import Statement
 from reports.text import listed, sentence_case, sentences
@@ -41,16 +41,6 @@ def too_few_games(finding: Finding, run: Run) -> Statement:
     return Statement("Too few games to tell anything yet.", f"So far {seen}." * bool(seen), advice=MORE_GAMES)
 
 
-@words("unplayed")
-def unplayed(finding: Finding, run: Run) -> Statement:
-    assert finding.advice
-    return Statement(
-        "A longer run would check more.",
-        f"Not played here: {'; '.join(finding.facts['parts'])}.",
-        advice=f"Run it again with --games {finding.advice.games}. The games played so far are kept.",
-    )
-
-
 @words("advice")
 def advised_numbers(finding: Finding, run: Run) -> Statement:
     assert finding.advice
@@ -64,12 +54,12 @@ def advised_numbers(finding: Finding, run: Run) -> Statement:
         sentences(f"They are {listed(changed(run.rules, finding.advice.settings))}.", *after),
         advice="They are in recommended.toml: run it to see all that they change."
         + retrain * bool(finding.advice.games),
-        tone="fine" if set(by_verdict) == {FINE} else "note",
+        tone="fine" if set(by_verdict) <= {FINE, BORDERLINE} else "note",
     )
 
 
 @words("first seat")
-def first_seat(finding: Finding, run: Run) -> Statement:
+def first_seat(finding: Finding[bool], run: Run) -> Statement:
     share = finding.figures[0]
     headline = {
         HIGHER: "Going first helps.",
@@ -83,7 +73,7 @@ def first_seat(finding: Finding, run: Run) -> Statement:
         sentences(
             f"The {'team' if run.rules.team else 'player'} that begins wins {figure(share)} of the games.",
             "A much stronger player wins from any seat, so only games between equals show it."
-            * (open_question and not finding.facts["equals"]),
+            * (open_question and not finding.facts),
         ),
         tone="undecided" if open_question else "note",
         place="" if open_question else "game",

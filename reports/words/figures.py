@@ -1,6 +1,9 @@
 """Estimates in words. Sentences take their figures from these, so each is a row of estimates.csv."""
 
+from collections.abc import Sequence
+
 from analysis.stats import Estimate, scarce
+from reports.text import listed
 
 _SUFFIXES = {"share": "%", "share difference": " percentage points", "": ""}
 
@@ -57,3 +60,9 @@ def span(row: Estimate) -> str:
 
 def games(count: int) -> str:
     return f"{count / 1e6:,.2g} million games" if 10**6 <= count < 10**8 else f"{count:,} game{'s' * (count != 1)}"
+
+
+def tables(players: Sequence[int], joiner: str = "and") -> str:
+    """ "4", "2 and 4" or "2 to 5"."""
+    unbroken = len(players) > 2 and players[-1] - players[0] == len(players) - 1
+    return f"{players[0]} to {players[-1]}" if unbroken else listed(map(str, players), joiner)

@@ -7,6 +7,7 @@ from pathlib import PureWindowsPath
 
 from analysis.search.variants import CHANGE
 from analysis.stats import Estimate
+from analysis.subject import Subject
 from reports.text import listed, quoted
 from sim.model import Named, RuleSet, Task
 from sim.sets.library import BUILT_IN, built_in
@@ -34,8 +35,12 @@ MEASURES = {
     "tier_edge": "win share with {}, against its tier",
     "tier_gap": "gap in difficulty between {}",
     "fitting_tier": "fair worth",
-    "decides": "share of games that {} decides",
+    "worth": "worth",
+    "stake": "pay",
     "happens": "share of games in which {} comes up",
+    "takeover": "weight of {} against the base game's points",
+    "luck": "luck of drawing the tiles for {}",
+    "crowding": "effect of {} on the base game's points",
     "share_of_score": "share of {} in the score",
     "take_rate": "rate at which {} is taken",
     "draw_value": "worth of drawing {}",
@@ -66,7 +71,7 @@ MEASURES = {
 
 def name(rules: RuleSet, subject: str) -> str:
     """Without an article: "miller", "meadow tiles", "first seat"."""
-    kind, _, what = subject.partition(":")
+    kind, what = Subject(subject).kind, Subject(subject).id
     if known := FIXED.get(subject) or _names(rules).get(subject):
         return known
     if kind in ("hand", "pair"):
@@ -76,6 +81,10 @@ def name(rules: RuleSet, subject: str) -> str:
         return {"stay": "letting {} stay", "return": "taking {} home", "": "taking {}"}[option].format(
             the(rules, f"role:{role}")
         )
+    if kind == "family":
+        return listed(part.replace("-", " ") for part in what.split("+"))
+    if kind == "set":
+        return set_name(what)
     if kind == "tiers":
         return f"tasks of {listed(what.split('+'))} points"
     if kind == "seat":
@@ -85,20 +94,22 @@ def name(rules: RuleSet, subject: str) -> str:
 
 def the(rules: RuleSet, subject: str) -> str:
     """As it stands in a sentence: "the miller", "the task “ring road”", "swap-tile"."""
-    kind, words = subject.partition(":")[0], name(rules, subject)
+    kind, words = Subject(subject).kind, name(rules, subject)
     if kind == "task":
         return f"the task {quoted(words)}"
     if kind in ("rule", "token"):
         return f"the {words} {kind}"
     if kind == "tile":
         return f"the tile {words}"
-    return words if kind in ("action", "strategy", "source", "option", "ending", "hand", "pair") else f"the {words}"
+    return (
+        words if kind in ("action", "strategy", "source", "option", "ending", "hand", "pair", "set") else f"the {words}"
+    )
 
 
 def label(rules: RuleSet, row: Estimate) -> str:
     """What a row measures, or measures the change of: "gain per use of the miller"."""
     measure = row.measure.removesuffix(CHANGE)
-    if row.subject in ("game:all", "rules:all", "prices:all") or row.subject.startswith("set:"):
+    if row.subject in ("game:all", "rules:all", "prices:all"):
         return "mean score" if measure == "score" else measure_name(measure)
     words = MEASURES.get(measure) or measure_name(measure)
     return (words if "{}" in words else words + " of {}").replace("{}", the(rules, row.subject))
@@ -117,9 +128,11 @@ def set_name(set_id: str) -> str:
     return PureWindowsPath(set_id).name if set_id.lower().endswith((".toml", ".xml")) else set_id
 
 
-def left_out(variant: str) -> str:
-    """What a variant "without …" leaves out."""
-    return set_name(variant.removeprefix("without "))
+def precedent_name(name: str) -> str:
+    """ "wine, grain and cloth"; or "5 towers", where each of a family's names ends so."""
+    parts = name.split(" + ")
+    ends = {part.rpartition(" ")[2] for part in parts}
+    return counted(len(parts), ends.pop()) if len(parts) > 2 and len(ends) == 1 else listed(parts)
 
 
 def set_names(sets: Iterable[str]) -> str:

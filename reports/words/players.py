@@ -5,8 +5,10 @@ from dataclasses import replace
 from analysis.outcome import Finding
 from analysis.stats import UNDECIDED, by_value
 from analysis.studies.games.findings import AHEAD
+from analysis.studies.tournament.findings import Duel
 from analysis.studies.tournament.measures import against
 from analysis.studies.tournament.sequential import LEVEL
+from analysis.studies.tournament.settings import Settings
 from reports.model import Row, Statement
 from reports.text import listed, sentences
 from reports.words.common import MORE_GAMES
@@ -69,15 +71,15 @@ def most_and_least(finding: Finding, run: Run) -> Statement:
 
 
 @words("duel")
-def duel(finding: Finding, run: Run) -> Statement:
-    (share, margin), rival = finding.figures, finding.facts["rival"]
+def duel(finding: Finding[Duel], run: Run) -> Statement:
+    (share, margin), rival = finding.figures, finding.facts.rival
     headline, verdicts = {
         AHEAD: (f"The strategy {share.id} beats {rival}.", ("stronger", "weaker")),
         LEVEL: (f"The strategies {share.id} and {rival} are about level.", ("about level",) * 2),
         UNDECIDED: (f"This run cannot tell {share.id} from {rival}.", ("too close to call",) * 2),
     }[finding.verdict]
     decided, pair = finding.verdict != UNDECIDED, zip((share.id, rival), verdicts, strict=True)
-    lead = number(run.facts["settings"].margin, "share", places=0)
+    lead = number(run.facts(Settings).margin, "share", places=0)
     stopped = {
         AHEAD: "The games stopped once that was clear, which flatters it a little. Set sequential = false to play all.",
         LEVEL: f"A lead of {lead} percentage points over an even share would have shown.",
@@ -86,15 +88,15 @@ def duel(finding: Finding, run: Run) -> Statement:
         headline,
         f"It wins {figure(share)} of their games, and its score differs by {figure(margin, signed=True)}.",
         advice=MORE_GAMES * (not decided),
-        caveat=stopped.get(finding.verdict, "") * finding.facts["sequential"],
+        caveat=stopped.get(finding.verdict, "") * finding.facts.sequential,
         tone="note" if decided else "undecided",
         rows=tuple(_row(run, f"strategy:{name}", verdict, sure=decided) for name, verdict in pair),
     )
 
 
 @words("ranking")
-def ranking(finding: Finding, run: Run) -> Statement:
-    rated, apart = finding.figures, finding.facts["apart"]
+def ranking(finding: Finding[list[bool]], run: Run) -> Statement:
+    rated, apart = finding.figures, finding.facts
     (best, second), rows = rated[:2], []
     for place, row in enumerate(rated):
         close = [rated[n + (n == place)].id for n in (place - 1, place) if 0 <= n < len(apart) and not apart[n]]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from analysis.outcome import Finding
-from analysis.real.rarity import MARGIN, PREFIX, RARE, SCORE, TAIL, Placed
+from analysis.real.rarity import MARGIN, PREFIX, RARE, SCORE, TAIL, Facts, Placed
 from analysis.stats import UNDECIDED
 from reports.model import Statement, Table
 from reports.text import sentence_case, sentences
@@ -14,13 +14,14 @@ from reports.words.run import Run, words
 from sim.words import counted
 
 KIND = "real games"
+TABLES = "Your games on average", "Your games, figure by figure"
 MOST_TOLD = 3
 RULE = f"Rare means outside the middle {1 - 2 * TAIL:.0%} of the simulated games."
 
 
 @words(KIND)
-def real_games(finding: Finding, run: Run) -> Statement:
-    real, placed, means = (finding.facts[name] for name in ("real", "figures", "means"))
+def real_games(finding: Finding[Facts], run: Run) -> Statement:
+    real, placed, means = finding.facts.real, finding.facts.figures, finding.facts.means
     whole = all(game.whole for game in real.games)
     yours = f"your {counted(len(real.games), 'real game' if whole else 'real score')}".replace("your 1 ", "your ")
     notes = sentences(*real.notes)
@@ -47,7 +48,7 @@ def real_games(finding: Finding, run: Run) -> Statement:
     return Statement(
         f"{headline}.{rarest if rare else ''}",
         sentences(*told, "The averages are ordinary." * bool(means and not odd_means)),
-        certainty=f"From {figures.games(finding.facts['simulated'])}. {RULE}",
+        certainty=f"From {figures.games(finding.facts.simulated)}. {RULE}",
         caveat=sentences("Like scores show a like style of play, not like strength.", notes),
         tone="note",
         place="game",
@@ -102,6 +103,6 @@ def tables(run: Run) -> list[Table]:
     means = "Each average over your games, beside averages over as many simulated ones."
     singles = "“Simulated” is the middle one of ours, and “as far out” the share of ours that are as high, or as low."
     return [
-        table("Your games on average", means, finding.facts["means"], by_game=False),
-        table("Your games, figure by figure", singles, _rarest_first(finding.facts["figures"]), by_game=True),
+        table(TABLES[0], means, finding.facts.means, by_game=False),
+        table(TABLES[1], singles, _rarest_first(finding.facts.figures), by_game=True),
     ]

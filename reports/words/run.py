@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
-from analysis.outcome import Finding, Outcome
+from analysis.outcome import Facts, Finding, Outcome
+from analysis.search import variants
 from analysis.stats import Estimate
-from analysis.studies.tiles.subjects import playable_roles
+from analysis.studies.tiles.contents import playable_roles
+from analysis.subject import Subject
 from reports.model import Statement
 from reports.text import listed, quoted
 from reports.words import names
@@ -27,18 +29,25 @@ def words(kind: str) -> Callable[[Wording], Wording]:
 
 class Run:
     def __init__(self, outcome: Outcome) -> None:
-        self.outcome, self.rules, self.facts = outcome, outcome.rules, outcome.facts
+        self.outcome, self.rules = outcome, outcome.rules
         self.row, self.select = outcome.ledger.row, outcome.ledger.select
+
+    def has(self, kind: type[Facts]) -> Facts | None:
+        return next((facts for facts in self.outcome.facts if isinstance(facts, kind)), None)
+
+    def facts(self, kind: type[Facts]) -> Facts:
+        facts = self.has(kind)
+        assert facts is not None
+        return facts
 
     def name(self, subject: str) -> str:
         """A variant that is named by its rule keys is named by what it changes."""
-        kind, _, what = subject.partition(":")
+        kind, what = Subject(subject).kind, Subject(subject).id
         settings = self.settings_of(what) if kind == "variant" and "=" in what else {}
         return "; ".join(changed(self.rules, settings)) or names.name(self.rules, subject)
 
     def settings_of(self, variant: str) -> Mapping[str, object]:
-        asked = self.outcome.experiment.variants.get(variant)
-        return asked.rules if asked else self.facts.get("grid", {}).get(variant, {})
+        return variants.settings(self.outcome.experiment, variant)
 
     def the(self, subject: str) -> str:
         is_variant = subject.startswith("variant:")

@@ -1,12 +1,16 @@
 """Rule keys and their values in words."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from analysis.subject import Subject
 from reports.text import listed
 from reports.words.names import name, the
 from sim.count_words import noun_of
+from sim.english import find, names_of
 from sim.model import RuleSet
+from sim.model_parts import Things
 from sim.sets import BUILT_IN, load_rules, settings_of
 from sim.words import counted, name_of
 
@@ -15,6 +19,8 @@ FIELDS = {
     "unfinished_points": "points along an unfinished road",
     "end_unfinished_points": "points at the end along an unfinished road",
     "rates": "points throughout",
+    "most": "points for the most",
+    "add_rate": "points added to the rate",
     "end_only": "scores only at the end",
     "count": "number per player",
     "inner_pays_once": "pays for its inner block only once",
@@ -36,11 +42,6 @@ RULINGS = {
 }
 
 
-def subject_of(key: str) -> str:
-    kind, _, rest = key.partition(".")
-    return f"{kind}:{rest.rpartition('.')[0]}"
-
-
 def setting_name(rules: RuleSet, key: str) -> str:
     """ "miller's points", "price of swap-tile"."""
     field = key.rpartition(".")[2]
@@ -48,12 +49,23 @@ def setting_name(rules: RuleSet, key: str) -> str:
     if key.startswith("team."):
         return words
     if key.startswith("task."):  # a task's name holds its threshold, so its id tells better which one was changed
-        return f"{words} of the task {subject_of(key)[5:]}"
+        return f"{words} of the task {Subject.of_key(key)[5:]}"
     if key.startswith(("tile.", "group.", "action.")):
-        return f"{words} of {the(rules, subject_of(key))}"
-    if field == "points" and key.startswith("role.") and _end_pays_apart(rules, subject_of(key)[5:]):
+        return f"{words} of {the(rules, Subject.of_key(key))}"
+    if field == "points" and key.startswith("role.") and _end_pays_apart(rules, Subject.of_key(key)[5:]):
         words = "points in play"
-    return f"{name(rules, subject_of(key))} {words}"
+    return f"{name(rules, Subject.of_key(key))} {words}"
+
+
+def field_name(key: str) -> str:
+    """ "points at the end", "points of the second count in play"."""
+    field = key.rpartition(".")[2]
+    found = re.fullmatch(r"(?:stage(\d)_|(end_))?(?:plus(\d+)_)?(.*)", field)
+    assert found
+    stage, end, plus, rest = found.groups()
+    which = f" of its count {int(plus) + 1}" if plus else ""
+    when = " at the end" if end else f" at scoring {stage}" if stage else ""
+    return f"{FIELDS.get(rest) or rest.replace('_', ' ')}{which}{when}"
 
 
 def _end_pays_apart(rules: RuleSet, role_id: str) -> bool:
@@ -87,24 +99,32 @@ def reading(rules: RuleSet, key: str) -> str:
         return f"if {RULINGS[key][not value_now(rules, key)]}"
     if key.endswith(".inner_pays_once"):
         pays = "again at the end" if value_now(rules, key) else "only once"
-        return f"if {the(rules, subject_of(key))}'s inner block pays {pays}"
-    whose = setting_name(rules, key) if key.startswith("team.") else f"{the(rules, subject_of(key))}'s rule"
+        return f"if {the(rules, Subject.of_key(key))}'s inner block pays {pays}"
+    whose = setting_name(rules, key) if key.startswith("team.") else f"{the(rules, Subject.of_key(key))}'s rule"
     return f"under the other reading of {whose}"
 
 
 def amount(key: str, value: object) -> str:
-    in_points = key.endswith(("points", ".rates", ".price", ".most"))
+    in_points = key.endswith(("points", ".rates", ".price", ".most", "rate"))
     unit = "task point" if key.startswith("task.") else "point"
     return counted(value, unit) if in_points and isinstance(value, int) else _value(value)
 
 
 def paid_for(rules: RuleSet, key: str) -> str:
     """What the number under a key is: "per unfinished city"."""
-    kind, _, what = subject_of(key).partition(":")
+    kind, what = Subject.of_key(key).kind, Subject.of_key(key).id
     field = key.rpartition(".")[2]
     if (kind, field) == ("task", "points"):
         return ""
-    if kind != "role" or field not in ("points", "end_points", "rates"):
+    if kind == "token":
+        return "for having the most" if field == "most" else "for each one held"
+    if kind == "rule" and field.endswith("points"):
+        return _per(rules, _term(find("rule", rules.rules, what).terms, field))
+    if kind in ("marking", "figure"):
+        return {"points": "for each", "rate": "per tile", "end_points": "each, at the end"}.get(field) or field_name(
+            key
+        )
+    if kind != "role" or not field.endswith(("points", "rates")):
         return {"price": "per purchase", "threshold": "as the number it asks for"}.get(field) or setting_name(
             rules, key
         )
@@ -112,12 +132,23 @@ def paid_for(rules: RuleSet, key: str) -> str:
     if terrain := next((terrain for terrain in rules.terrains if terrain.role == what), None):
         return f"per finished {names[terrain.counts]}" if terrain.form == "field" else "per tile"
     role = next(role for role in rules.roles if role.id == what)
-    count = role.stages[0] if role.stages and field != "end_points" else role.end
-    if count is None:
-        return "per thing counted"
-    if count.what == "markings":
-        return f"per {listed((names[marking] for marking in count.markings), 'or', most=2)}"
-    return f"per {noun_of(rules, count)}"
+    stage = int(found[1]) - 1 if (found := re.match(r"stage(\d)", field)) else 0
+    count = role.stages[stage] if role.stages and not field.startswith("end_") else role.end
+    return _per(rules, _term((count, *count.plus), field)) if count else "per thing counted"
+
+
+def _term(terms: Sequence[Things], field: str) -> Things:
+    return terms[int(found[1]) if (found := re.search(r"plus(\d+)_", field)) else 0]
+
+
+def _per(rules: RuleSet, things: Things) -> str:
+    if not things.what:
+        return "each time"
+    if things.what == "markings" and things.for_every == 1:
+        return f"per {listed(names_of(rules.markings, things.markings), 'or', most=2)}"
+    return (
+        f"per {noun_of(rules, things) if things.for_every == 1 else counted(things.for_every, noun_of(rules, things))}"
+    )
 
 
 @lru_cache(maxsize=8)
@@ -138,7 +169,7 @@ def _changes(rules: RuleSet, before: RuleSet | None, settings: Mapping[str, obje
 def _change(rules: RuleSet, key: str, old: object, new: object) -> str:
     if key in RULINGS and isinstance(new, bool):
         return RULINGS[key][new]
-    thing, field = name(rules, subject_of(key)), key.rpartition(".")[2]
+    thing, field = name(rules, Subject.of_key(key)), key.rpartition(".")[2]
     if field == "enabled":
         return f"{thing} switched {'on' if new else 'off'}"
     if field == "figure":

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from statistics import median_high
 
 from analysis.outcome import WITHHELD, Checked, Finding
-from analysis.stats import FINE, UNDECIDED, Estimate, scarce
+from analysis.stats import UNDECIDED, Estimate, scarce
 from reports.text import listed, sentences
 from reports.words import figures
-from reports.words.names import left_out
 from reports.words.run import Run
 from reports.words.settings import reading
 
@@ -27,16 +26,15 @@ def plain_verdict(row: Estimate) -> str:
     """Says why, wherever the verdict is not what the row's interval and band show."""
     reading = row.reading
     if row.verdict == UNDECIDED:
-        if reading.ruled and reading.proviso and not scarce(row) and row.band_low is not None:
-            return "may be seldom taken"
+        if reading.tolerance:
+            return TOO_FEW
         ends = (*figures.deciding(row), row.band_low, row.band_high)
         low, high, least, most = (end or 0.0 for end in ends)
         return TOO_CLOSE if None not in ends and not scarce(row) and high - low < (most - least) / 2 else TOO_FEW
     if row.verdict == WITHHELD:
         return "no verdict"
     if row.flagged and reading.ruled == row.verdict:
-        by_measure = {"edge_per_use": "seldom taken", "cost_per_choice": "nearly always chosen"}
-        return by_measure.get(row.measure, "in the wrong tier" if row.subject.startswith("task:") else row.verdict)
+        return "in the wrong tier"
     return row.verdict
 
 
@@ -80,7 +78,7 @@ def certainty(run: Run, finding: Finding) -> str:
         return ""
     span, needed = figures.span(chief), finding.verdict == UNDECIDED and _needed(finding.figures)
     what = f"{'change in the ' * chief.measure.endswith('_change')}{run.label(chief)}"
-    what += f" without {left_out(chief.variant)}" * chief.variant.startswith("without ")
+    what += f" with {chief.players} players" * (len(run.outcome.experiment.tables) > 1 and bool(chief.players))
     return sentences(
         f"From {chief.deals:,} deal{'s' * (chief.deals != 1)}{', which is too few to rule out luck' * scarce(chief)}.",
         f"Allowing for luck, the {what} lies {span}." * bool(span),
@@ -118,8 +116,7 @@ def _there(run: Run, check: Checked, *, alone: bool) -> str:
     row = check.again
     if not row.verdict:
         return f"there it is {figures.figure(row, signed=True)}"
-    found = "taken often enough" if row.verdict == UNDECIDED else "fine" if row.verdict == FINE else plain_verdict(row)
-    return f"there {'it' if alone else run.the(row.subject)} is {found}"
+    return f"there {'it' if alone else run.the(row.subject)} is {plain_verdict(row)}"
 
 
 def _needed(rows: Iterable[Estimate]) -> int:

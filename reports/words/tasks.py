@@ -2,7 +2,8 @@
 
 from analysis.outcome import WITHHELD, Finding
 from analysis.stats import FINE, UNDECIDED, scarce
-from analysis.studies.tasks.hands import BEST, WORST
+from analysis.studies.tasks.findings import Facts
+from analysis.studies.tasks.hands import Hands
 from analysis.studies.tasks.measures import OTHER_TIER, OUT_OF_ORDER
 from analysis.studies.tasks.plan import ALONE, WITH_EXCHANGE
 from analysis.studies.tasks.thresholds import adjustable
@@ -38,7 +39,7 @@ def task(finding: Finding, run: Run) -> Statement:
         f"Teams that are dealt it win {figure(share)} of games, against {usual['win_share']} with a middling "
         f"{own}-point task." * (share.value is not None),
         f"If tasks can be exchanged, they win {figure(exchanging)}." * (exchanging.value is not None),
-        f"By turn {run.facts['turn']}, {figure(done)} have fulfilled it, against {usual['fulfilled']}."
+        f"By turn {run.facts(Facts).turn}, {figure(done)} have fulfilled it, against {usual['fulfilled']}."
         * (done.value is not None),
         f"A team with no other task does so in {figure(alone)} of games." * (alone.value is not None),
     )
@@ -90,28 +91,30 @@ def _advice(run: Run, finding: Finding, own: int, fitting: int, verdict: str) ->
 
 
 @words("tiers")
-def tiers(finding: Finding, run: Run) -> Statement:
+def tiers(finding: Finding[list[int]], run: Run) -> Statement:
     if finding.verdict == FINE:
         return Statement("Every task is harder than those that pay less.", place="game")
     told = [
         f"{figure(row)} fulfil the {task_points(run, row.subject)}-point task {quoted(run.name(row.subject))}"
         for row in finding.figures
     ]
-    which, mixed = listed(map(str, finding.facts["tiers"])), finding.verdict == OUT_OF_ORDER
+    which, mixed = listed(map(str, finding.facts)), finding.verdict == OUT_OF_ORDER
     return Statement(
         f"The tasks of {which} points {'are in the wrong order of' if mixed else 'overlap in'} difficulty.",
-        f"Of their holders, {told[0]} by turn {run.facts['turn']}, but only {told[1]}.",
+        f"Of their holders, {told[0]} by turn {run.facts(Facts).turn}, but only {told[1]}.",
         caveat="Each task is therefore placed as if the tiers were filled anew by difficulty." * mixed,
         place="game",
     )
 
 
 @words("hands")
-def hands(finding: Finding, run: Run) -> Statement:
+def hands(finding: Finding[Hands], run: Run) -> Statement:
     better, *ends = finding.figures
     told = (
-        f"The {which} hand wins {figure(row)}: {listed(quoted(run.name(f'task:{t}')) for t in finding.facts[key])}."
-        for row, (which, key) in zip(ends, (("best", BEST), ("worst", WORST)), strict=False)
+        f"The {which} hand wins {figure(row)}: {listed(quoted(run.name(f'task:{t}')) for t in hand)}."
+        for row, (which, hand) in zip(
+            ends, (("best", finding.facts.best), ("worst", finding.facts.worst)), strict=False
+        )
     )
     return Statement(
         f"The team that is dealt the better hand wins {figure(better)} of games.",

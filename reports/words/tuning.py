@@ -2,6 +2,8 @@
 
 from analysis.outcome import Finding
 from analysis.stats import UNDECIDED
+from analysis.studies.actions.targets import Targets
+from analysis.studies.tune.findings import Facts
 from reports.model import Row, Statement
 from reports.text import listed, sentences
 from reports.words import actions
@@ -25,7 +27,7 @@ OBSTACLES = {
 
 
 def _only_prices(run: Run) -> bool:
-    return bool(run.facts["targets"]) and all(key.endswith(".price") for key in run.outcome.recommended or ())
+    return bool(run.has(Targets)) and all(key.endswith(".price") for key in run.outcome.recommended or ())
 
 
 @words("untuned")
@@ -39,7 +41,7 @@ def untuned(finding: Finding, run: Run) -> Statement:
 def tuned(finding: Finding, run: Run) -> Statement:
     assert finding.advice
     (new, old, gain), thing = finding.figures, "price list" if _only_prices(run) else "set of numbers"
-    blamed = [f.subject for f in run.outcome.findings if f.facts.get("obstacle")]
+    blamed = [f.subject for f in run.outcome.findings if f.kind == "tuned setting" and f.facts]
     because = f", because of {listed(map(run.the, blamed), most=3)}" * bool(blamed)
     headline = {
         "fair": f"This {thing} meets every target.",
@@ -61,11 +63,11 @@ def tuned(finding: Finding, run: Run) -> Statement:
 
 
 @words("tuned setting")
-def tuned_setting(finding: Finding, run: Run) -> Statement:
+def tuned_setting(finding: Finding[str], run: Run) -> Statement:
     subject, chief, settings = finding.subject, finding.figures[0], finding.advice.settings if finding.advice else {}
     new = {key: value for key, value in settings.items() if value != value_now(run.rules, key)}
     is_action, key = subject.startswith("action:"), next(iter(new or settings), "")
-    old = run.row(subject, chief.measure, run.facts["before"])
+    old = run.row(subject, chief.measure, run.facts(Facts).before)
     verdict = actions.plain(finding.verdict) if is_action else plain_verdict(chief)
     verdict = f"still {verdict}" if old.flagged and old.verdict == chief.verdict else verdict
     moved = f"The {run.label(chief)} goes from {figure(old)} to {figure(chief)}."
@@ -77,14 +79,14 @@ def tuned_setting(finding: Finding, run: Run) -> Statement:
     return Statement(
         f"{at}, {run.the(subject)}{':' if finding.verdict == UNDECIDED else ' is'} {verdict}.",
         actions.evidence_on(run, subject) if is_action else moved,
-        advice=OBSTACLES.get(finding.facts.get("obstacle", ""), ""),
+        advice=OBSTACLES.get(finding.facts, ""),
         rows=(Row(run.name(subject), verdict, *numbers, note=actions.use(run, subject) if is_action else ""),),
     )
 
 
 @words("tasks repriced")
 def tasks_repriced(finding: Finding, run: Run) -> Statement:
-    turned = [f"{run.the(new.subject)} from {old.verdict} to {new.verdict}" for old, new in finding.facts["turned"]]
+    turned = [f"{run.the(new.subject)} from {old.verdict} to {new.verdict}" for old, new in finding.facts]
     moved = listed(f"{figure(row, signed=True)} with {run.the(row.subject)}" for row in finding.figures[:4])
     new = f"The new {'prices' if _only_prices(run) else 'numbers'}"
     return Statement(

@@ -42,13 +42,13 @@ def variant(finding: Finding, run: Run) -> Statement:
 
 
 @words("sweep")
-def sweep(finding: Finding, run: Run) -> Statement:
+def sweep(finding: Finding[list[str] | None], run: Run) -> Statement:
     asked = run.outcome.experiment.sweep
     the = f"the sweep of {listed(setting_name(run.rules, key) for key in asked)}"
     tried = "; ".join(f"{setting_name(run.rules, key)} {_values(values)}" for key, values in asked.items())
     if finding.verdict == UNDECIDED:
         return _undecided(finding, run, the, Row("Sweep", "", detail=tried))
-    point, fine = run.name(finding.subject), [run.name(f"variant:{name}") for name in finding.facts.get("fine", ())]
+    point, fine = run.name(finding.subject), [run.name(f"variant:{name}") for name in finding.facts or ()]
     headline = {
         CHANGES: f"Of the sweep, {point} changes the game most.",
         NEAREST: f"Of the sweep, {point} is the best balanced.",

@@ -1,27 +1,24 @@
-"""The answers to what-ifs with a focus, and the comparison with official expansions."""
+"""The answers to what-ifs with a focus on a task or an action."""
 
 from collections.abc import Sequence
 
-from analysis.outcome import HIGHER, LOWER, WITHHELD, Finding
-from analysis.search.findings import key_of
-from analysis.stats import CHANGE, FINE, UNDECIDED, Estimate, scarce
+from analysis.outcome import WITHHELD, Finding
+from analysis.stats import CHANGE, FINE, UNDECIDED, scarce
 from analysis.studies.games.measures import GAME
-from analysis.studies.tiles.yardstick import AS_LONG
 from reports.model import Row, Statement
 from reports.text import listed, quoted, sentences
 from reports.words import actions
 from reports.words.common import MORE_GAMES
-from reports.words.figures import figure, from_to, number, rough
-from reports.words.names import measure_name, set_name
+from reports.words.figures import figure, from_to, number
+from reports.words.names import measure_name
 from reports.words.run import Run, words
 from reports.words.sureness import plain_verdict
-from reports.words.tiles import TRAITS
 from reports.words.variants import both_sides, what_it_changes
 
 
 @words("what if")
-def what_if(finding: Finding, run: Run) -> Statement:
-    (after, before, _), variant = finding.figures, f"variant:{finding.facts['variant']}"
+def what_if(finding: Finding[str], run: Run) -> Statement:
+    (after, before, _), variant = finding.figures, f"variant:{finding.facts}"
     the, name, what = run.the(finding.subject), run.name(variant), what_it_changes(run, variant)
     if len({each.subject for each in run.outcome.findings if each.kind == finding.kind}) > 1:
         name = f"{run.name(finding.subject)}: {name}"
@@ -38,49 +35,31 @@ def what_if(finding: Finding, run: Run) -> Statement:
         f"In {run.the(variant)}, {the}{' is' if decided else ':'} {verdict}.",
         sentences(f"The {run.label(after)} goes from {figure(before, unit=False)} to {figure(after)}." * known, fine),
         advice=MORE_GAMES * (not decided),
-        rows=(Row(name, verdict, from_to(before, after) * known, _unit(after), _score(run, finding), detail=what),),
+        rows=(
+            Row(
+                name,
+                verdict,
+                from_to(before, after) * known,
+                measure_name(after.measure),
+                _score(run, finding),
+                detail=what,
+            ),
+        ),
     )
 
 
 def _score(run: Run, finding: Finding) -> str:
     """A variant that mends its subject may change the whole game."""
-    change = run.row(GAME, "score" + CHANGE, finding.facts["variant"])
+    change = run.row(GAME, "score" + CHANGE, finding.facts)
     return f"mean score {from_to(*both_sides(run, change))}" if not scarce(change) and change.sign else ""
 
 
 def answer(findings: Sequence[Finding], run: Run) -> str:
     """Which of several what-ifs about one subject make it fine."""
     the, verdicts = run.the(findings[0].subject), [finding.verdict for finding in findings]
-    if fine := [quoted(run.name(f"variant:{f.facts['variant']}")) for f in findings if f.verdict == FINE]:
+    if fine := [quoted(run.name(f"variant:{f.facts}")) for f in findings if f.verdict == FINE]:
         which = f"the variant{'s' * (len(fine) > 1)} {listed(fine, most=3)}"
         return f"In {'every variant' if len(fine) == len(findings) else which}, {the} is fine."
     if set(verdicts) == {UNDECIDED}:
         return f"Too few games to tell what the variants do to {the}."
     return f"No variant {'is shown to make' if {UNDECIDED, WITHHELD} & set(verdicts) else 'makes'} {the} fine."
-
-
-def _unit(row: Estimate) -> str:
-    units = {"take_rate": "how often it is taken", "edge_per_use": "points gained by each use"}
-    return units.get(row.measure) or measure_name(row.measure)
-
-
-@words("yardstick")
-def yardstick(finding: Finding, run: Run) -> Statement:
-    own, *others = finding.figures
-    trait, (with_it, as_long) = run.label(own), (run.row(*key_of(own), at=at) for at in ("", AS_LONG))
-    headline = {
-        HIGHER: f"the expansion raises the {trait} more than any official one tried",
-        LOWER: f"the expansion lowers the {trait} more than any official one tried",
-        FINE: f"the expansion changes the {trait} as official ones do",
-    }.get(finding.verdict, f"this run cannot tell the expansion from official ones by the {trait}")
-    theirs = listed(f"{figure(row, signed=True)} for {set_name(row.id)}" for row in others)
-    rival = others[-1] if finding.verdict == LOWER else others[0]
-    shown = (f"{TRAITS[with_it.measure]}, length aside", own), (f"The same for {set_name(rival.id)}", rival)
-    return Statement(
-        f"Allowing for its length, {headline}.",
-        f"The {trait} is {figure(with_it)}, and {figure(as_long)} in a base game with as many tiles. That difference "
-        f"of {figure(own, signed=True)} compares with {theirs}.",
-        tone="undecided" if finding.verdict == UNDECIDED else "note",
-        place="" if finding.verdict == UNDECIDED else "game",
-        effects=tuple((label, rough(row.value, row.unit, signed=True)) for label, row in shown if own.sign),
-    )

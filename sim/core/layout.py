@@ -199,6 +199,7 @@ class Count(Record):
 
 class Role(Record):
     figures: I16  # the kinds of figure that can take it, as bits
+    rivals: I16  # and those that take any role in the same places
     stage_count: I8
     has_terms: Flag  # in any of its counts
     inner_pays_once: Flag

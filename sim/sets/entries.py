@@ -12,7 +12,7 @@ from sim.sets.problems import Problems
 from sim.sets.source import KINDS, Entry
 from sim.sets.values import as_bool, as_id, as_key, as_list, as_text, convert, shown
 
-TOP_KEYS = ("version", "name", "description", "start", "tile_sheet", "team", *KINDS)
+TOP_KEYS = ("version", "name", "description", "players", "start", "tile_sheet", "team", *KINDS)
 COMPASS = ("north", "east", "south", "west")
 FACE_KEYS = ("like", "sides", *COMPASS, "segments", "markings")
 MAX_ID = 60

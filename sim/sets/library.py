@@ -13,6 +13,7 @@ BUILT_IN = (
     *RESERVED, "traders-and-builders", "king-and-robber", "watchtowers", "cult", "german-monasteries", "phantom",
     "river-2", "besiegers",
 )  # fmt: skip
+OFFICIAL = tuple(name for name in BUILT_IN if name != "millers-beekeepers")  # that one is by a fan
 COMMON = "common"  # terrains, markings, the meeple and the monk: part of every game
 TEAM = "team"  # tasks and actions: part of every team game
 

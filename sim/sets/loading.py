@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from sim.errors import InputError
 from sim.model import RuleSet
 from sim.sets.checks import Fault, faults
 from sim.sets.deck import Deck, make_deck
@@ -69,8 +70,18 @@ def _load(names: tuple[str, ...], team: bool, folder: Path) -> _Loaded:
     notes = [*(note for source in sources for note in source.notes), *deck.notes, *_notes(rules, own, team)]
     without_team = {"team": None, "tasks": (), "disabled_tasks": (), "actions": ()}
     pictures = tuple(pair for source in sources for pair in source.pictures.items())
-    rules = rules.model_copy(update={"notes": tuple(notes), "pictures": pictures} | ({} if team else without_team))
-    return _Loaded(rules, sources, parts, deck)
+    stated = {"notes": tuple(notes), "pictures": pictures, "players": _players(sources)}
+    return _Loaded(rules.model_copy(update=stated | ({} if team else without_team)), sources, parts, deck)
+
+
+def _players(sources: Sequence[Source]) -> tuple[int, ...]:
+    """The numbers of players that suit every set that states any."""
+    stating = [source for source in sources if source.players]
+    common = tuple(n for source in stating[:1] for n in source.players if all(n in s.players for s in stating))
+    if stating and not common:
+        told = "; ".join(f"{source.id} is for {', '.join(map(str, source.players))}" for source in stating)
+        raise InputError(f"no number of players suits all the sets ({told}): change `players` in one of their files")
+    return common
 
 
 def _assemble(names: tuple[str, ...], parts: Parts, deck: Deck, with_team: bool) -> RuleSet:

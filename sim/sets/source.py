@@ -61,6 +61,7 @@ class Source:
     id: str
     name: str = ""
     description: str = ""
+    players: tuple[int, ...] = ()
     built_in: bool = False
     start: str = ""
     start_where: str = ""

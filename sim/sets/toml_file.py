@@ -11,7 +11,7 @@ from sim.sets.pictures import read_picture
 from sim.sets.problems import Problems
 from sim.sets.sheets import read_sheet
 from sim.sets.source import FORMAT_VERSION, KINDS, MOST, Entry, Source
-from sim.sets.values import as_int, as_key, as_list, as_text, shown
+from sim.sets.values import as_int, as_key, as_list, as_tables, as_text, shown
 from sim.text import MAX_TOML_BYTES, read_text
 from sim.toml_text import key_lines, parse_toml
 
@@ -91,6 +91,8 @@ def _read_key(source: Source, key: str, value: Any, path: Path, locate: Locate, 
             source.entries += read_sheet(path.parent, as_text(name).replace("\\", "/"), source.notes, problems)
     elif key == "start":
         source.start, source.start_where = as_text(value), locate()
+    elif key == "players":
+        source.players = as_tables(value)
     elif key == "name":
         source.name = as_text(value)
     elif key == "description":

@@ -7,7 +7,7 @@ from types import NoneType
 from typing import Any, Literal, get_args, get_origin
 
 from sim.errors import InputError, unknown
-from sim.limits import MAX_POINTS
+from sim.limits import MAX_PLAYERS, MAX_POINTS, MIN_PLAYERS
 from sim.model import Part
 from sim.model_parts import Where
 from sim.sets.guesses import WORDS
@@ -17,6 +17,7 @@ MAX_LIST = 100
 
 _YES = {"true", "yes", "y", "on", "1", "x", "da", "да", "adevărat", "истина", "wahr", "vrai"}
 _NO = {"false", "no", "n", "off", "0", "nu", "нет", "fals", "ложь", "falsch", "faux"}
+_TABLES = re.compile(r"(-?\d{1,9})(?:\.0)?(?:\s*(?:[-–—]|to)\s*(\d{1,9}))?")
 _FREE_TEXT = {"name", "dealt_as", "picture"}  # other text fields hold ids, which have one spelling
 
 
@@ -148,3 +149,20 @@ def out_of_range(part: Part, fields: tuple[str, ...], low: int, high: int = MAX_
         if value is not None and not low <= value <= high:
             negative = "cannot be negative: it " if value < 0 <= low else ""
             yield f"{field} {negative}must be from {low} to {high}, not {shown(value)}"
+
+
+def as_tables(value: object) -> tuple[int, ...]:
+    """Numbers of players, in order: 4, "2-5", "2,4" or [2, 4]."""
+    text = ",".join(map(str, value)) if isinstance(value, list | tuple | range) else str(value)
+    tables: set[int] = set()
+    for item in re.split(r"[,;]", text.strip().strip("[]")):
+        if not (found := _TABLES.fullmatch(item.strip())):
+            raise InputError(f"expected a number of players, or several as in 2-5 or 2,4, not {shown(value)}")
+        first, last = int(found[1]), int(found[2] or found[1])
+        for seats in (first, last):
+            if not MIN_PLAYERS <= seats <= MAX_PLAYERS:
+                raise InputError(f"a game takes {MIN_PLAYERS} to {MAX_PLAYERS} players, not {seats}")
+        if first > last:
+            raise InputError(f"give the smaller number first: {last}-{first}")
+        tables.update(range(first, last + 1))
+    return tuple(sorted(tables))

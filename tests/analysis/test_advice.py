@@ -9,7 +9,7 @@ from made_up_teams import MadeUpLab, Model
 
 from analysis.search import advice
 from analysis.search.gauge import Setup
-from analysis.search.knobs import mirrors_tied, role_knob
+from analysis.search.knobs import mirrors_tied, rate_knob
 from analysis.search.rounds import in_rounds
 from analysis.stats import GROUPS, Estimate, Ledger, Reading
 from sim.sets import load_rules, settings_of
@@ -48,7 +48,7 @@ class Edges:
 def advised(truth, rules=None, *, games=60_000, seed=1, fresh=0.0, **bounds):
     lab = MadeUpLab(Model(), "tasks", games=games, seed=seed)
     lab.rules = load_rules(["base", "millers-beekeepers"], settings=rules or {})
-    knobs = mirrors_tied(lab.rules, [replace(role_knob(lab.rules, role), **bounds) for role in truth])
+    knobs = mirrors_tied(lab.rules, [replace(rate_knob(lab.rules, f"role:{role}"), **bounds) for role in truth])
     now = {reading.key: reading for reading in Edges(truth).read(lab, Setup.of(lab), 5000)}
     found = advice.advise(lab, knobs, Edges(truth, fresh), now, games)
     assert lab.played <= games
@@ -84,7 +84,7 @@ def test_where_all_rates_together_jump_over_the_band_the_first_steps_alone():
     lab, meter = MadeUpLab(Model(), "tasks", games=60_000), ByBoth({"miller": None})
     lab.rules = load_rules(["base", "millers-beekeepers"], settings={"role.miller.rates": 1})
     now = {reading.key: reading for reading in meter.read(lab, Setup.of(lab), 5000)}
-    found = advice.advise(lab, [role_knob(lab.rules, "miller")], meter, now, 60_000)
+    found = advice.advise(lab, [rate_knob(lab.rules, "role:miller")], meter, now, 60_000)
     assert found.settings == {"role.miller.points": 2}
 
 
@@ -146,7 +146,7 @@ def test_where_no_number_fits_a_step_is_kept_only_if_it_comes_nearer():
     truth = {"miller": lambda rate: 12 * rate - 37, "local-butcher": lambda rate: 14 * rate - 33}
     lab = MadeUpLab(Model(), "tasks", games=60_000)
     lab.rules = load_rules(["base", "millers-beekeepers"])
-    knobs = [role_knob(lab.rules, role) for role in truth]
+    knobs = [rate_knob(lab.rules, f"role:{role}") for role in truth]
     found = advice.Measuring(lab, Edges(truth)).nearest(Setup.of(lab), knobs, 60_000)
     assert (found["role.miller.points"], found["role.local-butcher.points"]) == (3, 3)
 

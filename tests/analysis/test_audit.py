@@ -70,47 +70,29 @@ def test_the_correction_finds_a_planted_liking_and_leaves_a_sound_player_nearly_
     assert all(abs(change) <= 0.5 for change in sound.values())
 
 
-def judged_roles(edges, **keys):
-    """The outcome of a made-up study in which the miller and the beekeeper are too strong, after its review."""
-    manifest, ledger, findings = draft(Request("tiles", keys)), Ledger(10_000), []
-    for role, edge in {"farmer": 3, "miller": 9, "beekeeper": 9, **edges}.items():
-        subject, reading = f"role:{role}", with_error(edge, 0.2, 1000)
-        ledger.add(reading.named(subject, "point_edge", "points"))
-        if role != "farmer":
-            row = ledger.add(reading.named(subject, "edge_per_use", "points", band=(1, 4)))
-            advice = Suggestion("change", {f"role.{role}.points": 1})
-            findings.append(Finding("role", subject, row.verdict, (row,), advice=advice))
-    advised = {key: 1 for finding in findings for key in finding.advice.settings}
-    return reviewed(Outcome(manifest.experiment, manifest.rules, manifest.players, ledger, findings, {}, advised), [])
+def priced(edges):
+    """The outcome of a made-up study in which two actions are too cheap, after its review."""
+    manifest, ledger, findings = draft(Request("actions", {})), Ledger(10_000), []
+    for action, edge in {"swap-tile": 0.2, "move-tile": 0.2, **edges}.items():
+        lines = {"band": (0.0, 0.1), "verdicts": ("too dear", "too cheap")}
+        row = ledger.add(
+            with_error(edge, 0.01, 1000).named(f"action:{action}", "win_edge", "share difference", **lines)
+        )
+        findings.append(Finding("action", row.subject, row.verdict, (row,), advice=Suggestion("redesign")))
+    return reviewed(Outcome(manifest.experiment, manifest.rules, manifest.players, ledger, findings, []), [])
 
 
-def verdicts(outcome):
-    return {row.id: row.verdict for row in outcome.ledger if row.verdict}
-
-
-def test_a_role_that_players_do_better_without_gets_a_warning_and_no_verdict_or_advice():
-    outcome = judged_roles({"beekeeper": -19})
-    assert verdicts(outcome) == {"miller": "too strong", "beekeeper": WITHHELD}
-    assert outcome.recommended == {"role.miller.points": 1}
+def test_an_action_that_teams_do_better_without_gets_a_warning_and_no_verdict_or_advice():
+    outcome = priced({"move-tile": -0.19})
+    assert {row.id: row.verdict for row in outcome.ledger} == {"swap-tile": "too cheap", "move-tile": WITHHELD}
     warning, _, withheld = outcome.findings
     assert worded(warning, Run(outcome)).place == "warning"
-    assert "do 19.0 points a game better without the beekeeper" in worded(warning, Run(outcome)).evidence
+    assert "do 19.0 points of win share a game better without move-tile" in worded(warning, Run(outcome)).evidence
     assert (withheld.verdict, withheld.advice) == (WITHHELD, None)
 
 
-def test_a_misplayed_base_role_takes_the_band_with_it_unless_the_band_was_given():
-    outcome = judged_roles({"farmer": -3})
-    assert set(verdicts(outcome).values()) == {WITHHELD}
-    assert outcome.recommended is None
-    assert outcome.estimates["band_high"].isna().all()
-    given = judged_roles({"farmer": -3}, bands={"edge_per_use": [1, 4]})
-    assert set(verdicts(given).values()) == {"too strong"}
-    assert given.findings[0].kind == "misplayed"
-
-
 def test_an_edge_that_may_be_zero_withholds_nothing():
-    outcome = judged_roles({"farmer": -0.3})
-    assert [finding.kind for finding in outcome.findings] == ["role", "role"]
+    assert [finding.kind for finding in priced({"move-tile": -0.01}).findings] == ["action", "action"]
 
 
 def test_a_run_from_before_calibration_goes_on_without_it(tmp_path):
@@ -126,7 +108,7 @@ def test_a_run_from_before_calibration_goes_on_without_it(tmp_path):
 def keen_farmer(tmp_path_factory):
     path = tmp_path_factory.mktemp("weights") / "keen.toml"
     path.write_text("version = 2\n[weights]\nlike.role.farmer = 8\n")
-    return {"sets": ["base"], "strategies": [str(path)]}
+    return {"sets": ["base"], "strategies": [str(path)], "players": 2}
 
 
 @pytest.mark.slow
@@ -146,7 +128,7 @@ def test_a_planted_liking_is_found_and_removed_and_a_longer_run_keeps_the_player
 
 @pytest.mark.slow
 def test_without_calibration_a_planted_liking_stays_and_the_report_begins_with_it(run_study, keen_farmer):
-    lab, outcome = run_study("tiles", games=700, calibrate=False, **keen_farmer)
+    lab, outcome = run_study("tiles", games=2000, calibrate=False, **keen_farmer)
     assert lab.players == lab.manifest.players
     assert report_on(outcome).findings[0].headline.startswith("These players misplay the farmer")
 
@@ -154,7 +136,7 @@ def test_without_calibration_a_planted_liking_stays_and_the_report_begins_with_i
 @pytest.mark.slow
 def test_a_sound_player_passes_and_a_variant_is_corrected_alone(run_study):
     bees = {"bees": {"sets": ["base", "millers-beekeepers"], "role.beekeeper.figure": "meeple"}}
-    lab, outcome = run_study("tiles", games=3500, sets=["base"], strategies=["expert-1"], variants=bees)
+    lab, outcome = run_study("tiles", games=3500, sets=["base"], players=2, strategies=["expert-1"], variants=bees)
     assert lab.players == lab.manifest.players
     assert not any(row.flagged for row in outcome.ledger.select(BAN, at=None))
     assert outcome.ledger.row("role:beekeeper", BAN, "bees", "expert-1; before calibration").verdict == MISPLAYED

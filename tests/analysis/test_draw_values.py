@@ -7,8 +7,8 @@ import polars as pl
 import pytest
 
 from analysis.spec.plan import Arm
+from analysis.studies.tiles.contents import in_deck, shuffled_tiles
 from analysis.studies.tiles.draws import WHOLE_GAME, draw_values, mean_copy
-from analysis.studies.tiles.subjects import in_deck, shuffled_tiles
 from sim.sets import load_rules
 from strategies.lineup import Match, Player
 

@@ -38,7 +38,8 @@ def test_recommended_runs_from_any_folder_with_the_advice_on_top(tmp_path, monke
     manifest = draft(Request("games", {"sets": "base,millers-beekeepers", "strategies": "bot.py:Bot", "rules": rules}))
     advice = {"role.miller.points": np.int64(5)}
     (tmp_path / "run").mkdir()
-    write_tables(tmp_path / "run", manifest.experiment, Report("", "", manifest.rules, estimates(), recommended=advice))
+    report = Report("", "", manifest.rules, estimates(), recommended=advice)
+    write_tables(tmp_path / "run", manifest.experiment, report, report.sheet_data)
     monkeypatch.chdir(tmp_path / "run")
     advised = draft(Request("recommended.toml"))
     assert dict(advised.rules.settings) == {"role.miller.points": 5, "role.beekeeper.points": 3}

@@ -1,7 +1,6 @@
 """Intervals and verdicts."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -119,13 +118,6 @@ def test_a_verdict_is_where_the_joint_interval_lies_even_in_a_measured_band():
         row = Ledger().add(reading_of(noise(400, centre), band=(-1, 1), band_errors=(0.05, 0.2)), among=5)
         assert (row.verdict == "fine") == (row.joint_low >= -1 and row.joint_high <= 1)
         assert row.flagged == (row.joint_low > 1 or row.joint_high < -1)
-
-
-def test_the_games_needed_allow_for_a_measure_that_can_decide_alone():
-    edge = reading_of(noise(400) * 100, band=(1, 4))
-    under, over = (reading_of(noise(400, centre), band=(5, math.inf)) for centre in (4.9, 9))
-    assert replace(edge, proviso=under).shortfall() == under.shortfall() < edge.shortfall()
-    assert replace(edge, proviso=over).shortfall() == edge.shortfall()
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,10 @@ def test_an_arm_gets_its_own_columns_and_just_its_deals(tmp_path):
     arm = plain(lab, 55)
     rows = lab.rows(arm).collect()
     assert_frame_equal(
-        rows.drop("game", "variant"), batch.play(arm.match, 1, 0, 55), check_column_order=False, check_dtypes=False
+        rows.drop("game", "variant", "players"),
+        batch.play(arm.match, 1, 0, 55),
+        check_column_order=False,
+        check_dtypes=False,
     )
     assert stored(tmp_path).filter(variant="")["points_miller"].null_count() == 200
     assert lab.rows(millers(lab, 10, "never played")).select("uses_miller").collect().is_empty()

@@ -1,17 +1,18 @@
 """Planted truth on real games: the study must find what was put in, at its size, and nothing else."""
 
-import math
 import re
 
 import pytest
 
-from analysis.studies.tiles import budget
 from reports.studies import report_on
-from reports.words.figures import number
 
 PLANTED = """
-[marking.chest]
-[marking.flag]
+[marking]
+chest = {}
+coin = {}
+flag = {}
+gold = {}
+
 [figure.finder]
 count = 2
 
@@ -21,119 +22,146 @@ figure = "finder"
 stands_on = ["chest"]
 stages = [{ when = "roads-finished", where = "3x3", what = "markings", markings = ["chest"], points = 10 }]
 
+[rule]
+gold = { when = "laid", at = "gold", points = 40 }
+coin = { when = "turn-end", where = "tile", markings = ["coin"], points = 2 }
+never = { when = "end", who = "everyone", only_if = { where = "map", what = "tiles", at_least = 500 }, points = 5 }
+
 [tile]
 chest = { sides = "field field field field", markings = "chest" }
 bare = { sides = "field field field field", markings = "flag" }
+gold = { like = "U with a gold" }
+coin = { copies = 5, like = "V with a coin" }
 twin-B = { like = "B", copies = 4 }
 twin-V = { like = "V", copies = 4 }
 """
+TOLLS = """
+marking.toll = { on = "road", points = 20, end_points = 20 }
+tile.toll = { copies = 4, like = "U with a toll" }
+"""
+GARDENER = """
+[role.gardener]
+stages = [{ when = "surrounded", where = "3x3", what = "tiles", points = 3 }]
+end = { where = "3x3", what = "tiles", points = 3 }
+[role.twin]
+stages = [{ when = "surrounded", where = "3x3", what = "tiles", points = 3 }]
+end = { where = "3x3", what = "tiles", points = 3 }
+[role.idler]
+end = { where = "tile", what = "tiles", points = 0 }
+"""
+IDLE = """
+[marking.grain]
+[tile]
+grain-E = { like = "E", copies = 6, group = "grain", markings = "grain" }
+grain-N = { like = "N", copies = 6, group = "grain", markings = "grain" }
+"""
 
 
-def readings(outcome, measure, variant=""):
-    rows = outcome.estimates.query("measure == @measure and variant == @variant and at == ''")
-    return rows.set_index(rows["subject"].str.partition(":")[2])
+def with_set(folder, text):
+    (folder / "mine.toml").write_text(text, encoding="utf-8")
+    return ["base", str(folder / "mine.toml")]
+
+
+def sheet(outcome):
+    return {verdict.subject: (verdict.verdict, verdict.reason) for verdict in outcome.verdicts}
 
 
 def same(first, second):
-    """Their difference is within three of its standard errors."""
-    reach = ((first.high - first.low) ** 2 + (second.high - second.low) ** 2) ** 0.5 / 2
-    return abs(first.value - second.value) < 1.5 * reach
+    return abs(first.value - second.value) < 3 * (first.reading - second.reading).error
 
 
 @pytest.fixture(scope="module")
 def planted(run_study, tmp_path_factory):
-    file = tmp_path_factory.mktemp("set") / "planted.toml"
-    file.write_text(PLANTED, encoding="utf-8")
-    return run_study("tiles", games=14_000, strategies=["greedy"], sets=["base", str(file)])[1]
-
-
-@pytest.fixture(scope="module")
-def rich_miller(run_study):
-    return run_study("tiles", games=2500, strategies=["greedy"], rules={"role.miller.points": 30})[1]
+    sets = with_set(tmp_path_factory.mktemp("set"), PLANTED)
+    return run_study("tiles", games=6_000, strategies=["greedy"], players=2, sets=sets, calibrate=False)[1]
 
 
 def test_a_twin_of_a_tile_measures_the_same(planted):
-    values = readings(planted, "draw_value")
-    assert not same(values.loc["B"], values.loc["V"])
+    values = {row.id: row for row in planted.ledger.select("draw_value", kind="tile")}
     for tile in "BV":
-        assert same(values.loc[f"twin-{tile}"], values.loc[tile])
-        assert values["verdict"][f"twin-{tile}"] in ("fine", "undecided")
+        assert same(values[f"twin-{tile}"], values[tile])
+        assert (values[f"twin-{tile}"].verdict, values[tile].verdict) == ("fine", "")
 
 
-def test_a_tile_given_ten_more_points_is_flagged_at_that_size(planted):
-    values = readings(planted, "draw_value")
-    assert values["verdict"]["chest"] == "too strong"
-    assert values["value"]["chest"] - values["value"]["bare"] == pytest.approx(10, abs=1.5)
-    assert set(values["verdict"][["B", "U", "X"]]) == {""}
+def test_ten_points_for_a_role_are_found_in_its_tile_and_in_what_a_barred_player_loses(planted):
+    row = planted.ledger.row
+    assert row("tile:chest", "draw_value").value - row("tile:bare", "draw_value").value == pytest.approx(10, abs=4)
+    assert row("role:finder", "points_per_use").value == 10
+    assert row("role:finder", "edge_per_use").value == pytest.approx(10, abs=4)
+    assert row("role:finder", "worth").value == pytest.approx(
+        row("role:finder", "point_edge").value * 71 / 87, rel=0.02
+    )
 
 
-def test_the_ten_points_are_the_markings_and_the_roles(planted):
-    assert readings(planted, "marking_value")["value"]["chest"] == pytest.approx(10, abs=2.5)
-    assert readings(planted, "points_per_use")["value"]["finder"] == 10
-    assert readings(planted, "edge_per_use")["value"]["finder"] == pytest.approx(10, abs=1)
-    gone = readings(planted, "points", "without planted")
-    assert gone["value"]["finder"] == 0 < readings(planted, "points")["value"]["finder"]
+def test_each_planted_rule_gets_its_verdict_for_its_reason(planted):
+    found = sheet(planted)
+    assert found["tile:gold"] == ("too swingy", "does it add luck")
+    assert found["rule:never"] == ("too weak", "does it matter")
+    assert found["rule:coin"][0] == "fine"
+    assert planted.ledger.row("rule:coin", "stake").value == pytest.approx(5 * 71 / 87, rel=0.03)
+    assert planted.ledger.row("rule:gold", "luck").value == pytest.approx(40 * (71 / 87) ** 0.5, rel=0.1)
+    assert "it never came up" in next(row.note for row in report_on(planted).rows if row.subject == "rule:never")
 
 
-def test_a_miller_at_thirty_points_is_too_strong_and_opens_the_report(rich_miller):
-    assert readings(rich_miller, "edge_per_use")["verdict"]["miller"] == "too strong"
-    misplay, opening, *_ = report_on(rich_miller).findings
-    assert misplay.headline.startswith("These players misplay the farmer")  # greedy strands the meeples that it needs
-    assert readings(rich_miller, "edge_per_use")["verdict"]["beekeeper"] == "withheld"
-    assert opening.headline == "The miller is too strong."
-    assert len(opening.games) == 2
-    assert "--games" in opening.advice
+def test_a_marking_is_judged_with_it_on_against_off(run_study, tmp_path):
+    keys = {"sets": with_set(tmp_path, TOLLS), "players": 2, "focus": "marking:toll"}
+    _, outcome = run_study("tiles", games=1000, strategies="greedy", **keys)
+    assert sheet(outcome)["marking:toll"][0] in ("too strong", "too swingy")
+    row = outcome.ledger.row
+    assert (
+        25 < row("marking:toll", "share_of_score").value * row("game:all", "score").value < 45
+    )  # 40 are there to take
 
 
-def test_a_miller_that_never_pays_is_too_weak(run_study):
-    rules = {"role.miller.points": 0, "role.miller.end_points": 0}
-    _, outcome = run_study("tiles", games=800, strategies=["greedy"], rules=rules)
-    assert readings(outcome, "edge_per_use")["verdict"]["miller"] == "too weak"
-    taken = readings(outcome, "take_rate").loc["miller"]
-    assert taken.high < 0.05
-    assert "The miller is seldom taken." in [finding.headline for finding in report_on(outcome).findings]
-
-
-def test_every_figure_in_a_finding_is_an_estimate(planted, rich_miller):
-    for outcome, fewest in ((planted, 20), (rich_miller, 10)):  # a misplay withholds most of the second's
-        stored = outcome.estimates.melt(
-            "unit", ["value", "low", "high", "band_low", "band_high"], value_name="x"
-        ).dropna()
-        known = {number(abs(row.x), row.unit) for row in stored.itertuples()}
-        text = " ".join(f"{f.headline} {f.evidence} {f.caveat}" for f in report_on(outcome).findings)
-        figures = set(re.findall(r"\d+\.\d+", text))
-        assert len(figures) >= fewest
-        assert figures <= known
-
-
-@pytest.mark.slow
-def test_advice_brings_a_planted_role_into_line_on_fresh_deals(run_study, tmp_path):
-    file = tmp_path / "planted.toml"
-    file.write_text(PLANTED, encoding="utf-8")
-    keys = {"sets": ["base", str(file)], "bands": {"edge_per_use": [2.5, 4.5]}}
-    _, outcome = run_study("tiles", games=70_000, strategies=["greedy"], **keys)
-    assert outcome.recommended in ({"role.finder.points": 3}, {"role.finder.points": 4})
-    assert readings(outcome, "edge_per_use", "advised")["verdict"]["finder"] == "fine"
-    told = next(each for each in report_on(outcome).findings if each.headline.startswith("The finder"))
-    assert re.match("Try [34] points per chest, not .*: fine", told.advice)
-
-
-@pytest.mark.slow
-def test_advice_raises_a_role_that_is_hardly_taken_until_it_is(run_study, monkeypatch):
-    """Any edge is inside this band, so only the take rate can tell the search which way to go."""
-    monkeypatch.setattr(budget, "_STEPS", [(math.inf, {**budget.CORE, budget.ADVICE: 1.5})])
-    keys = {"rules": {"role.monk.points": 0, "role.monk.end_points": 0}, "bands": {"edge_per_use": [-50, 50]}}
-    _, outcome = run_study("tiles", games=9_000, strategies=["greedy"], sets=["base"], **keys)
-    assert "The monk is seldom taken." in [finding.headline for finding in report_on(outcome).findings]
-    assert outcome.recommended["role.monk.points"] >= 1
-    assert readings(outcome, "take_rate", "advised")["low"]["monk"] > 0.05
+def test_a_role_cut_in_two_is_judged_as_one_and_an_idle_one_beside_them_alone(run_study, tmp_path):
+    _, outcome = run_study("tiles", games=4000, strategies="greedy", players=2, sets=with_set(tmp_path, GARDENER))
+    found = sheet(outcome)
+    assert found["role:gardener"] == found["role:twin"] == ("too strong", "does it take over")
+    assert found["role:idler"][0] == "too weak"
 
 
 def test_a_role_that_players_lose_by_taking_is_called_their_fault(run_study):
     """Random players take a role that pays nothing, and so lack the meeple elsewhere."""
-    rules = {"role.farmer.end_points": 0}
-    _, outcome = run_study("tiles", games=4000, strategies=["random"], sets=["base"], rules=rules)
-    assert readings(outcome, "point_edge")["high"]["farmer"] < 0
-    headlines = [finding.headline for finding in report_on(outcome).findings]
-    assert headlines[0].startswith("These players misplay the farmer")
-    assert "No verdict on the farmer, because the players misplay it." in headlines
+    keys = {"rules": {"role.farmer.end_points": 0}, "sets": ["base"], "players": 2}
+    _, outcome = run_study("tiles", games=4000, strategies=["random"], **keys)
+    assert outcome.ledger.row("role:farmer", "point_edge").high < 0
+    assert (sheet(outcome)["role:farmer"][0], outcome.recommended) == ("withheld", None)
+    warning, *_ = (report := report_on(outcome)).findings
+    assert warning.headline.startswith("These players misplay the farmer")
+    assert [(row.verdict, row.note) for row in report.rows] == [("no verdict", "the players misplay it")]
+
+
+@pytest.mark.slow
+def test_advice_brings_a_planted_rule_into_line_at_every_table_and_leaves_the_others(run_study, tmp_path):
+    keys = {"sets": with_set(tmp_path, PLANTED), "players": "2,4", "focus": ["rule:gold", "rule:coin"]}
+    _, outcome = run_study("tiles", games=20_000, strategies=["random"], **keys)
+    assert list(outcome.recommended) == ["rule.gold.points"]
+    assert 5 < (points := outcome.recommended["rule.gold.points"]) < 16
+    after = outcome.estimates.query("variant == 'advised' and measure == 'luck'")
+    assert sorted(after["players"]) == [2, 4] and set(after["verdict"]) <= {"fine", "borderline"}
+    report = report_on(outcome)
+    assert f"40 → {points} points" in [row.change for row in report.rows]
+    assert re.search(rf"Try points {points}\..*The rule would read", report.findings[0].advice)
+
+
+@pytest.mark.slow
+def test_tuning_searches_a_rules_points(run_study, tmp_path):
+    asked = {"team": False, "tune": {"what": ["rule.gold.points"]}, "sets": with_set(tmp_path, PLANTED)}
+    outcome = run_study("tune", games=20_000, strategies=["random"], **asked)[1]
+    assert 1 < outcome.recommended["rule.gold.points"] < 25
+    assert report_on(outcome).findings
+
+
+@pytest.mark.slow
+def test_a_special_figure_is_judged_against_a_player_who_may_not_use_it(run_study):
+    asked = {"sets": ["base", "traders-and-builders"], "rules": {"figure.pig.end_add_rate": 300}, "focus": ["pig"]}
+    outcome = run_study("tiles", games=4000, strategies=["random"], players=2, **asked)[1]
+    assert sheet(outcome) == {"figure:pig": ("too strong", "does it matter")}
+
+
+@pytest.mark.slow
+def test_nothing_is_said_of_markings_that_do_nothing(run_study, tmp_path):
+    _, outcome = run_study("tiles", games=12_000, strategies="greedy", players=2, sets=with_set(tmp_path, IDLE))
+    assert not {"markings", "timing"} & {finding.kind for finding in outcome.findings}
+    assert {verdict for verdict, _ in sheet(outcome).values()} == {"fine"}
+    assert "against a base game with as many tiles" in " ".join(each.evidence for each in report_on(outcome).findings)

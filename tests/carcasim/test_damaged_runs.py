@@ -24,7 +24,7 @@ def folder(finished, tmp_path):
 
 
 def written(folder):
-    return {name: (folder / name).read_bytes() for name in ("estimates.csv", "report.html", "conclusions.json")}
+    return {name: (folder / name).read_bytes() for name in ("estimates.csv", "verdicts.csv", "conclusions.json")}
 
 
 def spoil_a_shard(folder):
@@ -44,9 +44,10 @@ def begin_a_longer_run_and_lose_the_games(folder):
 def test_a_finished_report_outlives_its_games(folder, harm):
     before = written(folder)
     harm(folder)
-    with pytest.raises(carcasim.InputError, match=r"holds a finished report.*Nothing was changed"):
-        commands.report(folder)
+    commands.report(folder)
     assert written(folder) == before
+    assert carcasim.load(folder).partial
+    assert "The figures are those that it last concluded" in (folder / "report.html").read_text("utf-8")
 
 
 def test_a_run_that_an_earlier_version_gave_another_hash_is_resumed(finished, tmp_path, monkeypatch):

@@ -99,7 +99,9 @@ def test_among_many_figures_only_a_real_difference_is_clear():
     def table(seed, shift):
         value = np.random.default_rng(seed).normal(size=500) + np.eye(500)[7] * shift
         figures = {"value": value, "low": value - 1.96, "high": value + 1.96, "deals": 100}
-        return pd.DataFrame({"subject": range(500), "measure": "score", "variant": "", "at": "", **figures})
+        return pd.DataFrame(
+            {"subject": range(500), "measure": "score", "variant": "", "at": "", "players": 2, **figures}
+        )
 
     assert [pair.either.subject for pair in matched(table(1, 0), table(2, 10)) if pair.differs_clearly] == [7]
 

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,16 +10,15 @@ from store_runs import RECIPES
 
 import carcasim
 from analysis.execution import lab as labs
-from analysis.runs import reopen
+from analysis.runs import conclude, reopen
 from analysis.storage.export import read_estimates
 from analysis.studies.registry import STUDIES
 from carcasim import commands
-from carcasim.running import report_of
 from reports.stored import read_conclusions
+from reports.studies import report_on
 from strategies import batch, roster
 
 RUNS = sorted(Path(__file__).with_name("stored").glob("*.zip"))
-FIGURE = ["subject", "measure", "variant", "at"]
 
 every_run = pytest.mark.parametrize("folder", RUNS, ids=lambda path: path.stem, indirect=True)
 
@@ -36,9 +34,9 @@ def written(folder):
 
 
 def assert_holds_every_figure(estimates, then):
-    """A later version may add figures, and work out their intervals in a better way."""
-    now = then[FIGURE].merge(estimates, on=FIGURE, how="left")
-    assert_frame_equal(now[[*FIGURE, "value", "deals"]], then[[*FIGURE, "value", "deals"]])
+    """A later version may add columns."""
+    assert_frame_equal(estimates[list(then)], then, check_dtype=False)
+    assert estimates["players"].notna().any()
 
 
 @pytest.fixture
@@ -51,20 +49,6 @@ def other_strategies(monkeypatch):
     monkeypatch.setattr(batch, "ENGINE", batch.ENGINE + 1)
 
 
-def plan_otherwise(monkeypatch, change):
-    play, rows = labs.StoredLab.play, labs.StoredLab.rows
-    monkeypatch.setattr(labs.StoredLab, "play", lambda lab, arms: play(lab, [change(arm) for arm in arms]))
-    monkeypatch.setattr(labs.StoredLab, "rows", lambda lab, arm: rows(lab, change(arm)))
-
-
-def fewer_deals(arm):
-    return replace(arm, deals=arm.deals // 2)
-
-
-def other_matches(arm):
-    return replace(arm, variant=f"{arm.variant} anew", stream=arm.stream + 1)
-
-
 def test_a_run_of_every_kind_is_kept():
     assert {path.name.partition("-")[0] for path in RUNS} == set(STUDIES)
 
@@ -74,6 +58,7 @@ def test_it_loads_whole(folder, other_strategies):
     result = carcasim.load(folder)
     assert not result.partial
     assert result.findings
+    assert list(result.verdicts)[:3] == ["subject", "players", "verdict"]
     assert_holds_every_figure(result.estimates, written(folder))
     games = result.games.select("game", "deal", "variant", "seat", "strategy", "score", "win").collect()
     arms = json.loads((folder / "manifest.json").read_bytes())["arms"].values()
@@ -82,16 +67,13 @@ def test_it_loads_whole(folder, other_strategies):
 
 @pytest.mark.slow
 @every_run
-@pytest.mark.parametrize("change", [None, fewer_deals, other_matches])
-def test_its_report_is_whole_whatever_a_later_study_plans(folder, other_strategies, monkeypatch, capsys, change):
+def test_its_report_is_whole_and_no_study_is_planned_for_it(folder, other_strategies, monkeypatch, capsys):
     then, kept = written(folder), read_conclusions(folder).outcome
-    if change:
-        plan_otherwise(monkeypatch, change)
+    monkeypatch.setattr(labs.StoredLab, "play", None)
     commands.report(folder)
     assert_holds_every_figure(written(folder), then)
     page = (folder / "report.html").read_text("utf-8")
     assert "This run is partial" not in page + capsys.readouterr().out
-    assert not change or "study plays other games" in page
     for link in (link for finding in kept.findings for link in finding.games):
         assert f"game-{link.game}.html" in page
         assert (folder / f"game-{link.game}.html").is_file()
@@ -101,20 +83,23 @@ def test_its_report_is_whole_whatever_a_later_study_plans(folder, other_strategi
 @pytest.mark.parametrize("kind", RECIPES)
 def test_this_version_works_its_own_runs_out_again_from_their_games(tmp_path, kind):
     carcasim.run(kind, **RECIPES[kind], jobs=1, out=tmp_path)
-    outcome, again = read_conclusions(tmp_path).outcome, report_of(reopen(tmp_path))
+    outcome, again = (
+        read_conclusions(tmp_path).outcome,
+        report_on(conclude(lab := reopen(tmp_path)), lab.stored_games()),
+    )
     assert (again.assumptions, again.findings) == (outcome.assumptions, outcome.findings)
     assert_frame_equal(again.estimates, outcome.estimates)
 
 
-def test_kept_conclusions_stand_in_only_for_another_plan_on_whole_games(tmp_path, monkeypatch):
+def test_stored_conclusions_are_whole_and_say_when_games_are_lost(tmp_path, monkeypatch):
     lab = reopen(carcasim.run("games", strategies="random", games=20, jobs=1, out=tmp_path).folder)
-    outcome = report_of(lab)
+    outcome = report_on(conclude(lab), 20)
     kept = read_conclusions(lab.folder).outcome
     assert (kept.findings, kept.rules) == (outcome.findings, outcome.rules)
     for mine, theirs in zip(kept.charts + kept.tables, outcome.charts + outcome.tables, strict=True):
         assert_frame_equal(mine.data, theirs.data.reset_index(drop=True), check_names=False, check_column_type=False)
         assert vars(mine) | {"data": None} == vars(theirs) | {"data": None}
-    plan_otherwise(monkeypatch, fewer_deals)
+    monkeypatch.setattr(labs.StoredLab, "play", None)
     assert set(carcasim.load(lab.folder).estimates["deals"]) == {20}
     next(lab.folder.glob("games/*")).unlink()
     assert carcasim.load(lab.folder).partial

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
-from test_words import MILLERS, judged, reading
+from test_words import FACTS, MILLERS, judged, reading
 
 from analysis.outcome import Finding, Outcome, Suggestion
 from analysis.request import read_experiment
 from analysis.stats import Ledger
-from analysis.studies.tiles.bands import Settings
-from analysis.studies.tiles.subjects import judged_tiles
-from analysis.studies.tiles.yardstick import AS_LONG, OURS
+from analysis.studies.tiles.findings import Record
+from analysis.studies.tiles.whole_game import AS_LONG
+from analysis.studies.tune.findings import Facts
 from reports import side_by_side, studies
 from reports.model import Report, Row, Statement
 from reports.verdicts import sheet_of
@@ -23,7 +23,7 @@ from sim.sets import load_rules
 
 
 def outcome_with(ledger, *findings):
-    return Outcome(read_experiment({}), MILLERS, (), ledger, list(findings), {"settings": Settings()})
+    return Outcome(read_experiment({}), MILLERS, (), ledger, list(findings), [FACTS])
 
 
 def report_with(*statements):
@@ -41,35 +41,25 @@ def test_a_warning_says_what_to_do():
 
 def test_a_number_that_is_missing_among_others_has_a_direction_and_the_games_that_would_find_it():
     ledger = Ledger()
-    gain = judged(ledger, 14.2, 0.3, 0.3)
-    finding = Finding("role", "role:miller", gain.verdict, (gain,), advice=Suggestion("more games", games=9000))
+    finding = judged(ledger, 50, advice=Suggestion("more games", games=9000))
     assert sheet_for(ledger, finding).lines[0].row.change == "3 → fewer points"
     foot = studies._next_step(replace(outcome_with(ledger, finding), recommended={"role.monk.points": 2}))
     assert "recommended.toml" in foot and "--games 9000" in foot
 
 
-def test_what_more_tiles_do_by_themselves_stands_beside_what_the_expansion_does():
-    ledger, without = Ledger(), "without millers-beekeepers"
-
-    def margin(value, subject="game:all", measure="winning_margin", **where):
-        return ledger.add(reading(value, 0.1).named(subject, measure, "points"), **where)
-
-    margin(27), margin(16, variant=without)
-    finding = Finding("expansion", figures=(margin(-11, measure="winning_margin_change", variant=without),))
-    assert sheet_for(ledger, finding).remarks == []
-    margin(26, OURS, at=AS_LONG)
-    sheet = sheet_for(ledger, finding)
-    assert sheet.effects == [("Winning margin", "16 → 27")]
-    assert sheet.remarks == ["A base game with as many tiles gives: winning margin 26."]
-
-
-def test_tiles_are_counted_by_kind_and_all_of_them_need_no_examples():
+def test_the_game_as_a_whole_stands_beside_a_base_game_as_long_and_a_record_is_said_in_words():
     ledger = Ledger()
-    rows = tuple(
-        ledger.add(reading(0, 0.1).named(f"tile:{t.id}", "draw_value", "points")) for t in judged_tiles(MILLERS)
-    )
-    (line,) = sheet_for(ledger, Finding("tiles", rows[0].subject, "fine", rows)).lines
-    assert (line.row.name, line.row.note) == ("all 26 kinds of tile", "")
+
+    def margin(value, measure="winning_margin", **where):
+        return ledger.add(reading(value, 0.1).named("game:all", measure, "points"), **where)
+
+    margin(37), margin(23, variant=AS_LONG)
+    change = margin(14, "winning_margin_change", variant=AS_LONG)
+    sheet = sheet_for(ledger, Finding("whole game", figures=(change,), facts=[Record(change, "The River", 10)]))
+    assert sheet.effects == [("Winning margin", "23 → 37")]
+    assert sheet.remarks == [
+        "No official set raises the winning margin as much: +14 here, and +10 for The River, which comes nearest."
+    ]
 
 
 def test_a_majority_pays_points_and_another_reading_says_what_it_is():
@@ -84,7 +74,7 @@ def test_a_comparison_takes_the_sheets_verdict_and_not_that_of_a_what_if():
         )
 
     side = side_by_side.Side(None, 0, None, report_with(told("what if", "too strong"), told("role", "seldom taken")))
-    assert side_by_side._verdict(side, judged(Ledger(), 4, 0.1, 0.02)) == "seldom taken"
+    assert side_by_side._verdict(side, judged(Ledger(), 0).figures[0]) == "seldom taken"
 
 
 def test_how_often_an_action_is_bought_bears_out_its_verdict():
@@ -125,21 +115,18 @@ def test_a_tuned_task_shows_the_number_that_moves_and_is_still_only_what_it_was(
         row = ledger.add(reading(0.1, 0.01).named(subject, "tier_edge"), variant=variant)
         ledger.put(row := replace(row, verdict=verdict))
     advice = Suggestion("change", {f"task.road-5.{field}": value for field, value in settings.items()})
-    run = Run(replace(outcome_with(ledger), rules=load_rules(["base"], team=True), facts={"before": "old"}))
-    (told,) = worded(Finding("tuned setting", subject, "too hard", (row,), advice=advice), run).rows
+    run = Run(replace(outcome_with(ledger), rules=load_rules(["base"], team=True), facts=[Facts("old", (), ())]))
+    (told,) = worded(Finding("tuned setting", subject, "too hard", (row,), advice=advice, facts=""), run).rows
     assert (told.verdict, told.change, told.per) == shown
 
 
 @pytest.mark.slow
-def test_a_what_if_shows_what_else_it_moves_and_no_chart_that_would_mislead(run_study):
+def test_a_what_if_is_drawn_among_the_precedents(run_study):
     variants = {"plain": {"role.beekeeper.figure": "meeple"}, "rich": {"role.beekeeper.points": 30}}
-    options = {"strategies": "expert-1", "focus": ["beekeeper"], "games": 2400, "calibrate": False}
+    options = {"focus": ["beekeeper"], "games": 2400, "calibrate": False, "players": 2}
     report = studies.report_on(run_study("tiles", variants=variants, **options)[1])
     rows = {row.name: row for row in report.rows}
     assert rows["rich"].detail == "beekeeper points in play 2 → 30"
-    assert rows["rich"].note.startswith("mean score ")
-    assert "fewer" not in rows["beekeeper as it is now"].change
-    assert "gain per use" in report.charts[0].title
-    assert "What are the base tiles worth?" not in [chart.title for chart in report.charts]
-    (rates,) = (chart.data for chart in report.charts if "is taken" in chart.title)
-    assert list(rates[rates["label"].str.contains("beekeeper")]["series"]) == ["rich"]
+    assert (rows["plain"].verdict, rows["plain"].per) == ("too strong", "of all points")
+    assert rows["beekeeper as it is now"].change == "keep 2 points"
+    assert {"beekeeper", "beekeeper: plain", "beekeeper: rich", "abbot"} <= set(report.charts[0].data["label"])

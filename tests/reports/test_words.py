@@ -6,11 +6,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from analysis.outcome import WITHHELD, Checked, Finding, Outcome, Suggestion
+from analysis.outcome import Checked, Finding, Outcome, Suggestion
 from analysis.request import read_experiment
 from analysis.stats import GROUPS, Ledger, Reading, exact
-from analysis.studies.tiles import roles
-from analysis.studies.tiles.bands import Range, Settings
+from analysis.studies.tiles.elements import elements_of
+from analysis.studies.tiles.findings import Facts
+from analysis.studies.tiles.judge import Judge
+from analysis.studies.tiles.settings import Bands
+from analysis.studies.tiles.standard import Standard
+from analysis.verdicts import Question, Verdict
 from reports.studies import display, report_on
 from reports.text import listed
 from reports.words import worded
@@ -21,6 +25,7 @@ from reports.words.settings import changed_rules, paid_for
 from sim.sets import load_rules
 
 MILLERS = load_rules(["base", "millers-beekeepers"])
+FACTS = Facts(Standard.of(Bands(), {}), elements_of(MILLERS), ())
 NO_EFFECT = re.compile(r"no (clear )?(difference|effect|edge|change)|not (clearly )?change", re.I)
 
 
@@ -38,8 +43,7 @@ def reading(value, error, deals=1000):
 
 
 def words_of(finding, ledger):
-    facts = {"settings": Settings()}
-    return worded(finding, Run(Outcome(read_experiment({}), MILLERS, (), ledger, [finding], facts)))
+    return worded(finding, Run(Outcome(read_experiment({}), MILLERS, (), ledger, [finding], [FACTS])))
 
 
 def test_a_great_change_on_few_games_is_not_called_no_difference(run_study):
@@ -74,18 +78,19 @@ def test_going_first_is_left_open_when_one_strategy_wins_every_game(run_study):
 def test_one_game_makes_no_claim(run_study, study):
     report = report_on(run_study(study, strategies="random,greedy", games=1)[1])
     assert report.answer.startswith("Too few games")
-    assert {finding.tone for finding in report.findings if finding.kind != "unplayed"} == {"undecided"}
+    assert {finding.tone for finding in report.findings} == {"undecided"}
     assert not [finding.effects for finding in report.findings if finding.effects]
     assert "lies between" not in said(report)
 
 
-def test_without_the_base_game_its_tiles_are_not_spoken_of_nor_roles_that_nobody_can_take(run_study, tmp_path):
+def test_without_the_base_game_the_largest_set_stands_in_and_roles_that_nobody_can_take_are_left_out(
+    run_study, tmp_path
+):
     (tmp_path / "lanes.csv").write_text("id,copies,sides\nbend,9,RRFF\nlane,9,RFRF\ngate,9,CFFF\n", "utf-8")
     (tmp_path / "walls.csv").write_text("id,copies,sides\nwall,4,CRFR\n", "utf-8")
     sets = [str(tmp_path / name) for name in ("lanes.csv", "walls.csv")]
     report = report_on(run_study("tiles", sets=sets, strategies="random", games=300)[1])
-    assert "the tiles of lanes" in said(report)
-    assert not re.findall(r"\b(?:base|monk|monastery)\b", said(report), re.I)
+    assert [row.name for row in report.rows] == ["wall"]
     assert not [table.title for table in report.tables if table.data.isin(["monk", "monastery"]).any(axis=None)]
 
 
@@ -99,48 +104,44 @@ def test_a_change_on_few_deals_is_given_without_a_range_that_would_deny_its_head
     assert told.certainty == "From 9 deals, which is too few to rule out luck."
 
 
-def judged(ledger, gain, error, taken, variant=""):
-    rate = reading(taken, 1e-3).named("role:miller", "take_rate", "share")
-    edge = reading(gain, error).named("role:miller", "edge_per_use", "points")
-    ledger.add(rate, variant=variant)
-    return ledger.add(roles.judged(edge, rate, Range((1, 8), (0.2, 0.2)), 0.05, 6), variant=variant, among=6)
+def judged(ledger, *worths, **fields):
+    """The miller's finding, with these worths for two players, three and so on."""
+    miller, tables = next(each for each in FACTS.elements if each.subject == "role:miller"), []
+    for seats, worth in enumerate(worths, 2):
+        ledger.table(seats).add(reading(worth * 102 / 72, 0.1).named("role:miller", "point_edge", "points"))
+        banded = FACTS.standard.banded(miller, reading(worth, 0.1).named("role:miller", "worth", "points"), seats)
+        row, like = ledger.table(seats).add(banded), FACTS.standard.likeness(miller, {seats: banded})
+        tables.append(Verdict("role:miller", row.verdict, seats, "", Question.MATTERS, like, row, row))
+    (verdict,) = Judge(FACTS.standard, ledger, 0).box(tables, [miller])
+    return Finding(
+        "element", "role:miller", verdict.verdict, (verdict.figure,), **{"checks": (), **fields}, facts=verdict
+    )
 
 
-@pytest.mark.parametrize("taken", [0.02, 0.05, 0.3])
-def test_what_a_chart_draws_bears_out_the_verdict_beside_it(taken):
-    rows = [judged(Ledger(), gain, error, taken) for gain in np.arange(-2, 12, 0.25).tolist() for error in (0.05, 0.5)]
-    for drawn in display.intervals(("", row) for row in rows).itertuples():
-        inside, outside = drawn.low >= 1 and drawn.high <= 8, drawn.high < 1 or drawn.low > 8
-        if "seldom taken" not in drawn.verdict:
-            assert drawn.tone == ("fine" if inside else "problem" if outside else "undecided")
-    assert ({row.verdict for row in rows} == {"too weak"}) == (taken == 0.02)
+def test_a_row_says_what_it_is_like_and_where_the_number_of_players_changes_that():
+    fine, strong = (words_of(judged(ledger := Ledger(), *worths), ledger) for worths in ((4.5, 4, 3.8), (10, 10, 28)))
+    assert (fine.rows[0].verdict, fine.rows[0].note) == ("fine", "about as strong as the monk")
+    assert strong.headline == "The miller is too strong with 4 players."
+    assert re.fullmatch(
+        r"worth 40 points a game with 4 players, \d\.\d times as strong as the prior; fine with 2 and 3",
+        strong.rows[0].note,
+    )
 
 
-def test_a_row_gives_the_number_now_and_to_try_and_what_it_is_paid_for():
-    ledger = Ledger()
-    gain, after = judged(ledger, 14.2, 0.3, 0.3), judged(ledger, 5, 0.3, 0.3, "advised")
-    checks = (Checked("layout", "other layouts", after, False), Checked("skill", "casual", gain, True))
-    advice = Suggestion("change", {"role.miller.points": 1}, after)
-    finding = Finding("role", "role:miller", gain.verdict, (gain,), checks, advice)
-    told = words_of(finding, ledger)
+def test_a_row_gives_every_number_now_and_to_try_and_what_it_is_paid_for():
+    ledger, settings = Ledger(), {"role.miller.points": 1, "role.miller.end_points": 1}
+    finding = judged(ledger, 50, advice=Suggestion("change", settings, spans=dict.fromkeys(settings, (1, 2))))
+    gain = finding.figures[0]
+    checks = (Checked("layout", "other layouts", gain, False), Checked("skill", "casual", gain, True))
+    told = words_of(finding := replace(finding, checks=checks), ledger)
     (row,) = told.rows
-    assert (row.verdict, row.change, row.per) == ("too strong", "3 → 1 point", "per unfinished city")
+    assert (row.verdict, row.change) == ("too strong", "3 → 1 point")
+    assert row.per == "per unfinished city; points at the end stay 1; 1 to 2 would do"
     assert row.sure == "Depends on the stand-in tiles"
     assert told.headline == "The miller is too strong, but that depends on the stand-in tiles."
     assert words_of(replace(finding, checks=checks[1:]), ledger).rows[0].sure == "Fairly sure"
     agreeing = tuple(replace(check, agrees=True) for check in checks)
     assert words_of(replace(finding, checks=agreeing), ledger).rows[0].sure == "Sure"
-    withheld = words_of(replace(finding, verdict=WITHHELD), ledger)
-    assert (withheld.rows[0].verdict, withheld.rows[0].change, withheld.advice) == ("no verdict", "", "")
-
-
-def test_a_rate_that_was_confirmed_in_a_wider_band_says_so():
-    ledger = Ledger()
-    gain, after = judged(ledger, 14.2, 0.3, 0.3), judged(ledger, 5, 0.3, 0.3, "advised")
-    for top, told in ((after.band_high, False), (after.band_high + 1, True)):
-        advice = Suggestion("change", {"role.miller.points": 1}, replace(after, band_high=top))
-        finding = Finding("role", "role:miller", gain.verdict, (gain,), advice=advice)
-        assert ("can go no lower" in words_of(finding, ledger).advice) == told
 
 
 @pytest.mark.parametrize("path", ["mine.toml", "/home/anna/mine.toml", r"C:\Games\mine.toml"])

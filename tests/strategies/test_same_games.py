@@ -33,7 +33,7 @@ MATCHES = {
     "search": (lambda: match_of(rules_of(), "search", "expert"), 2),
 }
 RELEASED = {
-    1: {
+    2: {
         "expert": "34dcd2475ae4",
         "mixed": "20eeed62067e",
         "everything": "69cfb40b05bd",

@@ -11,7 +11,7 @@ from analysis.spec.plan import Lab
 from analysis.stats import Ledger
 from analysis.studies import checks
 from analysis.studies.actions import abuse, buyer, use, worth
-from analysis.studies.actions.findings import findings
+from analysis.studies.actions.findings import Facts, findings
 from analysis.studies.actions.gauge import PRICE_MEASURES, DemandGauge, PriceGauge, enter
 from analysis.studies.actions.targets import Targets, check_targets, studied
 from analysis.studies.checks import Check
@@ -61,7 +61,7 @@ def run(lab: Lab) -> Outcome:
     found = [
         f for f in findings(lab.rules, Robustness(ledger, checked), rows) if not focus or f.subject in (*focus, "")
     ]
-    return add_comparison(Outcome.of(lab, ledger, found, targets=targets, thorough=bool(refitting)), comparison)
+    return add_comparison(Outcome.of(lab, ledger, found, targets, Facts(thorough=bool(refitting))), comparison)
 
 
 def _budget(lab: Lab) -> dict[str, int]:

@@ -1,7 +1,7 @@
 """The findings of the `actions` study. The tuner's use some of them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -16,6 +16,11 @@ from analysis.studies.robustness import Robustness
 from sim.model import RuleSet
 
 TOO_DEAR = ("dead", "too dear")
+
+
+@dataclass(frozen=True)
+class Facts:
+    thorough: bool  # edges were measured under every check
 
 
 def findings(rules: RuleSet, robustness: Robustness, rows: pl.LazyFrame) -> Iterator[Finding]:

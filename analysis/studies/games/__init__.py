@@ -5,7 +5,7 @@ from analysis.search import variants
 from analysis.search.findings import add_comparison
 from analysis.search.gauge import Setup
 from analysis.spec.plan import Lab
-from analysis.studies.games.findings import findings, spread_of_scores
+from analysis.studies.games.findings import Scores, findings, spread_of_scores
 from analysis.studies.games.measures import MEASURES, Summary
 from analysis.studies.study import Study
 
@@ -21,7 +21,7 @@ def run(lab: Lab) -> Outcome:
     comparison = variants.compare(lab, gauge, ledger)
 
     rows = lab.rows(arm)
-    outcome = Outcome.of(lab, ledger, findings(lab, ledger, rows), scores=spread_of_scores(rows))
+    outcome = Outcome.of(lab, ledger, findings(lab, ledger, rows), Scores(spread_of_scores(rows)))
     return add_comparison(outcome, comparison)
 
 

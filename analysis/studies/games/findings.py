@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import pandas as pd
 import polars as pl
@@ -16,6 +17,11 @@ AHEAD, SMALL = "ahead", "small"
 SMALL_EDGE = 0.02  # of win share
 BINS = 30
 SPREAD_ROWS = 400_000  # enough for the picture of the scores
+
+
+@dataclass(frozen=True)
+class Scores:
+    spread: pd.DataFrame
 
 
 def findings(lab: Lab, ledger: Ledger, rows: pl.LazyFrame) -> Iterator[Finding]:
@@ -39,13 +45,13 @@ def findings(lab: Lab, ledger: Ledger, rows: pl.LazyFrame) -> Iterator[Finding]:
         yield from _extremes(ledger, "action", "purchases")
 
 
-def first_seat(ledger: Ledger, *, equals: bool) -> Finding:
+def first_seat(ledger: Ledger, *, equals: bool) -> Finding[bool]:
     """Only between equals can the edge be called small: a much stronger player wins from any seat."""
     edge = ledger.row("seat:0", "win_edge")
     small = equals and not scarce(edge) and max(map(abs, edge.reading.interval())) <= SMALL_EDGE
     verdict = SMALL if small and not edge.sign else by_sign(edge.sign)
     figures = ledger.row("seat:0", "win_share"), edge
-    return Finding("first seat", "seat:0", verdict, figures, facts={"equals": equals})
+    return Finding("first seat", "seat:0", verdict, figures, facts=equals)
 
 
 def _extremes(ledger: Ledger, kind: str, measure: str) -> Iterator[Finding]:

@@ -8,7 +8,7 @@ from analysis.spec.experiment import Experiment
 from analysis.spec.plan import Lab
 from analysis.studies.study import Study
 from analysis.studies.tasks import measures
-from analysis.studies.tasks.findings import findings
+from analysis.studies.tasks.findings import Facts, findings
 from analysis.studies.tasks.gauge import TaskBands, TaskGauge, dealt_tasks
 from analysis.studies.tasks.plan import ALL_CHECKS_FROM, DEFAULT_GAMES, Plan
 from analysis.studies.teams.settings import need_teams
@@ -36,7 +36,7 @@ def run(lab: Lab) -> Outcome:
     comparison = variants.compare(lab, TaskGauge(study.turn, bands.win_share), study.ledger)
     found = findings(study, lab.rows(plan.games))
     thorough = lab.games - variants.budget(lab) >= ALL_CHECKS_FROM
-    outcome = Outcome.of(lab, study.ledger, found, bands=bands, turn=study.turn, hands=study.hands, thorough=thorough)
+    outcome = Outcome.of(lab, study.ledger, found, Facts(bands, study.turn, study.hands, thorough))
     outcome.recommended = study.advice.settings if study.advice else None
     return add_comparison(outcome, comparison)
 

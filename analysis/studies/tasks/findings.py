@@ -1,6 +1,7 @@
 """The findings of the `tasks` study."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import polars as pl
 
@@ -9,11 +10,20 @@ from analysis.search.advice import ADVISED
 from analysis.stats import FINE, UNDECIDED, Estimate, by_value, clearly_above, scarce
 from analysis.studies.examples import extreme, typical
 from analysis.studies.robustness import Robustness
-from analysis.studies.tasks.hands import BEST, WORST
+from analysis.studies.tasks.gauge import TaskBands
+from analysis.studies.tasks.hands import BEST, WORST, Hands
 from analysis.studies.tasks.measures import OTHER_TIER, OUT_OF_ORDER, OVERLAP, Study
 from analysis.studies.tasks.plan import DEFAULT_GAMES, GAMES_FOR_REFITS
 from analysis.studies.tasks.thresholds import TIER_EDGE
 from analysis.studies.teams.rows import GAME, LAST_TURN
+
+
+@dataclass(frozen=True)
+class Facts:
+    bands: TaskBands
+    turn: int  # of the one scale
+    hands: Hands
+    thorough: bool  # all the checks were played
 
 
 def findings(study: Study, rows: pl.LazyFrame) -> Iterator[Finding]:
@@ -68,7 +78,7 @@ def _tiers(study: Study) -> Iterator[Finding]:
         if pairs := [tuple(map(int, row.id.split("+"))) for row in gaps if row.verdict == verdict]:
             crossing = ((a, b) for a in fulfilled for b in fulfilled if (tier[a.id], tier[b.id]) in pairs)
             widest = max(crossing, key=lambda both: both[0].reading.value - both[1].reading.value)
-            yield Finding("tiers", "", verdict, widest, facts={"tiers": sorted({t for pair in pairs for t in pair})})
+            yield Finding("tiers", "", verdict, widest, facts=sorted({tier for pair in pairs for tier in pair}))
     if gaps and all(row.verdict == FINE for row in gaps):
         yield Finding("tiers", "", FINE, tuple(gaps))
 
@@ -79,4 +89,4 @@ def _hands(study: Study) -> Iterator[Finding]:
     best, worst = (study.ledger.row(subject, "win_share") for subject in (BEST, WORST))
     if (better.reading - 0.5).sign() > 0:
         ends = (best, worst) if clearly_above(best, worst) else ()
-        yield Finding("hands", GAME, HIGHER, (better, *ends), facts={BEST: study.hands.best, WORST: study.hands.worst})
+        yield Finding("hands", GAME, HIGHER, (better, *ends), facts=study.hands)

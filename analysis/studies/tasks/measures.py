@@ -159,7 +159,7 @@ def advise_thresholds(lab: Lab, study: Study, bands: TaskBands) -> None:
     """Search the thresholds of the tasks that do not fit. One that fits keeps its own as `fitting_threshold`."""
     ledger, tasks = study.ledger, thresholds.adjustable(study.rules)
     knobs = study.knobs()
-    searched = [subject.partition(":")[2] for knob in knobs for subject in knob.subjects]
+    searched = [subject.id for knob in knobs for subject in knob.subjects]
     if knobs and study.plan.advice_games:
         now = [row.reading for measure in ("win_share", "fulfilled") for row in ledger.select(measure, kind="task")]
         marks = gauge.tier_marks([reading for reading in now if reading.measure == "fulfilled"], study.rules)

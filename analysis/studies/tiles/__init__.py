@@ -1,51 +1,45 @@
-"""The `tiles` study: are an expansion's tiles and roles in line with the base game, and what would be better?"""
+"""The `tiles` study: is an expansion in line with what the publisher has printed, and what would be better?"""
 
 from analysis.search.space import for_advice
 from analysis.spec.experiment import Experiment
+from analysis.studies import misplay
 from analysis.studies.study import Study
-from analysis.studies.tiles.bands import settings_of
+from analysis.studies.tiles import choices, details, measure
+from analysis.studies.tiles.contents import shuffled_tiles
+from analysis.studies.tiles.elements import elements_of
+from analysis.studies.tiles.settings import aims_of, bands_of
 from analysis.studies.tiles.study import run
-from analysis.studies.tiles.subjects import all_mechanisms, playable_roles, shuffled_tiles
+from analysis.subject import Subject
 from sim.errors import InputError
 from sim.model import RuleSet
 
-MEASURES = (
-    "draw_value", "draw_win", "marking_value", "shape_value",
-    "edge_per_use", "point_edge", "win_edge", "take_rate", "uses", "turns_tied_up", "finished", "points_",
-    "decides", "happens", "share_of_score",
-    "chosen", "always_cost", "cost_per_choice",
-    "score", "points", "win_share", "winning_margin", "lead_changes", "comebacks", "winner_deficit", "discards",
-    "biggest_scoring", "decided_by_one_scoring", "stronger_wins",
-)  # fmt: skip
 NOT_JUDGED = {
     "role": "nobody can take it",
-    "rule": "it is switched off",
+    "rule": "it is switched off, or only serves a figure or a token: name that",
     "token": "it pays nothing by itself: name the rule that pays for it",
     "figure": "nobody has it, or it has no rules of its own: name its role",
+    "marking": "it changes no feature's pay: name the role or rule that reads it",
 }
 
 
 def check(experiment: Experiment, rules: RuleSet) -> None:
-    settings_of(experiment)
+    bands_of(experiment)
+    aims_of(experiment, rules)
     for_advice(experiment, rules, [])
-    tiles = shuffled_tiles(rules)
-    judged = [
-        *all_mechanisms(rules),
-        *(f"role:{role}" for role in playable_roles(rules)),
-        *(f"tile:{t.id}" for t in tiles),
-    ]
-    for subject in set(experiment.focus) - {*judged, *(f"group:{tile.group}" for tile in tiles)}:
-        why = NOT_JUDGED.get(subject.partition(":")[0], "chance does not decide who draws it")
+    judged = {each.subject for each in elements_of(rules, experiment.focus)}
+    for subject in set(experiment.focus) - judged - {f"group:{tile.group}" for tile in shuffled_tiles(rules)}:
+        why = NOT_JUDGED.get(Subject(subject).kind, "chance does not decide who draws it")
         raise InputError(f"focus: {subject} cannot be judged under these rules, since {why}")
 
 
 STUDY = Study(
-    "What each tile and role is worth, and which numbers would balance them.",
+    "Whether all that an expansion adds is in line with the official sets, and which numbers would be better.",
     check=check,
     run=run,
-    measures=MEASURES,
-    most_games=250_000,
-    seconds=210,
-    subjects=("role", "tile", "group", "figure", "token", "rule"),
+    measures=(*measure.MEASURES, *details.MEASURES, *choices.MEASURES),
+    most_games=200_000,
+    seconds=185,
+    subjects=("role", "tile", "group", "figure", "token", "rule", "marking"),
     defaults={"sets": ("base", "millers-beekeepers")},
+    stages=(misplay.AUDIT_OF_TABLES,),
 )

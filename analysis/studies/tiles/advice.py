@@ -1,50 +1,127 @@
-"""Whole numbers for the roles that are out of line."""
+"""Numbers for the elements that are out of line: one set of them, for all the tables of the box."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import dataclass, replace
 
 from analysis.search.gauge import Setup
-from analysis.search.knobs import Knob, pay_knobs, role_knob
+from analysis.search.knobs import Knob, rate_knob, together
+from analysis.search.rounds import Sizes, Survey, Target
 from analysis.search.space import for_advice
-from analysis.spec.experiment import Experiment
-from analysis.spec.plan import Lab
+from analysis.search.trials import Found, Search, Settings
+from analysis.spec.plan import Arm, Lab
 from analysis.stats import Reading
-from analysis.studies.tiles import roles
-from analysis.studies.tiles.bands import Range, settings_of
-from analysis.studies.tiles.edges import Edges, RoleGauge
-from analysis.studies.tiles.subjects import judged_roles, reference_roles, rival_roles
+from analysis.studies.tiles.elements import Elements, elements_of, tiles_of
+from analysis.studies.tiles.plan import Table
+from analysis.studies.tiles.standard import Standard
+from analysis.studies.tiles.survey import Box
+from analysis.verdicts import TOO_WEAK, Verdict
 from sim.model import RuleSet
 
-GAMES_PER_ROLE = 5_000  # the fewest with which a search and its confirmation are worth making
+TRIAL_SCALE = 0.4  # of a first round: a trial that is far out is known by then
 
 
-def role_knobs(rules: RuleSet, role_ids: Sequence[str]) -> list[Knob]:
-    return [knob for role in role_ids if (knob := role_knob(rules, role))]
+@dataclass(frozen=True)
+class Blame:
+    """The subjects that are out of line, each with the elements whose numbers could mend it."""
+
+    mended_by: dict[str, tuple[str, ...]]
+
+    @classmethod
+    def of(cls, rules: RuleSet, verdicts: Sequence[Verdict]) -> "Blame":
+        """A tile or a whole set has no number. It is mended by what happens on it, or by what it is made of."""
+        flagged = {verdict.subject: verdict.verdict for verdict in verdicts if verdict.flagged}
+        elements = elements_of(rules, flagged)
+        found: dict[str, tuple[str, ...]] = {e.subject: (e.subject,) for e in elements.single if e.subject in flagged}
+        others = [each for each in elements.single if flagged.get(each.subject) != TOO_WEAK]
+        on = {
+            tile.subject: [e for e in others if tile.subject.id in [t.id for t in tiles_of(rules, e)]]
+            for tile in elements.tiles
+            if tile.subject in flagged
+        }
+        on |= {
+            whole.subject: [e for e in others if e.subject in whole.parts]
+            for whole in elements.sets
+            if whole.subject in flagged
+        }
+        for subject, causes in on.items():
+            chief = [each for each in causes if each.subject in flagged] or causes
+            found[subject] = tuple(each.subject for each in chief)
+        return cls(found)
+
+    @property
+    def elements(self) -> list[str]:
+        return list(dict.fromkeys(element for causes in self.mended_by.values() for element in causes))
+
+    def subjects(self, elements: Collection[str]) -> list[str]:
+        """Those that a trial of these elements must show to be in line."""
+        return [*elements, *(subject for subject, causes in self.mended_by.items() if set(causes) & set(elements))]
+
+    def passed_on(self, targets: Sequence[Target]) -> list[Target]:
+        """Each as a target of the elements that could mend it."""
+        return [
+            replace(target, about=tuple(e for subject in target.about for e in self.mended_by.get(subject, (subject,))))
+            for target in targets
+        ]
 
 
-def knobs_for(experiment: Experiment, rules: RuleSet, edges: Mapping[str, Reading]) -> list[Knob]:
-    """For the flagged roles, those tied to one, and those that share a place with one, whose edge it would move."""
-    among = sum(edge.band is not None for edge in edges.values())
-    flagged = {role for role, edge in edges.items() if edge.verdict(among) in edge.verdicts}
-    moved = flagged.union(*(rivals for rivals in rival_roles(rules) if flagged.intersection(rivals)))
-    knobs = for_advice(experiment, rules, role_knobs(rules, list(dict.fromkeys([*judged_roles(rules), *flagged]))))
-    return [knob for knob in knobs if any(subject.partition(":")[2] in moved for subject in knob.subjects)]
+@dataclass(frozen=True)
+class Blamed:
+    box: Box
+    blame: Blame
+
+    def first_round(self) -> dict[Hashable, float]:
+        return self.box.first_round()
+
+    def look(self, sizes: Sizes) -> list[Target]:
+        return self.blame.passed_on(self.box.look(sizes))
 
 
-def pay_knobs_for(experiment: Experiment, rules: RuleSet, readings: Sequence[Reading]) -> list[Knob]:
-    """For the rules and tokens that decide too many games, or too few."""
-    judged = [reading for reading in readings if reading.measure == "decides" and reading.band]
-    flagged = {reading.subject for reading in judged if reading.verdict(len(judged)) in reading.verdicts}
-    knobs = for_advice(experiment, rules, pay_knobs(rules))
-    return [knob for knob in knobs if flagged.intersection(knob.subjects) and knob.low < knob.high]
+def knobs_for(lab: Lab, blame: Blame, verdicts: Sequence[Verdict]) -> list[Knob]:
+    """As the designer has fixed, bounded and tied them. Elements that share a verdict move together."""
+    own = [knob for subject in blame.elements if (knob := rate_knob(lab.rules, subject))]
+    shared = {verdict.subject: verdict.chief.subject for verdict in verdicts}
+    groups: dict[str, list[Knob]] = {}
+    for knob in for_advice(lab.experiment, lab.rules, own):
+        if knob.low < knob.high or knob.low != knob.start:
+            groups.setdefault(shared.get(knob.subject, knob.subject), []).append(knob)
+    return [together(group) for group in groups.values()]
 
 
-def role_gauge(lab: Lab, role_ids: Sequence[str], games: int) -> RoleGauge:
-    """The gauge for tuning these roles. Unless [bands] gives their band, it spends `games` on the base roles' range."""
-    settings, setup, edges = settings_of(lab.experiment), Setup.of(lab), Edges(lab)
-    given = settings.edge_per_use
-    reference = reference_roles(lab.rules)
-    reference = others if len(others := [role for role in reference if role not in role_ids]) > 1 else reference
-    arms = {} if given else {role: roles.barred(setup, role, games / len(reference)) for role in reference}
-    lab.play(list(arms.values()))
-    band = Range.of(given, (edges.read(arm, role, Reading()).per_use for role, arm in arms.items()))
-    return RoleGauge(edges, role_ids, band, settings.take_rate)
+def advise(
+    box: Box, tables: Sequence[Table], verdicts: Sequence[Verdict], now: Sequence[Target], games: float
+) -> tuple[list[Found], float]:
+    """What the search finds, and the games that it took."""
+    lab = box.lab
+    blame = Blame.of(lab.rules, verdicts)
+
+    def bench(settings: Settings, subjects: Collection[str], name: str, stream: int) -> Survey:
+        asked, changed = blame.subjects(subjects), Setup.of(lab).changed(name, settings)
+        elements = elements_of(changed.rules, asked).about(asked)
+        setups = (replace(changed, players=table.setup.players, stream=stream) for table in tables)
+        return Blamed(Box(lab, box.standard, [Table(setup, elements) for setup in setups], TRIAL_SCALE), blame)
+
+    search = Search(bench, games)
+    return search.run(knobs_for(lab, blame, verdicts), blame.passed_on(now)), games - search.games
+
+
+@dataclass(frozen=True)
+class ElementGauge:
+    """Some elements at one table, for a tuning."""
+
+    lab: Lab
+    standard: Standard
+    subjects: tuple[str, ...]
+
+    def _table(self, setup: Setup, games: int) -> tuple[Table, dict[str, int]]:
+        elements: Elements = elements_of(setup.rules, self.subjects).about(self.subjects)
+        first = (table := Table(setup, elements)).first_round()
+        return table, {part: games * size // sum(first.values()) for part, size in first.items()}
+
+    def arms(self, setup: Setup, games: int) -> list[Arm]:
+        table, sizes = self._table(setup, games)
+        return [table.arm(part, sizes) for part in sizes]
+
+    def read(self, lab: Lab, setup: Setup, games: int) -> list[Reading]:
+        table, sizes = self._table(setup, games)
+        targets = Box(lab, self.standard, [table]).look({table.key(part): size for part, size in sizes.items()})
+        return [replace(target.reading, subject=subject) for target in targets for subject in target.about]

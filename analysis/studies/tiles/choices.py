@@ -1,116 +1,121 @@
-"""Whether a choice is a real one: a player who always takes one option, against one who chooses freely."""
+"""Whether a choice is a real one: what a player loses who always takes one option, from forks of its decisions."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import cached_property
 
 import polars as pl
 
 from analysis.search.gauge import Setup
+from analysis.search.rounds import Sizes, Target
 from analysis.spec.forks import Forks
 from analysis.spec.plan import Arm, Lab
-from analysis.stats import FINE, Reading, summed
+from analysis.stats import Reading, summed, total
 from analysis.studies.forked import fork_arm, gains
 from analysis.studies.seating import sides
-from analysis.studies.tiles.bands import Settings
-from analysis.studies.tiles.roles import Edge, handicap, restricted
-from analysis.studies.tiles.subjects import rival_roles, staying_roles
+from analysis.studies.tiles.contents import rival_roles, staying_roles
+from analysis.studies.tiles.measure import SWING
+from analysis.studies.tiles.standard import TOLERANCE
+from analysis.verdicts import NO_CHOICE
 from sim.model import RuleSet
+from strategies.forks import can_be_forked
 
-NO_CHOICE = "good enough"
+MEASURES = ("chosen", "always_cost", COST := "cost_per_choice")
+FIRST_GAMES = 500
+PILOT_DEALS = 200  # of free play: they tell how often an option comes up, and so how to fork it
 
 
 @dataclass(frozen=True)
 class Option:
     id: str
-    arm: str  # the name of its restriction
-    restriction: Mapping[str, Any]
+    role: str
     taken: pl.Expr  # how often a seat took it
-    rival: str = ""  # the one role that it bars, where that role's edge serves for it
-    fork: str = ""  # the decisions to fork in place of the restriction
+    fork: str
+    declined: bool = False  # it is to decline what is forked
 
     @property
     def subject(self) -> str:
         return f"option:{self.id}"
 
 
-@dataclass(frozen=True)
-class Choice:
-    options: Sequence[Option]
-
-    @property
-    def decisions(self) -> pl.Expr:
-        return pl.sum_horizontal(option.taken for option in self.options)
+Choice = Sequence[Option]
 
 
 def choices(rules: RuleSet) -> list[Choice]:
-    places = [Choice([_only(rules, role, roles) for role in roles]) for roles in rival_roles(rules)]
-    return places + [_stay_or_return(rules, role) for role in staying_roles(rules)]
+    """Roles that one figure can take in one place; and staying or going home after a stage."""
+    found: list[Choice] = [
+        [Option(r, r, pl.col(f"uses_{r}"), f"role:{r}") for r in each] for each in rival_roles(rules)
+    ]
+    for role in staying_roles(rules):
+        stays, fork = pl.col(f"stays_{role}"), f"stay:{role}"
+        home = Option(f"{role}-return", role, pl.col(f"choices_{role}") - stays, fork, declined=True)
+        found.append([Option(f"{role}-stay", role, stays, fork), home])
+    return found
 
 
-def _only(rules: RuleSet, role: str, roles: Sequence[str]) -> Option:
-    others = tuple(other for other in roles if other != role)
-    rival = others[0] if len(others) == 1 else ""
-    return Option(role, f"always {role}", {"barred_roles": others}, pl.col(f"uses_{role}"), rival)
+@dataclass
+class Choices:
+    """The survey of some choices at one table."""
 
+    lab: Lab
+    setup: Setup
+    free_play: Arm
+    asked: Sequence[Choice]
+    least_cost: float
 
-def _stay_or_return(rules: RuleSet, role: str) -> Choice:
-    fork = f"stay:{role}"
-    stays = pl.col(f"stays_{role}")
-    stay = Option(f"{role}-stay", f"{role} stays", {"stay": "always"}, stays, fork=fork)
-    returns = pl.col(f"choices_{role}") - stays
-    home = Option(f"{role}-return", f"{role} returns", {"stay": "never"}, returns, fork=fork)
-    return Choice([stay, home])
+    @cached_property
+    def _forks(self) -> dict[str, Forks]:
+        options = [option for choice in self.asked for option in choice if can_be_forked(self.setup.players[0])]
+        pilot = self.lab.rows(replace(self.free_play, deals=min(self.free_play.deals, PILOT_DEALS)))
+        sums = summed(pilot, **{option.id: option.taken for option in options})
+        often = {o.fork: sum(sums.mean(e.id).value for e in options if e.fork == o.fork) for o in options if sums.deals}
+        return {
+            fork: Forks.of(fork, max(times * self.setup.seats, 1 / sums.deals), declined=fork.startswith("stay:"))
+            for fork, times in often.items()
+        }
 
+    def _part(self, fork: str) -> Hashable:
+        return self.setup.seats, fork
 
-def own_arms(setup: Setup, games: float, often: Mapping[str, float]) -> dict[str, Arm]:
-    """By option, for those that no role's edge serves. Staying and going home share the forks in `often`."""
-    options = [option for choice in choices(setup.rules) for option in choice.options if not option.rival]
-    arms = {}
-    for option in options:
-        if option.fork in often:
-            forks = Forks.of(option.fork, often[option.fork], declined=True)
-            arms[option.id] = fork_arm(setup, forks, 2 * games / len(options))
-        else:
-            arms[option.id] = restricted(setup, option.arm, games / len(options), **option.restriction)
-    return arms
+    def first_round(self) -> dict[Hashable, float]:
+        return dict.fromkeys(map(self._part, self._forks), FIRST_GAMES)
 
+    def arms(self, sizes: Sizes) -> dict[str, Arm]:
+        return {fork: fork_arm(self.setup, forks, sizes[self._part(fork)]) for fork, forks in self._forks.items()}
 
-def read(
-    lab: Lab, free_play: Arm, arms: Mapping[str, Arm], edges: Mapping[str, Edge], settings: Settings
-) -> Iterator[Reading]:
-    rules, seats = free_play.match.rules, len(free_play.match.players)
-    found = choices(rules)
-    among = sum(len(choice.options) for choice in found)
-    for choice in found:
-        taken = {f"took {option.id}": option.taken for option in choice.options}
-        sums = summed(lab.rows(free_play), decisions=choice.decisions, **taken)
-        often = sums.mean("decisions") * (seats // sides(rules, seats))
-        for option in choice.options:
-            share = sums.ratio(f"took {option.id}", "decisions").named(option.subject, "chosen", "share")
-            yield share
-            if edge := edges.get(option.rival):  # always taking one role of two gives up each use of the other
-                points, each = edge.points, edge.per_use * (share * -1 + 1)
-            elif (arm := arms.get(option.id)) and arm.sampler:
-                staying = option.restriction["stay"] == "always"
-                forgone = pl.when(pl.col("taken") != staying).then(pl.col("margin") * (1 - 2 * staying)).otherwise(0)
-                (each,) = gains(lab, arm, forgone=forgone).values()
-                points = each * often
-            elif arm:
-                cost = handicap(lab, arm, decisions=choice.decisions)
-                points, each = cost.points, cost.per("decisions")
-            else:
-                continue
-            yield points.named(option.subject, "always_cost", "points")
-            yield _judged(each, share, option, settings, among)
+    def look(self, sizes: Sizes) -> list[Target]:
+        self.lab.play(list(self.arms(sizes).values()))
+        return [
+            Target(reading, (choice[0].subject,), tuple(self._part(o.fork) for o in choice), self.setup.seats)
+            for choice in self.asked
+            for reading in self.read(choice, sizes)
+            if reading.band
+        ]
 
+    def read(self, choice: Choice, sizes: Sizes) -> Iterator[Reading]:
+        """Always taking one option forgoes what the others gain where free players take them."""
+        decisions, seats = pl.sum_horizontal(option.taken for option in choice), self.setup.seats
+        sums = summed(self.lab.rows(self.free_play), decisions=decisions, **{f"took {o.id}": o.taken for o in choice})
+        shares = {option.id: sums.ratio(f"took {option.id}", "decisions") for option in choice}
+        often = sums.mean("decisions") * (seats // sides(self.setup.rules, seats))
+        gained = self._gains(choice, self.arms(sizes), shares)
+        for option in choice:
+            yield shares[option.id].named(option.subject, "chosen", "share")
+            if gained:
+                cost = total(gain for other, gain in gained.items() if other != option.id)
+                lines = {"band": (self.least_cost, math.inf), "tolerance": TOLERANCE, "grain": self.least_cost}
+                yield (cost * often).named(option.subject, "always_cost", "points")
+                yield cost.named(option.subject, COST, "points", verdicts=(NO_CHOICE, ""), **lines)
 
-def _judged(cost: Reading, share: Reading, option: Option, settings: Settings, among: int) -> Reading:
-    """An option is always good enough if forcing it costs next to nothing, or free players take it nearly always."""
-    band, verdicts = (settings.choice_cost, math.inf), (NO_CHOICE, "")
-    reading = cost.named(option.subject, "cost_per_choice", "points", band=band, verdicts=verdicts)
-    nearly_always = replace(share, band=(-math.inf, 1 - settings.take_rate), verdicts=("", NO_CHOICE)).verdict(among)
-    return (
-        replace(reading, ruled=NO_CHOICE) if nearly_always == NO_CHOICE and reading.verdict(among) != FINE else reading
-    )
+    def _gains(self, choice: Choice, arms: Mapping[str, Arm], shares: Mapping[str, Reading]) -> dict[str, Reading]:
+        """For each decision of the choice, whichever option it takes."""
+        found = {}
+        for option in (option for option in choice if option.fork in arms):
+            own = pl.when(pl.col("taken") != option.declined).then(pl.col("margin") * (1 - 2 * option.declined))
+            (gain,) = gains(self.lab, arms[option.fork], gain=own.otherwise(0)).values()
+            share = shares[option.id]
+            if sum(other.fork == option.fork for other in choice) == 1:  # its forks are of its own decisions alone
+                gain = gain * share if share.value else replace(share * 0.0, unseen=share.unseen * SWING)
+            found[option.id] = gain
+        return found

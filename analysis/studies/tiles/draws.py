@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from analysis.spec.plan import Arm, Lab
 from analysis.stats import GROUPS, Floats, Reading, total, whole_games
 from analysis.studies.seating import sides
-from analysis.studies.tiles.subjects import in_deck, shuffled_tiles
+from analysis.studies.tiles.contents import in_deck, shuffled_tiles
 from sim.model import RuleSet, Tile
 
 WHOLE_GAME = ""

@@ -5,32 +5,27 @@ from collections.abc import Iterator, Sequence
 from analysis.search.gauge import Setup
 from analysis.spec.plan import Arm, Lab
 from analysis.stats import Reading
+from analysis.studies.tiles.contents import added_tiles, shuffled_tiles, tile_groups
 from analysis.studies.tiles.draws import DrawValues, Values, draw_values, mean_copy
-from analysis.studies.tiles.subjects import judged_tiles, shuffled_tiles, tile_groups
 from sim.model import RuleSet, Tile
 from sim.sets.layouts import twin, with_twins
 from sim.sets.tile_checks import markings_on
 
-ALONE = "alone"
-
 
 def marked_tiles(rules: RuleSet) -> list[Tile]:
-    """The judged tiles that lose something that a rule reads when their markings go."""
+    """The added tiles that lose something that a rule reads when their markings go."""
     read = rules.read_markings
-    return [tile for tile in judged_tiles(rules) if read & {*markings_on(tile)} - {*markings_on(twin(rules, tile.id))}]
+    return [tile for tile in added_tiles(rules) if read & {*markings_on(tile)} - {*markings_on(twin(rules, tile.id))}]
 
 
 def twinned(setup: Setup, tiles: Sequence[Tile], games: float) -> Arm:
-    name = f"unmarked {tiles[0].id if len(tiles) == 1 else 'twins'}"
     rules = with_twins(setup.rules, [tile.id for tile in tiles])
-    return setup.arm(name, games, rules=rules, details=("draws",))
+    return setup.arm("unmarked twins", games, rules=rules, details=("draws",))
 
 
-def read(
-    lab: Lab, rules: RuleSet, marked: DrawValues, arm: Arm, tiles: Sequence[Tile], *, by_stage: bool
-) -> dict[str, Iterator[Reading]]:
+def read(lab: Lab, rules: RuleSet, marked: DrawValues, arm: Arm, tiles: Sequence[Tile]) -> dict[str, Iterator[Reading]]:
     """By stage: what the markings add to the draw values of the tiles that the arm has twinned, and what is left."""
-    plain = draw_values(lab, arm, by_stage=by_stage and len(marked.points) > 1)
+    plain = draw_values(lab, arm, by_stage=len(marked.points) > 1)
     land = [tile for tile in tiles if tile.pile == "land"]
     return {
         stage: _read(rules, marked.points[stage], values, land if stage else tiles)

@@ -1,181 +1,195 @@
-"""The order of the work: the roles in rounds, their advice, and then everything else with the games that are left."""
+"""The order of the work: every table until its verdicts stand, then choices and details, advice, and the checks."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from itertools import chain
+from dataclasses import dataclass, field, replace
 
-from analysis.outcome import Outcome
+from analysis.outcome import Checked, Outcome
 from analysis.search import variants
-from analysis.search.advice import Advice, advise, games_for_refits
 from analysis.search.findings import add_comparison
-from analysis.search.gauge import Setup
-from analysis.search.knobs import Knob
-from analysis.search.rounds import filled
-from analysis.spec.budget import split
+from analysis.search.rounds import Sizes, Surveys, Target, filled, first_round, settle
+from analysis.search.trials import Found
 from analysis.spec.plan import Lab
-from analysis.stats import Reading
-from analysis.studies.robustness import Robustness
-from analysis.studies.tiles import advice, budget, choices, expansion, mechanisms, repeats, yardstick
-from analysis.studies.tiles.bands import Range, Ranges, settings_of
-from analysis.studies.tiles.budget import ADVICE, CORE, YARDSTICK
-from analysis.studies.tiles.edges import Edges, RoleGauge
-from analysis.studies.tiles.findings import Evidence, unplayed
-from analysis.studies.tiles.sharpening import Sharpening
-from analysis.studies.tiles.subjects import paying, rival_roles, staying_roles
-from analysis.studies.tiles.survey import CHOICES, DRAWS, FIGURES, REMOVALS, ROLES, SINGLE_TWINS, TWINS, Sizes, Survey
+from analysis.stats import BORDERLINE, UNDECIDED, WITHHELD, Reading
+from analysis.studies import checks
+from analysis.studies.tiles import advice, choices, details
+from analysis.studies.tiles.contents import base_roles
+from analysis.studies.tiles.elements import Elements, elements_of
+from analysis.studies.tiles.findings import Evidence, Facts
+from analysis.studies.tiles.judge import Judge
+from analysis.studies.tiles.plan import FREE, Table
+from analysis.studies.tiles.settings import aims_of, bands_of, idle_settings
+from analysis.studies.tiles.standard import Standard
+from analysis.studies.tiles.survey import Box
+from analysis.verdicts import Question, Verdict
+from sim.model import RuleSet
 
-SURVEYED = (DRAWS, ROLES, FIGURES, CHOICES, TWINS, SINGLE_TWINS, REMOVALS)
+OVERRUN = 4  # times its budget, that a run without --games may play before it leaves a question open
+# The most that each later part may take of the budget. The verdicts come first, and may take it all.
+CHOICES, DETAILS, ADVICE, CHECKS = 0.08, 0.05, 0.35, 0.1
 
 
 def run(lab: Lab) -> Outcome:
-    setup, ledger, focus = Setup.of(lab), lab.ledger, lab.experiment.focus
-    skills = lab.player("expert"), lab.player("casual")
-    survey = Survey(Edges(lab), settings_of(lab.experiment), CORE, skills=skills, focus=focus)
-    checks, others = repeats.checks(lab, survey.judged_roles(lab.rules)), variants.setups(lab, setup)
-    parts, on_roles = _parts(lab, survey, checks), bool(focus) and all(each.startswith("role:") for each in focus)
-    each = variants.budget(lab) // max(len(others), 1)  # the unchanged rules get as many games as a variant
-    of_a_variant = split(each, budget.allotted(1, parts, on_roles))
-    games = budget.allotted(_free_games(lab), parts, on_roles)
-    for part, count in of_a_variant.items():
-        games[part] += count
-    _announce(lab, survey, games)
-
-    free_games = {"": games[DRAWS]} | dict.fromkeys((other.name for other in others), of_a_variant[DRAWS])
-    sharpening = Sharpening(lab, survey, free_games)
-    sizes, knobs = _sharpen(sharpening, games, others, of_a_variant[ROLES] * len(others))
-    advised = _advise(sharpening, sizes, knobs, int(games[ADVICE]))
-    if advised and not _may_stop(lab):
-        games[DRAWS] += games[ADVICE] - advised.games
-    survey, funded = replace(survey, sizes=sizes), repeats.funded(checks, games)
-    ranges = _examine(lab, survey, games, funded)
-    free_play = survey.alone().free_play(setup, games[DRAWS])
-    yardstick.Yardstick.of(lab, free_play, games[YARDSTICK]).enter(lab, survey.settings.huge_scoring)
-    if advised:
-        advised.enter(ledger, knobs)
-    compared = replace(survey, ranges=ranges, shares=split(1, of_a_variant))
-    comparison = variants.compare(lab, compared, ledger)
-
-    def budget_for(advice_games: float) -> int:
-        return _whole_run(lab, budget.budget_for(ADVICE, advice_games, parts, on_roles))
-
-    evidence = Evidence(
-        survey,
-        lab.rules,
-        ledger,
-        lab.rows(free_play),
-        Robustness(ledger, [check for check, _ in funded]),
-        advised,
-        games_for_advice=budget_for(_games_to_advise(knobs)) if ADVICE in parts else 0,
-        games_for_refits=budget_for(games_for_refits()) * (lab.players[0].brain == "expert"),
+    standard = Standard.of(bands_of(lab.experiment), aims_of(lab.experiment, lab.rules))
+    tables = [Table(setup, elements_for(lab, setup.rules)) for setup in variants.tables(lab)]
+    judge = Judge(standard, lab.ledger, max(lab.usual_games * OVERRUN // 2, 4 * lab.ledger.games))
+    work = Work(lab, Box(lab, standard, tables), judge, lab.games)
+    if idle := idle_settings(lab.experiment):
+        lab.note(f"Not used: {', '.join(idle)}. Elements are judged by their precedents, or by those under [aims].")
+    verdicts = work.judge_tables()
+    asked = [verdict for verdict in verdicts if not verdict.variant]
+    what_if = bool(lab.experiment.focus and variants.names(lab.experiment))  # it gets nothing but its own answers
+    options = [] if what_if else work.judge_choices(asked)
+    found, checked = ([], {}) if what_if else (work.look_closer_and_advise(asked), work.check(asked))
+    evidence = Evidence(lab, work.box, verdicts, options, found, checked, judge.enough)
+    outcome = Outcome.of(
+        lab, lab.ledger.table(lab.seats), evidence.findings(), Facts(standard, tables[0].elements, idle)
     )
-    left_out = [budget.LABELS[part] for part in parts if part != ADVICE and not games[part] and not focus]
-    found = [*evidence.findings(), *unplayed(left_out, _whole_run(lab, budget.FULL_GAMES))]
-    reference = survey.reference_roles(lab.rules)
-    outcome = Outcome.of(lab, ledger, found, settings=survey.settings, ranges=ranges, reference=reference)
-    outcome.recommended = dict(advised.settings) if advised and advised.settings else None
-    return add_comparison(outcome, comparison)
+    outcome.verdicts, outcome.recommended = evidence.sheet(), evidence.advised or None
+    return add_comparison(outcome, work.comparison(), evidence.what_ifs())
 
 
-def _parts(lab: Lab, survey: Survey, checks: Sequence[repeats.Repeat]) -> list[str]:
-    """The parts of the study that these rules call for. What-ifs with a focus get nothing but their own answers."""
-    rules, focus, judged = lab.rules, survey.focus, survey.judged_roles(lab.rules)
-    figures, payers = survey.judged_figures(rules), set(survey.judged_mechanisms(rules)).intersection(paying(rules))
-    core = [DRAWS, *[ROLES] * bool(judged or figures or not focus), *[FIGURES] * bool(figures)]
-    if focus and variants.names(lab.experiment):
-        return core
-    marked, choosing = len(survey.marked_tiles(rules)), {*staying_roles(rules), *chain(*rival_roles(rules))}
-    wanted = {
-        CHOICES: choices.own_arms(Setup.of(lab), 0, {}) and (not focus or choosing.intersection(judged)),
-        TWINS: marked,
-        SINGLE_TWINS: marked > 1,
-        REMOVALS: expansion.removals(rules)
-        and (not focus or lab.experiment.in_focus("group") or survey.judged_mechanisms(rules)),
-        YARDSTICK: yardstick.official_sets(rules) and not focus,
-        ADVICE: judged or payers,
-    }
-    return [*core, *(part for part, needed in wanted.items() if needed), *dict.fromkeys(c.part for c in checks)]
+def elements_for(lab: Lab, rules: RuleSet) -> Elements:
+    """Those in focus, or else all that are added; with none added, the base game's roles."""
+    groups = lab.experiment.in_focus("group")
+    focus = [*lab.experiment.focus, *(f"tile:{tile.id}" for tile in rules.tiles if tile.group in groups)]
+    found = elements_of(rules, focus)
+    if focus:
+        return found.about(focus)
+    return found if any(elements_of(lab.rules)) else elements_of(rules, [f"role:{r}" for r in base_roles(rules)])
 
 
-def _free_games(lab: Lab) -> int:
-    return lab.games - variants.budget(lab) - variants.budget(lab) // max(len(variants.names(lab.experiment)), 1)
+@dataclass
+class Work:
+    lab: Lab
+    box: Box
+    judge: Judge
+    left: float  # of the budget
+    targets: Sequence[Target] = ()
+    _game: dict[Table, list[Reading]] = field(default_factory=dict)
+
+    @property
+    def own(self) -> list[Table]:
+        return [table for table in self.box.tables if not table.setup.name]
+
+    @property
+    def _beyond(self) -> float:
+        """What a question that must be answered may take on top of the budget."""
+        return 0 if self.lab.experiment.games else (OVERRUN - 1) * self.lab.games
+
+    def _take(self, share: float) -> float:
+        return max(min(self.left, self.lab.games * share), 0)
+
+    def judge_tables(self) -> list[Verdict]:
+        """A budget that was asked for is used: what the later parts will not need sharpens every figure."""
+        lab, box = self.lab, self.box
+        first = first_round(self.left + self._beyond, box.first_round())
+        self._announce(first)
+        sizes, self.targets = settle(box, self.left + self._beyond, first)
+        if lab.experiment.games:
+            advising = any(target.verdict in target.reading.verdicts for target in self.targets if not target.variant)
+            later = CHOICES + DETAILS + CHECKS + ADVICE * advising
+            later *= not (lab.experiment.focus and variants.names(lab.experiment))
+            sizes, self.targets = settle(box, self.left, filled(self.left * (1 - later), sizes))
+        self.left -= sum(sizes.values())
+        verdicts = [each for table in box.tables for each in self.judge.table(box.measured(table), self.targets)]
+        huge = box.standard.bands.huge_scoring
+        self._game = {table: details.enter(lab.ledger, box.measured(table), huge) for table in box.tables}
+        return self.judge.box(verdicts, (element for table in box.tables for element in table.elements))
+
+    def _announce(self, first: Sizes) -> None:
+        firsts = Counter[str]()
+        for table in self.box.tables:
+            label = (
+                f"a first look at {table.setup.seats} players" if not table.setup.name else "a first look at variants"
+            )
+            firsts[label] += sum(first[table.key(part)] for part in table.matches)
+        firsts["where a verdict is open; then choices, advice and checks"] = int(self.left) - sum(firsts.values())
+        match = self.own[len(self.own) // 2].matches[FREE]
+        self.lab.announce([(label, match, games) for label, games in firsts.items() if games > 0])
+
+    def judge_choices(self, verdicts: Sequence[Verdict]) -> list[Verdict]:
+        """Only among roles that are in line: any other needs another rule first."""
+        sound = {(v.subject, v.players) for whole in verdicts for v in whole.tables if v.stands}
+        surveys = []
+        for table in self.own:
+            setup, free_play = table.setup, self.box.measured(table).arm(FREE)
+            asked = [
+                c for c in choices.choices(setup.rules) if any((f"role:{o.role}", setup.seats) in sound for o in c)
+            ]
+            surveys += [choices.Choices(self.lab, setup, free_play, asked, self.box.standard.bands.choice_cost)] * bool(
+                asked
+            )
+        sizes, _ = settle(Surveys(surveys), self._take(CHOICES))
+        self.left -= sum(sizes.values())
+        found = []
+        for survey in surveys:
+            for choice in survey.asked:
+                rows = [self.lab.ledger.table(survey.setup.seats).add(each) for each in survey.read(choice, sizes)]
+                found += [
+                    Verdict(r.subject, r.verdict, r.players, "", Question.DECISION, None, r, r)
+                    for r in rows
+                    if r.verdict
+                ]
+        return self.judge.box(found, ())
+
+    def look_closer_and_advise(self, verdicts: Sequence[Verdict]) -> list[Found]:
+        games = self._take(DETAILS) if self.lab.experiment.games else min(self._take(2 * DETAILS), details.GAMES)
+        details.look_closer(self.lab, self.box.measured(self.own[0]), self.box.standard.bands.huge_scoring, games)
+        self.left -= games
+        now = [target for target in self.targets if not target.variant]
+        games = max(self.left - self._take(CHECKS / 2), 0)
+        found, spent = advice.advise(self.box, self.own, verdicts, now, games)
+        self.left -= spent
+        return found
+
+    def check(self, verdicts: Sequence[Verdict]) -> Mapping[str, tuple[Checked, ...]]:
+        """By subject: its verdict again with one assumption changed, at the table that has most out of line."""
+        table = max(self.own, key=lambda t: sum(v.at(t.setup.seats).flagged for v in verdicts))
+        elements, games = table.elements, self._take(1 if self.lab.experiment.games else CHECKS)
+        others: dict[Table, checks.Check] = {}
+        for check in checks.checks(self.lab, table.setup):
+            ruled = [each.subject for each in elements.single if check.about.startswith(each.subject.key(""))]
+            again = Table(check.setup, elements.about(ruled) if check.about.startswith("role.") else elements)
+            affordable = (
+                sum(sum(each.first_round().values()) for each in (*others, again)) * advice.TRIAL_SCALE <= games / 2
+            )
+            if (
+                affordable
+                and any(again.elements)
+                and (self.lab.experiment.games or not check.about.startswith(checks.FURTHER))
+            ):
+                others[again] = check
+        box = Box(self.lab, self.box.standard, list(others), advice.TRIAL_SCALE)
+        _, targets = settle(box, games)
+        before, found = {v.subject: v.at(table.setup.seats) for v in verdicts}, dict[str, tuple[Checked, ...]]()
+        for again, check in others.items():
+            for verdict in self.judge.table(box.measured(again), targets):
+                if verdict.subject in before:
+                    agrees = _agrees(before[verdict.subject].verdict, verdict.verdict)
+                    figure = replace(verdict.figure, subject=verdict.subject)
+                    found[verdict.subject] = (
+                        *found.get(verdict.subject, ()),
+                        Checked(check.kind, check.about, figure, agrees, before[verdict.subject].figure),
+                    )
+        return found
+
+    def comparison(self) -> variants.Comparison:
+        """Each variant's figures less those of the unchanged rules, at every table that both have."""
+        readings: dict[int, dict[str, dict]] = {}
+        for table in self.box.tables:
+            setup, measured = table.setup, self.box.measured(table)
+            own = [reading for each in table.elements for reading in measured.of(each).values()]
+            banded = [t.reading for t in self.targets if (t.variant, t.players) == (setup.name, setup.seats)]
+            readings.setdefault(setup.seats, {})[setup.name] = {r.key: r for r in (*own, *banded, *self._game[table])}
+        found = {
+            seats: variants.enter_changes(self.lab, self.lab.ledger.table(seats), each.pop(""), each)
+            for seats, each in readings.items()
+            if "" in each
+        }
+        return found[self.lab.seats]
 
 
-def _whole_run(lab: Lab, free_games: int) -> int:
-    """The budget that leaves the study so many games beside the variants, and is well above the present one."""
-    whole = lab.ledger.games
-    return int(round(max(free_games * whole / max(_free_games(lab), 1), whole * 1.5), -3))
-
-
-def _may_stop(lab: Lab) -> bool:
-    """A run with a focus and no budget of its own ends when it has its answers."""
-    return bool(lab.experiment.focus) and not lab.experiment.games
-
-
-def _announce(lab: Lab, survey: Survey, games: Mapping[str, float]) -> None:
-    plan = {label: games[part] for part, label in budget.LABELS.items()} | {"variants and sweep": variants.budget(lab)}
-    match = survey.free_play(Setup.of(lab), 1).match
-    lab.announce([(label, match, round(count)) for label, count in plan.items() if round(count)])
-
-
-def _games_to_advise(knobs: Sequence[Knob]) -> int:
-    return advice.GAMES_PER_ROLE * max(sum(len(knob.subjects) for knob in knobs), 1)
-
-
-def _sharpen(
-    sharpening: Sharpening, games: dict[str, float], others: Sequence[Setup], for_others: float
-) -> tuple[Sizes, list[Knob]]:
-    """The games of each role, and the numbers that need advice. What one part does not use goes to the next."""
-    lab = sharpening.lab
-
-    def knobs(sizes: Sizes) -> list[Knob]:
-        of_roles = advice.knobs_for(lab.experiment, lab.rules, sharpening.edges(sizes, Setup.of(lab))[0])
-        of_pay = advice.pay_knobs_for(lab.experiment, lab.rules, _weights(sharpening))
-        return list(dict.fromkeys([*of_roles, *of_pay]))
-
-    sizes = sharpening.headline(games[ROLES])
-    spare = games[ROLES] - sum(sizes.values())
-    if games[ADVICE] and knobs(sizes) and games[ADVICE] + spare >= _games_to_advise(knobs(sizes)):
-        games[ROLES], games[ADVICE] = games[ROLES] - spare, games[ADVICE] + spare
-    else:
-        for part, count in split(games.pop(ADVICE, 0), CORE).items():
-            games[part] += count * (part == ROLES or not _may_stop(lab))
-        sizes = sharpening.headline(games[ROLES], sizes)
-    if others:
-        sizes = sharpening.variants(games[ROLES] - sum(sizes.values()) + for_others, sizes, others)
-    if not _may_stop(lab):
-        unused = split(games[ROLES] + for_others - sum(sizes.values()), CORE)[DRAWS]
-        games[DRAWS], games[ROLES] = games[DRAWS] + unused, games[ROLES] - unused
-        sizes = filled(games[ROLES] + for_others, sizes)
-    return sizes, knobs(sizes)
-
-
-def _weights(sharpening: Sharpening) -> list[Reading]:
-    """What the rules and tokens weigh, in the free play that the roles' rounds have played."""
-    lab, games = sharpening.lab, sharpening.free_games[""]
-    return sharpening.survey.alone().mechanisms(lab, Setup.of(lab), games, Range())
-
-
-def _advise(sharpening: Sharpening, sizes: Sizes, knobs: Sequence[Knob], games: int) -> Advice | None:
-    lab, survey = sharpening.lab, sharpening.survey
-    edges, band = sharpening.edges(sizes, Setup.of(lab))
-    subjects = [subject for knob in knobs for subject in knob.subjects]
-    role_ids = [subject.removeprefix("role:") for subject in subjects if subject.startswith("role:")]
-    if not (knobs and games and (band.known or not role_ids)):
-        return None
-    gauge = RoleGauge(survey.edges, role_ids, band, survey.settings.take_rate)
-    of_pay = mechanisms.PayGauge([s for s in subjects if not s.startswith("role:")], survey.settings)
-    now = {reading.key: reading for reading in (*edges.values(), *_weights(sharpening))}
-    return advise(lab, knobs, mechanisms.Meter(gauge, of_pay), now, games)
-
-
-def _examine(
-    lab: Lab, survey: Survey, games: Mapping[str, float], checks: Sequence[tuple[repeats.Repeat, float]]
-) -> Ranges:
-    shares, setup = {part: max(games[part], 0) for part in SURVEYED}, Setup.of(lab)
-    headline, total = replace(survey, shares=split(1, shares)), sum(shares.values())
-    arms = [arm for check, count in checks for arm in check.survey(headline).arms(check.setup, count)]
-    lab.play([*headline.arms(setup, total), *arms])
-    ranges = headline.enter(lab, setup, total, lab.ledger)
-    for check, count in checks:
-        check.survey(replace(headline, ranges=ranges)).enter(lab, check.setup, count, lab.ledger)
-    return ranges
+def _agrees(verdict: str, again: str) -> bool | None:
+    """A borderline verdict agrees with either neighbour."""
+    return None if {verdict, again} & {UNDECIDED, WITHHELD} else verdict == again or BORDERLINE in (verdict, again)

@@ -41,7 +41,7 @@ def run(lab: Lab) -> Outcome:
     comparison = variants.compare(lab, gauge, ledger)
 
     found = findings(lab, ledger, standings, gauge.tables(setup, games))
-    return add_comparison(Outcome.of(lab, ledger, found, settings=settings), comparison)
+    return add_comparison(Outcome.of(lab, ledger, found, settings), comparison)
 
 
 def _plan(pairs: Sequence[Sequence[Arm]], for_variants: int) -> list[tuple[str, Match, int]]:

@@ -1,6 +1,7 @@
 """The findings of a tournament."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 import polars as pl
@@ -16,6 +17,12 @@ from analysis.studies.tournament.sequential import LEVEL, WEAKER
 from analysis.studies.tournament.settings import Pair
 
 
+@dataclass(frozen=True)
+class Duel:
+    rival: str
+    sequential: bool
+
+
 def findings(lab: Lab, ledger: Ledger, standings: Standings, tables: Mapping[Pair, Sequence[Arm]]) -> Iterator[Finding]:
     rated, names = by_value(ledger.select("elo")), standings.names
     games = _examples(lab, tables, standings)
@@ -27,7 +34,7 @@ def findings(lab: Lab, ledger: Ledger, standings: Standings, tables: Mapping[Pai
     else:
         apart = [clearly_above(*pair, len(rated) - 1) for pair in pairwise(rated)]
         verdict = AHEAD if apart[0] else UNDECIDED
-        yield Finding("ranking", rated[0].subject, verdict, tuple(rated), games=games, facts={"apart": apart})
+        yield Finding("ranking", rated[0].subject, verdict, tuple(rated), games=games, facts=apart)
     for cycle in cycles(len(names), standings.meetings)[:3] if ledger.select("nash_weight") else ():
         wins = (_met(ledger, names[a], names[b]) for a, b in pairwise([*cycle, cycle[0]]))
         yield Finding("circle", figures=tuple(wins))
@@ -44,9 +51,8 @@ def _duel(ledger: Ledger, names: Sequence[str], games: tuple[GameLink, ...]) -> 
     share, sequential = _met(ledger, winner, loser), overall.verdict
     verdict = sequential if sequential in (LEVEL, UNDECIDED) else AHEAD
     verdict = verdict if sequential or (share.reading - 0.5).sign() else UNDECIDED
-    facts = {"rival": loser, "sequential": bool(sequential)}
     figures = share, _met(ledger, winner, loser, "margin")
-    return Finding("duel", share.subject, verdict, figures, games=games, facts=facts)
+    return Finding("duel", share.subject, verdict, figures, games=games, facts=Duel(loser, bool(sequential)))
 
 
 def _examples(lab: Lab, tables: Mapping[Pair, Sequence[Arm]], standings: Standings) -> tuple[GameLink, ...]:

@@ -9,8 +9,9 @@ from analysis.studies.actions.targets import Targets, check_targets
 from analysis.studies.study import Study
 from analysis.studies.tasks.gauge import TaskBands
 from analysis.studies.tasks.measures import MEASURES as TASK_MEASURES
-from analysis.studies.tiles import bands
-from analysis.studies.tune.findings import findings
+from analysis.studies.tiles.measure import MEASURES as ELEMENT_MEASURES
+from analysis.studies.tiles.settings import aims_of, bands_of
+from analysis.studies.tune.findings import Facts, findings
 from analysis.studies.tune.space import space_of
 from analysis.studies.tune.tuning import Tuning
 from sim.errors import InputError
@@ -18,7 +19,10 @@ from sim.model import RuleSet
 
 DEFAULT_GAMES = 400_000
 FEWEST_GAMES = 1_000
-STUDY_OF = {"action": "actions", "task": "tasks", "role": "tiles", "rule": "tiles", "token": "tiles"}
+STUDY_OF = {
+    "action": "actions",
+    "task": "tasks",
+}
 
 
 def check(experiment: Experiment, rules: RuleSet) -> None:
@@ -29,8 +33,9 @@ def check(experiment: Experiment, rules: RuleSet) -> None:
         check_targets(experiment, rules)
     elif experiment.targets:
         raise InputError("[targets] is for prices, and none is tuned: the bands of tasks and roles go under [bands]")
-    if space.of_tiles:
-        bands.settings_of(experiment)
+    if space.elements:
+        bands_of(experiment)
+        aims_of(experiment, rules)
     else:
         TaskBands.of(experiment)
 
@@ -41,11 +46,13 @@ def run(lab: Lab) -> Outcome:
     if lab.games < FEWEST_GAMES or not tuning.confirmed:
         advice = Suggestion("more games", games=DEFAULT_GAMES if lab.games < FEWEST_GAMES else lab.games)
         return Outcome.of(lab, tuning.ledger, [Finding("untuned", verdict=UNDECIDED, advice=advice)])
-    targets = Targets.of(lab.experiment) if tuning.prices else None
-    facts = {"before": tuning.before, "targets": targets, "steps": tuning.steps, "fixed": list(tuning.space.fixed)}
-    outcome = Outcome.of(lab, tuning.ledger, findings(tuning), **facts)
+    facts = [
+        Facts(tuning.before, tuning.steps, list(tuning.space.fixed)),
+        *[Targets.of(lab.experiment)] * tuning.prices,
+    ]
+    outcome = Outcome.of(lab, tuning.ledger, findings(tuning), *facts)
     outcome.recommended = tuning.settings
-    outcome.recommended_study = next(study for kind, study in STUDY_OF.items() if tuning.space.ids(kind))
+    outcome.recommended_study = next((study for kind, study in STUDY_OF.items() if tuning.space.ids(kind)), "tiles")
     return outcome
 
 
@@ -53,7 +60,7 @@ STUDY = Study(
     "Search for fair prices, or for other whole-number settings.",
     check=check,
     run=run,
-    measures=(*PRICE_MEASURES, *TASK_MEASURES, "edge_per_use", "take_rate", "decides", "setting"),
+    measures=(*PRICE_MEASURES, *TASK_MEASURES, *ELEMENT_MEASURES, "setting"),
     most_games=DEFAULT_GAMES,
     seconds=2400,
     defaults={"team": True},

@@ -1,16 +1,25 @@
 """The findings of a tuning."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from analysis.outcome import Finding, Suggestion
 from analysis.search.gauge import ALL_RULES
-from analysis.search.knobs import is_tier, subject_of
-from analysis.stats import FINE, UNDECIDED, Estimate, Ledger, by_value, clear
+from analysis.search.knobs import is_tier
+from analysis.search.search import Step
+from analysis.stats import FINE, UNDECIDED, Estimate, Ledger, by_value, clear, is_flagged
 from analysis.studies.actions.findings import TOO_DEAR, actions, price_list
 from analysis.studies.robustness import Robustness
 from analysis.studies.tune.tuning import REFITS_FROM, Tuning
+from analysis.subject import Subject
 from sim.sets import settings_of
+
+
+@dataclass(frozen=True)
+class Facts:
+    before: str  # the variant with the present numbers
+    steps: Sequence[Step]
+    fixed: Sequence[str]  # rule keys
 
 
 def findings(tuning: Tuning) -> Iterator[Finding]:
@@ -36,16 +45,16 @@ def _other_subjects(ledger: Ledger, robustness: Robustness) -> Iterator[Finding]
     """One for each task and role, with its targets from the worst to the best."""
     by_subject: dict[str, list[Estimate]] = {}
     for row in sorted(targets(ledger), key=lambda row: (not row.flagged, row.verdict == FINE, -row.reading.overshoot)):
-        if row.subject.startswith(("task:", "role:", "rule:", "token:")):
+        if row.subject.startswith(("task:", "role:", "rule:", "token:", "marking:", "figure:")):
             by_subject.setdefault(row.subject, []).append(row)
     for subject, rows in by_subject.items():
         yield Finding("tuned setting", subject, rows[0].verdict, tuple(rows), robustness.of(rows[0]))
 
 
 def _with_its_numbers(tuning: Tuning, finding: Finding) -> Finding:
-    own = {key: value for key, value in tuning.settings.items() if subject_of(key) == finding.subject}
+    own = {key: value for key, value in tuning.settings.items() if Subject.of_key(key) == finding.subject}
     own = dict(sorted(own.items(), key=lambda pair: pair[1] == settings_of(tuning.lab.rules).get(pair[0])))
-    facts = {} if finding.verdict in (FINE, UNDECIDED) else {"obstacle": _obstacle(tuning, finding)}
+    facts = _obstacle(tuning, finding) if is_flagged(finding.verdict) else ""
     return replace(finding, kind="tuned setting", advice=Suggestion("change", own), facts=facts)
 
 
@@ -73,4 +82,4 @@ def _task_verdicts(ledger: Ledger, before: str) -> Iterator[Finding]:
     turned = [(old, new) for old, new in pairs if len({old.verdict, new.verdict} - {UNDECIDED}) == 2]
     moved = sorted(clear(ledger, ledger.select("win_share_change", kind="task")), key=lambda r: -abs(r.reading.value))
     if turned or moved:
-        yield Finding("tasks repriced", figures=tuple(moved), facts={"turned": turned})
+        yield Finding("tasks repriced", figures=tuple(moved), facts=turned)

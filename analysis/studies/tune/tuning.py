@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from analysis.search import advice
 from analysis.search.gauge import ALL_RULES, Gauge, Setup, joined, miss, take
-from analysis.search.knobs import Knob, is_tier, subject_of
+from analysis.search.knobs import Knob, is_tier
 from analysis.search.ladder import settings_at
 from analysis.search.search import SEARCH_STREAM, Search, Step
 from analysis.search.space import Space
@@ -21,11 +21,12 @@ from analysis.studies.checks import Check
 from analysis.studies.tasks import gauge as tasks
 from analysis.studies.tasks.thresholds import ThresholdGauge, tier_bands
 from analysis.studies.teams.rows import TaskRecord, median_last_turn
-from analysis.studies.tiles.advice import role_gauge
-from analysis.studies.tiles.bands import settings_of as tile_settings
-from analysis.studies.tiles.mechanisms import PayGauge
+from analysis.studies.tiles.advice import ElementGauge
+from analysis.studies.tiles.settings import aims_of, bands_of
+from analysis.studies.tiles.standard import Standard
 from analysis.studies.tune import ranges
 from analysis.studies.tune.tiers import retiered
+from analysis.subject import Subject
 from sim.sets import settings_of
 
 PLACEHOLDER = "placeholder"
@@ -124,7 +125,7 @@ class Tuning:
         first = self.lab.players[0]
         buying = self.prices and buyer.has_buyer(first)
         needed = {
-            BANDS: bool(self.space.ids("task") or self.space.of_tiles),
+            BANDS: bool(self.space.ids("task")),
             PACKAGE: self._in_turns,
             BUYERS: buying,
             ABUSE: buying,
@@ -136,19 +137,16 @@ class Tuning:
 
     def _gauges(self, setup: Setup, games: int) -> dict[str, Gauge]:
         gauges: dict[str, Gauge] = {"prices": PriceGauge(Targets.of(self.lab.experiment))} if self.prices else {}
-        task_ids, role_ids = self.space.ids("task"), self.space.ids("role")
-        games //= max(bool(task_ids) + bool(role_ids), 1)
-        if task_ids:
+        if task_ids := self.space.ids("task"):
             gauges[TASKS] = self._threshold_gauge(setup, task_ids, games)
-        if role_ids:
-            gauges["roles"] = role_gauge(self.lab, role_ids, games)
-        if self.space.payers:
-            gauges["rules"] = PayGauge(self.space.payers, tile_settings(self.lab.experiment))
+        if self.space.elements:
+            standard = Standard.of(bands_of(self.lab.experiment), aims_of(self.lab.experiment, self.lab.rules))
+            gauges["elements"] = ElementGauge(self.lab, standard, self.space.elements)
         return gauges
 
     def _task_gauge(self, turn: int) -> tasks.TaskGauge:
         """With roles to tune, [bands] is the tile study's."""
-        bands = tasks.TaskBands() if self.space.of_tiles else tasks.TaskBands.of(self.lab.experiment)
+        bands = tasks.TaskBands() if self.space.elements else tasks.TaskBands.of(self.lab.experiment)
         return tasks.TaskGauge(turn, bands.win_share, thrifty=True)
 
     def _difficulty(self, setup: Setup, part: str, games: float) -> tuple[int, list[Reading]]:
@@ -218,7 +216,7 @@ class Tuning:
     def _enter(self, settings: dict[str, int], spans: Spans) -> None:
         self.settings, present = settings, settings_of(self.lab.rules)
         for key, value in settings.items():
-            subject = subject_of(key)
+            subject = Subject.of_key(key)
             row = self.ledger.add(exact(value).named(subject, advice.ADVISED), at=key)
             self.ledger.put(replace(row, low=spans.get(key, (value,))[0], high=spans.get(key, (value,))[-1]))
             if isinstance(own := present.get(key), int):

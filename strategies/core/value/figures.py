@@ -33,15 +33,21 @@ def _usual_points(unseen: Unseen, count: Count, left: float) -> float:
 
 
 @kernel
-def _price_own_figure(stance: Stance, unseen: Unseen, rules: Rules, figure: int, index: int) -> None:
-    """A figure that only takes roles is worth what the best of them usually pays, as often as it is on offer."""
+def _price_own_figure(stance: Stance, unseen: Unseen, game: Game, rules: Rules, figure: int, index: int) -> None:
+    """A figure that only takes roles is worth what the best of them usually pays, as often as it is on offer.
+
+    Several at home share those offers, and the last of them is seldom needed.
+    """
     prices, weights, role, turns = stance.prices, stance.weights.count, rules.roles[index], stance.turns[stance.me]
-    offers = turns * unseen.offers[index] / stance.left
+    offers, spare = turns * unseen.offers[index] / stance.left, 0
+    for kind in bits(role.rivals & ~rules.meeples):
+        spare += game.seats[stance.me].home[kind]
+    need = 1.0 / max(spare * spare, 1)
     fixed = weights.own_price * _usual_points(unseen, role.end, stance.left) * offers / (offers + 1.0)
     uses = min(offers, turns / TURNS_PER_USE) * (role.stage_count > 0)
-    prices.own[figure] = max(prices.own[figure], fixed)
+    prices.own[figure] = max(prices.own[figure], fixed * need)
     timely = weights.own_reuse * _usual_points(unseen, role.stages[0], stance.left) * uses
-    prices.own_reuse[figure] = max(prices.own_reuse[figure], timely)
+    prices.own_reuse[figure] = max(prices.own_reuse[figure], timely * need)
 
 
 @kernel
@@ -64,7 +70,7 @@ def price_figures(stance: Stance, unseen: Unseen, game: Game, rules: Rules, fore
         prices.own_reuse[figure] = 0.0 if foresight else _meeple_price(stance, stance.me, 2)
         for role in range(rules.claim_count - rules.terrain_count if foresight else 0):
             if rules.roles[role].figures >> figure & 1:
-                _price_own_figure(stance, unseen, rules, figure, role)
+                _price_own_figure(stance, unseen, game, rules, figure, role)
 
 
 @inline

@@ -1,9 +1,9 @@
-"""What the study looks at in a rule set: which tiles and roles set the bands, and which are judged against them."""
+"""What a rule set holds: the tiles that chance deals, the roles that can be taken, and what the base game has too."""
 
 from collections import Counter, defaultdict
 from functools import cache
 
-from sim.model import Role, RuleSet, Terrain, Tile
+from sim.model import Named, Role, RuleSet, Terrain, Tile
 from sim.sets import load_rules
 from sim.sets.tile_checks import markings_on
 
@@ -28,14 +28,14 @@ def shuffled_tiles(rules: RuleSet) -> list[Tile]:
     return [tile for tile in drawn if kinds[tile.rank] > 1]
 
 
-def judged_tiles(rules: RuleSet) -> list[Tile]:
+def added_tiles(rules: RuleSet) -> list[Tile]:
     base = base_set(rules)
     return [tile for tile in shuffled_tiles(rules) if tile.set != base]
 
 
 def tile_groups(rules: RuleSet) -> dict[str, list[Tile]]:
     groups = defaultdict(list)
-    for tile in judged_tiles(rules):
+    for tile in added_tiles(rules):
         groups[tile.group or tile.set].append(tile)
     return dict(groups)
 
@@ -61,41 +61,28 @@ def definition(rules: RuleSet, role: str) -> Role | Terrain:
 
 
 @cache
-def _base_rules() -> RuleSet:
+def base_rules() -> RuleSet:
     return load_rules(["base"])
 
 
 def base_roles(rules: RuleSet) -> list[str]:
-    return [role for role in playable_roles(rules) if role in _base_rules().role_ids]
+    return [role for role in playable_roles(rules) if role in base_rules().role_ids]
 
 
-def reference_roles(rules: RuleSet) -> list[str]:
-    """The base game's roles. One whose rules were changed is judged instead, while two others are left."""
-
-    def plain(source: RuleSet, role: str) -> object:
-        return definition(source, role).model_dump(exclude={"name", "set", "colour"})
-
-    unchanged = [role for role in base_roles(rules) if plain(rules, role) == plain(_base_rules(), role)]
-    return unchanged if len(unchanged) > 1 else base_roles(rules)
+def is_as_printed(part: Named, printed: Named) -> bool:
+    looks = {"name", "set", "colour", "picture"}
+    return part.model_dump(exclude=looks) == printed.model_dump(exclude=looks)
 
 
-def judged_roles(rules: RuleSet) -> list[str]:
-    reference = reference_roles(rules)
-    return [role for role in playable_roles(rules) if role not in reference]
+def own_roles(rules: RuleSet) -> list[str]:
+    """Those that are added to the base game, and its own where their rules were changed."""
+    printed = [r for r in base_roles(rules) if is_as_printed(definition(rules, r), definition(base_rules(), r))]
+    return [role for role in playable_roles(rules) if role not in printed]
 
 
 def has_own_figure(rules: RuleSet, role: str) -> bool:
     found = definition(rules, role)
     return isinstance(found, Role) and not any(f.meeple for f in rules.figures if f.id == found.figure)
-
-
-def markings_read(rules: RuleSet, role: str) -> set[str]:
-    """Those that a role stands on or counts."""
-    found = definition(rules, role)
-    if not isinstance(found, Role):
-        return set()
-    counted = (mark for count in found.counts for term in (count, *count.plus) for mark in term.markings)
-    return set(rules.printed_as([*found.stands_on, *counted]))
 
 
 def rival_roles(rules: RuleSet) -> list[list[str]]:
@@ -114,28 +101,8 @@ def staying_roles(rules: RuleSet) -> list[str]:
 
 
 def base_sources(rules: RuleSet) -> list[str]:
-    return [source for source in _base_rules().sources if source in rules.sources]
+    return [source for source in base_rules().sources if source in rules.sources]
 
 
-def special_figures(rules: RuleSet) -> list[str]:
-    """This and the next three give subjects, as `figure:pig`."""
-    return [f"figure:{figure.id}" for figure in rules.figures if figure.has_mechanisms and figure.count]
-
-
-def paying(rules: RuleSet) -> list[str]:
-    of_rules = [f"rule:{rule.id}" for rule in rules.rules if rule.enabled and rule.pays]
-    return of_rules + [f"token:{token.id}" for token in rules.tokens if token.enabled and token.pays]
-
-
-def all_mechanisms(rules: RuleSet) -> list[str]:
-    return list(
-        dict.fromkeys([*special_figures(rules), *paying(rules), *(f"rule:{r.id}" for r in rules.rules if r.enabled)])
-    )
-
-
-def judged_mechanisms(rules: RuleSet) -> list[str]:
-    """A rule that pays nothing, and only hands out tokens or makes a special figure work, is judged through those."""
-    figures = {subject.removeprefix("figure:") for subject in special_figures(rules)}
-    serving = (r for r in rules.rules if not r.pays and (not (r.home or r.turn) or figures.intersection(r.at)))
-    through_others = {f"rule:{rule.id}" for rule in serving}
-    return [subject for subject in all_mechanisms(rules) if subject not in through_others]
+def length(rules: RuleSet) -> int:
+    return sum(tile.copies for tile in rules.tiles) - len(rules.set_aside)
