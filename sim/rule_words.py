@@ -1,9 +1,9 @@
-"""Plain sentences about rules on events, tokens, figures and markings."""
+"""Plain sentences about rules on events, tokens and figures."""
 
 from collections.abc import Iterator
 
 from sim.count_words import any_of, condition_words, pay_words, plural_words, things_words
-from sim.english import counted, find, listed, name_of, names_of, prose, with_article
+from sim.english import counted, find, listed, names_of, prose, with_article
 from sim.model import Figure, Marking, Rule, RuleSet
 
 _MOMENTS = {
@@ -126,7 +126,7 @@ def describe_token(rules: RuleSet, token_id: str) -> str:
     return prose((sentences or ["it pays nothing itself"]) + ["it is switched off"] * (not token.enabled))
 
 
-def _modifiers(part: Marking | Figure, only_at_end: bool) -> Iterator[str]:
+def modifier_words(part: Marking | Figure, only_at_end: bool) -> Iterator[str]:
     unit = "finished city" if only_at_end else "tile"
     for added, when in ((part.add_rate, "when finished"), (part.end_add_rate, "at the end")):
         if added:
@@ -155,32 +155,7 @@ def describe_figure(rules: RuleSet, figure_id: str) -> str:
     elif figure.strength != 1:
         sentences.append(f"in a majority it counts {figure.strength or 'nothing'}")
     sentences += ["it may also be put as a second figure, on another part of the same tile"] * figure.second
-    if changes := listed(list(_modifiers(figure, figure.terrains == ("field",))), "and"):
+    if changes := listed(list(modifier_words(figure, figure.terrains == ("field",))), "and"):
         sentences.append(f"its feature pays {'its owner' if figure.only_owner else 'its holders'} {changes}")
     sentences += ["its owner may take it home from a role, scoring as at the end"] * figure.recall
     return prose(sentences + [describe_rule(rules, r.id).rstrip(".") for r in rules.rules if figure.id in r.at])
-
-
-def describe_marking(rules: RuleSet, marking_id: str) -> str:
-    """What it does by itself; empty if roles, rules and tasks alone give it a meaning."""
-    marking = find("marking", rules.markings, marking_id)
-    feature = any_of(rules, [marking.on]) if marking.on else "feature"
-    numbers = ((marking.rate, marking.points, "when finished"), (marking.end_rate, marking.end_points, "at the end"))
-    changes = [f"{rate} per tile {when}" for rate, _, when in numbers if rate is not None]
-    changes += [f"{abs(points)} {'more' if points > 0 else 'less'} {when}" for _, points, when in numbers if points]
-    changes += _modifiers(marking, marking.on == "field")
-    sentences = [f"it counts as {with_article(any_of(rules, [marking.counts_as]))}"] if marking.counts_as else []
-    once = ", however many it has" * (marking.per == "feature")
-    sentences += [f"its {feature} pays {listed(changes, 'and')}{once}"] if changes else []
-    sentences += [f"for a field its {feature} counts as {marking.field_factor}"] * (marking.field_factor != 1)
-    sentences += [f"its {feature} is never finished"] * marking.never_finished
-    sentences += ["no figure may be put on its tile"] * marking.no_figure
-    if marking.never_joins:
-        sentences.append(
-            f"no tile may join its {feature} to one with {with_article(any_of(rules, marking.never_joins))}"
-        )
-    for near, bound in ((marking.max_near, "at most"), (marking.min_near, "at least")):
-        if near:
-            back = f", and each of those at most {counted(near.limit, name_of(marking))}" * near.mutual
-            sentences.append(f"it must have {bound} {things_words(rules, near.things(marking.id), near.limit)}{back}")
-    return prose(sentences)

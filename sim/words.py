@@ -5,9 +5,10 @@ from sim.english import counted as counted
 from sim.english import find, listed, names_of, prose, with_article
 from sim.english import name_of as name_of
 from sim.english import plural as plural
+from sim.marking_words import describe_marking as describe_marking
+from sim.marking_words import marking_effects as marking_effects
 from sim.model import Action, Count, Role, RuleSet, Stage, Task, Terrain
 from sim.rule_words import describe_figure as describe_figure
-from sim.rule_words import describe_marking as describe_marking
 from sim.rule_words import describe_rule as describe_rule
 from sim.rule_words import describe_token as describe_token
 

@@ -14,7 +14,7 @@ from sim.english import counted, listed, name_of, names_of
 from sim.game import sights
 from sim.game.position import Position
 from sim.model import Figure, Marking, Terrain
-from sim.words import describe_figure, describe_marking, describe_role
+from sim.words import describe_figure, describe_role, marking_effects
 
 
 def explain(position: Position, scoring: Scoring, standing: Sequence[sights.Figure]) -> Explanation:
@@ -42,7 +42,7 @@ def explain(position: Position, scoring: Scoring, standing: Sequence[sights.Figu
         things = [Thing(tile, min(own), feature=scoring.segment) for tile, own in region.items()]
         units = counted(scoring.count, "tile")
     described = (
-        describe_marking(rules, p.id) if isinstance(p, Marking) else describe_figure(rules, p.id) for p in special
+        marking_effects(rules, p.id) if isinstance(p, Marking) else describe_figure(rules, p.id) for p in special
     )
     rule = " ".join(
         [

@@ -9,10 +9,10 @@ from sim.model import Figure, Marking, RuleSet
 from sim.words import (
     describe_action,
     describe_figure,
-    describe_marking,
     describe_role,
     describe_rule,
     describe_token,
+    marking_effects,
     name_of,
 )
 
@@ -50,5 +50,5 @@ def _rules(rules: RuleSet) -> list[tuple[str, str]]:
 
 
 def _marking(rules: RuleSet, marking: Marking) -> str:
-    effect = describe_marking(rules, marking.id)
+    effect = marking_effects(rules, marking.id)
     return f"{name_of(marking)}: {effect}" if effect else name_of(marking)

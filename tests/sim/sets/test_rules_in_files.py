@@ -134,7 +134,7 @@ def test_rules_tokens_and_tables_within_them_have_keys():
         (describe_rule, "wine", "When a city is finished, the mover gains 1 wine token per wine in that feature."),
         (describe_token, "wine", "At the end whoever has the most, alone or in a tie, scores 10."),
         (describe_figure, "pig", "Its feature pays its owner 1 more per finished city at the end."),
-        (describe_marking, "siege", "For a field its city counts as 2."),
+        (describe_marking, "siege", "For a field its city counts as 2, however many it has."),
         (describe_role, "hermit", "1 per tile with a city on the four diagonal neighbours, plus 4."),
     ],
 )
