@@ -15,7 +15,6 @@ MAX_BYTES = 2_000_000
 MAX_TOML_BYTES = 500_000
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1250", "cp1251", "cp1252")
-_PLAIN_WORDS = re.compile(rb"(?<=[\s -@])[\s -~]+(?=[\s -@])")  # the format's English would outweigh the user's names
 
 
 def read_bytes(path: Path | str, limit: int = MAX_BYTES) -> bytes:
@@ -50,7 +49,7 @@ def read_text(path: Path | str, limit: int = MAX_BYTES, *, notes: list[str] | No
 
 def decode(data: bytes, name: str, notes: list[str] | None = None) -> str:
     """Text from Unicode or a Windows code page. A code page is a guess, which goes into `notes` or else to the log."""
-    encoding = chardet.detect(_PLAIN_WORDS.sub(b"", data), include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+    encoding = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError:

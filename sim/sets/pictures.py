@@ -11,7 +11,7 @@ from PIL import Image, ImageOps
 
 from sim.errors import InputError
 from sim.model import RuleSet
-from sim.text import decode, read_bytes
+from sim.text import read_bytes
 
 MAX_BYTES = 10_000_000
 MAX_SVG_BYTES = 1_000_000
@@ -24,12 +24,13 @@ _NO_PICTURE = "is damaged or is no picture: save it as PNG, JPEG or SVG"
 
 def read_picture(folder: Path, name: str) -> str:
     """A small PNG file in base64, as a rule set keeps it."""
-    path = folder / os.path.expanduser(name.replace("\\", "/"))
+    path = _within(folder, name)
     if path.suffix.lower() == ".svg":
-        data = _rendered(read_bytes(path, MAX_SVG_BYTES), path)
+        from sim.sets.svg import rendered  # most runs need no XML parser and no fonts
+
+        picture = rendered(read_bytes(path, MAX_SVG_BYTES), path, KEPT_SIZE)
     else:
-        data = read_bytes(path, MAX_BYTES)
-    picture = _opened(data, str(path), MAX_PIXELS)
+        picture = _opened(read_bytes(path, MAX_BYTES), str(path), MAX_PIXELS)
     if not (inked := picture.getbbox()):
         raise InputError(f"{path} shows nothing: it is wholly transparent")
     picture = picture.crop(inked)
@@ -37,6 +38,16 @@ def read_picture(folder: Path, name: str) -> str:
     pixels = Image.frombytes("RGBA", picture.size, picture.tobytes())  # without the file's own notes
     pixels.quantize().save(file := io.BytesIO(), "PNG", optimize=True)
     return base64.b64encode(file.getvalue()).decode("ascii")
+
+
+def _within(folder: Path, name: str) -> Path:
+    """A set may be a stranger's, and its pictures travel in reports."""
+    path = folder / os.path.expanduser(name.replace("\\", "/"))
+    if "\0" in name or not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
+        raise InputError(
+            f"{name!r} leads out of the folder {folder.absolute()}: copy the picture into it, or into one below it"
+        )
+    return path
 
 
 def with_pictures(rules: RuleSet, before: RuleSet, folder: Path) -> RuleSet:
@@ -65,7 +76,7 @@ def _opened(data: bytes, name: str, most: int) -> Image.Image:
         try:
             picture = Image.open(io.BytesIO(data), formats=_FORMATS)
             if picture.width * picture.height <= most:
-                return ImageOps.exif_transpose(picture).convert("RGBA")
+                return _in_eight_bits(ImageOps.exif_transpose(picture)).convert("RGBA")
         except Image.DecompressionBombError:
             pass
         except Exception:  # Pillow's readers raise many kinds of error
@@ -73,20 +84,12 @@ def _opened(data: bytes, name: str, most: int) -> Image.Image:
     raise InputError(too_large)
 
 
-def _rendered(data: bytes, path: Path) -> bytes:
-    import resvg_py
-    from defusedxml import ElementTree
+def _in_eight_bits(picture: Image.Image) -> Image.Image:
+    """Pillow's own conversion cuts 16-bit greys off at 255."""
+    if not picture.mode.startswith("I"):
+        return picture
+    import numpy as np  # loading a set needs it for nothing else
 
-    text = decode(data, str(path), []).lstrip()
-    try:
-        elements = list(ElementTree.fromstring(text.encode()).iter())
-    except (ValueError, SyntaxError):
-        raise InputError(f"{path} is not well-formed SVG, or declares entities: save it as plain SVG or PNG") from None
-    for element in (element for element in elements if element.tag.lower().endswith("image")):
-        links = [link for key, link in element.attrib.items() if key.endswith("href")]
-        if not all(link.startswith(("#", "data:image/")) for link in links):
-            raise InputError(f"{path} takes a picture from another file: embed that one, or save it all as PNG")
-    try:
-        return resvg_py.svg_to_bytes(text, width=2 * KEPT_SIZE, height=2 * KEPT_SIZE, dpi=96)
-    except ValueError:
-        raise InputError(f"{path} {_NO_PICTURE}") from None
+    greys = np.asarray(picture)
+    alpha = 255 * (greys != picture.info.get("transparency", -1))
+    return Image.fromarray(np.dstack([greys >> 8, alpha]).astype(np.uint8))

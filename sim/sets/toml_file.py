@@ -1,5 +1,6 @@
 """Reads an expansion's TOML file."""
 
+import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from sim.text import MAX_TOML_BYTES, read_text
 from sim.toml_text import key_lines, parse_toml
 
 MAX_SHEETS = 8
+PATIENCE = 3  # seconds, after which a bad picture ends the search for more
 
 
 def read_toml_set(path: Path, problems: Problems) -> Source:
@@ -27,10 +29,13 @@ def read_toml_set(path: Path, problems: Problems) -> Source:
     for key, value in known_items(_one_spelling(tables), TOP_KEYS, locate, problems):
         with problems.at(locate(key)):
             _read_key(source, key, value, path, within(locate, key), problems)
+    deadline = time.monotonic() + PATIENCE
     for entry in source.of("marking"):
         if entry.values.get("picture"):
             with problems.at(locate("marking", entry.id, "picture")):
                 source.pictures[entry.id] = read_picture(path.parent, entry.values["picture"])
+            if time.monotonic() > deadline and entry.id not in source.pictures:
+                break  # a file of slow pictures is refused as soon as one of them is
     return source
 
 

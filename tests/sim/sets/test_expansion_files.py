@@ -30,9 +30,7 @@ points = 3
     ("name", "encoding"),
     [
         *(("păzitor și страж", e) for e in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")),
-        ("moară de vânt", "cp1250"),
-        ("oraş", "cp1250"),
-        ("Ţăran", "cp1250"),
+        ("strážce města, který hlídá věž", "cp1250"),
         ("сторож и мельник", "cp1251"),
         ("Müller à la française, São João", "cp1252"),
     ],

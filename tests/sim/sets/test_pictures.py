@@ -89,3 +89,53 @@ def test_a_picture_is_a_rule_key_and_rules_without_one_are_stored_as_ever(tmp_pa
     rules = load_rules(["base"], settings={"marking.shield.picture": "Arms.png"}, folder=tmp_path)
     assert [marking for marking, _ in rules.pictures] == ["shield"]
     assert "picture" not in json.dumps(change(rules, {"marking.shield.picture": ""}).model_dump(exclude={"settings"}))
+
+
+def kept(folder, name, data):
+    return pixels_of(load(folder, put(folder, name, data)).pictures[0][1])
+
+
+def test_a_picture_comes_only_from_the_sets_folder_or_below(tmp_path):
+    (box := tmp_path / "box").mkdir()
+    (box / "art").mkdir()
+    put(tmp_path, "private.png", saved())
+    (box / "link.png").symlink_to(tmp_path / "private.png")
+    (box / "up").symlink_to(tmp_path)
+    assert load(box, put(box, "art/own.png", saved())).pictures
+    for name in ("../private.png", (tmp_path / "private.png").as_posix(), "link.png", "up/private.png"):
+        assert "leads out of the folder" in refusal(box, SET.format(name))
+        with pytest.raises(InputError, match="leads out of the folder"):
+            load_rules(["base"], settings={"marking.shield.picture": name}, folder=box)
+    for link in ("../private.png", "#/../../private.png", "data:image/../../../private.png"):
+        assert "another file" in refusal(box, put(box, "a.svg", SVG.format(20, 10, f'<image href="{link}"/>')))
+
+
+def test_a_drawing_that_takes_too_long_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("sim.sets.svg.MAX_SECONDS", 0.5)
+    slow = f'<filter id="wide"><feMorphology radius="8"/></filter><g filter="url(#wide)">{RED}</g>'
+    assert "seconds to draw" in refusal(tmp_path, put(tmp_path, "a.svg", SVG.format(20, 10, slow)))
+
+
+def test_sixteen_bit_greys_keep_their_shades(tmp_path):
+    assert kept(tmp_path, "a.png", saved(mode="I;16", colour=100 * 257)).getpixel((9, 9)) == (100, 100, 100, 255)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "koi8-r"])
+@pytest.mark.parametrize("font", ["sans-serif", "No Such Font"])
+def test_letters_are_drawn_in_the_encoding_that_the_file_declares(tmp_path, encoding, font):
+    drawing = SVG.format(20, 10, f'<text y="9" font-size="9" font-family="{font}">ЖЖ</text>')
+    picture = kept(tmp_path, "a.svg", f'<?xml version="1.0" encoding="{encoding}"?>{drawing}'.encode(encoding))
+    assert picture.width == 256 > 2 * picture.height
+
+
+@pytest.mark.parametrize("page", ['viewBox="0 0 900 700"', 'width="30cm" height="20cm"'])
+@pytest.mark.parametrize(
+    "shape",
+    ['rect fill="red"', f'image href="data:image/png;base64,{base64.b64encode(saved()).decode()}"'],
+    ids=["drawn", "embedded"],
+)
+def test_a_small_drawing_on_a_large_page_is_kept_at_full_size(tmp_path, page, shape):
+    drawing = f'<svg xmlns="http://www.w3.org/2000/svg" {page}><{shape} x="500" y="90" width="8" height="4"/></svg>'
+    picture = kept(tmp_path, "a.svg", drawing)
+    assert picture.size == pytest.approx((256, 128), abs=2)
+    assert picture.getpixel((100, 60)) == pytest.approx((255, 0, 0, 255), abs=3)

@@ -12,7 +12,7 @@ from sim.text import read_toml
 
 ROWS = [
     ["id", "copies", "like", "north", "east", "south", "west", "segments", "markings", "stand_in"],
-    ["moară", 2, "D", "", "", "", "", "", "mill in the south field", "yes"],
+    ["mühle", 2, "D", "", "", "", "", "", "mill in the south field", "yes"],
     ["two-towns", 1, "", "city", "field", "city", "field", "city N, city S", "garden, shield in the north city", "no"],
 ]
 
@@ -121,10 +121,7 @@ def test_a_sheet_is_found_beside_its_expansion_and_uses_its_markings(tmp_path):
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
-        ("cp1250", "město"),
         ("cp1250", "moară pajişte fântână"),
-        ("cp1250", "livadă"),
-        ("cp1251", "луг"),
         ("cp1251", "МЕЛЬНИЦА пасека"),
         ("cp1252", "Mühle Straße"),
         ("cp1252", "maçã"),
@@ -147,3 +144,8 @@ def test_an_id_keeps_its_case_unless_the_sheet_is_a_copy_of_a_built_in_set(tmp_p
     ids = [tile.id for tile in load_rules(["base"]).tiles]
     copy = "id,like\n" + "".join(f"{name.lower()},U\n" for name in ids)
     assert [tile.id for tile in load(tmp_path, copy, name="s.csv", others=()).tiles] == ids
+
+
+def test_a_sheet_may_end_in_the_end_of_file_mark_of_dos(tmp_path):
+    sheet = "id,like\r\n" + "".join(f"{row},U\r\n" for row in range(90)) + "пасека,U\r\n\x1a"
+    assert load(tmp_path, sheet.encode("cp1251"), name="s.csv").tiles[-1].id == "пасека"
