@@ -3,7 +3,8 @@
 import io
 import re
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from itertools import groupby
 from typing import Any
@@ -11,13 +12,14 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties, findfont
-from matplotlib.ft2font import FT2Font, LoadFlags
+from matplotlib.font_manager import FontProperties
+from matplotlib.ft2font import LoadFlags
 from matplotlib.lines import Line2D
 from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 
+from reports import letters
 from reports.art.images import image_artist
 from reports.art.shapes import Shape
 from reports.text import one_line
@@ -44,17 +46,10 @@ SETTINGS: dict[Any, Any] = {
 
 
 @cache
-def _font(bold: bool) -> FT2Font:
-    font = FT2Font(findfont(FontProperties(family="DejaVu Sans", weight="bold" if bold else "normal")))
-    font.set_size(100, POINTS_PER_INCH)
-    return font
-
-
-@cache
 def _advance(letter: str, bold: bool) -> float:
-    font = _font(bold)
+    font = letters.font(bold)
     index = font.get_char_index(ord(letter))
-    return font.load_glyph(index, LoadFlags.NO_HINTING).linearHoriAdvance / 65536 / 100 if index else 1.0
+    return font.load_glyph(index, LoadFlags.NO_HINTING).linearHoriAdvance / 65536 / letters.SIZE if index else 1.0
 
 
 def measure(text: str, size: float = SIZE, *, bold: bool = False) -> float:
@@ -143,12 +138,34 @@ class Canvas:
         self.figure.set_size_inches(self.width / POINTS_PER_INCH, self.y / POINTS_PER_INCH)
         return self.figure
 
+    @contextmanager
+    def _within_font(self) -> Iterator[None]:
+        """For a while, letters that the font lacks give way to a sign, and a note at the foot says so."""
+        texts = {line: line.get_text() for line in self.figure.artists if isinstance(line, Text)}
+        for line, text in texts.items():
+            line.set_text(letters.legible(text, bold=line.get_fontweight() == "bold"))
+        height, drawn = self.y, len(self.figure.artists)
+        if any(line.get_text() != text for line, text in texts.items()):
+            self.paragraph(letters.NOTE, size=SMALL, colour=MUTED)
+        try:
+            yield
+        finally:
+            self.y = height
+            for note in self.figure.artists[drawn:]:
+                note.remove()
+            for line, text in texts.items():
+                line.set_text(text)
+
     def save(self, kind: str, zoom: float = 1.0) -> bytes:
         """The picture as a png, pdf or svg file. The same drawing gives the same bytes."""
         undated = {"svg": dict.fromkeys(("Date", "Creator", "Type", "Format")), "pdf": {"CreationDate": None}}
         options: dict[str, Any] = {"pil_kwargs": {"compress_level": 3}} if kind == "png" else {}
         file = io.BytesIO()
-        with mpl.rc_context(SETTINGS), warnings.catch_warnings():
+        with (
+            mpl.rc_context(SETTINGS),
+            warnings.catch_warnings(),
+            nullcontext() if kind == "svg" else self._within_font(),
+        ):
             warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
             self.settle().savefig(
                 file, format=kind, dpi=POINTS_PER_INCH * zoom, facecolor="white", metadata=undated.get(kind), **options

@@ -1,16 +1,16 @@
 """Print and play: every copy of every tile at its real size, on pages with cut marks."""
 
 import io
-import warnings
 from pathlib import Path
 
 import matplotlib as mpl
 from matplotlib.backends.backend_pdf import PdfPages
 
-from reports import pages
+from reports import letters, pages
 from reports.art.shapes import TILE
 from reports.art.tiles import Artist, artist_for
 from reports.canvas import INK, MUTED, SETTINGS, Canvas, segment, wrap
+from reports.text import one_line
 from sim.errors import InputError, unknown
 from sim.model import RuleSet, Tile
 from sim.sets.values import spelt_as
@@ -31,8 +31,7 @@ def write(rules: RuleSet, path: Path, paper: str) -> Path:
     if path.suffix.lower() != ".pdf":
         raise InputError(f"tiles to cut out keep their size only in a PDF: end the name {path.name!r} with .pdf")
     file = io.BytesIO()
-    with mpl.rc_context(SETTINGS), warnings.catch_warnings(), PdfPages(file, metadata={"CreationDate": None}) as pdf:
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+    with mpl.rc_context(SETTINGS), PdfPages(file, metadata={"CreationDate": None}) as pdf:
         for canvas in draw(rules, name):
             pdf.savefig(canvas.settle())
     return pages.save(path, file.getvalue())
@@ -49,7 +48,9 @@ def draw(rules: RuleSet, paper: str) -> list[Canvas]:
         canvas.y = height
         left = (width - across * SIDE) / 2
         bottom = _draw_tiles(canvas, artist_for(rules), tiles, left, across)
-        sets = ", ".join(dict.fromkeys(tile.set for tile in tiles))
+        sets = one_line(", ".join(dict.fromkeys(tile.set for tile in tiles)))
+        if letters.legible(sets) != sets:
+            sets = f"{letters.legible(sets)} ({letters.STAND_IN}: not in the font)"
         folded = " A folded corner marks a stand-in." * any(tile.stand_in for tile in tiles)
         caption = (
             f"Page {number} of {len(batches)}. Print at 100%: a tile is {SIDE_MM} mm wide.{folded} Tiles of {sets}"
