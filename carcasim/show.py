@@ -7,19 +7,19 @@ from typing import Any
 import tomlkit
 
 from carcasim.console import listing, paragraph, say, table
-from sim.english import counted
+from carcasim.read_back import read_back
 from sim.errors import InputError, unknown
 from sim.limits import MAX_PLAYERS, MIN_PLAYERS
 from sim.model import RuleSet
 from sim.sets import BUILT_IN, load_box, load_rules
 from sim.sets.keys import Key
+from sim.sets.problems import Problems
 from sim.sets.settings import all_keys
+from sim.sets.sources import read_sources, set_names
 from sim.sets.values import as_list, as_tables
 from sim.sets.writing import toml_value
-from sim.words import describe_figure, describe_role, describe_rule, describe_token
 
 TOPICS = ("sets", "tiles", "rules", "precedents", "strategies", "experiments")
-_DESCRIBED = {"roles": describe_role, "figures": describe_figure, "rules": describe_rule, "tokens": describe_token}
 
 
 def show(what: str, given: Mapping[str, Any], out: Path | None, paper: str | None = None) -> None:
@@ -59,18 +59,10 @@ def _sets(given: Mapping[str, Any]) -> None:
         listing(list(describe_sets().items()))
         say("Your own .toml or JCloisterZone .xml files go beside them: --sets base,mine.toml")
         return
-    rules = _load(given, ())
-    kinds = {"roles": rules.roles, "figures": rules.figures, "rules": rules.rules, "tokens": rules.tokens}
-    for name in dict.fromkeys(part.set for parts in (rules.tiles, *kinds.values()) for part in parts):
-        tiles = [tile for tile in rules.tiles if tile.set == name]
-        own = {kind: [part for part in parts if part.set == name] for kind, parts in kinds.items()}
-        copies = sum(tile.copies for tile in tiles)
-        size = f"{counted(copies, 'tile')} of {counted(len(tiles), 'kind')}" if tiles else "no tiles"
-        listed = (f"{kind}: {', '.join(part.id for part in parts)}" for kind, parts in own.items() if parts)
-        say(f"{name}: {'; '.join([size, *listed])}")
-        for kind, describe in _DESCRIBED.items():
-            for part in own[kind] if name != "base" else ():
-                paragraph(f"{part.name or part.id}: {describe(rules, part.id)}", "  ", "    ")
+    sources = read_sources(set_names([str(name) for name in as_list(given["sets"])]), Path(), Problems())
+    rules = _load(given, (), team=any(source.is_for_teams for source in sources))
+    for source in sources:
+        read_back(source, rules)
 
 
 def _tiles(given: Mapping[str, Any], out: Path | None, paper: str | None) -> None:
@@ -82,6 +74,8 @@ def _tiles(given: Mapping[str, Any], out: Path | None, paper: str | None) -> Non
         say(f"Wrote {cutouts.write(rules, path, paper) if paper else sheet.write(rules, path)}")
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}. Choose another file with --out") from None
+    if not paper and (note := sheet.font_note(rules, path)):
+        say(note, error=True)
 
 
 def _rules(given: Mapping[str, Any]) -> None:

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from reports import notes, pages
+from reports import letters, notes, pages
 from reports.art.shapes import TILE, Shape, box, svg
 from reports.art.tiles import FOLDED_CORNER, Artist, artist_for
 from reports.canvas import MUTED, SMALL, Canvas, measure, wrap
-from reports.text import listed
+from reports.text import listed, one_line
 from sim.errors import InputError
 from sim.model import RuleSet, Segment, Tile
 
@@ -41,6 +41,19 @@ def write(rules: RuleSet, path: Path) -> Path:
     canvas = draw(rules)
     zoom = min(1.6, (PNG_PIXELS / (canvas.width * canvas.y)) ** 0.5)
     return pages.save(path, canvas.save(suffix[1:], zoom))
+
+
+def font_note(rules: RuleSet, path: Path) -> str:
+    """Which ids and names the file cannot show; empty if it shows all."""
+    parts = (*rules.terrains, *rules.markings, *rules.tiles, *rules.figures, *rules.tokens)
+    names = dict.fromkeys(one_line(name) for part in parts for name in (part.id, part.name, part.set))
+    lacking = [name for name in names if letters.legible(name, bold=True) != name]
+    if not lacking or path.suffix.lower() in (".html", ".svg"):
+        return ""
+    return (
+        f"The font of {path.name} lacks letters of {listed(lacking, most=5)}, and has {letters.STAND_IN} in their "
+        "place. --out tiles.html shows them all."
+    )
 
 
 def page(rules: RuleSet) -> str:
@@ -99,7 +112,7 @@ def _draw_entry(canvas: Canvas, entry: Entry, x: float) -> float:
 
 def _title(rules: RuleSet) -> str:
     sets = dict.fromkeys(tile.set for tile in rules.tiles if tile.set)
-    return f"The tiles of {listed(list(sets or rules.sets))}"
+    return f"The tiles of {listed(dict(rules.titles).get(name, name) for name in sets or rules.sets)}"
 
 
 def _lead(rules: RuleSet) -> str:

@@ -209,6 +209,26 @@ class RuleSet(Part):
     tokens: tuple[Token, ...] = optional(())
     pictures: tuple[tuple[str, str], ...] = optional(())  # by marking, a small PNG file in base64
     players: tuple[int, ...] = optional(())  # the numbers of players that its sets are for, if they say
+    titles: tuple[tuple[str, str], ...] = optional(())  # a set file's `name`, by its id and by its entry in `sets`
+    start_is_ordinary: bool = optional(False)  # it is no set's own start tile, so if replaced it goes into the pile
+
+    def with_looks_of(self, other: "RuleSet | None") -> "RuleSet":
+        """With the pictures and titles of other rules, or with none. They make no difference to a game."""
+        files = {marking.id: marking.picture for marking in other.markings} if other else {}
+        settings = [pair for pair in self.settings if not pair[0].endswith(".picture")]
+        settings += [pair for pair in other.settings if pair[0].endswith(".picture")] if other else []
+        looks = {
+            "pictures": other.pictures if other else (),
+            "titles": other.titles if other else (),
+            "markings": tuple(m.model_copy(update={"picture": files.get(m.id, "")}) for m in self.markings),
+            "settings": tuple(settings),
+        }
+        return self.model_copy(update=looks)
+
+    @property
+    def as_played(self) -> "RuleSet":
+        """What runs, arms and tables are known by."""
+        return self.with_looks_of(None).model_copy(update={"start_is_ordinary": False})
 
     @property
     def has_mechanisms(self) -> bool:

@@ -36,6 +36,21 @@ def describe_role(rules: RuleSet, role_id: str) -> str:
     return prose(sentences)
 
 
+def describe_terrain(rules: RuleSet, terrain_id: str) -> str:
+    """How it lies on a tile, and what it pays."""
+    terrain = find("terrain", rules.terrains, terrain_id)
+    forms = {"area": "fills its sides", "line": "has a field on either hand", "field": "lies between all else"}
+    sentences = [f"it {forms[terrain.form]}"]
+    if terrain.matches:
+        other = with_article(names_of(rules.terrains, [terrain.matches])[0])
+        sentences.append(f"it may lie against {other}, and each ends there")
+    sentences += ["it flows, so each of its tiles must continue it"] * terrain.flows
+    sentences += ["it must leave itself room to go on"] * terrain.needs_room
+    if not terrain.role:
+        return prose([*sentences, "it cannot be claimed"])
+    return f"{prose(sentences)} {with_article(terrain.role).capitalize()}: {_terrain_role(rules, terrain)}"
+
+
 def describe_task(rules: RuleSet, task_id: str) -> str:
     """What a team must do."""
     task = find("task", rules.tasks, task_id)

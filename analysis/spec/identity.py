@@ -53,7 +53,7 @@ def _seats(experiment: Experiment) -> int | list[int]:
 
 
 def _table(rules: RuleSet, players: tuple[Player, ...]) -> dict[str, Any]:
-    fields = rules.model_dump(mode="json", exclude={"notes", "settings", "disabled_tasks"})
+    fields = rules.as_played.model_dump(mode="json", exclude={"notes", "settings", "disabled_tasks"})
     kinds: tuple[str, ...] = ("terrains", "markings", "tiles", "figures", "roles", "tasks", "actions")
     kinds += tuple(kind for kind in ("rules", "tokens") if kind in fields)
     parts = {kind: fields.pop(kind) for kind in kinds}

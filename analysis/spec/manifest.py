@@ -30,8 +30,14 @@ PART_LISTS = ("terrains", "markings", "tiles", "figures", "roles", "rules", "tok
 
 def digest(*parts: object, length: int = 12) -> str:
     """A short name for data, the same on every machine. Defaults are left out, so new fields do not change it."""
-    text = json.dumps(parts, sort_keys=True, default=lambda part: part.model_dump(mode="json", exclude_defaults=True))
+    text = json.dumps(parts, sort_keys=True, default=_as_played)
     return hashlib.sha256(text.encode()).hexdigest()[:length]
+
+
+def _as_played(part: BaseModel) -> dict[str, Any]:
+    if isinstance(part, Match):
+        part = part.model_copy(update={"rules": part.rules.as_played})
+    return (part.as_played if isinstance(part, RuleSet) else part).model_dump(mode="json", exclude_defaults=True)
 
 
 def chunk_deals(match: Match, games_a_deal: float = 0) -> int:

@@ -33,7 +33,7 @@ class Company:
     def identity(self) -> str:
         """Of all that a saved game must share with this table. People may change their names."""
         seats = [player and player.name for player in self.players]
-        rules = self.rules.model_dump_json(exclude={"notes"}, exclude_defaults=True)
+        rules = self.rules.as_played.model_dump_json(exclude={"notes"}, exclude_defaults=True)
         return hashlib.sha256(f"{rules} {seats} {self.seed}".encode()).hexdigest()[:8]
 
 

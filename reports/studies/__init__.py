@@ -88,7 +88,7 @@ def _tested(outcome: Outcome, games: int) -> str:
     who = f"{seats} {names[0]} players{teams}"
     if len(names) > 1:
         who = f"{listed(names, most=5)} at tables of {seats}{teams}"
-    sets = " + ".join(set_name(each).removeprefix("the ") for each in outcome.rules.sets)
+    sets = " + ".join("base game" if each == "base" else set_name(each, outcome.rules) for each in outcome.rules.sets)
     seed = [f"seed {experiment.seed}"] * (experiment.seed != 1)
     return " · ".join([sentence_case(sets), who, figures.games(games), *seed])
 

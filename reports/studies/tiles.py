@@ -56,13 +56,14 @@ def question(run: Run) -> str:
     if len(focus := run.outcome.experiment.focus) == 1:
         return f"{'Are' if focus[0].startswith('group:') else 'Is'} {run.the(focus[0])} balanced?"
     added = _added(run) or run.rules.sets
-    return f"Is {set_name(added[0])} balanced?" if len(added) == 1 else "Are these expansions balanced?"
+    return f"Is {set_name(added[0], run.rules)} balanced?" if len(added) == 1 else "Are these expansions balanced?"
 
 
 def effects(run: Run) -> str:
     if not any(finding.kind == "whole game" for finding in run.outcome.findings):
         return "The game as a whole"
-    return f"A game for {run.outcome.experiment.seats}: a base game with as many tiles → with {set_names(_added(run))}"
+    added = set_names(_added(run), run.rules)
+    return f"A game for {run.outcome.experiment.seats}: a base game with as many tiles → with {added}"
 
 
 def notes(run: Run) -> Iterator[str]:

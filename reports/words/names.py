@@ -84,7 +84,7 @@ def name(rules: RuleSet, subject: str) -> str:
     if kind == "family":
         return listed(part.replace("-", " ") for part in what.split("+"))
     if kind == "set":
-        return set_name(what)
+        return set_name(what, rules)
     if kind == "tiers":
         return f"tasks of {listed(what.split('+'))} points"
     if kind == "seat":
@@ -121,8 +121,10 @@ def measure_name(measure: str) -> str:
     return words.replace("_", " ").replace(" of {}", "").replace("from {}", "by source").replace("{}", "each")
 
 
-def set_name(set_id: str) -> str:
-    """A file goes by its own name, without the folders of the designer's machine."""
+def set_name(set_id: str, rules: RuleSet | None = None) -> str:
+    """A file of these rules goes by the name that it gives itself, or else by its own, without any folders."""
+    if rules and (title := dict(rules.titles).get(set_id)):
+        return title
     if set_id in BUILT_IN:
         return "the base game" if set_id == "base" else built_in(set_id).name
     return PureWindowsPath(set_id).name if set_id.lower().endswith((".toml", ".xml")) else set_id
@@ -135,8 +137,8 @@ def precedent_name(name: str) -> str:
     return counted(len(parts), ends.pop()) if len(parts) > 2 and len(ends) == 1 else listed(parts)
 
 
-def set_names(sets: Iterable[str]) -> str:
-    return listed(map(set_name, sets))
+def set_names(sets: Iterable[str], rules: RuleSet) -> str:
+    return listed(set_name(each, rules) for each in sets)
 
 
 @lru_cache(maxsize=8)

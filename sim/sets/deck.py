@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from sim.errors import InputError, unknown
 from sim.limits import MAX_TILES
 from sim.model import Tile
-from sim.sets.entries import COMPASS, FACE_KEYS, MAX_ID
-from sim.sets.library import BUILT_IN, built_in
+from sim.sets.entries import FACE_KEYS, MAX_ID
+from sim.sets.library import BUILT_IN, COMMON, built_in
 from sim.sets.problems import Problems
-from sim.sets.source import Entry, Source
+from sim.sets.source import COMPASS, Entry, Source
+from sim.sets.tile_changes import with_changes
 from sim.sets.tiles import Face, Painter
 from sim.sets.values import spelt_as
 
@@ -34,6 +35,7 @@ class Deck:
     left_out: list[Tile] = field(default_factory=list)  # river tiles in a game without a river
     start: str = ""
     start_is_ours: bool = False  # no set names one
+    start_is_ordinary: bool = False
     set_aside: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
     complete: bool = True  # every tile of the files could be made
@@ -42,8 +44,10 @@ class Deck:
 class TileMaker:
     def __init__(self, sources: Sequence[Source], painter: Painter) -> None:
         self.painter = painter
-        self.in_play = {entry.id: entry for source in sources for entry in source.of("tile")}
+        self.in_play = {entry.id: entry for source in sources for entry in source.new_tiles}
         self.library = {entry.id: entry for name in BUILT_IN for entry in built_in(name).of("tile")}
+        self.printed = {id(entry) for name in BUILT_IN for entry in built_in(name).of("tile")}
+        self.printer = _with_built_in_words(painter)
         self.spellings = {
             (source.id, name.lower()): name
             for source in sources
@@ -69,14 +73,15 @@ class TileMaker:
         sides, segments, markings = _sides(entry), entry.values.get("segments", ""), entry.values.get("markings", "")
         if isinstance(segments, Face):
             return segments
+        painter = self.printer if id(entry) in self.printed else self.painter
         if not entry.values.get("like"):
             if not sides and not segments:
                 raise InputError("needs its layout: give like, sides or segments")
-            return self.painter.face(sides, segments, markings)
+            return painter.face(sides, segments, markings)
         if sides or segments:
             raise InputError("has two layouts: give either like, or sides and segments")
         name, *added = re.split(" with ", entry.values["like"], maxsplit=1, flags=re.IGNORECASE)
-        return self.painter.marked(self._model(name, (*chain, entry)), ", ".join([*added, markings]))
+        return painter.marked(self._model(name, (*chain, entry)), ", ".join([*added, markings]))
 
     def _model(self, written: str, chain: tuple[Entry, ...]) -> Face:
         """The face that `like` names. A bare shape such as `J` is that tile without its decoration."""
@@ -104,9 +109,18 @@ class TileMaker:
             raise
 
 
+def _with_built_in_words(painter: Painter) -> Painter:
+    """A designer's ids, such as `a` or `shields`, must not change how the built-in tiles are read."""
+    ours = {(entry.kind, entry.id) for name in (COMMON, *BUILT_IN) for entry in built_in(name).entries}
+    return Painter(
+        {name: terrain for name, terrain in painter.terrains.items() if ("terrain", name) in ours},
+        {name: marking for name, marking in painter.markings.items() if ("marking", name) in ours},
+    )
+
+
 def _copied(source: Source) -> Iterator[str]:
     """A copy of most of a built-in set keeps its ids, and so its deals, whatever a spreadsheet did to their case."""
-    written = {entry.id.lower() for entry in source.of("tile")}
+    written = {entry.id.lower() for entry in source.new_tiles}
     for name in BUILT_IN:
         ids = [entry.id for entry in built_in(name).of("tile")]
         if 2 * sum(tile.lower() in written for tile in ids) > len(ids):
@@ -129,7 +143,7 @@ def make_tiles(sources: Sequence[Source], painter: Painter, problems: Problems) 
     maker = TileMaker(sources, painter)
     first: dict[str, Source] = {}
     for source in sources:
-        for entry in (entry for entry in source.of("tile") if not entry.broken):
+        for entry in (entry for entry in source.new_tiles if not entry.broken):
             if entry.id in first:
                 problems.add(entry.where, _taken(first[entry.id], source))
                 continue
@@ -144,35 +158,43 @@ def make_tiles(sources: Sequence[Source], painter: Painter, problems: Problems) 
 def _taken(owner: Source, source: Source) -> str:
     if owner is source:
         return "two tiles have this id: rename one, or raise its copies"
-    return f"the set {owner.id!r} has a tile with this id: rename it, or use this set in place of that one"
+    return (
+        f"the set {owner.id!r} has a tile with this id: rename it, or use this set in place of that one. "
+        "To change that tile's copies or markings, give no layout; copies = 0 removes it"
+    )
 
 
 def make_deck(sources: Sequence[Source], painter: Painter, problems: Problems) -> Deck:
-    written = [entry for source in sources for entry in source.of("tile")]
+    written = [entry for source in sources for entry in source.new_tiles]
     if len(written) > MAX_TILES:
         raise InputError(f"the sets have {len(written)} kinds of tile: the limit is {MAX_TILES}")
     deck = Deck(list(make_tiles(sources, painter, problems)))
-    deck.complete = len(deck.tiles) == len(written)
+    before, deck.complete = len(problems), len(deck.tiles) == len(written)
+    deck.tiles = with_changes(deck.tiles, sources, painter, problems, deck.notes)
+    deck.complete &= len(problems) == before
     starts = list(_starts(deck, sources, problems))
     _remove(deck, sources)
-    starts = [tile for tile in starts if tile in deck.tiles]
-    on_land = [tile.id for tile in starts if tile.pile == "land"]
-    on_river = [tile.id for tile in starts if tile.pile == "river"]
+    starts = [(tile, is_own) for tile, is_own in starts if tile in deck.tiles]
+    on_land = [tile.id for tile, _ in starts if tile.pile == "land"]
+    on_river = [tile.id for tile, _ in starts if tile.pile == "river" and tile.copies]
     if on_river:
-        deck.start, deck.set_aside = on_river[0], tuple(on_land[:1])
+        deck.start = on_river[0]
         _leave_out_springs(deck, {*on_river, *(name for source in sources for name in source.springs)})
     else:
         _leave_out_river(deck, {source.id for source in sources if not source.built_in})
         deck.start, deck.start_is_ours = on_land[0] if on_land else _any_start(deck), not on_land
+    printed = {tile.id: tile for tile, is_own in starts if is_own and tile.copies}
+    deck.set_aside = tuple(name for name, tile in printed.items() if tile.pile == "land" and name != deck.start)
+    deck.start_is_ordinary = deck.start not in printed
     return deck
 
 
-def _starts(deck: Deck, sources: Sequence[Source], problems: Problems) -> Iterator[Tile]:
-    """The start tiles that the sets name, those of the user's files first."""
+def _starts(deck: Deck, sources: Sequence[Source], problems: Problems) -> Iterator[tuple[Tile, bool]]:
+    """The start tiles that the sets name, those of the user's files first, and whether each is its set's own."""
     tiles = {tile.id: tile for tile in deck.tiles}
     for source in sorted((source for source in sources if source.start), key=lambda source: source.built_in):
         if name := spelt_as(source.start, tiles):
-            yield tiles[name]
+            yield tiles[name], tiles[name].set == source.id
         elif deck.complete:
             problems.add(source.start_where, unknown("tile", source.start, tiles))
 

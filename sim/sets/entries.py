@@ -9,12 +9,11 @@ from sim.model_parts import FEATURE_WHATS, Condition, Near, Term, Things
 from sim.model_rules import Home
 from sim.sets.guesses import hint_for
 from sim.sets.problems import Problems
-from sim.sets.source import KINDS, Entry
+from sim.sets.source import COMPASS, KINDS, LAYOUT_KEYS, Entry
 from sim.sets.values import as_bool, as_id, as_key, as_list, as_text, convert, shown
 
 TOP_KEYS = ("version", "name", "description", "players", "start", "tile_sheet", "team", *KINDS)
-COMPASS = ("north", "east", "south", "west")
-FACE_KEYS = ("like", "sides", *COMPASS, "segments", "markings")
+FACE_KEYS = (*LAYOUT_KEYS, "markings")
 MAX_ID = 60
 
 Locate = Callable[..., str]  # from a path of keys to the words that place it in its file
@@ -133,14 +132,22 @@ def _imply_what(values: dict[str, Any], locate: Locate, problems: Problems) -> N
         values.setdefault("what", "figures")
 
 
+def _imply_unpaid_count(values: dict[str, Any]) -> None:
+    """Where `plus` does all the paying, `where` only says which cells a stage waits for."""
+    if "what" not in values and not values.setdefault("points", 0) and "where" in values:
+        values["what"] = "tiles"
+
+
 def _part(model: type[Part], table: object, locate: Locate, problems: Problems) -> Part | None:
     before = len(problems)
     values = read_values(
         model, {"limit": table} if model is Near and not isinstance(table, Mapping) else table, locate, problems
     )
-    missing = missing_keys(model, values)
     if issubclass(model, Things):
         _imply_what(values, locate, problems)
+    if issubclass(model, Count) and values.get("plus"):
+        _imply_unpaid_count(values)
+    missing = missing_keys(model, values)
     if issubclass(model, Count) and values.get("what") != "tokens" and ("where" in values) != ("what" in values):
         missing.insert(0, "what" if "where" in values else "where")
     if len(problems) == before and missing:

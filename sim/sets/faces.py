@@ -5,11 +5,10 @@ from functools import lru_cache
 
 from sim.model import Marking, RuleSet, Terrain, Tile
 from sim.sets.deck import TileMaker
-from sim.sets.entries import COMPASS
 from sim.sets.parts import Parts
 from sim.sets.problems import Problems
 from sim.sets.routes import put
-from sim.sets.source import Entry, Source
+from sim.sets.source import COMPASS, Entry, Source
 from sim.sets.tile_checks import markings_on
 from sim.sets.tiles import Face, Painter
 from sim.sets.writing import describe_face

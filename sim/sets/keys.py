@@ -11,7 +11,7 @@ from sim.sets.entries import FACE_KEYS, keys_of
 from sim.sets.faces import face_words
 from sim.sets.routes import Route, get, put, read_field, written
 from sim.sets.source import KINDS
-from sim.sets.values import as_bool, as_int, as_text, spelt_as
+from sim.sets.values import as_bool, as_int, as_list, as_text, spelt_as
 
 Rank = Literal["main", "other", "alias"]  # other: no effect as things stand. alias: other keys reach the same values
 Write = Callable[[RuleSet, object], tuple[RuleSet, object]]  # gives the new rules, and the value as it was understood
@@ -162,7 +162,16 @@ def _group_key(rules: RuleSet, group: str) -> Iterator[Key]:
 
 def _start_key(rules: RuleSet) -> Iterator[Key]:
     def write(rules: RuleSet, value: object) -> tuple[RuleSet, object]:
-        name = spelt_as(as_text(value), [tile.id for tile in rules.tiles]) or as_text(value)
-        return rules.model_copy(update={"start": name}), name
+        name = _tile_named(rules, value)
+        return shortcuts.with_start(rules, name), name
+
+    def write_aside(rules: RuleSet, value: object) -> tuple[RuleSet, object]:
+        names = tuple(_tile_named(rules, each) for each in as_list(value))
+        return rules.model_copy(update={"set_aside": names}), names
 
     yield Key("start", lambda: rules.start, write, "other")
+    yield Key("set_aside", lambda: rules.set_aside, write_aside, "alias")
+
+
+def _tile_named(rules: RuleSet, value: object) -> str:
+    return spelt_as(as_text(value), [tile.id for tile in rules.tiles]) or as_text(value)

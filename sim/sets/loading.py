@@ -1,5 +1,6 @@
 """Joins the sets that the user names into one checked rule set."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,7 @@ from sim.model import RuleSet
 from sim.sets.checks import Fault, faults
 from sim.sets.deck import Deck, make_deck
 from sim.sets.entries import ignores_terrain
+from sim.sets.library import BUILT_IN
 from sim.sets.occasions import rule_notes, unplayable
 from sim.sets.parts import Parts
 from sim.sets.problems import Problems
@@ -18,6 +20,7 @@ from sim.sets.settings import change
 from sim.sets.source import KINDS, Entry, Source
 from sim.sets.sources import read_sources, set_names
 from sim.sets.tile_checks import markings_on
+from sim.sets.writing import toml_value
 
 
 def load_rules(
@@ -62,7 +65,7 @@ def _load(names: tuple[str, ...], team: bool, folder: Path) -> _Loaded:
     problems = Problems()
     sources = read_sources(names, folder, problems)
     own = [source for source in sources if not source.built_in]
-    with_team = team or any(source.team or source.of("task") or source.of("action") for source in own)
+    with_team = team or any(source.is_for_teams for source in own)
     parts = Parts(sources, with_team, problems)
     deck = make_deck(sources, parts.painter(), problems)
     rules = _assemble(names, parts, deck, with_team)
@@ -70,8 +73,20 @@ def _load(names: tuple[str, ...], team: bool, folder: Path) -> _Loaded:
     notes = [*(note for source in sources for note in source.notes), *deck.notes, *_notes(rules, own, team)]
     without_team = {"team": None, "tasks": (), "disabled_tasks": (), "actions": ()}
     pictures = tuple(pair for source in sources for pair in source.pictures.items())
-    stated = {"notes": tuple(notes), "pictures": pictures, "players": _players(sources)}
+    stated = {"notes": tuple(notes), "pictures": pictures, "players": _players(sources), "titles": _titles(names, own)}
     return _Loaded(rules.model_copy(update=stated | ({} if team else without_team)), sources, parts, deck)
+
+
+def _titles(names: Sequence[str], own: Sequence[Source]) -> tuple[tuple[str, str], ...]:
+    """Files that share a name are told apart by their ids."""
+    files = zip((name for name in names if name not in BUILT_IN), own, strict=True)
+    named = {file: source for file, source in files if source.name and file.lower().endswith(".toml")}
+    alike = Counter(source.name for source in named.values())
+    return tuple(
+        (key, source.name if alike[source.name] == 1 else f"{source.name} ({source.id})")
+        for file, source in named.items()
+        for key in (source.id, file)
+    )
 
 
 def _players(sources: Sequence[Source]) -> tuple[int, ...]:
@@ -94,6 +109,7 @@ def _assemble(names: tuple[str, ...], parts: Parts, deck: Deck, with_team: bool)
         markings=parts.in_play("marking", {marking for tile in deck.tiles for marking in markings_on(tile)}),
         tiles=tuple(deck.tiles),
         start=deck.start,
+        start_is_ordinary=deck.start_is_ordinary,
         set_aside=deck.set_aside,
         figures=tuple(parts.made["figure"].values()),
         roles=roles,
@@ -189,6 +205,7 @@ def _notes(rules: RuleSet, own: list[Source], team: bool) -> Iterator[str]:
     for marking in rules.markings:
         if marking.id in in_fields - elsewhere and marking.differs_in("points", "rate", "add_rate"):
             yield f"A field is never finished, so the {marking.id} in it pays only by end_points and end_rate."
+    yield from _feuds_with_itself(rules)
     borrowed = {m.id: m.set for m in rules.markings if m.set not in (*rules.sets, *ids, "base") and m.id in printed}
     if idle := [name for name in borrowed if name not in rules.read_markings]:
         yield f"No rule in play reads {', '.join(idle)}: the set {borrowed[idle[0]]!r} has rules for them."
@@ -198,3 +215,17 @@ def _notes(rules: RuleSet, own: list[Source], team: bool) -> Iterator[str]:
     for task in rules.tasks if team and rules.team else ():
         if rules.team and task.set in ids and task.points not in rules.team.hand:
             yield f"The task {task.id} is never dealt: no place in team.hand is worth {task.points}."
+
+
+def _feuds_with_itself(rules: RuleSet) -> Iterator[str]:
+    markings = {marking.id: marking for marking in rules.markings}
+    for own in (marking for marking in rules.markings if marking.counts_as and marking.id not in marking.never_joins):
+        kind = markings[own.counts_as]
+        if kind.id in own.never_joins or own.id in kind.never_joins:
+            keys = kind.model_dump(exclude={"id", "name", "set", "picture", "never_joins"}, exclude_defaults=True)
+            same = ", ".join(f"{key} = {toml_value(getattr(kind, key))}" for key in keys if not own.differs_in(key))
+            yield (
+                f"The {own.id} counts as {kind.id} and never joins one, so it cannot join another {own.id} either. "
+                f"To keep it only from a plain {kind.id}, leave counts_as out{same and f', write {same}'}, "
+                f"and name it beside {kind.id} in any role or rule that is to count both."
+            )

@@ -77,10 +77,11 @@ def _read(name: str, folder: Path) -> tuple[Source, list[Tile], str]:
 
 
 def _copy(original: Source, words: dict[str, str], has_tiles: bool) -> str:
-    top = {"start": original.start, "tile_sheet": words["sheet"] if has_tiles else ""}
+    top = {"players": original.players, "start": original.start, "tile_sheet": words["sheet"] if has_tiles else ""}
     lines = [f"version = {FORMAT_VERSION}", f"name = {words['name']}"]
     lines += [f"{key} = {toml_value(value)}" for key, value in top.items() if value]
     entries = [entry for entry in (original.team, *original.entries) if entry and entry.kind != "tile"]
+    entries += original.changed_tiles
     heading = _filled("copy.toml", words | {"original": toml_value(original.name or original.id)})
     help_on_tiles = _filled("columns.toml", words) if has_tiles else ""
     return "\n".join([heading + help_on_tiles + "\n".join(lines) + "\n", *map(toml_table, entries)])

@@ -118,7 +118,9 @@ def read_segment(text: str, terrains: Collection[str]) -> SegmentPhrase:
 def read_marking(text: str, markings: Collection[str], terrains: Collection[str]) -> MarkingPhrase:
     """`monastery`, `2 shields`, `a meadow in the south field`, `dairy on every road`."""
     words, copies = text.split(), 1
-    if len(words) > 1 and not _named(words, markings)[0]:
+    first, after = _named(words, markings)
+    is_number = not first or (after == words[1:] and _named(after, markings)[0])  # a marking may be called "a"
+    if len(words) > 1 and is_number:
         if words[0] in _NUMBERS:
             copies = _NUMBERS[words.pop(0)]
         elif re.fullmatch(r"[0-9]{1,6}", words[0]):

@@ -33,7 +33,8 @@ def change(rules: RuleSet, settings: Mapping[str, object], folder: Path | None =
     problems, known = Problems(), things(rules)
     changed: dict[Route, str] = {}
     faces: dict[str, dict[str, object]] = {}
-    for written, value in _flat(settings, known):
+    aside_last = sorted(_flat(settings, known), key=lambda pair: as_key(pair[0]) == "set_aside")  # `start` adds to it
+    for written, value in aside_last:
         if not (found := _find(written[:_MAX_KEY], known)):
             problems.add("", _unknown_key(written[:_MAX_KEY], rules))
             continue
@@ -50,6 +51,8 @@ def change(rules: RuleSet, settings: Mapping[str, object], folder: Path | None =
             after = repainted(rules, name.partition(".")[2], given)
             rules = _recorded(rules, after, {f"{name}.{field}": value for field, value in given.items()})
     rules = _cap_unfinished(rules, changed)
+    if gone := {tile.id for tile in rules.tiles if not tile.copies}.intersection(rules.set_aside):
+        rules = rules.model_copy(update={"set_aside": tuple(name for name in rules.set_aside if name not in gone)})
     for fault in faults(rules):
         problems.add(fault.subject, fault.message)
     problems.report()

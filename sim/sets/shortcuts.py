@@ -72,3 +72,14 @@ def with_end_only(rules: RuleSet, name: str, end_only: bool) -> RuleSet:
 
 def _role(rules: RuleSet, name: str) -> tuple[int, Role]:
     return next((index, role) for index, role in enumerate(rules.roles) if role.id == name)
+
+
+def with_start(rules: RuleSet, name: str) -> RuleSet:
+    """A set's own start tile leaves the game when another takes its place."""
+    if name == rules.start:
+        return rules
+    replaced = () if rules.start_is_ordinary else (rules.start,)
+    aside = (*replaced, *(tile for tile in rules.set_aside if tile != name))
+    return rules.model_copy(
+        update={"start": name, "set_aside": aside, "start_is_ordinary": name not in rules.set_aside}
+    )

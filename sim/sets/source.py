@@ -11,6 +11,8 @@ from sim import limits
 from sim.model import Action, Figure, Marking, Named, Role, Rule, Task, Terrain, Tile, Token
 
 FORMAT_VERSION = 1
+COMPASS = ("north", "east", "south", "west")
+LAYOUT_KEYS = ("like", "sides", *COMPASS, "segments")
 
 KINDS: dict[str, type[Named]] = {
     "terrain": Terrain,
@@ -55,6 +57,11 @@ class Entry:
     borrowed: bool = False  # it comes from a built-in set, along with a marking
     locate: Callable[..., str] | None = None  # gives the file and line of one of its keys
 
+    @property
+    def has_layout(self) -> bool:
+        """Of a tile. One with a mistake is taken to have meant one."""
+        return self.broken or any(self.values.get(key) for key in LAYOUT_KEYS)
+
 
 @dataclass
 class Source:
@@ -74,3 +81,16 @@ class Source:
 
     def of(self, kind: str) -> list[Entry]:
         return [entry for entry in self.entries if entry.kind == kind]
+
+    @property
+    def new_tiles(self) -> list[Entry]:
+        return [entry for entry in self.of("tile") if entry.has_layout]
+
+    @property
+    def changed_tiles(self) -> list[Entry]:
+        """The tables that speak of another set's tiles."""
+        return [entry for entry in self.of("tile") if not entry.has_layout]
+
+    @property
+    def is_for_teams(self) -> bool:
+        return bool(self.team or self.of("task") or self.of("action"))

@@ -11,11 +11,10 @@ from pydantic import BaseModel
 
 from sim.errors import InputError
 from sim.model import Segment, Tile
-from sim.sets.entries import COMPASS
 from sim.sets.geometry import HALVES, SIDES, label
 from sim.sets.phrases import CORNERS, INNER
 from sim.sets.rows import FORMULA_SIGNS
-from sim.sets.source import Entry
+from sim.sets.source import COMPASS, Entry
 from sim.sets.tiles import FIELD, Face, Painter
 
 COLUMNS = ("id", "name", "copies", "like", *COMPASS, "segments", "markings", "group", "stand_in", "last", "notes")

@@ -71,3 +71,14 @@ def test_what_cannot_be_shown_gets_a_plain_message(tmp_path):
         show("tile", {}, None)
     with pytest.raises(InputError, match="cannot write"):
         show("tiles", {"sets": "river"}, tmp_path / "file" / "tiles.html")
+
+
+def test_ids_that_the_font_lacks_get_a_note_and_no_empty_boxes(tmp_path, capsys, monkeypatch):
+    (tmp_path / "far.toml").write_text('[tile."城門"]\nlike = "U"\ncopies = 2', "utf-8")
+    drawn = []
+    monkeypatch.setattr("matplotlib.text.Text.draw", lambda text, _: drawn.append(text.get_text()))
+    show("tiles", {"sets": str(tmp_path / "far.toml")}, tmp_path / "tiles.png")
+    assert "lacks letters of 城門" in capsys.readouterr().err
+    assert "?? ×2" in drawn and "font lacks" in drawn[-1]
+    show("tiles", {"sets": str(tmp_path / "far.toml")}, tmp_path / "tiles.svg")
+    assert "城門 ×2" in drawn and not capsys.readouterr().err

@@ -35,7 +35,7 @@ def workbook(**pages):
 def test_a_row_is_a_tile(tmp_path):
     mill, towns = load(tmp_path, text(), name="s.csv").tiles[-2:]
     assert (mill.id, mill.copies, mill.stand_in, picture(mill)[-1]) == (
-        "moară",
+        "mühle",
         2,
         True,
         "field ESE SSE SSW WSW + mill",
