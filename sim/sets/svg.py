@@ -25,12 +25,7 @@ _FRAME = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="{} {} {} {}">'
     '<image width="{}" height="{}" preserveAspectRatio="none" href="data:image/svg+xml;base64,{}"/></svg>'
 )
-# The watchdog ends a renderer whose parent was killed.
-_RENDERER = f"""
-import faulthandler, json, sys, resvg_py
-faulthandler.dump_traceback_later({2 * MAX_SECONDS}, exit=True)
-sys.stdout.buffer.write(resvg_py.svg_to_bytes(**json.load(sys.stdin)))
-"""
+_RENDERER = Path(__file__).with_name("svg_renderer.py")
 _FONTS = {
     "font_dirs": [str(Path(get_data_path(), "fonts", "ttf"))],  # every computer has these, besides its own
     **dict.fromkeys(("font_family", "sans_serif_family", "cursive_family", "fantasy_family"), "DejaVu Sans"),
@@ -73,7 +68,7 @@ def _render(text: str, path: Path, size: int, deadline: float) -> Image.Image:
     order = json.dumps({"svg_string": text, "width": size, "height": size, "dpi": 96, **_FONTS})
     try:
         done = subprocess.run(
-            [sys.executable, "-P", "-c", _RENDERER],
+            [sys.executable, "-P", str(_RENDERER)],
             input=order.encode(),
             capture_output=True,
             timeout=deadline - time.monotonic(),
