@@ -151,7 +151,7 @@ def _resolve(experiment: Experiment, request: Request, problems: Problems, sourc
     manifest = Manifest(seed=experiment.seed, experiment=experiment, rules=rules, players=players)
     manifest.calibrates = experiment.calibrate
     with problems.at(where("real")):
-        manifest.real = read_real(experiment.real, experiment.folder, rules, experiment.seats)
+        manifest.real = read_real(experiment.real, experiment.folder, rules, experiment.tables)
     prefix = f"{source}: " if source else ""
     for name, variant in experiment.variants.items():
         with problems.at(place := f"{prefix}variants.{name}" if name in filed else f"--try {name}"):

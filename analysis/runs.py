@@ -61,8 +61,9 @@ def resumed(folder: Path, wanted: Manifest) -> Manifest:
     stored = read_manifest(folder)
     if found := differences(stored, wanted):
         raise InputError(f"{folder} holds another experiment: {found}. Leave out --out, or choose another folder")
-    stored.real = wanted.real
     stored.rules = stored.rules.with_looks_of(wanted.rules)
+    if wanted.real.games:
+        stored.real = wanted.real
     if stored.finished_budget > wanted.budget:
         return stored.model_copy(update={"budget": stored.finished_budget})
     return stored.model_copy(update={name: getattr(wanted, name) for name in ("budget", "experiment", "command")})

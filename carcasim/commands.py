@@ -18,6 +18,7 @@ from carcasim.console import Progress, Terminal, say
 from carcasim.running import RUNS, carry_out, folder_in, partial_notice, prepare, publish, report_of, with_real_games
 from reports import sending
 from reports.model import Report
+from reports.words.real import what_was_read
 from sim.errors import InputError
 
 
@@ -59,6 +60,9 @@ def _resumable() -> Iterator[None]:
 def _tell(lab: StoredLab, outcome: Report) -> None:
     say()
     console.verdicts(outcome, partial_notice(lab))
+    if (real := lab.manifest.real).games:
+        for line in (what_was_read(real), *real.notes):
+            console.paragraph(line)
     if outcome.recommended:
         say(f"Advised settings: {lab.folder / RECOMMENDED}")
     say(f"To share: {lab.folder / sending.FILE_NAME}, or the picture sheet.png beside it")
@@ -72,7 +76,7 @@ def report(folder: Path, real: Sequence[str] = ()) -> None:
         lab = reopen(folder)
         outcome = report_of(lab)
         if real:
-            lab.manifest.real = read_real(real, Path(), lab.rules, lab.seats)
+            lab.manifest.real = read_real(real, Path(), lab.rules, lab.experiment.tables)
             outcome = with_real_games(lab, outcome)
             lab.manifest.save(folder)
         publish(lab, outcome, Terminal())

@@ -107,6 +107,26 @@ class Manifest(BaseModel):
     def finished(self) -> bool:
         return self.finished_budget >= self.budget
 
+    def plain_arms(self, seats: int) -> dict[str, StoredArm]:
+        """A table's games by the run's own rules and players, with nothing barred: its headline, if that is such."""
+        names = {player.name for player in self.players}
+        names |= {f"{name} ({n})" for name in names for n in range(2, len(self.players) + 1)}  # a tournament's twins
+
+        def is_free(player: Player) -> bool:
+            bare = Player(name=player.name, brain=player.brain, weights=player.weights, plugin=player.plugin)
+            return player.name in names and player == bare
+
+        plain = {
+            key: arm
+            for key, arm in self.arms.items()
+            if arm.room == GAMES
+            and not (arm.superseded or arm.match.rules or arm.match.lists or arm.match.play_on)
+            and arm.variant.partition("; ")[0] not in self.variants
+            and len(arm.match.players) == seats
+            and all(is_free(self.cast[player]) for player in arm.match.players)
+        }
+        return {key: arm for key, arm in plain.items() if not arm.variant} or plain
+
     def stream_seed(self, stream: int) -> int:
         return int(digest(self.seed, stream, length=15), 16) if stream else self.seed
 

@@ -25,6 +25,7 @@ FORMULA_SIGNS = ("=", "+", "-", "@")
 
 Row = tuple[int, list[str]]  # its number in the file, and its cells
 Known = Callable[[list[str]], int]  # how many of a row's cells are headings that the reader knows
+HeaderAt = Callable[[list[Row]], int | None]
 
 _END = "# end of the file"  # read as a row of its own, unless a quote is still open
 SUM_WORDS = ("total", "totals", "sum", "suma", "sumă", "итого", "всего")
@@ -32,16 +33,20 @@ SUM_WORDS = ("total", "totals", "sum", "suma", "sumă", "итого", "всег�
 
 def read_rows(folder: Path, name: str, notes: list[str], known: Known, what: str) -> tuple[Row | None, list[Row]]:
     """The header, if there is one, and the rows below it that hold anything. `what` the sheet lists is for messages."""
+    rows = sheet_rows(folder, name, notes, known, what, lambda rows: _header_at(rows, known))
+    top = _header_at(rows, known)
+    return (None, []) if top is None else (rows[top], rows[top + 1 :])
+
+
+def sheet_rows(folder: Path, name: str, notes: list[str], known: Known, what: str, header_at: HeaderAt) -> list[Row]:
+    """All the rows that hold anything. Of a workbook, those of the worksheet that has a header."""
     path, page = split_choice(folder, name)
     data = read_bytes(path)
     if data.startswith(b"\xd0\xcf\x11\xe0") or path.suffix.lower() == ".ods":
         raise InputError(f"{path} is in a format that cannot be read: save it as .xlsx or .csv, without a password")
     if data.startswith(b"PK\x03\x04"):
-        rows = _workbook_rows(data, path, page, known, what)
-    else:
-        rows = _text_rows(decode(data, str(path), notes), path, known)
-    top = _header_at(rows, known)
-    return (None, []) if top is None else (rows[top], rows[top + 1 :])
+        return _workbook_rows(data, path, page, header_at, what)
+    return _text_rows(decode(data, str(path), notes), path, known)
 
 
 def is_remark(row: Row) -> bool:
@@ -93,15 +98,15 @@ def _text_rows(text: str, path: Path, known: Known) -> list[Row]:
         except csv.Error:
             raise InputError(f"{path}, line {reader.line_num}: a cell is far too long, or a quote is open") from None
 
-    def fit(delimiter: str) -> int:
+    def fit(delimiter: str) -> tuple[int, int]:
         top = islice((line for line in text.split("\n") if line.strip(" \t,;")), MAX_TITLE_ROWS)
         rows = ([cell.strip(' "') for cell in line.split(delimiter)[:MAX_COLUMNS]] for line in top)
-        return max((known(cells) for cells in rows), default=0)
+        return max((known(cells) for cells in rows), default=0), text.count(delimiter)
 
     return _filled(records(max(",;\t|", key=fit)), path)
 
 
-def _workbook_rows(data: bytes, path: Path, choice: str, known: Known, what: str) -> list[Row]:
+def _workbook_rows(data: bytes, path: Path, choice: str, header_at: HeaderAt, what: str) -> list[Row]:
     try:
         pages = _pages(data, path)
     except InputError:
@@ -112,7 +117,7 @@ def _workbook_rows(data: bytes, path: Path, choice: str, known: Known, what: str
         if not (title := spelt_as(choice, pages)):
             raise InputError(f"{path}: {unknown('worksheet', choice, pages)}")
         return pages[title]
-    titles = [title for title, rows in pages.items() if _header_at(rows, known) is not None]
+    titles = [title for title, rows in pages.items() if header_at(rows) is not None]
     if len(titles) > 1:
         raise InputError(f"{path} has {what} on {len(titles)} worksheets: choose one, as in '{path.name}#{titles[0]}'")
     return pages[titles[0]] if titles else []
@@ -133,13 +138,14 @@ def _pages(data: bytes, path: Path) -> dict[str, list[Row]]:
 
 
 def _page_rows(shown: Any, typed: Any, path: Path) -> Iterator[tuple[int, list[object]]]:
-    """A formula gives the value that was saved with it, or else its own text."""
+    """A formula gives the value that was saved with it, or else its own text. Empty text is such a value."""
     for page in (shown, typed):
         page.reset_dimensions()  # the stated size of a sheet is often wrong
-    both = zip(shown.iter_rows(values_only=True), typed.iter_rows(values_only=True), strict=True)
+    both = zip(shown.iter_rows(), typed.iter_rows(values_only=True), strict=True)
     cells = 0
     for number, (values, formulas) in enumerate(both, 1):
         cells += len(values) + 1
         if cells > MAX_CELLS:
             raise InputError(f"{path}: the worksheet {shown.title!r} is too large: copy its rows into a new workbook")
-        yield number, [formula if value is None else value for value, formula in zip(values, formulas, strict=True)]
+        pairs = zip(values, formulas, strict=True)
+        yield number, [text if cell.value is None and cell.data_type != "str" else cell.value for cell, text in pairs]

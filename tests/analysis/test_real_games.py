@@ -25,7 +25,7 @@ def read(tmp_path):
     def read(text, name="scores.csv", encoding="utf-8"):
         if text is not None:
             (tmp_path / name).write_bytes(text.encode(encoding))
-        return read_real([name], tmp_path, load_rules(["base"]), 2)
+        return read_real([name], tmp_path, load_rules(["base"]), [2])
 
     return read
 
@@ -68,7 +68,7 @@ def test_sources_are_kept_as_far_as_they_were_noted_and_give_a_missing_score(rea
     assert [player.points for player in read(BY_PLAYER).games[0].players] == [{"city": 40}, {}]
     real = read("player,roads,cities,cloisters,farms,score\nAnna,10,40,9,21,\nBen,1,2,3,4,11\n")
     assert (scores(real), real.games[0].whole) == ([[("Anna", 80)], [("Ben", 11)]], False)
-    assert real.notes == ("In scores.csv, row 3, the sources add up to 10 and not to 11.",)
+    assert real.notes[1:] == ("In scores.csv, row 3, the sources add up to 10 and not to 11.",)
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ def test_sources_are_kept_as_far_as_they_were_noted_and_give_a_missing_score(rea
         ("game,player,score\n1,Anna,\n1,Ben,80\n", "row 2: Anna has no score"),
         ("game,player,score\n1,Anna,Maria,95\n", "row 2: '95' stands under no heading"),
         ("game,Anna,Ben\n1,1000000,2\n", "more than the limit"),
-        ("game,Anna,Ben,Carl\n1,1,2,3\n", "game 1 had 3 players, and this run has 2"),
+        ("game,Anna,Ben,Carl\n1,1,2,4\n", "game 1 had 3 players, and this run has 2"),
     ],
 )
 def test_a_mistake_is_named_with_its_place(read, text, message):
@@ -161,3 +161,48 @@ def test_a_stored_run_takes_real_games_and_keeps_them_without_their_file(plain, 
     assert re.search(r"The rarest is (Ben's score|the winning margin) of \d+ in game 2", capsys.readouterr().out)
     (tmp_path / "scores.csv").unlink()
     assert verdicts(carcasim.load(folder))["real:2", "real_score", "Ben"] == "rare"
+
+
+def test_the_terminal_says_what_was_read_and_a_run_without_the_flag_keeps_it(plain, tmp_path, capsys):
+    folder, sheet = shutil.copytree(plain.folder, tmp_path / "run"), tmp_path / "scores.csv"
+    sheet.write_text("game,Anna,Ben,minutes\n1,95,80,40\n2,70,101,55\n,165,181,95\n")
+    given = {"strategies": "greedy", "games": 200}
+    commands.run(["games"], given | {"real": [str(sheet)]}, 1, None, folder)
+    sheet.unlink()
+    commands.run(["games"], given, 1, None, folder)
+    commands.report(folder)
+    said = capsys.readouterr().out
+    for words in ("Read 2 real games, with 2 players. Players: Anna and Ben.", "the column 'minutes'", "row 4 (a sum"):
+        assert said.count(words) == 3
+    assert ("real:2", "real_score", "Ben") in verdicts(carcasim.load(folder))
+
+
+def test_each_game_is_held_against_the_plain_games_of_its_own_table(tmp_path):
+    (tmp_path / "scores.csv").write_text("game,Anna,Ben,Carl,Dan\n1,20,25,,\n2,20,31,17,\n3,20,12,28,16\n")
+    options = {"strategies": "random", "players": [2, 4], "games": 1500, "calibrate": False, "jobs": 1}
+    result = carcasim.run("tiles", real=tmp_path / "scores.csv", out=tmp_path / "run", **options)
+    games, plain = result.games.collect(), result.plain_games.collect()
+    assert plain.equals(games.filter(variant="")) and plain.height < games.height
+    rows = result.estimates.query("measure == 'real_score' and `at` == 'Anna'")
+    assert list(zip(rows.subject, rows.players, strict=True)) == [("real:1", 2), ("real:3", 4)]
+    for row in rows.itertuples():
+        own = plain.filter(players=row.players)["score"].sort()
+        assert row.band_high == own[-int(rarity.TAIL * (len(own) + 1))]
+    assert "game 2 had 3 players, and this run has 2 or 4" in (result.folder / "report.md").read_text("utf-8")
+
+
+def test_teams_are_compared_by_task_points_length_and_purchases(tmp_path):
+    sheet, record = tmp_path / "teams.csv", recorded(5, players=4, team=True)
+    sheet.write_text("game,team,score,task points,purchases,turns\n1,Red,30,2,90,3\n1,Blue,25,1,0,\n")
+    (tmp_path / "game.jsonl").write_text(json.dumps(record | {"id": "kept"}))
+    options = {"strategies": "random", "team": True, "games": 100, "jobs": 1}
+    result = carcasim.run("games", real=[sheet, tmp_path / "game.jsonl"], out=tmp_path / "run", **options)
+    found = {key[1:]: verdict for key, verdict in verdicts(result).items() if "teams.csv" in key[0]}
+    assert {measure for measure, _ in found} == {"real_team_score", "real_task_points", "real_purchases", "real_length"}
+    assert (found["real_purchases", "Red"], found["real_length", "all"]) == ("rare", "rare")
+    kept = result.estimates.query("subject.str.startswith('real:kept')").groupby("measure")["value"].agg(list)
+    bought = [entry["player"] % 2 for entry in record["turns"] if "action" in entry]
+    assert (kept["real_task_points"], kept["real_purchases"]) == (
+        record["task_points"],
+        [bought.count(0), bought.count(1)],
+    )
