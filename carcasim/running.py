@@ -95,14 +95,16 @@ def report_of(lab: StoredLab) -> Report:
     """A run that plays stores what it concludes, and is read from that. One that never got so far is worked out."""
     kept = None if lab.playing else read_conclusions(lab.folder)
     if kept is None:
-        report = report_on(conclude(lab), lab.stored_games())
+        report = replace(report_on(conclude(lab), lab.stored_games()), games=lab.stored_games())
         if lab.playing:
             basis = {key: deals for key, deals in lab.basis.items() if deals > 0}
             write_conclusions(lab.folder, Conclusions(VERSION, lab.manifest.budget, basis, report))
         return report
     lost = any(sum(s.held(key, deals) for s in lab.stores.values()) < deals for key, deals in kept.basis.items())
     lab.partial = lost or kept.budget < lab.manifest.budget
-    return replace(kept.outcome, estimates=with_players(kept.outcome.estimates, lab.experiment))
+    read = [(arm, kept.basis.get(key, 0)) for key, arm in lab.manifest.arms.items()]
+    games = kept.outcome.games or round(sum(deals * (arm.games_a_deal or arm.seatings) for arm, deals in read))
+    return replace(kept.outcome, estimates=with_players(kept.outcome.estimates, lab.experiment), games=games)
 
 
 def with_real_games(lab: StoredLab, report: Report) -> Report:

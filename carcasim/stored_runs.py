@@ -9,15 +9,15 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from analysis.execution.lab import StoredLab
 from analysis.fitting import stored_fit
 from analysis.outcome import with_players
 from analysis.runs import reopen
 from analysis.spec.manifest import FILE_NAME, Manifest
-from analysis.storage.export import ESTIMATES, read_estimates
+from analysis.storage.export import ESTIMATES, estimates_csv, read_estimates
 from carcasim.console import paragraph, say
-from carcasim.running import RUNS
+from carcasim.running import RUNS, report_of
 from reports import side_by_side
-from reports.model import Report
 from reports.stored import read_conclusions
 from reports.text import listed, one_line
 from reports.words import figures
@@ -44,15 +44,16 @@ def runs(parent: Path | None) -> None:
 
 
 def _summary(folder: Path) -> list[str]:
-    lab, report = reopen(folder), _report(folder)
-    manifest = lab.manifest
+    lab = reopen(folder)
+    manifest, report = lab.manifest, report_of(lab) if read_conclusions(folder) else None
     megabytes = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / 1e6
-    unfinished = "" if manifest.finished else f"; unfinished, with a budget of {manifest.budget:,}"
+    unfinished = _unfinished(lab)
     answer = report and (report.answer or next((finding.headline for finding in report.findings), ""))
     return [
         f"Asked:  {_asked(manifest)}",
         f"By:     {manifest.command}" if manifest.command else "",
-        f"Size:   {figures.games(lab.stored_games())}, {megabytes:,.1f} MB{unfinished}",
+        f"Size:   {figures.games(report.games if report else lab.stored_games())}, {megabytes:,.1f} MB",
+        f"State:  {unfinished}{'; size and answer are as it last concluded' * bool(report)}" * bool(unfinished),
         f"Answer: {answer or 'none is stored; `carcasim report` makes one from the games that there are'}",
     ]
 
@@ -72,9 +73,10 @@ def _asked(manifest: Manifest) -> str:
     )
 
 
-def _report(folder: Path) -> Report | None:
-    kept = read_conclusions(folder)
-    return kept.outcome if kept else None
+def _unfinished(lab: StoredLab) -> str:
+    if lab.manifest.finished and not lab.partial:
+        return ""
+    return f"unfinished, with {lab.stored_games():,} games of a budget of {lab.manifest.budget:,} stored"
 
 
 def compare(first: Path, second: Path) -> None:
@@ -101,13 +103,16 @@ def _run_named(path: Path) -> Path:
 
 
 def _side(folder: Path) -> side_by_side.Side:
+    """A run that has concluded nothing is worked out from the games that it has now."""
     lab = reopen(folder)
+    report = report_of(lab)
     try:
-        estimates = read_estimates((folder / ESTIMATES).read_bytes())
+        written = (folder / ESTIMATES).read_bytes() if read_conclusions(folder) else estimates_csv(report.estimates)
+        estimates = read_estimates(written)
         estimates[["subject", "measure", "variant", "at", "value", "verdict"]]
     except (OSError, ValueError, LookupError):
         raise InputError(f"{folder} has no readable {ESTIMATES}: `carcasim report {folder}` writes it") from None
-    return side_by_side.Side(lab.manifest, lab.stored_games(), with_players(estimates, lab.experiment), _report(folder))
+    return side_by_side.Side(lab.manifest, _unfinished(lab), with_players(estimates, lab.experiment), report)
 
 
 def _print(sections: dict[str, list[side_by_side.Line]]) -> None:

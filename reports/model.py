@@ -155,6 +155,7 @@ class Report:
     columns: Sequence[str] = ("", "Verdict", "Now → try", "How sure")
     effects_heading: str = "The game as a whole"
     verdicts: pd.DataFrame | None = None  # by table too, where the study judges several
+    games: int = 0  # that it rests on; 0 in the conclusions of a version that did not note them
 
     @property
     def rows(self) -> list[Row]:

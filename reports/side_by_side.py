@@ -24,6 +24,7 @@ ABSENT = "–"
 VERDICT_MEASURES = ("worth", "takeover", "edge_per_use", "draw_value", "win_share", "win_edge")
 MAIN_FIGURES = {"game": ("score", "margin", "turns"), "strategy": ("score", "win_share", "elo")}
 MOST_FIGURES = 12
+FINISHED = "finished"
 CLEAR = " *"
 NOTE = (
     "* marks a difference that chance hardly explains, even among this many figures. "
@@ -34,9 +35,9 @@ NOTE = (
 @dataclass(frozen=True)
 class Side:
     manifest: Manifest
-    games: int
+    unfinished: str  # how far it has got; empty for a finished run
     estimates: pd.DataFrame
-    report: Report | None
+    report: Report
 
 
 def sections(first: Side, second: Side) -> dict[str, list[Line]]:
@@ -65,7 +66,11 @@ def sections(first: Side, second: Side) -> dict[str, list[Line]]:
 def _requests(first: Side, second: Side) -> Iterator[Line]:
     one, other = _request(first), _request(second)
     for name in one | other:
-        if name in ("sets", "strategies", "games") or one.get(name) != other.get(name):
+        if (
+            name in ("sets", "strategies", "games")
+            or one.get(name) != other.get(name)
+            or (name == "state" and first.unfinished)
+        ):
             yield name, _value(one.get(name)), _value(other.get(name))
     players = {player.name: player for player in second.manifest.players}
     for player in dict.fromkeys(first.manifest.players):
@@ -78,7 +83,8 @@ def _request(side: Side) -> dict[str, object]:
     return {
         "sets": [PurePath(name).name for name in manifest.rules.sets],
         "strategies": [player.name for player in manifest.players],
-        "games": f"{side.games:,}",
+        "games": f"{side.report.games:,}",
+        "state": side.unfinished or FINISHED,
         "players": experiment.tables,
         "teams": bool(manifest.rules.team),
         "seed": manifest.seed,
@@ -108,7 +114,7 @@ def _verdict(side: Side, row: Estimate | None) -> str:
     """The report has the last word, since it may withhold a verdict or find the subject seldom taken."""
     if row is None:
         return ""
-    findings = side.report.findings if side.report and side.report.verdicts is None else []
+    findings = side.report.findings if side.report.verdicts is None else []
     told = (
         each.rows[0].verdict if each.tone == "problem" else each.verdict
         for each in findings
@@ -144,7 +150,7 @@ def _cell(row: Estimate | None, verdict: str) -> str:
 
 
 def _advice(first: Side, second: Side) -> Iterator[Line]:
-    one, other = (dict(side.report.recommended or {}) if side.report else {} for side in (first, second))
+    one, other = (dict(side.report.recommended or {}) for side in (first, second))
     return ((key, _value(one.get(key)), _value(other.get(key))) for key in one | other)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import carcasim
 from analysis.stats.matching import matched
 from analysis.storage.export import estimates_csv, read_estimates
 from carcasim.stored_runs import compare, runs
@@ -115,3 +116,24 @@ def test_rules_differ_by_their_plainest_keys():
     }
     assert {key: after for key, _, after in differences(rules, change(rules, settings))} == settings
     assert only_in(load_rules(["base", "abbot"]), rules) == ["figure.abbot", "role.abbot"]
+
+
+def test_an_unfinished_run_shows_its_figures_under_the_games_that_they_rest_on(tmp_path, capsys, monkeypatch):
+    first = carcasim.run("games", strategies="random", games=40, jobs=1, out=tmp_path / "first").folder
+    longer = shutil.copytree(first, tmp_path / "longer")
+
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("carcasim.running.report_on", stop)
+        carcasim.run("games", strategies="random", games=100, jobs=1, out=longer)
+    state = "unfinished, with 100 games of a budget of 100 stored"
+    compare(first, longer)
+    assert {"games 40 40", f"state finished {state}"} <= set(rows(capsys))
+    runs(longer)
+    said = " ".join(rows(capsys))
+    assert "Size: 40 games" in said and state in said
+    (longer / "conclusions.json").unlink()
+    compare(first, longer)
+    assert "games 40 100" in rows(capsys)
