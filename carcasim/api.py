@@ -71,8 +71,14 @@ class Result:
 
     @property
     def games(self) -> pl.LazyFrame:
-        """A row per seat per game."""
+        """A row per seat per game, of every variant and with barred players too. For a mean, take `plain_games`."""
         return self._lab.store.scan_all()
+
+    @property
+    def plain_games(self) -> pl.LazyFrame:
+        """The rows of `games` that were played by the rules and strategies as asked, with nobody barred."""
+        manifest = self._lab.manifest
+        return self._lab.store.scan_arms(key for n in manifest.experiment.tables for key in manifest.plain_arms(n))
 
     def turns(self, games: int | Iterable[int]) -> pd.DataFrame:
         """A row per placement, purchase and discard of these games, which are played again for it."""

@@ -129,7 +129,9 @@ class Store:
         return rows.filter(pl.col("deal") < deals) if shards and shards[-1].stop > deals else rows
 
     def scan_all(self) -> pl.LazyFrame:
-        keys = [key for key, arm in self.manifest.arms.items() if not arm.superseded]
+        return self.scan_arms(key for key, arm in self.manifest.arms.items() if not arm.superseded)
+
+    def scan_arms(self, keys: Iterable[str]) -> pl.LazyFrame:
         return self._scan(sorted((shard for key in keys for shard in self._shards[key]), key=lambda s: s.path.name))
 
     def _scan(self, shards: list[Shard]) -> pl.LazyFrame:

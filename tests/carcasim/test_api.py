@@ -1,11 +1,16 @@
 """The public Python API."""
 
+from pathlib import Path
+
 import polars as pl
 import pytest
 from pandas.testing import assert_frame_equal
 
 import carcasim
+from analysis.execution.jobs import columns
 from analysis.storage.export import read_estimates
+from sim.sets import load_rules
+from strategies.lineup import Match, Player
 
 SMALL = {"games": 40, "jobs": 1}
 
@@ -128,3 +133,21 @@ def test_a_game_and_its_samples_show_the_board():
     while not game.over:
         game.play(player.choose(game.view()))
     assert f"with {max(game.scores)} points" in game._repr_html_()
+
+
+@pytest.mark.parametrize(("study", "parts"), [("games", {""}), ("tournament", {"random v random (2)"})])
+def test_the_plain_games_are_those_of_no_variant(tmp_path, study, parts):
+    variants = {"rich": {"terrain.city.points": 9}}
+    result = carcasim.run(study, strategies="random,random", variants=variants, out=tmp_path, **SMALL)
+    games, plain = result.games.collect(), result.plain_games.collect()
+    assert plain.equals(games.filter(pl.col("variant").is_in(parts)))
+    assert 0 < plain.height < games.height
+
+
+def test_every_column_of_the_stored_games_is_documented():
+    manual = (Path(__file__).parents[2] / "docs" / "games.md").read_text("utf-8")
+    rules = load_rules(["base", "millers-beekeepers", "traders-and-builders"], team=True)
+    match = Match(rules=rules, players=(Player(name="a", brain="random"),) * 2, details=("roles", "draws", "story"))
+    for name in columns(match):
+        stem = name.partition("_")[0]
+        assert any(f"`{form}`" in manual for form in (name, f"{stem}_NAME", f"{stem}_SOURCE")), name

@@ -73,7 +73,7 @@ def test_a_comparison_takes_the_sheets_verdict_and_not_that_of_a_what_if():
             "", tone="problem", rows=(Row("", words),), kind=kind, subject="role:miller", verdict="too weak"
         )
 
-    side = side_by_side.Side(None, 0, None, report_with(told("what if", "too strong"), told("role", "seldom taken")))
+    side = side_by_side.Side(None, "", None, report_with(told("what if", "too strong"), told("role", "seldom taken")))
     assert side_by_side._verdict(side, judged(Ledger(), 0).figures[0]) == "seldom taken"
 
 
