@@ -1,13 +1,14 @@
 """A table's folder: the game under way, from which play goes on, and a record of each game."""
 
 import json
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from analysis.files import write_whole
+from analysis.files import staged, write_whole
 from sim.errors import InputError
 from sim.game.seeds import as_seed
 from sim.model import Part
@@ -53,6 +54,17 @@ def load(folder: Path, identity: str, seed: int | None) -> Saved:
 
 
 def save(folder: Path, saved: Saved, record: dict[str, Any]) -> None:
-    """The moves come first. A record that a crash has left a move behind is written again at the next start."""
-    write_whole(folder / FILE, saved.model_dump_json().encode(), sync=True)
-    write_whole(record_path(folder, saved.game), f"{json.dumps(record)}\n".encode())
+    """Both files change, or neither. After a crash between them, the next start writes the record again."""
+    path = record_path(folder, saved.game)
+    before, replaced = path.read_bytes() if path.exists() else None, False
+    try:
+        with staged(folder / FILE, saved.model_dump_json().encode(), sync=True, private=True):
+            write_whole(path, f"{json.dumps(record)}\n".encode(), private=True)
+            replaced = True
+    except OSError:
+        with suppress(OSError):
+            if replaced and before is None:
+                path.unlink()
+            elif replaced and before is not None:
+                write_whole(path, before, private=True)
+        raise

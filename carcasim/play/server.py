@@ -1,4 +1,4 @@
-"""The page and its requests. Only a page from this very server may make them."""
+"""The page and its requests. Nothing is served without the table's key."""
 
 import secrets
 from collections.abc import Callable
@@ -12,22 +12,20 @@ from reports.text import sentence_case
 from sim.errors import InputError, RunError
 
 HOSTS = ("127.0.0.1", "localhost")
-KEY_HEADER = "X-Table-Key"
-LARGEST_REQUEST = 10_000
-PAGES = ("page", "replay")
 HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
 STALE = "the game has moved on since this page showed it, perhaps in another tab. Nothing was changed"
+STRANGER = "To play, open the whole address that carcasim play printed. Its key is new at every start.\n"
 
 
-def application(sitting: Sitting, port: int) -> Flask:
-    """The page holds a key that no other site can read. A restart changes it, and the page then loads itself again."""
-    app, key = Flask(__name__, static_folder=None), secrets.token_urlsafe()
-    app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
+def application(sitting: Sitting, port: int, key: str) -> Flask:
+    """Every address holds the key. A cookie would also go to the servers that other accounts run on this host."""
+    app = Flask(__name__, static_folder=None)
     hosts = [host if port == 80 else f"{host}:{port}" for host in HOSTS]
     deeds: dict[str, Callable[[dict[str, Any]], Any]] = {
         "move": lambda asked: sitting.play(asked.get("move")),
@@ -46,10 +44,10 @@ def application(sitting: Sitting, port: int) -> Flask:
     @app.before_request
     def refuse_strangers() -> Response | None:
         host, origin = request.headers.get("Host"), request.headers.get("Origin")
-        has_key = secrets.compare_digest(request.headers.get(KEY_HEADER, "").encode(), key.encode())
-        if host in hosts and origin in (None, f"http://{host}") and (has_key or request.endpoint in PAGES):
+        has_key = secrets.compare_digest(request.args.get("key", "").encode(), key.encode())
+        if host in hosts and origin in (None, f"http://{host}") and has_key:
             return None
-        return Response(f"Only the page at http://{hosts[0]}/ can play this game.\n", 403, mimetype="text/plain")
+        return Response(STRANGER, 403, mimetype="text/plain")
 
     @app.after_request
     def guard(response: Response) -> Response:
@@ -58,12 +56,12 @@ def application(sitting: Sitting, port: int) -> Flask:
 
     @app.get("/")
     def page() -> str:
-        return scene.page(sitting.company.rules, sitting.company.names, sitting.easel, key)
+        return scene.page(sitting.company.rules, sitting.company.names, sitting.easel)
 
     @app.get("/replay")
     def replay() -> Response:
         try:
-            return Response(sitting.replay().read_bytes(), mimetype="text/html")
+            return Response(sitting.replay(), mimetype="text/html")
         except (InputError, OSError) as error:
             return Response(f"There is no replay yet: {error}.\n", 409, mimetype="text/plain")
 

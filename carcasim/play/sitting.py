@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Mapping
 from dataclasses import fields
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from analysis.execution.monitor import Monitor
@@ -78,7 +79,9 @@ class Sitting:
         try:
             saving.save(self.folder, saved, {"id": str(saved.game)} | self.game.record())
         except OSError as error:
+            shown = self._team_shown
             self._set_up(self.saved)
+            self._team_shown = shown
             raise RunError(f"cannot save the game in {self.folder}: {error.strerror or error}") from None
         self.saved, self.changes = saved, self.changes + 1
 
@@ -149,12 +152,13 @@ class Sitting:
         state = {"at": self.changes, "game": self.saved.game, "waiting": waiting, "can_undo": bool(self._by_people)}
         return shown | offered | state | {"news_from": news}
 
-    def replay(self) -> Path:
+    def replay(self) -> bytes:
         """It shows both teams' tasks, so there is none before the end."""
         self._expect("over")
         record = saving.record_path(self.folder, self.saved.game)
-        replay = Replay(str(self.saved.game), self.table, (), f"From {record.name}.", record.with_suffix(".html"))
-        return replay.write(replay.path, Monitor())
+        with TemporaryDirectory() as private:
+            replay = Replay(str(self.saved.game), self.table, (), f"From {record.name}.", Path(private, "replay.html"))
+            return replay.write(replay.path, Monitor()).read_bytes()
 
 
 def _move(written: object) -> Move:

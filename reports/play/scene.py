@@ -17,7 +17,7 @@ from sim.words import name_of
 PUBLIC = ("turn", "seat", "payments")  # of a step
 
 
-def page(rules: RuleSet, names: Sequence[str], easel: Easel, table_key: str) -> str:
+def page(rules: RuleSet, names: Sequence[str], easel: Easel) -> str:
     """It holds nothing of the game, which its script asks for."""
     return pages.render(
         "play.html",
@@ -25,7 +25,6 @@ def page(rules: RuleSet, names: Sequence[str], easel: Easel, table_key: str) -> 
         key=key(rules, easel),
         changed=changed_rules(rules),
         sets=rules.sets,
-        table_key=table_key,
         credit=notes.credit(rules),
     )
 

@@ -89,7 +89,7 @@ function cards() {
   if (state.waiting === "handover") return [button("button card", () => send("handover"), `Show ${state.seats[state.decider].team}'s tasks and play`)];
   if (state.waiting === "computer") return ui.halted ? [button("button card", () => send("answer"), "Try again")] : [];
   if (state.waiting === "over") {
-    const replay = Object.assign(html("a", "button card", "Watch the replay"), { href: "replay", target: "_blank" });
+    const replay = Object.assign(html("a", "button card", "Watch the replay"), { href: `replay${location.search}`, target: "_blank" });
     return [replay, button("button card", () => send("new"), "Play again")];
   }
   return ui.shopping ? state.actions.map(actionCard) : ui.choice.ready.map(offerCard);

@@ -1,6 +1,6 @@
 // Talks to the server, and listens to the mouse, the keys and the fingers.
 
-const RETRY = 1000; // milliseconds
+const GONE = "carcasim does not answer. The game is saved: start the same command again, and open the address that it prints.";
 const NEAR = 14; // pixels by which a finger may miss a cell
 const main = document.querySelector("main");
 let state = { known: 0 };
@@ -16,18 +16,17 @@ function complain(text) {
 async function send(deed, more) {
   if (main.ariaBusy === "true") return;
   main.ariaBusy = "true";
-  const headers = { "X-Table-Key": main.dataset.key, "Content-Type": "application/json" };
+  const headers = { "Content-Type": "application/json" };
   const post = deed === "state" ? {} : { method: "POST", body: JSON.stringify({ at: state.at, ...more }) };
   let answer;
   try {
-    const response = await fetch(`${deed}?known=${state.known}`, { headers, ...post });
-    if (response.status === 403) return location.reload();
+    const response = await fetch(`${deed}${location.search}&known=${state.known}`, { headers, ...post });
     answer = await response.json();
   } catch {
-    complain("carcasim does not answer. The game is saved: start the same command again, and this page carries on.");
-    return setTimeout(() => ((main.ariaBusy = "false"), send("state")), RETRY);
+    return complain(GONE); // it does not try again: the port may be another account's by then
+  } finally {
+    main.ariaBusy = "false";
   }
-  main.ariaBusy = "false";
   receive(answer, deed);
 }
 

@@ -1,21 +1,28 @@
 """`carcasim play`, through the requests that its page makes."""
 
 import json
+import os
 import random
 import re
 import socket
+from functools import partial
 from pathlib import Path
+from queue import Queue
+from select import select
+from types import SimpleNamespace
 
 import pytest
 
+from analysis import files
 from carcasim.play import command, saving
 from carcasim.play.company import gather
-from carcasim.play.server import KEY_HEADER, application
+from carcasim.play.server import STRANGER, application
 from carcasim.play.sitting import Sitting
 from sim import records
 from sim.errors import InputError
 
 HOME = "http://127.0.0.1:8720"
+KEY = "the-key"
 EXAMPLES = Path(__file__).parents[2] / "examples"
 RICH = {"team": True, "rules": {"team.allow_debt": "true"}}
 
@@ -26,16 +33,16 @@ class Page:
     def __init__(self, folder, names=None, seed=1, **given):
         folder.mkdir(exist_ok=True)
         self.sitting = Sitting(gather("games", {"seed": seed, **given}, names), folder)
-        self.client = application(self.sitting, 8720).test_client()
-        self.sent = [self.client.get("/", base_url=HOME).text]
-        self.headers = {KEY_HEADER: re.search(r'data-key="(.*?)"', self.sent[0])[1], "Origin": HOME}
-        self.state = self.client.get("/state", base_url=HOME, headers=self.headers).json
+        self.client = application(self.sitting, 8720, KEY).test_client()
+        self.sent = [self.client.get(f"/?key={KEY}", base_url=HOME).text]
+        self.headers = {"Origin": HOME}
+        self.state = self.client.get(f"/state?key={KEY}", base_url=HOME, headers=self.headers).json
         self.sent.append(json.dumps(self.state))
 
     def ask(self, deed, **more):
         asked = {"at": self.state["at"]} | more
         answer = self.client.post(
-            f"/{deed}?known={self.state['known']}", base_url=HOME, headers=self.headers, json=asked
+            f"/{deed}?key={KEY}&known={self.state['known']}", base_url=HOME, headers=self.headers, json=asked
         )
         self.state = answer.json
         self.sent.append(answer.text)
@@ -149,16 +156,13 @@ def test_an_illegal_or_stale_move_gets_a_plain_message_and_changes_nothing(tmp_p
 def test_only_its_own_page_can_play(tmp_path):
     page = Page(tmp_path)
     asked = {"at": page.state["at"], "move": page.state["offers"][0]["move"]}
-    for other in (
-        {"Host": "example.org:8720"},
-        {"Origin": "http://example.org"},
-        {"Origin": "null"},
-        {KEY_HEADER: "é"},
-    ):
-        assert page.client.post("/move", base_url=HOME, headers=page.headers | other, json=asked).status_code == 403
-    assert page.client.get("/", base_url="http://example.org:8720").status_code == 403
-    assert page.client.get("/state", base_url=HOME).status_code == 403
-    assert page.client.get("/replay", base_url=HOME).status_code == 409
+    for other in ({"Host": "example.org:8720"}, {"Origin": "http://example.org"}, {"Origin": "null"}):
+        assert page.client.post(f"/move?key={KEY}", base_url=HOME, headers=other, json=asked).status_code == 403
+    for key in ("", "?key=", "?key=é", f"?key={KEY[:-1]}"):
+        answers = [page.client.get(f"/{path}{key}", base_url=HOME) for path in ("", "state", "replay", "other")]
+        answers += [page.client.post(f"/{deed}{key}", base_url=HOME, json=asked) for deed in ("move", "undo")]
+        assert {(answer.status_code, answer.text) for answer in answers} == {(403, STRANGER)}
+    assert page.client.get(f"/replay?key={KEY}", base_url=HOME).status_code == 409
     assert (page.sitting.saved.moves, page.ask("move", **asked)) == ((), None)
 
 
@@ -179,9 +183,7 @@ def test_what_is_sent_is_the_same_whatever_is_hidden(tmp_path):
     changed.sitting._story.steps[0]["hands"] = changed.sitting._story._hands()
     assert (plain.ask("hint"), changed.ask("hint")) == (None, None)
     assert plain.sent[-1] == changed.sent[-1]
-    assert plain.sent[0].replace(plain.headers[KEY_HEADER], "") == changed.sent[0].replace(
-        changed.headers[KEY_HEADER], ""
-    )
+    assert plain.sent[0] == changed.sent[0]
 
 
 def test_people_on_both_teams_see_only_the_tasks_of_whoever_has_the_screen(tmp_path):
@@ -212,16 +214,50 @@ def test_a_new_game_keeps_the_old_record_and_deals_anew(tmp_path):
     assert (Page(tmp_path).state["game"], saving.record_path(tmp_path, 1).read_bytes()) == (3, old)
 
 
-def test_a_move_that_cannot_be_saved_is_not_made(tmp_path, monkeypatch):
-    page = Page(tmp_path)
-    before = page.seen()
+@pytest.mark.parametrize("deed", ["move", "undo", "new"])
+@pytest.mark.parametrize("failing", [".json", ".jsonl"])
+def test_a_move_that_cannot_be_saved_leaves_no_trace(tmp_path, monkeypatch, deed, failing):
+    page, rename = Page(tmp_path, strategies="human", team=True).play(3), files._rename
+    before = page.seen(), {path: path.read_bytes() for path in tmp_path.iterdir()}
 
-    def full(*_, **__):
-        raise OSError(28, "No space left on device")
+    def full(source, target):
+        if target.suffix == failing:
+            raise OSError(28, "No space left on device")
+        rename(source, target)
 
-    monkeypatch.setattr(saving, "write_whole", full)
-    assert "No space left" in page.ask("move", move=page.state["offers"][0]["move"])
-    assert page.seen() == before
+    monkeypatch.setattr(files, "_rename", full)
+    assert "No space left" in page.ask(deed, move=page.state["offers"][0]["move"])
+    assert (page.seen(), {path: path.read_bytes() for path in tmp_path.iterdir()}) == before
+
+
+def test_other_accounts_get_neither_the_key_nor_the_files_and_a_large_request_is_not_read(
+    tmp_path, monkeypatch, capsys
+):
+    folder, opened, create = tmp_path / "table", Queue(), command.create_server
+
+    def visit(server):
+        address = re.search(r"http://\S+:(\d+)/\?key=(\S+)", capsys.readouterr().out)
+        assert opened.get(timeout=60) == (folder / command.DOOR).as_uri()
+        assert address[0] in (folder / command.DOOR).read_text()
+        if os.name == "posix":
+            shared = [path.name for path in (folder, *folder.glob("[!.]*")) if path.stat().st_mode & 0o077]
+            assert (shared, len(list(folder.glob("[!.]*")))) == ([], 3)
+        with socket.create_connection(("127.0.0.1", int(address[1])), timeout=60) as visitor:
+            visitor.sendall(b"POST /move HTTP/1.1\r\nContent-Length: 20000\r\n\r\n")
+            while not select([visitor], [], [], 0)[0]:
+                server.asyncore.loop(timeout=0.05, map=server._map, count=1)
+            assert visitor.recv(12) == b"HTTP/1.1 413"
+        server.task_dispatcher.shutdown()
+        server.asyncore.close_all(server._map)
+
+    def visited(*arguments, **options):
+        return SimpleNamespace(run=partial(visit, create(*arguments, **options)))
+
+    monkeypatch.setattr(command.webbrowser, "open", opened.put)
+    monkeypatch.setattr(command, "create_server", visited)
+    with pytest.raises(KeyboardInterrupt):
+        command.play("games", {"strategies": "random"}, None, folder, 0, True)
+    assert not (folder / command.DOOR).exists()
 
 
 @pytest.mark.parametrize(

@@ -19,21 +19,17 @@ _DIRECT = build_opener(ProxyHandler({}))
 
 class Server:
     def __init__(self, folder, *flags, port=0):
-        self.folder, self.key = folder, ""
+        self.folder = folder
         command = [sys.executable, "-m", "carcasim", "play", "--no-browser", "--out", folder, "--port", port, *flags]
         self.process = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, encoding="utf-8")
-        found = next(filter(None, (re.search(r"http://127.0.0.1:(\d+)/", line) for line in self.process.stdout)))
-        self.address, self.port = found[0], int(found[1])
+        printed = (re.search(r"(http://127.0.0.1:(\d+)/)(\S+)", line) for line in self.process.stdout)
+        found = next(filter(None, printed))
+        self.address, self.home, self.port, self.query = found[0], found[1], int(found[2]), found[3]
 
     def ask(self, deed, **asked):
         """As the page does."""
-        if not self.key:
-            with _DIRECT.open(self.address) as page:
-                self.key = re.search(r'data-key="(.*?)"', page.read().decode())[1]
-        headers = {"X-Table-Key": self.key, "Content-Type": "application/json"}
-        with _DIRECT.open(
-            Request(self.address + deed, json.dumps(asked).encode() if asked else None, headers)
-        ) as answer:
+        body, headers = json.dumps(asked).encode() if asked else None, {"Content-Type": "application/json"}
+        with _DIRECT.open(Request(self.home + deed + self.query, body, headers)) as answer:
             return json.load(answer)
 
     def kill(self):

@@ -9,6 +9,8 @@ from http.client import HTTPException
 import pytest
 from tables_in_browser import Person, Server
 
+from carcasim.play import command
+
 DESK, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 760}
 MARKUP = '<img src=x onerror="alert(1)"></script>Мельник'
 
@@ -38,7 +40,7 @@ def sit(browser):
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: troubles.append(str(error)))
         page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda asked: asked.url.startswith((server.address, "data:")) or troubles.append(asked.url))
+        page.on("request", lambda asked: asked.url.startswith((server.home, "data:")) or troubles.append(asked.url))
         person = Person(page, random.Random(1), finger=finger)
         person.sit_down(server.address)
         return person
@@ -132,6 +134,15 @@ def test_the_keyboard_alone_plays_takes_back_and_asks_for_a_hint(serve, sit):
     assert f"at ({played['x']}, {played['y']})" in hinted
 
 
+def test_the_file_that_the_browser_is_given_leads_to_the_table(serve, browser, monkeypatch):
+    server, page = serve("--strategies", "random"), browser.new_page()
+    monkeypatch.setattr(command.webbrowser, "open", lambda _: None)
+    with command._opened(server.address, server.folder):
+        page.goto((server.folder / command.DOOR).as_uri())
+        page.locator('main[data-waiting="person"]').wait_for()
+    page.close()
+
+
 def test_the_page_carries_on_after_a_reload_and_after_kill_9(serve, sit):
     server = serve()
     person = sit(server)
@@ -142,9 +153,10 @@ def test_the_page_carries_on_after_a_reload_and_after_kill_9(serve, sit):
         server.kill()
         person.page.locator("#hint").click()
         assert "The game is saved" in person.page.locator("#trouble:visible").inner_text()
-        key, server = person.page.get_attribute("main", "data-key"), serve(port=server.port)
-        person.page.locator(f'main:not([data-key="{key}"])').wait_for()
-        person.settle(0)
+        server = serve(port=server.port)
+        with person.page.expect_response(lambda response: response.status == 403):  # its key is the old one
+            person.page.locator("#hint").click()
+        person.sit_down(server.address)
         assert (server.record(), person.page.inner_text("#feed"), person.scores()) == before
     assert len(server.record()["turns"]) == 4
 
