@@ -12,7 +12,7 @@ from analysis.execution.lab import StoredLab
 from analysis.execution.monitor import Monitor
 from analysis.files import write_whole
 from analysis.spec.manifest import StoredArm
-from reports.text import slug
+from reports.text import listed, one_line, slug
 from sim import records
 from sim.core import calls
 from sim.core.state import STAY_FREE
@@ -22,11 +22,12 @@ from sim.game.game import table_of
 from sim.game.position import Position, copied
 from sim.game.rulebook import rulebook_of
 from sim.game.table import Seating, Table
-from sim.sets.values import as_int
+from sim.sets.values import as_int, as_list
 from sim.version import VERSION
 from strategies import batch, minds, roster
 from strategies.lineup import Match, Player
 from strategies.players import best_moves
+from strategies.plugins import Untrusted, names_a_plugin, player_from_file
 
 RECORDS = "records"  # in a run's folder: the games that its report links to
 REPORT = "report.html"
@@ -79,6 +80,15 @@ def _borrowed(player: Player) -> str:
     return ""
 
 
+def trust(strategies: object) -> None:
+    """Load the user's own plug-ins, so that games which their equals played can be played again."""
+    for name in map(str, as_list(strategies) if strategies else ()):
+        if names_a_plugin(name):
+            player_from_file(name)
+        elif name.strip().lower() not in roster.BUILT_IN and not name.lower().endswith(".toml"):
+            raise InputError(f"strategies: {name!r:.60} is no plug-in: name its file, as in bot.py or bot.py:Bot")
+
+
 def from_run(lab: StoredLab, game: object, monitor: Monitor) -> Replay:
     number = _number(lab, game)
     arm, rows = _stored(lab, number)
@@ -90,11 +100,27 @@ def from_run(lab: StoredLab, game: object, monitor: Monitor) -> Replay:
     calls.apply.prepare(monitor.compiling)
     table = _kept(_record_path(lab, rows), match, seats)
     if not table:
-        batch.prepare(match, monitor.compiling)
+        _prepare(match, number, monitor)
         table = _played_again(lab, arm, match, seats, rows)
     variant = f" of the variant {arm.variant}" if arm.variant else ""
     lead = f"Deal {deal}{variant}, from the run {lab.folder.resolve().name}."
     return Replay(str(number), table, players, lead, lab.folder / f"game-{number}.html")
+
+
+def _prepare(match: Match, number: int, monitor: Monitor) -> None:
+    try:
+        batch.prepare(match, monitor.compiling)
+    except Untrusted:
+        lacking = {one.name: one.plugin for one in match.players if one.plugin and not one.plugin.is_trusted}
+        way = (
+            "name your own file, with the name and text that it had then: carcasim replay DIR GAME --strategies FILE.py"
+            if all(plugin.file_name for plugin in lacking.values())
+            else "give your own object, as it was then: result.turns(GAME, strategies=[...])"
+        )
+        raise InputError(
+            f"game {number} was played by the plug-in {one_line(listed(lacking))}, and carcasim never runs the code "
+            f"that a run's folder holds. To play it again, {way}"
+        ) from None
 
 
 def _number(lab: StoredLab, game: object) -> int:

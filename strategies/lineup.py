@@ -1,6 +1,6 @@
 """Who sits at the table and under which rules: all that a worker needs to play a range of deals."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from sim.model import Part, RuleSet
 from sim.model_parts import optional
@@ -9,13 +9,36 @@ Detail = Literal["roles", "draws", "story"]
 
 
 class Plugin(Part):
-    """A user's strategy, carried whole so that a worker needs no file."""
+    """A user's strategy, carried whole so that a worker needs no file.
+
+    One that is read from a run's folder is mere data. It may run only if the user has given this process its equal.
+    """
 
     attribute: str = ""
     source: str = ""  # the text of the file
     file_name: str = ""
     pickled: str = ""  # or an object from a program or notebook, in base 64
     compiled: bool = False
+
+    @property
+    def is_trusted(self) -> bool:
+        return self in _TRUSTED
+
+    def trusted(self) -> "Plugin":
+        """For a file or an object that the user has named, and for nothing that was stored."""
+        _TRUSTED.add(self)
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker trusts what the process that sends it jobs does."""
+        return _received, (dict(self), self.is_trusted)
+
+
+_TRUSTED: set[Plugin] = set()
+
+
+def _received(fields: dict[str, Any], trusted: bool) -> Plugin:
+    return Plugin(**fields).trusted() if trusted else Plugin(**fields)
 
 
 class Player(Part):

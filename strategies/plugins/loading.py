@@ -37,6 +37,10 @@ class PluginFailure(RunError):
         return f"the strategy {self.name} failed in deal {self.deal}, {self.reason}"
 
 
+class Untrusted(InputError):
+    """A plug-in that only a run's folder vouches for."""
+
+
 def names_a_plugin(name: str) -> bool:
     return bool(_WRITTEN.fullmatch(name.strip()))
 
@@ -52,7 +56,7 @@ def player_from_file(name: str, folder: Path | None = None) -> Player:
     if not hasattr(module, attribute):
         raise InputError(f"{path.name}: {unknown('name', attribute, _strategies_in(module))}")
     compiled = isinstance(getattr(module, attribute), Compiled)
-    plugin = Plugin(attribute=attribute, source=source, file_name=path.name, compiled=compiled)
+    plugin = Plugin(attribute=attribute, source=source, file_name=path.name, compiled=compiled).trusted()
     return _checked(Player(name=f"{path.name}:{attribute}", brain="plugin", plugin=plugin))
 
 
@@ -63,7 +67,7 @@ def player_for(strategy: object) -> Player:
     name = (name or type(strategy).__name__).strip("<>")
     _check_kind(strategy, name)
     try:
-        plugin = Plugin(pickled=pack(strategy), compiled=isinstance(strategy, Compiled))
+        plugin = Plugin(pickled=pack(strategy), compiled=isinstance(strategy, Compiled)).trusted()
     except FAULTS as error:
         raise InputError(
             f"the strategy {name} cannot be copied to the processes that play it ({error}): "
@@ -137,6 +141,9 @@ def _module(source: str, file_name: str) -> ModuleType:
 @lru_cache(maxsize=64)
 def load(plugin: Plugin) -> Any:
     """The user's class, object or function. Its file is run once in each process."""
+    if not plugin.is_trusted:
+        name = f"the plug-in {plugin.file_name}:{plugin.attribute}" if plugin.file_name else "a strategy object"
+        raise Untrusted(f"the run needs {name!s:.200}, and carcasim never runs the code that a run's folder holds")
     if not plugin.pickled:
         return getattr(_module(plugin.source, plugin.file_name), plugin.attribute)
     try:

@@ -30,8 +30,9 @@ def cost(plugin: Plugin) -> float:
 
 
 def prepare(plugin: Plugin, on_compile: Callable[[], None]) -> None:
+    strategy = load(plugin)
     if plugin.compiled:
-        load(plugin).prepare(on_compile)
+        strategy.prepare(on_compile)
         return
     for entry in VIEW_ENTRIES:
         entry.prepare(on_compile)
