@@ -7,8 +7,10 @@ import time
 import warnings
 from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor
+from contextlib import suppress
 from typing import Any, Protocol
 
+import psutil
 from joblib import Parallel, cpu_count, delayed
 
 from analysis.execution.cluster import ClusterPool
@@ -81,14 +83,16 @@ def _run(place: int, job: Job) -> tuple[int, Any]:
 def _serve(coordinator: int) -> None:
     """Leave Ctrl-C to the coordinator, and do not outlive one that is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with, args=(coordinator,), daemon=True).start()
 
-    def watch() -> None:
-        while os.getppid() == coordinator:
+
+def _end_with(coordinator: int) -> None:
+    """`os.getppid` would not do: on Windows it names a dead parent for ever."""
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(coordinator)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
             time.sleep(1)
-        os._exit(1)
-
-    if os.name == "posix":
-        threading.Thread(target=watch, daemon=True).start()
+    os._exit(1)
 
 
 def open_pool(jobs: int | None, cluster: str | None, monitor: Monitor) -> Pool:
