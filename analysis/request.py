@@ -1,19 +1,18 @@
 """From what a user names and types to the manifest of a new run. All is read and checked, and nothing is written."""
 
 import os
-import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
-from analysis.execution.lab import StoredLab
 from analysis.real.reading import read_real
 from analysis.search import variants
 from analysis.spec import questions
 from analysis.spec.experiment import MAX_VARIANTS, Experiment, Flawed, flatten, merged, parse
 from analysis.spec.manifest import Manifest
+from analysis.studies.names import check_names
 from analysis.studies.registry import STUDIES, study_named
 from sim.errors import InputError, unknown
 from sim.model import RuleSet
@@ -25,7 +24,6 @@ from strategies import roster
 from strategies.lineup import Match, Player
 
 SHIPPED = Path(__file__).with_name("shipped")
-LARGE_BUDGET = 2_000_000  # at which a study plays all its parts
 TRIES = "tries"  # the one override that is no key of an experiment: it adds to the variants
 FOUNDATIONS = {"", "version", "study", "sets", "team"}  # with one of these wrong, further complaints would mislead
 
@@ -163,31 +161,8 @@ def _resolve(experiment: Experiment, request: Request, problems: Problems, sourc
         with problems.at(source):
             study_named(experiment.study).check(experiment, rules)
             variants.check(experiment, rules)
-    if not problems:
-        with problems.at(source):
-            _check_names(manifest)
+            check_names(experiment, rules)
     return manifest
-
-
-def _check_names(manifest: Manifest) -> None:
-    """Refuse a variant that has a name which the study gives to games or estimates of its own, at any budget."""
-    experiment = manifest.experiment
-    names = [name for name in experiment.variants if "=" not in name or ";" in name]
-    if not names:
-        return
-    bare = experiment.model_copy(update={"variants": {}, "sweep": {}, "refit": False})
-    alone = manifest.model_copy(update={"experiment": bare, "variants": {}, "budget": LARGE_BUDGET, "roster": {}})
-    with tempfile.TemporaryDirectory() as empty:
-        lab = StoredLab(Path(empty), alone)
-        study_named(experiment.study).conduct(lab)
-    own = {*variants.RESERVED, *(arm.variant for arm in lab.wanted.values()), *(row.variant for row in lab.ledger)}
-    for name in names:
-        head = name.partition("; ")[0]
-        if head in own or (head != name and head in experiment.variants):
-            raise InputError(
-                f"variants.{name}: the {experiment.study} study gives this name to games or estimates of its own. "
-                f'Choose another, such as "my {head}"'
-            )
 
 
 def _players(

@@ -39,11 +39,17 @@ def run_study(tmp_path_factory):
     from analysis.execution.pool import LocalPool
     from analysis.request import Request, draft
     from analysis.runs import conclude, open_lab
+    from analysis.studies.names import reserved
 
     def run(what, *, folder=None, jobs=1, **keys):
         manifest = draft(Request(str(what), keys))
         with open_lab(folder or tmp_path_factory.mktemp("run"), manifest, LocalPool(jobs, Monitor())) as lab:
-            return lab, conclude(lab)
+            outcome = conclude(lab)
+        names = {each.variant.partition("; ")[0] for each in (*lab.wanted.values(), *lab.ledger)}
+        is_own = reserved(lab.experiment.study, lab.rules)
+        free = {name for name in names - {"", *lab.variants} if "=" not in name.split()[0] and not is_own(name)}
+        assert not free, "a variant could take these names: add them to analysis/studies/names.py"
+        return lab, outcome
 
     return run
 

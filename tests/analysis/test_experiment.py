@@ -2,10 +2,14 @@ import tomllib
 
 import pytest
 
+from analysis.execution.lab import StoredLab
 from analysis.request import Request, draft, read_experiment
+from analysis.runs import conclude
 from analysis.spec.experiment import whole_number
 from analysis.spec.identity import differences, fingerprint
+from analysis.studies.names import reserved
 from analysis.studies.registry import STUDIES
+from analysis.studies.study import Study
 from sim.errors import InputError
 
 CLEAN = """study = "games"
@@ -132,13 +136,15 @@ def test_a_long_sweep_is_counted_before_any_of_it_is_applied(monkeypatch):
         draft(Request("games", {"sweep": {"terrain.city.points": list(range(20_000))}}))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("study", "name"),
     [
         ("games", "unchanged rules"),
         ("tiles", "no miller"),
+        ("tiles", "trial 3"),
+        ("tiles", "audit of expert 1.1.0"),
         ("tasks", "casual"),
+        ("actions", "draw-three at 4"),
         ("tournament", "against greedy"),
         ("games", "rich; more"),
     ],
@@ -149,8 +155,20 @@ def test_a_variant_may_not_take_a_name_of_the_studys_own(study, name):
         draft(Request(study, {"variants": variants}))
 
 
-def test_a_name_is_free_where_the_study_does_not_use_it():
-    assert draft(Request("games", {"variants": {"casual": {"strategies": "casual"}}})).variants.keys() == {"casual"}
+@pytest.mark.parametrize(("study", "name"), [("games", "casual"), ("tiles", "no river"), ("tiles", "option 2")])
+def test_a_name_is_free_where_the_study_does_not_use_it_and_no_study_is_run_to_tell(study, name, monkeypatch):
+    monkeypatch.setattr(Study, "conduct", None)
+    assert draft(Request(study, {"variants": {name: {"strategies": "casual"}}})).variants.keys() == {name}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("study", [study for study in STUDIES if study != "tune"])
+def test_the_names_in_the_plan_of_a_long_run_are_reserved(study, tmp_path):
+    lab = StoredLab(tmp_path, draft(Request(study, {"games": 2_000_000})))
+    conclude(lab)
+    names = {each.variant.partition("; ")[0] for each in (*lab.wanted.values(), *lab.ledger)} - {""}
+    is_own = reserved(study, lab.rules)
+    assert {name for name in names if "=" not in name.split()[0] and not is_own(name)} == set()
 
 
 def test_a_slow_player_gets_a_smaller_default_budget_in_every_study():

@@ -80,13 +80,14 @@ def elements_of(rules: RuleSet, also: Collection[str] = ()) -> Elements:
     added = [element for element in single if element.kind != "base"]
     tiled = [tile.set for tile in rules.tiles if in_deck(rules, tile)]
     names = [*tiled, *(element.set for element in added)]  # a marking may be borrowed from a set that is not in play
+    bases = "base", base_set(rules)
     sets = (
         Element(Subject.of("set", name), "set", name, tuple(e.subject for e in added if e.set == name), name in changed)
         for name in dict.fromkeys(names)
-        if name not in ("base", base_set(rules)) and (name in rules.sets or name not in BUILT_IN or name in tiled)
+        if name not in bases and (name in rules.sets or name not in BUILT_IN or name in tiled)
     )
-    own = added_tiles(rules)
-    tiles = (_alone("tile", "tile", t) for t in shuffled_tiles(rules) if t in own or f"tile:{t.id}" in also)
+    own, asked = {tile.id for tile in added_tiles(rules)}, set(also)
+    tiles = (_alone("tile", "tile", t) for t in shuffled_tiles(rules) if t.id in own or f"tile:{t.id}" in asked)
     return Elements(tuple(single), tuple(_families(rules, added)), tuple(sets), tuple(tiles))
 
 
@@ -177,14 +178,14 @@ def _goes_on_features(figure: Figure) -> bool:
 
 def _families(rules: RuleSet, elements: Sequence[Element]) -> Iterator[Element]:
     """Cutting one effect into several parts must not change its verdict, so parts with a trait in common are joined."""
-    groups: list[tuple[set[Hashable], list[Element]]] = []
-    for element in elements:
+    groups: list[tuple[set[Hashable], list[int]]] = []  # traits, and places among the elements
+    for place, element in enumerate(elements):
         maker = element.set if element.set in OFFICIAL else ""  # a designer's files are all one design
         traits = {(maker, element.kind, trait) for trait in _traits(rules, part_of(rules, element.subject))}
         joined = [group for group in groups if group[0] & traits]
-        members = [each for each in elements if each is element or any(each in group[1] for group in joined)]
-        groups = [g for g in groups if g not in joined] + [(set().union(traits, *(g[0] for g in joined)), members)]
-    for _, members in groups:
+        places = sorted([place, *(each for group in joined for each in group[1])])
+        groups = [g for g in groups if not g[0] & traits] + [(set().union(traits, *(g[0] for g in joined)), places)]
+    for members in ([elements[place] for place in places] for _, places in groups):
         if len(members) > 1:
             parts = tuple(member.subject for member in members)
             name = "+".join(part.id for part in parts)
