@@ -96,6 +96,7 @@ class Figure(Named):
     beside_own: bool = optional(False)  # only on a feature where its owner has a follower
     may_join: bool = optional(False)  # on an occupied feature too
     second: bool = optional(False)  # it may also follow another figure onto the same tile
+    after_recall: bool = optional(False)  # as a second figure, it may follow a recall too
     counted_strength: Things | None = optional(None)  # added to `strength`
     add_rate: int = optional(0)
     end_add_rate: int = optional(0)
@@ -123,6 +124,7 @@ class Role(Named):
     """A figure that scores for its owner alone. After any stage but the last it may stay or go home."""
 
     figure: str = "meeple"  # a figure with `meeple` set stands for every such figure
+    other_figures: tuple[str, ...] = optional(())  # that may take it too, if they are in play
     stands_on: tuple[str, ...] = ()  # markings; none means any field of the tile
     spot: Literal["role", "place"] = "role"  # records name the spot by the role's id, or by the marking
     source: str = ""  # the name that its points are booked under; the id where it is empty
@@ -282,6 +284,7 @@ class RuleSet(Part):
             figure
             for figure in self.figures
             if role.id in figure.roles
+            or figure.id in role.other_figures
             or (figure.meeple and not figure.terrains if for_meeples else figure.id == role.figure)
         )
 

@@ -116,6 +116,7 @@ class RuleCompiler:
             self._fill_event(tables.rules[index], rule)
             self._fill_effects(tables.rules[index], rule)
             tables.on[tables.rules[index].when] |= rule.enabled << index
+            tables.on_part_end |= (rule.enabled and rule.each_part) << index
             tables.changes_turns |= rule.enabled and bool(rule.turn)
         for marking in rules.markings:
             if marking.max_near:

@@ -111,6 +111,7 @@ def _fill_figures(tables: layout.Rules, counts: RuleCompiler) -> None:
         tables.special_figures |= figure.is_special << index
         tables.modifying_figures |= figure.differs_in(*MODIFIERS) << index
         tables.seconds |= figure.second << index
+        tables.seconds_after_recall |= (figure.second and figure.after_recall) << index
         tables.recallable |= figure.recall << index
 
 

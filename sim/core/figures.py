@@ -64,7 +64,8 @@ def is_building_taken(game: Game, rules: Rules, tile: int, role: int) -> bool:
 def second_spots(game: Game, rules: Rules, figure: int) -> int:
     """The spots of the tile just laid that a kind of figure may take after the turn's first."""
     seat, tile, first = game.now.seat, game.count.tiles - 1, game.ledger.flow.first_figure - 1
-    if first in (NONE, figure) or (game.seats[seat].figures & rules.seconds) >> figure & 1 == 0:
+    seconds = rules.seconds_after_recall if game.ledger.flow.has_recalled else rules.seconds
+    if first in (NONE, figure) or (game.seats[seat].figures & seconds) >> figure & 1 == 0:
         return 0
     spots = 0
     for segment in bits(_segments_for(game, rules, game.tiles[tile].kind, figure)):

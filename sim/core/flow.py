@@ -7,7 +7,7 @@
 | FIGURES_PUT | the late rules on `laid` and `extended` |
 | SCORING_DUE | figures are sent home; rules on `finished` and `scored`; the scoring |
 | SCORING_DONE | figures stay or not; the late rules on `finished` and `scored` |
-| LATE_RULES_DONE | figures are sent home; unless an extra turn follows, rules on `turn-end` |
+| LATE_RULES_DONE | figures are sent home; rules on `turn-end`, or around an extra turn only those for each part |
 | ENDING | figures are sent home, and the turn is over |
 """
 
@@ -76,8 +76,8 @@ def _must_choose(game: Game, rules: Rules) -> bool:
 
 
 @kernel
-def _announce_all(game: Game, rules: Rules, when: int, late_too: bool) -> None:
-    for index in bits(rules.on[when]):
+def _announce_all(game: Game, rules: Rules, indices: int, late_too: bool) -> None:
+    for index in bits(indices):
         announce_everywhere(game, rules, index)
     _carry_out(game, rules, late_too)
 
@@ -99,7 +99,7 @@ def begin_turn(game: Game, rules: Rules) -> None:
     if not game.order.in_extra:
         flow.has_ended = False
         clear(flow.fired)
-        _announce_all(game, rules, TURN_START, True)
+        _announce_all(game, rules, rules.on[TURN_START], True)
         _must_choose(game, rules)
 
 
@@ -120,11 +120,12 @@ def add_figure(game: Game, rules: Rules, move: int) -> None:
 def follow_laying(game: Game, rules: Rules, move: int) -> None:
     flow, spot = game.ledger.flow, spot_of(move)
     flow.stage, flow.figure_step_used = FIGURE_PUT, spot != NO_SPOT or game.now.has_claimed
-    flow.first_figure = 0 if spot in (NO_SPOT, TAKE_BACK) else 1 + figure_of(move)
+    flow.first_figure, flow.has_recalled = 0 if spot == NO_SPOT else 1 + figure_of(move), spot == TAKE_BACK
     _refresh(game, rules)
     announce_laying(game, rules, False)
     _carry_out(game, rules, True)
     if spot == TAKE_BACK:
+        flow.first_figure = 1 + game.posts[subject_of(move)].kind
         announce_recall(game, rules, game.posts[subject_of(move)])
         _carry_out(game, rules, False)
         take_spot(game, rules, NONE, move)
@@ -190,9 +191,10 @@ def go_on(game: Game, rules: Rules) -> bool:
         if _must_choose(game, rules):
             return True
         flow.stage = ENDING
-        if now.has_laid and not flow.has_ended and not moves_again(game):
-            flow.has_ended = True
-            _announce_all(game, rules, TURN_END, True)
+        if now.has_laid:
+            ends = not flow.has_ended and not moves_again(game)
+            flow.has_ended |= ends
+            _announce_all(game, rules, rules.on[TURN_END] if ends else rules.on_part_end, True)
     if _must_choose(game, rules):
         return True
     flow.stage = SCORING_DONE
@@ -211,8 +213,8 @@ def before_final_scoring(game: Game, rules: Rules) -> None:
         flow.calls = 0
     flow.at_end = True
     clear(flow.fired)
-    _announce_all(game, rules, SCORED, False)
-    _announce_all(game, rules, GAME_END, False)
+    _announce_all(game, rules, rules.on[SCORED], False)
+    _announce_all(game, rules, rules.on[GAME_END], False)
     for index in range(game.count.posts):
         pay_as_it_stands(game, rules, index)
     while game.count.posts:

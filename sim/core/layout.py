@@ -267,6 +267,7 @@ class Rules(Record):
     counted_figures: I64
     modifying_figures: I64
     seconds: I64
+    seconds_after_recall: I64
     recallable: I64
     on_sale: I64  # actions, as bits
     draw_actions: I64
@@ -303,6 +304,7 @@ class Rules(Record):
     copies: Annotated[Row[Copy], MAX_TILES]
     kinds: Annotated[Row[Kind], MAX_TILES]
     on: Annotated[Row[I64], EVENTS]  # the rules that each event calls, as bits
+    on_part_end: I64  # those of a turn's end that each of its parts calls
     rules: Annotated[Row[Rule], MAX_RULES]
     tokens: Annotated[Row[Token], MAX_TOKENS]
     near_limits: Annotated[Row[NearLimit], MAX_NEAR_LIMITS]

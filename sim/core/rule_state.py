@@ -78,10 +78,11 @@ class Holdings(Record):
 
 class Flow(Record):
     stage: I8
-    first_figure: I8  # 1 + the kind that was put in this turn, or 0
+    first_figure: I8  # 1 + the kind that was put or recalled in this turn, or 0
     figure_step_used: Flag
     has_ended: Flag  # the rules of the turn's end have had their say
     at_end: Flag  # of the game
+    has_recalled: Flag  # in place of the turn's figure
     asking: Call  # whose figures are being sent home
     to_send: I16
     sent: I16

@@ -17,7 +17,7 @@ from sim.game.table import Logged, Table
 from sim.sets import BUILT_IN
 from sim.version import VERSION
 
-FORMAT = 1
+FORMAT = 2
 CHOICES = (STAYING, ADDING, SENDING)  # the decisions that belong to the entry before them
 Entry = dict[str, Any]
 

@@ -91,6 +91,8 @@ def _effect_faults(rule: Rule) -> Iterator[str]:
         yield f"{'home' if rule.home else 'turn'}: it has no effect once the game has ended"
     if rule.when == "turn-start" and rule.asks:
         yield 'home: nobody chooses before the draw: write when = "turn-end", or how_many = "all" without may'
+    if rule.each_part and rule.when != "turn-end":
+        yield 'each_part: it needs when = "turn-end"'
     if rule.late and rule.when in ("figure-placed", "turn-start", "turn-end"):
         yield f'late: it has no effect with when = "{rule.when}"'
 
