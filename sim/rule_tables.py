@@ -94,14 +94,18 @@ class RuleCompiler:
     def _names(self, names: Iterable[str]) -> rows.Names:
         return rows.Names(mask_of(self.rules.terrains, names), markings_mask(self.rules, names))
 
-    def _figures(self, names: Iterable[str]) -> rows.FigureNames:
-        """A name is a kind of figure before it is a role."""
+    def _figures(self, names: Iterable[str], subjects: Iterable[str] = ()) -> rows.FigureNames:
+        """A name is a kind of figure before it is a role.
+
+        With no kind named, followers are meant, and also helpers in the roles that are named or are among `subjects`.
+        """
         rules, named = self.rules, set(names)
         kinds = -1 if ALL in named else mask_of(rules.figures, named)
         roles = named - {figure.id for figure in rules.figures}
         claims = [terrain.role for terrain in rules.terrains] + [role.id for role in rules.roles]
         claimed = mask(index for index, claim in enumerate(claims) if claim in roles)
-        return rows.FigureNames(kinds or self.tables.followers, claimed or -1)
+        any_kind = 0 if kinds else mask_of(rules.roles, [*roles, *subjects]) << len(rules.terrains)
+        return rows.FigureNames(kinds or self.tables.followers, claimed or -1, any_kind)
 
     def fill(self) -> None:
         tables, rules = self.tables, self.rules
@@ -137,7 +141,8 @@ class RuleCompiler:
         row.of_roles, row.has_subject = mask_of(rules.roles, rule.of), bool(rule.of)
         figures = set(rule.at) - {marking.id for marking in rules.markings}
         row.at_markings, row.not_at = markings_mask(rules, rule.at), markings_mask(rules, rule.not_at)
-        row.at_figure, row.at_figures = bool(figures), self._figures(figures)
+        housed = [role.id for role in rules.roles if markings_mask(rules, role.stands_on) & row.of.markings]
+        row.at_figure, row.at_figures = bool(figures), self._figures(figures, [*rule.of, *housed])
         row.who = WHO.index(rule.who) if rule.who in WHO else rows.TOKEN_HOLDERS
         row.holders_of = index_in(rules.tokens, rule.who)
         row.most_of = self.term(rule.contest) if rule.who == "most" else NONE

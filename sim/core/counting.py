@@ -3,6 +3,7 @@
 from sim.core.jit import bits, inline, kernel
 from sim.core.layout import NONE, Rules
 from sim.core.places import (
+    field_under,
     figure_count,
     is_named,
     is_surrounded,
@@ -20,6 +21,7 @@ from sim.core.rule_layout import (
     EACH_FIGURE,
     EACH_MARKING,
     EACH_TOKEN,
+    NETWORK,
     ONCE,
     OPEN,
     OWN,
@@ -97,20 +99,30 @@ def _features_on(game: Game, rules: Rules, term: Term, tile: int, seat: int) -> 
 
 
 @kernel
+def _finds_post(game: Game, rules: Rules, term: Term, post: Standing) -> bool:
+    """It is on its tile and in its field, and along its own roads and those beside that field."""
+    kind, role = kind_of(game, rules, post.tile), post.claim - rules.terrain_count
+    field, building = field_under(kind, role), kind.role_building[role]
+    there = game.region.own[post.tile] & (1 << ON_TILE | field)
+    if term.where in (ROADS, NETWORK):
+        there = game.region.own[post.tile] & kind.role_roads[role] | game.region.near[post.tile] & field
+    if there == 0 or (term.waiting and post.stage >= rules.roles[role].stage_count):
+        return False
+    return passes(term.having, term.without, (field != 0) << rules.field, 0 if building == NONE else 1 << building)
+
+
+@kernel
 def finds_figure(game: Game, rules: Rules, term: Term, figure: Standing, seat: int) -> bool:
     """In the region that was gathered last."""
-    role, own = figure.claim - rules.terrain_count, game.region.own[figure.tile]
-    if not is_named(term.figures, figure) or not _is_whose(term, 1 << figure.seat, seat):
-        return False
-    if own >> (ON_TILE if role >= 0 else figure.segment - game.tiles[figure.tile].first) & 1 == 0:
+    own = game.region.own[figure.tile]
+    if own == 0 or not is_named(term.figures, figure) or not _is_whose(term, 1 << figure.seat, seat):
         return False
     if term.surrounded and not is_surrounded(game, figure.tile):
         return False
-    if role >= 0:
-        building = kind_of(game, rules, figure.tile).role_building[role]
-        waits = figure.stage < rules.roles[role].stage_count
-        marks = 0 if building == NONE else 1 << building
-        return (waits or not term.waiting) and passes(term.having, term.without, 0, marks)
+    if figure.claim >= rules.terrain_count:
+        return _finds_post(game, rules, term, figure)
+    if own >> (figure.segment - game.tiles[figure.tile].first) & 1 == 0:
+        return False
     marks = marks_of_feature(game, rules, game.root[figure.segment], False) if _asks_for_marks(term) else 0
     waits = figure.claim != rules.field
     return (waits or not term.waiting) and passes(term.having, term.without, 1 << figure.claim, marks)

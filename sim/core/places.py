@@ -26,7 +26,7 @@ def kind_of(game: Game, rules: Rules, tile: int) -> Kind:
 
 @inline
 def is_named(names: FigureNames, figure: Standing) -> bool:
-    return names.kinds >> figure.kind & names.claims >> figure.claim & 1 != 0
+    return (names.kinds >> figure.kind | names.any_kind >> figure.claim) & names.claims >> figure.claim & 1 != 0
 
 
 @kernel
@@ -60,6 +60,15 @@ def marks_on(kind: Kind, segments: int) -> int:
     for index in range(kind.item_count):
         marks |= (segments >> (kind.items[index].segment & ON_TILE) & 1) << kind.items[index].marking
     return marks
+
+
+@kernel
+def field_under(kind: Kind, role: int) -> int:
+    """The field in which a role's figure stands, as a bit; 0 if its building lies in none."""
+    field, building = kind.role_field[role], kind.role_building[role]
+    if field == NONE or (building != NONE and marks_on(kind, 1 << field) >> building & 1 == 0):
+        return 0
+    return 1 << field
 
 
 @kernel

@@ -34,6 +34,7 @@ class FigureNames(Record):
 
     kinds: I64
     claims: I64
+    any_kind: I64  # the claims in which every kind is meant
 
 
 class Term(Record):
