@@ -14,6 +14,10 @@ class RunError(RuntimeError):
     """A run that could not be finished."""
 
 
+class LimitReached(RunError):
+    """A game that has passed one of `sim.limits`, and so has no true result."""
+
+
 def nearest(name: str, known: Iterable[str]) -> str:
     """The known name that was probably meant, or nothing."""
     spellings = {each.lower(): each for each in known}

@@ -1,4 +1,7 @@
-"""The capacities that the compiled records are sized for. Loading refuses rules beyond them."""
+"""The capacities that the compiled records are sized for. Loading refuses rules beyond them.
+
+Those that only play can reach end the game with an error: see `sim.core.breaches`.
+"""
 
 MIN_PLAYERS = 2
 MAX_PLAYERS = 6
@@ -25,5 +28,7 @@ MAX_COUNTS = 512  # in the words beyond a plain role's, all told
 MAX_PATTERN = 15  # rows and columns
 MAX_NEAR_LIMITS = 32
 MAX_FACTOR = 64  # also of all the factors on a feature together
-MAX_RULE_POINTS = 10**7  # that one rule, or one kind of token, pays one player in a game; and tokens held
+MAX_RULE_POINTS = 10**7  # that one source pays one player in a game; also tokens held, and things counted
 MAX_CALLS = 4096  # places at which rules are waiting to be carried out
+MAX_SKIPS = 9  # lost turns that one player has waiting
+MAX_TASK_SCORINGS = 63  # in one turn of a team game

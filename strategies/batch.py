@@ -12,6 +12,7 @@ import polars as pl
 from sim.core.jit import Sheet
 from sim.core.moves import NO_MOVE
 from sim.errors import RunError
+from sim.game.breaches import limit_reached
 from sim.limits import MAX_HAND
 from sim.tables import compile_rules
 from strategies import minds, rows, warmup
@@ -113,6 +114,8 @@ def _run(match: Match, batch: loop.Batch) -> tuple[Sheet, Sheet]:
             if not game or game.number != batch.played:
                 game = seats.Seats(match, batch, space)
             batch.answer = game.answer()
+    if state == loop.BREACHED:
+        raise limit_reached(match.rules, batch.breach)
     if state == loop.FAILED:
         _fail(match, batch)
     return sheet, events[:, : batch.journal.events]

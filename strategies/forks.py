@@ -19,6 +19,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from sim.game.breaches import limit_reached
 from sim.game.position import blank
 from sim.model import Part, RuleSet
 from sim.tables import claim_names, compile_rules
@@ -87,6 +88,9 @@ def play(match: Match, plan: Plan, seed: int, first_deal: int, deals: int) -> pl
     forks, space = _forks(match, plan), minds.workspace_for(tables)
     written = np.frombuffer(forks.rows, np.dtype(core.Fork))  # type: ignore[call-overload]
     played = [written[: core.play_forks(forks, games, tables, space)].copy() for _ in range(games.games)]
+    for breach in (games.breach, forks.line.breach):
+        if breach.limit:
+            raise limit_reached(match.rules, breach)
     return _frame(np.concatenate([written[:0], *played]), plan, first_deal, match.seatings)
 
 

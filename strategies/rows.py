@@ -97,7 +97,7 @@ def _roles(match: Match, sheet: Sheet, first_line: int) -> dict[str, pl.Series]:
         if role:
             line = first_line + claim * len(ROLE_LINES)
             columns |= {f"{name}_{role}": pl.Series(sheet[line + offset]) for offset, name in enumerate(ROLE_LINES)}
-            columns[f"earned2_{role}"] /= journal.SQUARES_SCALE
+            columns[f"earned2_{role}"] = _squares(sheet[line + ROLE_LINES.index("earned2")])
             columns[f"earned_{role}"] = pl.Series(sheet[BASIC_LINES + claim])
     return columns
 
@@ -108,7 +108,7 @@ def _other_sources(match: Match, sheet: Sheet, first_line: int) -> dict[str, pl.
         line = first_line + index * len(OTHER_LINES)
         found = {measure: pl.Series(sheet[line + offset]) for offset, measure in enumerate(OTHER_LINES)}
         found["earned"] = pl.Series(sheet[BASIC_LINES + len(claim_names(match.rules)) + index])
-        found["earned2"] /= journal.SQUARES_SCALE
+        found["earned2"] = _squares(sheet[line + OTHER_LINES.index("earned2")])
         columns |= {f"{measure}_{kind}:{name}": found[measure] for measure in KEPT_LINES[kind]}
     return columns
 
@@ -135,3 +135,8 @@ def _with_lists(rows: pl.DataFrame, match: Match, events: Sheet) -> pl.DataFrame
         rows = rows.join(grouped, on="row", how="left", maintain_order="left")
         rows = rows.with_columns(pl.col(*columns).fill_null([]))
     return rows.drop("row")
+
+
+def _squares(line: Sheet) -> pl.Series:
+    """Sums of squares, from the way in which the journal keeps them."""
+    return pl.Series(np.where(line < 0, line.astype(float) ** 2, line / journal.SQUARES_SCALE))

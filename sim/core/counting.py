@@ -31,7 +31,6 @@ from sim.core.rule_layout import (
 )
 from sim.core.rule_state import MAX_FOUND, ON_TILE, SEGMENTS, Place
 from sim.core.state import Game, Standing
-from sim.limits import MAX_RULE_POINTS
 
 
 @kernel
@@ -187,7 +186,7 @@ def add_up(game: Game, rules: Rules, counts: Span, place: Place, seat: int) -> t
     for index in range(counts.first, counts.end):
         found = count_things(game, rules, rules.terms[index], place, seat)
         things, points = things + found, points + _points_for(game, rules, rules.terms[index], place, seat, found)
-    return min(things, MAX_RULE_POINTS), max(-MAX_RULE_POINTS, min(points, MAX_RULE_POINTS))
+    return things, points
 
 
 @kernel

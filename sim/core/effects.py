@@ -1,5 +1,6 @@
 """What a rule does once it is called: points, tokens and titles, and changes to the order of turns."""
 
+from sim.core.breaches import CALLS, PAY, SKIPS, THINGS, TOKENS, bounded, note_breach
 from sim.core.counting import add_up, all_hold, count_things
 from sim.core.jit import bits, inline, kernel, seldom
 from sim.core.layout import NONE, Rules
@@ -22,10 +23,9 @@ def token_source(rules: Rules, token: int) -> int:
 
 
 @kernel
-def add_call(game: Game, rule: int, seats: int, place: Place) -> Call:
-    """Past the capacity, each takes the place of the last."""
+def add_call(game: Game, rules: Rules, rule: int, seats: int, place: Place) -> Call:
     flow = game.ledger.flow
-    flow.calls = min(flow.calls + 1, MAX_CALLS)
+    flow.calls = bounded(game, flow.calls + 1, MAX_CALLS, CALLS, rule_source(rules, rule))
     call = game.ledger.calls[flow.calls - 1]
     call.rule, call.seats, call.sending, call.place = rule, seats, False, place
     return call
@@ -34,8 +34,7 @@ def add_call(game: Game, rule: int, seats: int, place: Place) -> Call:
 @kernel
 def _pay(game: Game, rules: Rules, source: int, seat: int, tile: int, things: int, points: int) -> Firing:
     account, flow = account_of(game, rules, seat, source), game.ledger.flow
-    points = max(-MAX_RULE_POINTS, min(account.points + points, MAX_RULE_POINTS)) - account.points
-    book(game, rules, seat, source, points)
+    points = book(game, rules, seat, source, points)
     account.uses += 1
     account.squares += 1.0 * points * points
     account.best = max(account.best, points)
@@ -51,6 +50,8 @@ def _gain_tokens(game: Game, rules: Rules, token: int, seat: int, wanted: int) -
     tokens, room = game.ledger.holdings.tokens, rules.tokens[token].supply
     for other in range(game.players):
         room -= tokens[other][token]
+    if wanted > room and rules.tokens[token].supply == MAX_RULE_POINTS:  # that is, any number
+        note_breach(game, TOKENS, token_source(rules, token))
     gained = max(-tokens[seat][token], min(wanted, max(room, 0)))
     tokens[seat][token] += gained
     return gained
@@ -92,8 +93,8 @@ def take_effect(game: Game, rules: Rules, index: int, seat: int, tile: int, thin
     firing.changed_turns = rule.turn != EXTRA_TURN or can_gain_turn(game, seat, rule.repeats)
     if rule.turn == EXTRA_TURN:
         gain_turn(game, seat, rule.repeats)
-    elif rule.turn == SKIP_TURN:
-        lose_turn(game, seat)
+    elif rule.turn == SKIP_TURN and not lose_turn(game, seat):
+        note_breach(game, SKIPS, rule_source(rules, index))
     elif rule.turn == REVERSE_TURNS:
         reverse_order(game)
 
@@ -136,10 +137,12 @@ def _carry_out(game: Game, rules: Rules, call: Call) -> None:
         if things == 0:
             flow.found = found
             continue
+        things = bounded(game, things, MAX_RULE_POINTS, THINGS, rule_source(rules, call.rule))
+        points = bounded(game, points, 2 * MAX_RULE_POINTS, PAY, rule_source(rules, call.rule))  # for `Call` to hold
         if not rule.may:
             take_effect(game, rules, call.rule, seat, call.place.tile, things, points)
         if rule.home != NONE:
-            sending = add_call(game, call.rule, 1 << seat, call.place)
+            sending = add_call(game, rules, call.rule, 1 << seat, call.place)
             sending.sending, sending.things, sending.points = True, things, points
 
 

@@ -1,5 +1,6 @@
 """Figures with rules of their own: where they may go, second placements, counted strengths and helpers."""
 
+from sim.core.breaches import STRENGTH, bounded
 from sim.core.counting import add_up
 from sim.core.jit import bits, kernel, local, seldom
 from sim.core.layout import NONE, Rules
@@ -7,7 +8,7 @@ from sim.core.moves import ROLE_SPOT, SEGMENT_SPOT
 from sim.core.places import kind_of, seats_on, set_place_of_figure
 from sim.core.preview import Surroundings, ends_after, group_of, look_around
 from sim.core.rule_state import Place
-from sim.core.scoring import take_figure
+from sim.core.scoring import figure_source, take_figure
 from sim.core.state import Game
 
 
@@ -95,7 +96,8 @@ def count_strengths(game: Game, rules: Rules) -> None:
         kind = rules.figures[figure.kind]
         if rules.counted_figures >> figure.kind & 1:
             set_place_of_figure(place, game, rules, figure)
-            counted = min(add_up(game, rules, kind.counted, place, figure.seat)[0], kind.most_counted)
+            things = add_up(game, rules, kind.counted, place, figure.seat)[0]
+            counted = bounded(game, things, kind.most_counted, STRENGTH, figure_source(rules, figure.kind))
             game.features[game.root[figure.segment]].strength += (counted - figure.counted) << 8 * figure.seat
             figure.counted = counted
 

@@ -45,7 +45,7 @@ MAX_MOVES = 2**16
 
 
 class Moves(Record):
-    """Moves past the capacity are left out; only moving tiles on a map of several hundred can reach it."""
+    """Only moving tiles on a map of several hundred can reach the capacity, which `Position.legal` refuses."""
 
     count: I64
     moves: Annotated[Row[I64], MAX_MOVES]

@@ -1,11 +1,13 @@
 """Who is paid for roads, cities and fields, how points are booked, and the figures' coming and going."""
 
+from sim.core.breaches import PAY, bounded
 from sim.core.jit import bits, inline, kernel, lowest, seldom
 from sim.core.layout import NONE, Rules
 from sim.core.state import MAX_SCORINGS, Account, Game, Scoring, Standing, strength_of
 from sim.core.worth import cities_fed as cities_fed
-from sim.core.worth import units_of, worth_of, worth_to
+from sim.core.worth import check_modifiers, units_of, worth_of, worth_to
 from sim.core.worth import worth as worth
+from sim.limits import MAX_RULE_POINTS
 
 TEAM_BYTES = 0x00FF00FF00FF  # of a strength: the even seats
 TEAM_SEATS = 0b010101
@@ -54,10 +56,14 @@ def figure_source(rules: Rules, kind: int) -> int:
 
 
 @inline
-def book(game: Game, rules: Rules, seat: int, source: int, points: int) -> None:
+def book(game: Game, rules: Rules, seat: int, source: int, points: int) -> int:
+    """Returns the points, which are fewer only after a breach."""
+    account = account_of(game, rules, seat, source)
+    points = bounded(game, account.points + points, MAX_RULE_POINTS, PAY, source) - account.points
     game.seats[seat].score += points
     game.seats[seat].biggest = max(game.seats[seat].biggest, points)
-    account_of(game, rules, seat, source).points += points
+    account.points += points
+    return points
 
 
 @kernel
@@ -128,6 +134,7 @@ def _pay_holders(game: Game, rules: Rules, root: int, seats: int) -> None:
     while seats:
         points, alike = worth_to(game, rules, root, lowest(seats)), 0
         for seat in bits(seats):
+            check_modifiers(game, rules, root, seat)
             alike |= (worth_to(game, rules, root, seat) == points) << seat
         _pay_for_feature(game, rules, root, alike, units_of(game, rules, root), points)
         for index in range(game.count.figures):

@@ -191,6 +191,13 @@ class Growth(Record):
     last_slot: I64  # of the cell that this filled
 
 
+class Breach(Record):
+    """The first limit that a step has passed."""
+
+    limit: I8  # one of `breaches`, or 0
+    source: I8  # what passed it, or NONE
+
+
 class Game(Record):
     players: I64
     play_on: Flag
@@ -222,6 +229,7 @@ class Game(Record):
     is_watched: Flag  # the ledger is to list the things that are counted
     ledger: Ledger  # only where the rules have mechanisms
     region: Region
+    breach: Breach  # it holds only just after `steps.apply`, since weighing a position may write here too
 
 
 class Hand(Record):

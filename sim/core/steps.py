@@ -288,8 +288,9 @@ def choose(game: Game, rules: Rules, move: int) -> None:
 
 @kernel
 def apply(game: Game, rules: Rules, secrets: Secrets, move: int) -> None:
-    """Take one step. The move must be legal."""
+    """Take one step. The move must be legal. Afterwards `game.breach` says whether it has passed a limit."""
     now, verb = game.now, verb_of(move)
+    game.breach.limit = 0
     if now.phase == DRAWING and not now.has_drawn:
         game.count.scorings = 0
         if rules.has_mechanisms:

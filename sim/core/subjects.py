@@ -73,7 +73,7 @@ def call_for(game: Game, rules: Rules, index: int, place: Place, subject: Place,
     else:
         seats = everyone
     if seats & everyone:
-        add_call(game, index, seats & everyone, place)
+        add_call(game, rules, index, seats & everyone, place)
 
 
 @inline

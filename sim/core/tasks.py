@@ -4,6 +4,7 @@ from typing import Annotated
 
 from sim.core.board import shape_of, tile_at
 from sim.core.chance import goes_before
+from sim.core.breaches import SCORINGS, bounded
 from sim.core.counting import count_things
 from sim.core.jit import I16, I64, Record, Row, bits, kernel, local, lowest, popcount, seldom
 from sim.core.layout import (
@@ -28,7 +29,7 @@ from sim.core.rule_state import Place
 from sim.core.scoring import TEAM_SEATS, account_of, majority, mark_feature
 from sim.core.state import ON_TASKS, Game, Hand, Scoring, Secrets, Standing
 from sim.core.worth import count_bordering
-from sim.limits import MAX_HAND
+from sim.limits import MAX_HAND, MAX_TASK_SCORINGS
 
 UNREACHED = 1000
 
@@ -201,7 +202,7 @@ def _check_scored(game: Game, rules: Rules, hand: Hand, team: int) -> None:
     matching, subsets, candidates = local(Matching), 1 << hand.size, 0
     for subset in range(1, subsets):
         matching.rings[subset] = UNREACHED
-    for index in range(min(game.count.scorings, 63)):
+    for index in range(bounded(game, game.count.scorings, MAX_TASK_SCORINGS, SCORINGS, NONE)):
         scoring = game.scorings[index]
         if not scoring.finished or scoring.seats & TEAM_SEATS << team == 0:
             continue

@@ -3,8 +3,7 @@
 from sim.core.jit import inline, kernel, local, seldom
 from sim.core.rule_state import Order
 from sim.core.state import Game
-
-MOST_SKIPS = 9  # that one seat can have waiting
+from sim.limits import MAX_SKIPS
 
 
 @inline
@@ -82,9 +81,12 @@ def gain_turn(game: Game, seat: int, repeats: bool) -> None:
 
 
 @kernel
-def lose_turn(game: Game, seat: int) -> None:
-    game.order.skips[seat] = min(game.order.skips[seat] + 1, MOST_SKIPS)
+def lose_turn(game: Game, seat: int) -> bool:
+    """Says whether there was room for one more."""
+    has_room = game.order.skips[seat] < MAX_SKIPS
+    game.order.skips[seat] += has_room
     game.order.skipping |= 1 << seat
+    return has_room
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 from math import ceil
 
+from sim.core.breaches import FACTOR, FIELD_FACTOR, RATE, bounded, note_breach
 from sim.core.jit import bits, inline, kernel, seldom
 from sim.core.layout import FIELD, KEPT_RATE, NONE, Feature, Rules
 from sim.core.rule_layout import Modifier
@@ -41,10 +42,9 @@ def _times(points: int, factor: float) -> int:
     return points if factor == 1.0 else ceil(points * min(factor, MAX_FACTOR) - ROUNDING)
 
 
-@kernel
-def modified_worth(rules: Rules, feature: Feature, units: int, finished: bool, added: int, factor: float) -> int:
-    """(units × rate + markings) × factor. Each kind of marking modifies once, beside the rate and factor given."""
-    usual = usual_rate(rules, feature.terrain, finished)
+@inline
+def _marked_terms(rules: Rules, feature: Feature, finished: bool, added: int, factor: float) -> tuple[int, int, float]:
+    """The flat points, the rate and the factor. Each kind of marking modifies once, beside the two given."""
     rate, points = KEPT_RATE, feature.extra if finished else feature.end_extra
     for index in bits(feature.special):
         marking = rules.markings[index]
@@ -52,7 +52,14 @@ def modified_worth(rules: Rules, feature: Feature, units: int, finished: bool, a
         rate = max(rate, marking.rate if finished else marking.end_rate)
     for index in bits(feature.special & rules.modifying_markings):
         added, factor = _modified(rules.markings[index].modifier, finished, added, factor)
-    rate = max(-MAX_POINTS, min((usual if rate == KEPT_RATE else rate) + added, MAX_POINTS))
+    return points, (usual_rate(rules, feature.terrain, finished) if rate == KEPT_RATE else rate) + added, factor
+
+
+@kernel
+def modified_worth(rules: Rules, feature: Feature, units: int, finished: bool, added: int, factor: float) -> int:
+    """(units × rate + markings) × factor."""
+    points, rate, factor = _marked_terms(rules, feature, finished, added, factor)
+    usual, rate = usual_rate(rules, feature.terrain, finished), max(-MAX_POINTS, min(rate, MAX_POINTS))
     scaled = feature.scaled if finished else feature.end_scaled
     return _times(points + rate * units + (scaled * rate // usual if usual else scaled), factor)
 
@@ -128,8 +135,8 @@ def field_weight(game: Game, rules: Rules, area: int) -> int:
     weight = 1
     for marking in bits(game.features[area].special & rules.field_markings):
         for _ in range(_copies_on(game, rules, area, marking)):
-            weight = min(weight * rules.markings[marking].field_factor, MAX_FACTOR)
-    return weight
+            weight = min(weight * rules.markings[marking].field_factor, MAX_FACTOR + 1)
+    return bounded(game, weight, MAX_FACTOR, FIELD_FACTOR, game.features[area].terrain)
 
 
 @seldom
@@ -170,6 +177,18 @@ def worth_to(game: Game, rules: Rules, root: int, seat: int) -> int:
     feature = game.features[root]
     added, factor = modifiers_on(game, rules, root, seat, feature.open == 0)
     return modified_worth(rules, feature, units_of(game, rules, root), feature.open == 0, added, factor)
+
+
+@kernel
+def check_modifiers(game: Game, rules: Rules, root: int, seat: int) -> None:
+    """Note a breach if `worth_to` has to cut the rate or the factor."""
+    feature = game.features[root]
+    added, factor = modifiers_on(game, rules, root, seat, feature.open == 0)
+    _, rate, factor = _marked_terms(rules, feature, feature.open == 0, added, factor)
+    if abs(rate) > MAX_POINTS:
+        note_breach(game, RATE, feature.terrain)
+    if factor > MAX_FACTOR + ROUNDING:
+        note_breach(game, FACTOR, feature.terrain)
 
 
 @kernel

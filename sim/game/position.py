@@ -12,8 +12,9 @@ from sim.core import calls, state
 from sim.core.board import cell_at, tile_at
 from sim.core.jit import Entry, Record
 from sim.core.layout import NONE
-from sim.core.listing import Moves
+from sim.core.listing import MAX_MOVES, Moves
 from sim.core.state import OVER, SENDING, Hand
+from sim.errors import LimitReached
 from sim.game.rulebook import Rulebook
 
 R = TypeVar("R", bound=Record)
@@ -101,6 +102,8 @@ class Position:
     def legal(self) -> list[int]:
         found = scratch.found
         calls.list_moves(found, self.state, self.tables, self.hand, scratch.spare)
+        if found.count == MAX_MOVES:
+            raise LimitReached(f"there are too many legal moves to list: the limit is {MAX_MOVES - 1:,}")
         return listed(found)
 
     def refusal(self, step: int) -> int:

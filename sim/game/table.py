@@ -13,6 +13,8 @@ from sim.core.layout import CHANGE_TASK, DRAW_MORE, NONE, SWAP
 from sim.core.moves import BUY, DRAW, NO_MOVE, action_of, cell_of, subject_of, verb_of
 from sim.core.state import DISCARDING, DRAWING, Hand, Limits, Secrets
 from sim.core.steps import forced_move
+from sim.errors import LimitReached
+from sim.game.breaches import limit_reached
 from sim.game.move import IllegalMove
 from sim.game.position import Position, copied
 from sim.game.rulebook import Rulebook
@@ -36,6 +38,8 @@ class Logged(NamedTuple):
 
 
 class Table:
+    _breach = ""  # why the game cannot go on
+
     def __init__(self, position: Position, secrets: Secrets, seating: Seating, log: list[Logged] | None) -> None:
         self.position, self.secrets, self.seating = position, secrets, seating
         self.book, self.now = position.book, position.now
@@ -67,6 +71,7 @@ class Table:
         twin = Table(self.position.copy(), copied(self.secrets), self.seating, None)
         twin.log = None if self.log is None else list(self.log)
         twin.dealt, twin.reshuffled, twin._before_final = self.dealt, self.reshuffled, self._before_final
+        twin._breach = self._breach
         return twin
 
     def from_the_start(self) -> "Table":
@@ -97,7 +102,9 @@ class Table:
         return self._before_final if self._before_final and self.position.over else self.position
 
     def take(self, step: int) -> None:
-        """Take a legal step."""
+        """Take a legal step. One that passes a limit raises `LimitReached`, and so does every step after it."""
+        if self._breach:
+            raise LimitReached(self._breach)
         logged = self._with_chance(step)
         if self.now.left == 0 and verb_of(step) != BUY:
             self._before_final = self._without_final_scoring(step)
@@ -107,6 +114,9 @@ class Table:
             self.log.append(logged)
         if self.dealt:
             self._show_hand()
+        if self.position.state.breach.limit:
+            self._breach = str(limit_reached(self.book.rules, self.position.state.breach))
+            raise LimitReached(self._breach)
 
     def _without_final_scoring(self, step: int) -> Position:
         """The step taken on a copy that believes a tile to be left."""

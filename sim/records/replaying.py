@@ -11,7 +11,7 @@ from sim.core.buying import can_replace
 from sim.core.layout import CHANGE_TASK, CLAIM, DRAW_MORE, MOVE, RECALL, ROTATE, SWAP
 from sim.core.moves import DISCARD, DRAW, action_of, subject_of
 from sim.core.state import DISCARDING, DRAWING
-from sim.errors import InputError, RunError
+from sim.errors import InputError, LimitReached, RunError
 from sim.game import Game, IllegalMove, Move, checks
 from sim.game.game import game_at
 from sim.game.notation import encode
@@ -102,13 +102,13 @@ class _Referee:
             self.number = number
             try:
                 self._play_entry(entry)
-            except IllegalMove as reason:
+            except (IllegalMove, LimitReached) as reason:
                 entry = self.turns[self.number - 1]
                 what = entry.get("action") or f"tile {entry['tile']}"
                 raise Difference(f"turn {self.number} (player {entry['player']}, {what[:60]}): {reason}") from None
         try:
             self._check_end()
-        except IllegalMove as reason:
+        except (IllegalMove, LimitReached) as reason:
             raise Difference(f"after the last turn, {len(self.turns)}: {reason}") from None
 
     def _play_entry(self, entry: Entry) -> None:

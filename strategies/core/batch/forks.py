@@ -8,8 +8,8 @@ from sim.core.jit import F64, I64, Flag, Record, Row, call_by_address, entry, ke
 from sim.core.layout import NONE, Rules
 from sim.core.moves import NO_MOVE, cell_of, rot_of
 from sim.core.state import OVER, Game, Stream, copy_game
-from sim.core.steps import apply, forced_move, team_score
-from strategies.core.batch.loop import Batch, deal_game, decide
+from sim.core.steps import forced_move, team_score
+from strategies.core.batch.loop import Batch, deal_game, decide, take_step
 from strategies.core.batch.options import Option, bar, may_be_on_offer, takes
 from strategies.core.choosing.ranking import EACH_SORT, Ranking
 from strategies.core.mind import Mind
@@ -102,10 +102,10 @@ def _branch(line: Batch, batch: Batch, rules: Rules, key: int) -> None:
 @kernel
 def _play_on(line: Batch, rules: Rules, space: Workspace, move: int, result: Result) -> None:
     game, me = line.game, line.game.now.decider
-    apply(game, rules, line.secrets, move)
+    take_step(line, rules, move)
     while game.now.phase != OVER:
         move = forced_move(game, rules)
-        apply(game, rules, line.secrets, decide(line, rules, space) if move == NO_MOVE else move)
+        take_step(line, rules, decide(line, rules, space) if move == NO_MOVE else move)
     _note_result(result, game, rules, me)
 
 
@@ -226,7 +226,7 @@ def play_forks(forks: Forks, batch: Batch, rules: Rules, space: Workspace) -> in
         if move == NO_MOVE:
             move = decide(batch, rules, space)
             _fork_decision(forks, batch, rules, space, move)
-        apply(game, rules, batch.secrets, move)
+        take_step(batch, rules, move)
         batch.step_count += 1
     for index in range(forks.count):
         row = forks.rows[index]

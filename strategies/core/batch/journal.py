@@ -1,5 +1,6 @@
 """What the loop notes of a game for the studies, and how a finished game is written as rows."""
 
+from math import sqrt
 from typing import Annotated
 
 from sim.core.effects import token_source
@@ -23,7 +24,7 @@ OTHER_LINES = ("uses", "earned2", "best", "choices", "sent", "held")  # per rule
 STORY_LINES = ("turns", "discards", "lead_changes", "worst_deficit", "half_margin", "biggest_scoring")
 TEAM_LINES = ("task_points", "ending", "turns", "points_bonus", "points_spent", "decided_turn")
 ROLE_WIDTH, STORY_WIDTH, TEAM_WIDTH = len(ROLE_LINES), len(STORY_LINES), len(TEAM_LINES)
-SQUARES_SCALE = 4.0  # the sum of squares is kept as a whole number of quarters
+SQUARES_SCALE = 4.0  # the sum of squares is kept as a whole number of quarters, or if that is too many, as minus its root
 
 # Lists are events, each with a place in the sheet's rows, a kind, a subject and two numbers.
 DEALT, DONE, BOUGHT, DREW = range(4)
@@ -129,16 +130,22 @@ def _winners(game: Game, rules: Rules, seat: int) -> int:
 
 
 @kernel
+def _squares(squares: float) -> int:
+    quarters = squares * SQUARES_SCALE + 0.5
+    return int(quarters) if quarters < 2**31 else -int(min(sqrt(squares) + 0.5, 2.0**31))
+
+
+@kernel
 def _write_roles(game: Game, rules: Rules, seat: int, sheet: Sheet, line: int, row: int) -> int:
     for claim in range(rules.claim_count):
         held = game.accounts[seat][claim]
-        squares = min(int(held.squares * SQUARES_SCALE + 0.5), 2**31 - 1)
+        squares = _squares(held.squares)
         for value in (held.offers, held.uses, held.finished, held.tied, squares, held.best, held.choices, held.stays):
             sheet[line, row] = value
             line += 1
     for source in range(rules.claim_count, rules.source_count):
         held, token = account_of(game, rules, seat, source), source - token_source(rules, 0)
-        squares = min(int(min(held.squares, 1e9) * SQUARES_SCALE + 0.5), 2**31 - 1)
+        squares = _squares(held.squares)
         tokens = game.ledger.holdings.tokens[seat][token] if 0 <= token < rules.token_count else 0
         for value in (held.uses, squares, held.best, held.choices, held.finished, tokens):
             sheet[line, row] = value

@@ -6,7 +6,7 @@ from sim.core.chance import SEATS, deal_key, stream_key
 from sim.core.jit import I64, Flag, Record, Row, Sheet, call_by_address, entry, inline, kernel, wrap
 from sim.core.layout import NONE, Rules
 from sim.core.moves import NO_MOVE
-from sim.core.state import OVER, Game, Limits, Secrets
+from sim.core.state import OVER, Breach, Game, Limits, Secrets
 from sim.core.steps import apply, forced_move, start
 from sim.limits import MAX_PLAYERS
 from strategies.core.batch.journal import Journal, note_step, open_journal, write_rows
@@ -16,7 +16,7 @@ from strategies.core.players.workspace import Workspace
 
 MAX_STEPS = 2**14
 HASH_FACTOR = 0x100000001B3
-FINISHED, WAITING, FAILED = range(3)  # why the loop returned
+FINISHED, WAITING, FAILED, BREACHED = range(4)  # why the loop returned
 
 
 class Batch(Record):
@@ -30,6 +30,7 @@ class Batch(Record):
     entries: Annotated[Row[I64], MAX_PLAYERS]  # who sits in each seat
     limits: Annotated[Row[Limits], MAX_PLAYERS]  # by entry
     minds: Annotated[Row[Mind], MAX_PLAYERS]
+    breach: Breach  # after which its games are worthless
     journal: Journal
     step_count: I64
     steps: Annotated[Row[I64], MAX_STEPS]  # of the latest game
@@ -76,6 +77,13 @@ def decide(batch: Batch, rules: Rules, space: Workspace) -> int:
 
 
 @inline
+def take_step(batch: Batch, rules: Rules, move: int) -> None:
+    apply(batch.game, rules, batch.secrets, move)
+    if batch.game.breach.limit and not batch.breach.limit:
+        batch.breach = batch.game.breach
+
+
+@inline
 def _play_game(batch: Batch, rules: Rules, space: Workspace, events: Sheet) -> bool:
     game, journal = batch.game, batch.journal
     while game.now.phase != OVER:
@@ -90,7 +98,9 @@ def _play_game(batch: Batch, rules: Rules, space: Workspace, events: Sheet) -> b
             note_step(journal, game, rules, move, aim, events, batch.played * game.players)
         batch.steps[min(batch.step_count, MAX_STEPS - 1)] = move
         batch.step_count += 1
-        apply(game, rules, batch.secrets, move)
+        take_step(batch, rules, move)
+        if batch.breach.limit:
+            break
     return True
 
 
@@ -103,6 +113,8 @@ def play_batch(batch: Batch, rules: Rules, space: Workspace, sheet: Sheet, event
             _begin_game(batch, rules, events)
         if not _play_game(batch, rules, space, events):
             return WAITING if batch.minds[batch.entries[game.now.decider]].decider == IN_PYTHON else FAILED
+        if batch.breach.limit:
+            return BREACHED
         write_rows(batch.journal, game, rules, sheet, events, batch.played * game.players)
         batch.played += 1
         batch.under_way = False
