@@ -1,9 +1,12 @@
 """What every page says of its rules: stand-ins, changed settings and credits."""
 
 import re
+from pathlib import PurePath
 
 from reports.text import listed
-from sim.model import RuleSet
+from sim.model import RuleSet, Tile
+from sim.sets.library import SHEDS, SHEDS_UNKNOWN
+from sim.sets.tile_checks import markings_on
 
 MAX_NAMED = 40
 UNAFFILIATED = (
@@ -48,8 +51,29 @@ def stand_ins(rules: RuleSet) -> str:
     )
 
 
+def unknown_sheds(rules: RuleSet) -> str:
+    """A warning for the verdict sheet where sheds or farmhouses count, and some tiles may have more than we know."""
+    tiles = _without_known_sheds(rules) if rules.read_markings.intersection(SHEDS) else []
+    if not tiles:
+        return ""
+    return (
+        f"Unknown sheds and farmhouses: these rules count them, but {sum(tile.copies for tile in tiles)} of the tiles"
+        f" ({listed(dict.fromkeys(tile.set for tile in tiles))}) are played without any, since we do not know theirs."
+        " The real ones may pay more."
+    )
+
+
+def _without_known_sheds(rules: RuleSet) -> list[Tile]:
+    """A JCloisterZone file shows none either. A tile that has been given one is taken to be known."""
+    files = [PurePath(name.partition("#")[0]) for name in rules.sets]
+    sets = {name for name in SHEDS_UNKNOWN if name in rules.sets} | {
+        f.stem for f in files if f.suffix.lower() == ".xml"
+    }
+    return [tile for tile in rules.tiles if tile.set in sets and tile.copies and {*SHEDS}.isdisjoint(markings_on(tile))]
+
+
 def assumptions(rules: RuleSet) -> list[str]:
-    notes = list(rules.notes)
+    notes = [*rules.notes, *filter(None, [unknown_sheds(rules)])]
     names = [tile.name or tile.id for tile in rules.tiles if tile.stand_in and tile.copies]
     if names:
         more = [f"{len(names) - MAX_NAMED} more"] if len(names) > MAX_NAMED else []

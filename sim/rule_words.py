@@ -26,6 +26,7 @@ def describe_rule(rules: RuleSet, rule_id: str) -> str:
         )
     if rule.when == "scored" and rule.who in ("mover", "others", "next"):
         sentences.append("it does not hold in the final scoring, where nobody moves")
+    sentences += ["it holds after each tile of a turn, an extra one too"] * rule.each_part
     if rule.turn == "extra" and not rule.repeats:
         sentences.append("an extra turn brings no further one")
     bounds = ["once a turn"] * rule.once_a_turn + [f"{counted(rule.limit, 'time')} a game"] * bool(rule.limit)
@@ -155,6 +156,7 @@ def describe_figure(rules: RuleSet, figure_id: str) -> str:
     elif figure.strength != 1:
         sentences.append(f"in a majority it counts {figure.strength or 'nothing'}")
     sentences += ["it may also be put as a second figure, on another part of the same tile"] * figure.second
+    sentences += ["it may follow a recall too"] * (figure.second and figure.after_recall)
     if changes := listed(list(modifier_words(figure, figure.terrains == ("field",))), "and"):
         sentences.append(f"its feature pays {'its owner' if figure.only_owner else 'its holders'} {changes}")
     sentences += ["its owner may take it home from a role, scoring as at the end"] * figure.recall

@@ -31,6 +31,8 @@ def describe_role(rules: RuleSet, role_id: str) -> str:
         sentences.append(f"at the end it scores {_pay(rules, role, role.end)}{once}")
     else:
         sentences.append("at the end it scores nothing")
+    others = [with_article(name_of(other)) for other in rules.figures if other.id in role.other_figures]
+    sentences += [f"{listed(others, 'or')} may take this role too"] if others else []
     if figure.recall:
         sentences.append("instead of placing a figure, its owner may take it home and score it as at the end")
     return prose(sentences)

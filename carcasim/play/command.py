@@ -18,9 +18,9 @@ from analysis.runs import locked
 from carcasim.console import Progress, say
 from carcasim.play import saving
 from carcasim.play.company import gather
+from carcasim.play.resuming import find_table
 from carcasim.play.server import HOSTS, application
 from carcasim.play.sitting import Sitting
-from carcasim.running import RUNS
 from sim.errors import InputError
 
 USUAL_PORT = 8720
@@ -31,8 +31,7 @@ DOOR = "open-the-table.html"
 def play(
     what: str, given: Mapping[str, Any], names: str | None, out: Path | None, port: int | None, browser: bool
 ) -> None:
-    company = gather(what, given, names)
-    folder = out or RUNS / f"play-{company.identity}"
+    company, folder = find_table(gather(what, given, names), out)
     with _listen(port) as listener, locked(_made_private(folder)):
         sitting = Sitting(company, folder, Progress().compiling)
         port, key = listener.getsockname()[1], secrets.token_urlsafe()

@@ -16,7 +16,7 @@ from reports.art.board import Easel
 from reports.play import offers, scene
 from reports.replay.story import Story
 from sim.core.state import Limits
-from sim.errors import InputError, RunError
+from sim.errors import InputError, LimitReached, RunError
 from sim.game import IllegalMove, Move
 from sim.game.game import game_at
 from sim.game.move import given_parts
@@ -122,7 +122,14 @@ class Sitting:
         self._add(opponent.choose(self.game.view(), key))
 
     def _add(self, move: Move) -> None:
-        self._keep(self.saved.model_copy(update={"moves": (*self.saved.moves, self._make(move))}))
+        shown = self._team_shown
+        try:
+            made = self._make(move)
+        except LimitReached:
+            self._set_up(self.saved)
+            self._team_shown = shown
+            raise
+        self._keep(self.saved.model_copy(update={"moves": (*self.saved.moves, made)}))
 
     def take_back(self) -> None:
         """The last move of a person, and the computer's since."""

@@ -62,7 +62,7 @@ def sheet_of(report: Report, partial: str = "") -> Sheet:
         report.effects_heading if whole else "Further findings",
         [effect for finding in findings if finding.place for effect in finding.effects],
         [remark for remark in remarks if remark != answer][:MOST_REMARKS],
-        list(filter(None, [report.next_step, notes.stand_ins(report.rules)])),
+        list(filter(None, [report.next_step, notes.stand_ins(report.rules), notes.unknown_sheds(report.rules)])),
     )
 
 

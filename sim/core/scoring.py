@@ -4,8 +4,8 @@ from sim.core.breaches import PAY, bounded
 from sim.core.jit import bits, inline, kernel, lowest, seldom
 from sim.core.layout import NONE, Rules
 from sim.core.state import MAX_SCORINGS, Account, Game, Scoring, Standing, strength_of
-from sim.core.worth import cities_fed as cities_fed
 from sim.core.worth import check_modifiers, units_of, worth_of, worth_to
+from sim.core.worth import cities_fed as cities_fed
 from sim.core.worth import worth as worth
 from sim.limits import MAX_RULE_POINTS
 

@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from sim.core.board import shape_of, tile_at
-from sim.core.chance import goes_before
 from sim.core.breaches import SCORINGS, bounded
+from sim.core.chance import goes_before
 from sim.core.counting import count_things
 from sim.core.jit import I16, I64, Record, Row, bits, kernel, local, lowest, popcount, seldom
 from sim.core.layout import (

@@ -15,10 +15,12 @@ from sim.game.table import Seating, Table
 from sim.model import RuleSet
 from sim.records.form import Record
 from sim.sets import BUILT_IN, change, check
+from sim.sets.readings import earlier_readings
 from sim.sets.source import split_choice
 from sim.sets.sources import set_names
 
 MAX_START_POINTS = 10**6
+PRINTED_RULES = 2  # the first version of a record that follows them
 
 
 def set_table(record: Record, rules: RuleSet | None) -> Table:
@@ -50,7 +52,10 @@ def _rulebook(record: Record) -> Rulebook:
         applied = json.loads(json.dumps(dict(book.rules.settings)))
         further = {key: value for key, value in parts.get("rules", {}).items() if applied.get(key) != value}
         return rulebook_of(change(book.rules, further)) if further else book
-    return open_rulebook(parts["sets"], bool(parts.get("team")), parts.get("rules", {}), _folder(record))
+    sets, team, given, folder = parts["sets"], bool(parts.get("team")), parts.get("rules", {}), _folder(record)
+    book = open_rulebook(sets, team, given, folder)
+    readings = earlier_readings(book.rules, given) if parts.get("version", 1) < PRINTED_RULES else {}
+    return open_rulebook(sets, team, {**readings, **given}, folder) if readings else book
 
 
 @lru_cache(maxsize=4)

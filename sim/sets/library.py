@@ -14,6 +14,8 @@ BUILT_IN = (
     "river-2", "besiegers",
 )  # fmt: skip
 OFFICIAL = tuple(name for name in BUILT_IN if name != "millers-beekeepers")  # that one is by a fan
+SHEDS = ("farmhouse", "cowshed", "pigsty", "donkey-stable")
+SHEDS_UNKNOWN = tuple(name for name in OFFICIAL if name not in ("base", "river", "inns-and-cathedrals"))
 COMMON = "common"  # terrains, markings, the meeple and the monk: part of every game
 TEAM = "team"  # tasks and actions: part of every team game
 

@@ -177,7 +177,7 @@ def _rules_without_occasion(rules: RuleSet, own: set[str], deck: Deck) -> Iterat
 def _figures_without_place(rules: RuleSet) -> Iterator[Fault]:
     for figure in rules.figures:
         if not (figure.meeple or figure.terrains or figure.roles) and all(
-            role.figure != figure.id for role in rules.roles
+            figure.id not in (role.figure, *role.other_figures) for role in rules.roles
         ):
             yield Fault(
                 "figure",

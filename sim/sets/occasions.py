@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from sim.english import listed, with_article
 from sim.model import Rule, RuleSet, Tile
 from sim.model_parts import ALL, Things
+from sim.sets.findable import why_never_found
 from sim.sets.rule_checks import NEVER, ON_THE_MAP
 from sim.sets.tile_checks import markings_on
 
@@ -32,7 +33,7 @@ class Subjects:
 
 def unplayable(rule: Rule, rules: RuleSet, tiles: Sequence[Tile]) -> Iterator[str]:
     """The first reason only, since the others often follow from it."""
-    for check in (_missing_from_tiles, _idle_roles, _nobody_there, _idle_counts):
+    for check in (_missing_from_tiles, _idle_roles, _nobody_there, _idle_counts, _unfindable):
         if fault := next(check(rule, rules, tiles), ""):
             yield fault
             return
@@ -116,6 +117,12 @@ def _nobody_there(rule: Rule, rules: RuleSet, tiles: Sequence[Tile]) -> Iterator
         yield _never(key, f"no figure stands on {subjects}: give it a [role.ID] with stands_on, or {other}")
     elif figures and not claims & _claims_of(figures, rules):
         hint = "" if rule.of else ": name what it stands on under of"
+        if (
+            rule.of
+            and "field" in subjects.terrains
+            and any(role.id in _claims_of(figures, rules) for role in rules.roles)
+        ):
+            hint = ': a role holds no field, so find it there by a count, with where = "field" and figures'
         yield _never("at", f"it is about {subjects}, where no {listed(figures, 'or')} stands{hint}")
     elif rule.when == "laid" and not rule.late and rule.who == "holders" and not subjects.terrains:
         yield _never("when", "a building has no figure yet as it is laid: add late = true")
@@ -144,6 +151,21 @@ def _idle_counts(rule: Rule, rules: RuleSet, tiles: Sequence[Tile]) -> Iterator[
             yield _never(key, "without rules out all that having asks for")
         elif count.what == "tiles" and 0 < len(count.cells) < least * count.for_every:
             yield _never(key, f"it needs {least * count.for_every} tiles, and where has {len(count.cells)} cells")
+
+
+def _unfindable(rule: Rule, rules: RuleSet, tiles: Sequence[Tile]) -> Iterator[str]:
+    """Figures that it must count, stand at or send home."""
+    subjects = _subjects(rule, rules, tiles)
+    features = {*subjects.terrains, *[""] * bool(subjects.buildings or subjects.roles)} if subjects else None
+    needed: list[tuple[str, Things]] = [("only_if", each) for each in rule.only_if if each.least]
+    needed += [("figures", rule)] * (not rule.plus) + ([("who", rule.contest)] if rule.who == "most" else [])
+    if rule.home and (rule.may or not (rule.pays or rule.differs_in("gain", "record", "take", "turn"))):
+        needed.append(("home", rule.home.things))
+    if figures := tuple(name for name in rule.at if all(marking.id != name for marking in rules.markings)):
+        needed.append(("at", Things(what="figures", figures=figures)))
+    for key, count in needed:
+        if count.what == "figures" and (reason := why_never_found(count, rules, tiles, features)):
+            yield _never(key, reason)
 
 
 def rule_notes(rule: Rule, rules: RuleSet) -> Iterator[str]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from sim import limits
 from sim.errors import unknown
 from sim.model import Count, Role, RuleSet, Stage
-from sim.sets.count_checks import count_faults, needs_what
+from sim.sets.count_checks import count_faults, needs_what, unknown_names
+from sim.sets.library import BUILT_IN, built_in
 from sim.sets.tile_checks import markings_on
 
 
@@ -15,6 +16,9 @@ def role_faults(role: Role, rules: RuleSet) -> Iterator[str]:
     lines = [terrain.id for terrain in rules.terrains if terrain.form == "line"]
     if role.figure not in figures:
         yield f"figure: {unknown('figure', role.figure, figures)}"
+    if not set(role.other_figures) <= set(figures):
+        known = [*figures, *(entry.id for name in BUILT_IN for entry in built_in(name).of("figure"))]
+        yield from (f"other_figures: {fault}" for fault in unknown_names("figure", role.other_figures, known))
     yield from (f"stands_on: {unknown('marking', name, markings)}" for name in role.stands_on if name not in markings)
     if role.roads not in lines:
         yield f"roads: {unknown('line', role.roads, lines)}"

@@ -1,13 +1,13 @@
 """Writes random expansions in the words for rules, counts, tokens, figures and limits."""
 
 import re
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from random import Random
 
 import pytest
 import tomlkit
 
-from sim.errors import InputError
+from sim.errors import InputError, LimitReached
 from sim.sets import load_rules
 
 ON = {"flag": "city", "well": "road", "herd": "field", "tower": "", "chapel": ""}
@@ -186,6 +186,15 @@ def write_rules(folder, seed, *, tame=True, others=("base",)):
     while faulty := _faulty_rules(folder, sets, file):
         file["rule"] = {name: rule for name, rule in file["rule"].items() if name not in faulty}
     return sets
+
+
+@contextmanager
+def within_limits():
+    """Random rules may well pass a limit, and such a game has no result to check."""
+    try:
+        yield
+    except LimitReached as error:
+        pytest.skip(str(error))
 
 
 def _loads(folder, sets, file):

@@ -175,23 +175,34 @@ class Table:
         groups = [{n for n in count.required if (n in self.terrains) == is_terrain} for is_terrain in (True, False)]
         return all(group & shown for group in groups if group) and not shown & {*count.without}
 
-    def is_named(self, piece, names):
+    def is_named(self, piece, names, subjects=()):
         kinds = {name for name in names if name == "all" or any(name == kind.id for kind in self.rules.figures)}
         role = piece.role.id if piece.role else self.terrains[self.map.segment(piece.node).terrain].role
-        is_follower = bool(piece.kind.strength or piece.kind.counted_strength)
-        return (bool(kinds & {"all", piece.kind.id}) if kinds else is_follower) and role in ({*names} - kinds or {role})
+        usual = bool(piece.kind.strength or piece.kind.counted_strength or (piece.role and role in (*names, *subjects)))
+        return (bool(kinds & {"all", piece.kind.id}) if kinds else usual) and role in ({*names} - kinds or {role})
+
+    def field_under(self, piece):
+        """For a figure in a role, the node of the field that it stands in, if there is one."""
+        fields = self.nodes_of(place_of(piece), "field")
+        return {node for node in fields if not piece.building or piece.building in self.map.segment(node).markings}
+
+    def is_within(self, piece, count, near, own):
+        if piece.node:
+            return piece.node in own
+        if count.where in ("roads", "network"):
+            return bool(own & {*self.nodes_of(place_of(piece), "road")} or near & self.field_under(piece))
+        return bool(own & {(piece.cell, None), *self.field_under(piece)})
 
     def pieces_found(self, count, place, seat, finished=None):
-        own = self.region(count, place, finished)[2]
+        _, near, own = self.region(count, place, finished)
         for piece in self.pieces:
             feature = piece.node and self.map.feature(piece.node)
             shown = (
                 {feature.terrain, *self.carried(feature)} if feature else set(self.also(filter(None, [piece.building])))
             )
+            shown |= {"field"} if piece.role and self.field_under(piece) else set()
             waits = feature.terrain != "field" if feature else piece.stage < len(piece.role.stages)
-            there = (piece.node or (piece.cell, None)) in own and (
-                self.is_surrounded(piece.cell) or not count.surrounded
-            )
+            there = self.is_within(piece, count, near, own) and (self.is_surrounded(piece.cell) or not count.surrounded)
             named = self.is_named(piece, count.figures) and is_whose(count, {piece.seat}, seat)
             if there and named and self.passes(count, shown) and (waits or not count.waiting):
                 yield piece

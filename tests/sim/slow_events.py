@@ -1,5 +1,6 @@
 """The rules on events of docs/expansions.md, read from a rule set's data: the slow twin of `events` and `effects`."""
 
+import math
 from collections import Counter, namedtuple
 
 from flood_fill import square
@@ -73,7 +74,14 @@ class Events(Table):
 
     def call_at_piece(self, rule, piece, subject):
         figures = self.split_at(rule)[1]
-        if not self.is_named(piece, figures) or (figures and rule.who == "mover" and piece.seat != self.mover):
+        _, buildings, roles = self.named(rule)
+        roles |= {
+            role.id
+            for role in self.rules.roles
+            for name in self.markings
+            if {*self.also([name])} & buildings and {*self.also([name])} & {*role.stands_on}
+        }
+        if not self.is_named(piece, figures, roles) or (figures and rule.who == "mover" and piece.seat != self.mover):
             return []
         return self.call(rule, place_of(piece), subject, piece.seat)
 
@@ -204,7 +212,7 @@ class Events(Table):
         self.fired.add((rule.id, seat))
         tokens = {token.id: token for token in self.rules.tokens if token.enabled}
         if rule.gain in tokens:
-            room = (tokens[rule.gain].supply or 10**7) - sum(held[rule.gain] for held in self.tokens)
+            room = (tokens[rule.gain].supply or math.inf) - sum(held[rule.gain] for held in self.tokens)
             self.tokens[seat][rule.gain] = max(
                 0, self.tokens[seat][rule.gain] + min(things * rule.amount, max(0, room))
             )
@@ -217,7 +225,7 @@ class Events(Table):
                 self.tokens[other][rule.record or rule.take] = int(other == seat)
         if rule.turn == "extra" and (rule.repeats or seat != self.mover or not self.in_extra):
             self.owed.add(seat)
-        self.skips[seat] = min(9, self.skips[seat] + (rule.turn == "skip"))
+        self.skips[seat] += rule.turn == "skip"
         self.turning |= rule.turn == "reverse"
 
     def pass_turn(self):

@@ -139,7 +139,9 @@ class Follower(Events):
                 suits = [
                     k
                     for k in kinds
-                    if role.id in k.roles or (k.meeple and not k.terrains if for_meeples else k.id == role.figure)
+                    if role.id in k.roles
+                    or k.id in role.other_figures
+                    or (k.meeple and not k.terrains if for_meeples else k.id == role.figure)
                 ]
                 found |= {(role.id, kind.id) for kind in suits}
         return found
@@ -179,11 +181,10 @@ class Follower(Events):
         ]
         assert sum(m.recall_abbot for m in here) == len(recallable)
         self.fire(["laid", "extended"], lambda rule: [] if rule.late else self.on_laying(rule, cell))
-        if move.recall_abbot:
-            self.recall(*recallable)
-        elif move.spot:
-            first = self.put(move, cell)
-            if seconds := self.options(cell, [k for k in self.rules.figures if k.second and k is not first.kind]):
+        if move.recall_abbot or move.spot:
+            first = self.recall(*recallable) if move.recall_abbot else self.put(move, cell)
+            kinds = [k for k in self.rules.figures if k.second and (k.after_recall or not move.recall_abbot)]
+            if seconds := self.options(cell, [kind for kind in kinds if kind is not first.kind]):
                 _, _, offered, second = self.decided("second", self.mover)
                 assert {self.meant(m, cell) for m in offered if not m.decline} == seconds
                 if not second.decline:
@@ -193,10 +194,10 @@ class Follower(Events):
         self.score(cell, set(filter(self.is_finished, map(self.map.feature, self.map.nodes_on(cell)))))
         self.fire_late()
         self.send_home(used_figure=True)
-        if self.mover not in self.owed and not self.ended:
-            self.ended = True
-            self.fire(["turn-end"], self.everywhere)
-            self.send_home(used_figure=True)
+        ends = self.mover not in self.owed and not self.ended
+        self.ended |= ends
+        self.fire(["turn-end"], lambda rule: self.everywhere(rule) if ends or rule.each_part else [])
+        self.send_home(used_figure=True)
 
     def recall(self, piece):
         def find(rule):
@@ -211,6 +212,7 @@ class Follower(Events):
         self.pay_role(piece, piece.role.end, finished=False)
         self.pieces.remove(piece)
         self.fire_late()
+        return piece
 
     def send_home(self, used_figure):
         while self.sendings:
@@ -255,13 +257,13 @@ class Follower(Events):
         units, usual = len(feature.cells), getattr(self.terrains[feature.terrain], f"{end}points")
         if feature.terrain == "field":
             cities = [city for city in self.map.cities_on(feature) if self.is_finished(city)]
-            units = sum(min(64, math.prod(m.field_factor for m in self.once_or_each(city))) for city in cities)
+            units = sum(math.prod(m.field_factor for m in self.once_or_each(city)) for city in cities)
         parts = markings + [p.kind for p in self.on(feature) if p.seat == seat or not p.kind.only_owner]
         rate = max((getattr(m, f"{end}rate") for m in markings if getattr(m, f"{end}rate") is not None), default=usual)
         rate += sum(getattr(part, f"{end}add_rate") for part in parts)
         flat, scaled = (sum(getattr(m, f"{end}points") for m in markings if m.follows_rate == f) for f in (False, True))
         return math.ceil(
-            (rate * units + flat + scaled * rate // usual) * min(64, math.prod(factor(part, end) for part in parts))
+            (rate * units + flat + scaled * rate // usual) * math.prod(factor(part, end) for part in parts)
         )
 
     def score_features(self, features):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from generated_rules import write_rules
+from generated_rules import within_limits, write_rules
 
 from sim.game import Game
 from sim.game.game import table_of
@@ -30,7 +30,8 @@ def test_generated_rules_are_played_legally_to_the_end(tmp_path, seed):
     sets = write_rules(tmp_path, seed, tame=False, others=["base", *["river-2", "abbot"] * (seed % 3 == 2)])
     rules = load_rules(sets, team=team, folder=tmp_path)
     players = tuple(roster.player(name, rules) for name in ("expert", "random", "greedy", "random"))
-    rows = play(rules, players, 1)
+    with within_limits():
+        rows = play(rules, players, 1)
     assert rows["score"].equals(rows.select(pl.sum_horizontal("^points_.*$")).to_series(), check_names=False)
     table = table_of(Game([*sets[:-1], str(tmp_path / sets[-1])], 4, team=team))
     table = type(table).deal(table.book, table.seating, 1, 0)

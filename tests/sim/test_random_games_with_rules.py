@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from generated_rules import write_rules
+from generated_rules import within_limits, write_rules
 from slow_turns import Decision, Follower
 
 from sim.game import Game
@@ -72,7 +72,35 @@ def test_the_slow_referee_agrees_on_the_sets_and_examples(sets, seed):
 
 @pytest.mark.parametrize("seed", seeds(1, 19))
 def test_the_slow_referee_agrees_on_generated_rules(tmp_path, seed):
-    refereed(["base", str(tmp_path / write_rules(tmp_path, seed)[-1])], seed, rules=SMALL_BASE)
+    with within_limits():
+        refereed(["base", str(tmp_path / write_rules(tmp_path, seed)[-1])], seed, rules=SMALL_BASE)
+
+
+@pytest.mark.parametrize("seed", seeds(1, 4))
+def test_the_slow_referee_agrees_on_where_roles_are_found(tmp_path, seed):
+    text = """
+        [figure]
+        herder = { count = 2 }
+        hound = { strength = 0, count = 2 }
+        [role]
+        shepherd = { stands_on = "farmhouse", end = { where = "field", what = "figures", points = 1 } }
+        rambler = { figure = "herder", end = { where = "network", what = "figures", points = 1 } }
+        guard = { figure = "hound", end = { points = 0 } }
+        [rule]
+        fields = { when = "turn-end", of = "field", where = "feature", figures = "all", points = 1 }
+        roads = { when = "laid", where = "roads", figures = ["guard", "shepherd", "monk"], points = 1 }
+        grass = { when = "finished", where = "map", figures = "all", without = "field", points = 1 }
+        watch = { when = "extended", of = "guard", who = "owner", points = 1 }
+    """
+    (tmp_path / "flock.toml").write_text(text)
+    _, record, _ = refereed(["base", str(tmp_path / "flock.toml")], seed, rules=SMALL_BASE)
+    assert all(any(own[rule] for own in record["final_by_feature"]) for rule in ("fields", "roads", "watch"))
+
+
+@pytest.mark.parametrize("seed", seeds(1, 4))
+def test_the_slow_referee_agrees_where_the_printed_rules_meet(seed):
+    sets = ["abbot", "phantom", "german-monasteries", "besiegers", "traders-and-builders", "river-2"]
+    refereed(["base", *sets], seed, rules=SMALL_BASE)
 
 
 def test_the_slow_referee_can_disagree():

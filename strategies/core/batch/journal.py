@@ -24,7 +24,7 @@ OTHER_LINES = ("uses", "earned2", "best", "choices", "sent", "held")  # per rule
 STORY_LINES = ("turns", "discards", "lead_changes", "worst_deficit", "half_margin", "biggest_scoring")
 TEAM_LINES = ("task_points", "ending", "turns", "points_bonus", "points_spent", "decided_turn")
 ROLE_WIDTH, STORY_WIDTH, TEAM_WIDTH = len(ROLE_LINES), len(STORY_LINES), len(TEAM_LINES)
-SQUARES_SCALE = 4.0  # the sum of squares is kept as a whole number of quarters, or if that is too many, as minus its root
+SQUARES_SCALE = 4.0  # a sum of squares is kept as a whole number of quarters, or if too large as minus its root
 
 # Lists are events, each with a place in the sheet's rows, a kind, a subject and two numbers.
 DEALT, DONE, BOUGHT, DREW = range(4)

@@ -8,7 +8,7 @@ from set_files import by_id, content, picture
 
 from sim.errors import InputError
 from sim.sets import BUILT_IN, describe_sets, load_box, load_rules
-from sim.sets.library import RESERVED
+from sim.sets.library import RESERVED, SHEDS_UNKNOWN
 from sim.sets.tile_checks import markings_on
 
 TABLES = Path(__file__).parents[4] / "shared" / "tiles"
@@ -56,6 +56,8 @@ def test_every_tile_equals_its_line_in_the_tile_tables():
     for name, copies, *segments in lines:
         tile = by_id(EVERYTHING.tiles, name)
         written = ["m" for _ in tile.markings] + list(map(in_table_notation, tile.segments))
+        if tile.set in SHEDS_UNKNOWN:  # their tables show no gardens
+            written = [segment.replace("+garden", "") for segment in written]
         assert (tile.copies, sorted(written)) == (int(copies), sorted(segments)), name
 
 

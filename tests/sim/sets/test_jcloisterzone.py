@@ -128,9 +128,9 @@ def shapes(tiles):
         ("basic.xml#basic:2", "base"),
         ("inns_and_cathedrals.xml#inns-and-cathedrals:2", "inns-and-cathedrals"),
         ("river.xml#river/1:2", "river"),
-        ("river.xml#river/2:1", "river-2"),
-        ("traders_and_builders.xml", "traders-and-builders"),
-        ("king_and_robber.xml", "king-and-robber"),
+        ("river.xml#river/2:2", "river-2"),
+        ("traders_and_builders.xml#traders-and-builders:2", "traders-and-builders"),
+        ("king_and_robber.xml#king-and-robber:2", "king-and-robber"),
     ],
 )
 def test_the_official_decks_have_our_shapes_and_counts(name, ours):
