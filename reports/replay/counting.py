@@ -26,6 +26,7 @@ class Thing(NamedTuple):
     marking: str = ""
     copy: int = 0  # among the tile's markings of that name
     feature: int = NONE  # the root of the road or city that it is, or is a tile of
+    term: int = 0  # of its count
 
 
 @dataclass(frozen=True)
@@ -41,14 +42,16 @@ class Explanation:
 
 def listed(position: Position, found: Iterable[Counted]) -> list[Thing]:
     """What the compiled rules have noted of a count. They note all but the plain counts, which are found here again."""
-    things, copies = [], Counter[tuple[Cell, str]]()
-    for cell, segment, marking, figure in found:
+    things, copies = [], Counter[tuple[Cell, str, int]]()
+    for cell, segment, marking, figure, term in found:
         tile = position.tile_at(*cell)
         assert tile is not None
         is_feature = segment is not None and not (marking or figure)
         root = position.state.root[position.state.tiles[tile].first + (segment or 0)] if is_feature else NONE
-        things.append(Thing(tile, NONE if segment is None else segment, marking, copies[cell, marking], root))
-        copies[cell, marking] += 1
+        things.append(
+            Thing(tile, NONE if segment is None else segment, marking, copies[cell, marking, term], root, term)
+        )
+        copies[cell, marking, term] += 1
     return things
 
 

@@ -1,7 +1,7 @@
 """What rules and tokens have done, in words."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from reports.replay import counting
@@ -45,13 +45,13 @@ def explain(position: Position, firing: Firing) -> Explanation:
     rule, things = find("rule", rules.rules, firing.id), counting.listed(position, firing.counted)
     centre = position.tile_at(*firing.cell) if firing.cell and rule.where != "map" else None
     tiles = [*(() if centre is None else (centre,)), *(thing.tile for thing in things)]
-    words = f"{name_of(rule)}: {listed(list(_effects(rules, rule, firing)), 'and')}"
+    words = f"{name_of(rule)}: {listed(list(_effects(rules, rule, firing, things)), 'and')}"
     return Explanation(words, subject, describe_rule(rules, rule.id), tiles, things)
 
 
-def _effects(rules: RuleSet, rule: Rule, firing: Firing) -> Iterator[str]:
+def _effects(rules: RuleSet, rule: Rule, firing: Firing, things: Sequence[counting.Thing]) -> Iterator[str]:
     if firing.points:
-        yield any_sum(rules, rule.terms, firing.count, firing.points)
+        yield any_sum(rules, rule.terms, firing.count, firing.points, things)
     if firing.gained:
         token = name_of(find("token", rules.tokens, firing.token))
         yield f"{'takes' if firing.gained > 0 else 'gives up'} {counted(abs(firing.gained), f'{token} token')}"

@@ -13,7 +13,7 @@ from sim.core.layout import NONE
 from sim.game.position import Position
 
 TINT = "#ffe600"
-TILE_PIN = (20, 20)  # clear of a figure in the middle
+TILE_PINS = ((20, 20), (80, 20), (20, 80), (80, 80))  # for each term of a count, clear of a figure in the middle
 
 
 def marks(position: Position, easel: Easel, explanation: Explanation) -> dict[str, Any]:
@@ -31,7 +31,7 @@ def marks(position: Position, easel: Easel, explanation: Explanation) -> dict[st
 def _point(position: Position, artist: Artist, thing: Thing) -> tuple[int, int]:
     tile = position.state.tiles[thing.tile]
     layout = artist.layout(position.book.tiles[tile.kind])
-    x, y = TILE_PIN
+    x, y = TILE_PINS[thing.term % len(TILE_PINS)]
     if thing.marking:
         printed = [mark.at for mark in layout.marks if mark.marking == thing.marking] or [CENTRE]
         x, y = turn(printed[thing.copy % len(printed)], tile.rot)

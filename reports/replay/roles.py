@@ -26,7 +26,9 @@ def explain(before: Position, position: Position, number: int) -> Explanation:
     things = [
         t for region, count in zip(regions, plain, strict=True) for t in counting.counted(position, region, count)
     ]
-    things += counting.listed(position, firings.counted(position, number))
+    own: list[Count | Term] = [counts[0], *counts[0].plus] if len(counts) == 1 else []
+    noted = counting.listed(position, firings.counted(position, number))
+    things += [thing for thing in noted if not own or own[thing.term].points or own[thing.term].unfinished_points]
     words, rule = name_of(role), describe_role(rules, role.id)
     if not counts:
         words += ": nothing, since it was not completed"
@@ -34,7 +36,8 @@ def explain(before: Position, position: Position, number: int) -> Explanation:
         words += _occasion(position, scoring, len(role.stages), len(counts))
         terms: list[Count | Term] = [*counts, *(term for count in counts for term in count.plus)]
         numbers = scoring.count, scoring.points
-        words += f": {plain_sum(rules, plain, *numbers) if plain == counts else any_sum(rules, terms, *numbers)}"
+        told = things if own else []  # the things of several stages cannot be told apart
+        words += f": {plain_sum(rules, plain, *numbers) if plain == counts else any_sum(rules, terms, *numbers, told)}"
     post = _post(before, scoring)
     figure = rules.figures[post.kind] if post else None
     if figure and figure.differs_in(*MODIFIERS):

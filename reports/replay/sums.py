@@ -1,7 +1,9 @@
 """A count's points as a sum: "3 × 4 unfinished cities"."""
 
+from collections import Counter
 from collections.abc import Sequence
 
+from reports.replay.counting import Thing
 from sim.count_words import pay_words, things_words
 from sim.english import listed, names_of, plural
 from sim.model import Count, RuleSet
@@ -28,9 +30,17 @@ def plain_sum(rules: RuleSet, counts: Sequence[Count], number: int, points: int)
     return f"{things}, at {' or '.join(map(signed, dict.fromkeys(rates)))} each"
 
 
-def any_sum(rules: RuleSet, terms: Sequence[Term | Count], number: int, points: int) -> str:
-    """Several terms are paid as one, so only their rates can be told."""
+def any_sum(
+    rules: RuleSet, terms: Sequence[Term | Count], number: int, points: int, things: Sequence[Thing] = ()
+) -> str:
+    """Where the `things` do not add up to the points, as under a cap, only the rates are told."""
     first, *others = terms
     if not others and first.what and first.points * number == points:
         return f"{signed(first.points)} × {things_words(rules, first, number)}"
+    found = Counter(thing.term for thing in things)
+    paid = [(term, found[index] if term.what else 1) for index, term in enumerate(terms) if term.points]
+    if things and sum(term.points * count for term, count in paid) == points:
+        return " + ".join(
+            signed(t.points) + (f" × {things_words(rules, t, n)}" if t.what else "") for t, n in paid if n
+        )
     return pay_words(rules, terms)

@@ -184,7 +184,10 @@ def add_up(game: Game, rules: Rules, counts: Span, place: Place, seat: int) -> t
     """The things that some terms find, and their points."""
     things = points = 0
     for index in range(counts.first, counts.end):
+        noted = game.ledger.flow.found
         found = count_things(game, rules, rules.terms[index], place, seat)
+        for each in range(noted, game.ledger.flow.found):
+            game.ledger.found[each].term = index - counts.first
         things, points = things + found, points + _points_for(game, rules, rules.terms[index], place, seat, found)
     return things, points
 

@@ -68,6 +68,7 @@ class Found(Record):
     segment: I8  # each of these may be NONE
     marking: I8
     figure: I8
+    term: I8  # of its count
 
 
 class Holdings(Record):

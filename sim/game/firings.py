@@ -17,6 +17,7 @@ class Counted(NamedTuple):
     segment: int | None
     marking: str
     figure: str
+    term: int  # of its count: 0, or its place in `plus` from 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +47,7 @@ def _found(position: Position, entry: int) -> tuple[Counted, ...]:
             None if found.segment == NONE else found.segment,
             "" if found.marking == NONE else rules.markings[found.marking].id,
             "" if found.figure == NONE else rules.figures[found.figure].id,
+            found.term,
         )
         for found in listed
         if found.entry == entry
