@@ -34,6 +34,9 @@ def earlier_readings(rules: RuleSet, given: Collection[str] = ()) -> dict[str, o
         in_play = any(part.id == name and reading.set in ("", part.set) for part in getattr(rules, f"{kind}s"))
         if in_play and taken.isdisjoint([reading.key, f"{kind}.{name}.like"]):
             found[reading.key] = reading.value
+    on_land = any(tile.id == rules.start and tile.pile == "land" for tile in rules.tiles)
+    if rules.set_aside and on_land and "set_aside" not in taken:  # a replaced start tile went into the pile
+        found["set_aside"] = ()
     return found
 
 

@@ -67,7 +67,7 @@ def test_every_seating_and_variant_gives_a_record_that_verifies(folder, record_o
     assert len(games) == 4
     for game in games:
         record = record_of(folder, game)
-        assert (record["id"], record["version"], record["final"]) == (str(game), 1, stored_scores(folder, game))
+        assert (record["id"], record["version"], record["final"]) == (str(game), 2, stored_scores(folder, game))
         (tmp_path / "one.jsonl").write_text(json.dumps(record))
         assert [verdict.difference for verdict in records.verify(tmp_path / "one.jsonl")] == [""]
 

@@ -106,6 +106,11 @@ def test_a_misuse_of_the_keys_is_refused(key, value, said):
         load_rules(["base", "river-2", "german-monasteries"], settings={key: value})
 
 
+def test_a_replaced_start_tile_is_in_the_pile_of_an_old_record_alone():
+    rules = load_rules(["base"], settings={"start": "X"})
+    assert (rules.set_aside, as_read_earlier(rules).set_aside) == (("D",), ())
+
+
 def test_unknown_sheds_are_noted_only_where_a_rule_counts_them():
     def noted(*sets, **settings):
         return notes.unknown_sheds(load_rules(["base", *sets], settings=settings))
