@@ -41,14 +41,29 @@ class Checked:
 
 
 @dataclass(frozen=True)
-class Suggestion:
-    """What to do about a finding. "redesign" says that no number mends it."""
+class OtherRule:
+    """A rule that works in place of a subject's own."""
 
-    step: Literal["change", "leave", "redesign", "more games"]
+    idea: str  # what kind of change it is
+    detail: str  # and of what
+    number: int  # that was searched for it
+    settings: Mapping[str, Any]  # all that it is played with, the other advice too
+    figures: tuple[Estimate, ...]  # on fresh deals
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """What to do about a finding. "rule" advises another rule, and "redesign" says that nothing was found.
+
+    "occasion" is for a rule that does not come up, which no number would mend. What "follows" is mended by others.
+    """
+
+    step: Literal["change", "rule", "leave", "redesign", "occasion", "follows", "more games"]
     settings: Mapping[str, Any] = field(default_factory=dict)  # by rule key, the chief one first
     after: Estimate | None = None  # the deciding figure with all the advised settings, on fresh deals
     games: int = 0  # the budget that would do
     spans: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # by rule key, the numbers that do as well
+    others: tuple[OtherRule, ...] = ()  # the simplest first. With the step "rule", that one is advised
 
 
 @dataclass(frozen=True)

@@ -143,7 +143,11 @@ def _resolve(experiment: Experiment, request: Request, problems: Problems, sourc
     with problems.at(""):
         focus = questions.focused(experiment, rules, study_named(experiment.study).subjects)
         asked = experiment.variants | questions.tried(request.overrides.get(TRIES, {}), rules)
-        experiment = experiment.model_copy(update={"focus": focus, "variants": asked})
+        trying = experiment.model_copy(update={"focus": focus, "variants": asked})
+        for name in (name for name in asked if name not in filed):
+            if problem := trying.as_variant(name).seating_problem():
+                raise InputError(f"--try {name}: {problem}")
+        experiment = trying
         if len(asked) > MAX_VARIANTS:
             raise InputError(f"{len(asked)} variants are more than the limit of {MAX_VARIANTS}")
     manifest = Manifest(seed=experiment.seed, experiment=experiment, rules=rules, players=players)

@@ -22,7 +22,7 @@ from sim.errors import InputError, RunError
 LOCK = ".lock"
 OUR_NAMES = (
     *ROOMS, SET_ASIDE, FAILED_GAME, "conclusions.json",
-    "estimates.csv", "verdicts.csv", "recommended.toml",
+    "estimates.csv", "verdicts.csv", "recommended.toml", "rules.html",
     "report.html", "report.md", "report-with-replays.html", "sheet.png", "charts",
 )  # fmt: skip
 

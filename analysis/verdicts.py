@@ -38,6 +38,7 @@ class Verdict:
     chief: Estimate  # that says what it is like
     tables: tuple["Verdict", ...] = ()  # of the whole box
     misplayed: tuple[str, ...] = ()  # why it is withheld
+    comes_up: bool = True  # else it is weak for want of an occasion, whatever it would pay
 
     @property
     def flagged(self) -> bool:

@@ -19,6 +19,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import pandas as pd
 
@@ -26,6 +27,7 @@ from analysis.execution.monitor import Monitor
 from analysis.execution.pool import LocalPool
 from analysis.request import Request, draft
 from analysis.runs import conclude, open_lab
+from analysis.search.advice import Advice
 from analysis.stats import BORDERLINE, UNDECIDED
 from analysis.studies.tiles.study import Work
 from analysis.verdicts import TOO_STRONG, TOO_SWINGY, TOO_WEAK, Question, Verdict
@@ -67,10 +69,17 @@ end = {{ where = "3x3", what = "tiles", points = 1 }}
 """
 
 
-def judged(folder: Path, seed: int, **keys: Any) -> list[Verdict]:
+def nothing(*_: object) -> dict[str, Any]:
+    return {}
+
+
+def judged(folder: Path, seed: int, what: str = "tiles", **keys: Any) -> list[Verdict]:
     """The sheet of a run that stops at its verdicts."""
-    manifest = draft(Request("tiles", {"seed": seed, **keys}))
-    with open_lab(Path(tempfile.mkdtemp(dir=folder)), manifest, LocalPool(None, Monitor())) as lab:
+    manifest = draft(Request(what, {"seed": seed, **keys}))
+    with (
+        open_lab(Path(tempfile.mkdtemp(dir=folder)), manifest, LocalPool(None, Monitor())) as lab,
+        patch.multiple(Work, look_closer=nothing, check=nothing, advise=lambda *_: (Advice(lab.rules, []), [])),
+    ):
         return list(conclude(lab).verdicts)
 
 
@@ -151,7 +160,7 @@ def tables(folder: Path, seed: int) -> Iterator[tuple[str, bool]]:
 
 def cpu_seconds(command: list[str]) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=os.environ | {"PYTHONPATH": ""})
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
@@ -197,8 +206,6 @@ def main() -> int:
     parser.add_argument("--release")
     parser.add_argument("--keep", type=Path)
     given = parser.parse_args()
-    Work.look_closer_and_advise = lambda self, verdicts: []
-    Work.check = lambda self, verdicts: {}
     print(f"seed {given.seed}")
     with tempfile.TemporaryDirectory() as scratch:
         folder, results = given.keep or Path(scratch), []

@@ -65,6 +65,11 @@ class Result:
         return read_estimates(estimates_csv(self._report.sheet_data))
 
     @property
+    def recommended(self) -> dict[str, Any]:
+        """The advised changes by rule key, as `rules=` takes them."""
+        return dict(self._report.recommended or {})
+
+    @property
     def findings(self) -> list[Statement]:
         """The conclusions, most important first."""
         return list(self._report.findings)
@@ -121,6 +126,7 @@ def run(
     focus: str | Sequence[str] | None = None,
     tries: Mapping[str, object] | None = None,
     real: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
+    other_rules: bool | None = None,
     refit: bool | None = None,
     calibrate: bool | None = None,
     seed: int | None = None,
@@ -139,6 +145,7 @@ def run(
     names, objects = _cast(strategies)
     given = {"games": games, "sets": sets, "strategies": names, "players": players, "team": team, "rules": rules}
     given |= {"focus": focus, "tries": tries, "refit": refit, "calibrate": calibrate, "seed": seed, **tables}
+    given["other_rules"] = other_rules
     given["real"] = fspath(real) if isinstance(real, PathLike) else real
     request = Request(fspath(experiment), {key: value for key, value in given.items() if value is not None}, objects)
     manifest = prepare(request)

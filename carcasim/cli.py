@@ -115,6 +115,7 @@ def run(
     rule: Rules = None,
     focus: Focus = None,
     tries: Tries = None,
+    other_rules: Annotated[bool, Option("--other-rules", help="For tiles: offer other rules too.")] = False,
     real: Real = None,
     refit: Refit = False,
     no_calibrate: NoCalibrate = False,
@@ -131,7 +132,11 @@ def run(
     from carcasim import commands
 
     commands.run(
-        experiments, given | _given(real=real or None) | _asked(focus, tries, no_calibrate), jobs, cluster, out
+        experiments,
+        given | _given(real=real or None, other_rules=other_rules) | _asked(focus, tries, no_calibrate),
+        jobs,
+        cluster,
+        out,
     )
 
 
@@ -293,6 +298,9 @@ def verify(files: Annotated[list[Path], Argument(metavar="FILE...", help="Game r
 @app.command()
 def show(
     what: Annotated[str, Argument(metavar="WHAT", help="sets, tiles, rules, precedents, strategies or experiments.")],
+    experiment: Annotated[
+        str, Argument(metavar="[EXPERIMENT]", help="A TOML file that gives the rules, as recommended.toml does.")
+    ] = "",
     sets: Sets = None,
     team: Team = False,
     rule: Rules = None,
@@ -310,7 +318,8 @@ def show(
     """List the sets, rules, precedents or strategies, or draw the tiles."""
     from carcasim.show import show
 
-    show(what, _given(rule, sets=sets, team=team, players=players), out, paper or ("A4" if to_print else None))
+    given = _given(rule, sets=sets, team=team, players=players)
+    show(what, given, out, paper or ("A4" if to_print else None), experiment)
 
 
 @app.command()

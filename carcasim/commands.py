@@ -16,7 +16,7 @@ from analysis.storage.export import RECOMMENDED
 from carcasim import console, replays, training
 from carcasim.console import Progress, Terminal, say
 from carcasim.running import RUNS, carry_out, folder_in, partial_notice, prepare, publish, report_of, with_real_games
-from reports import sending
+from reports import rule_sheet, sending
 from reports.model import Report
 from reports.words.real import what_was_read
 from sim.errors import InputError
@@ -65,6 +65,8 @@ def _tell(lab: StoredLab, outcome: Report) -> None:
             console.paragraph(line)
     if outcome.recommended:
         say(f"Advised settings: {lab.folder / RECOMMENDED}")
+    if (lab.folder / rule_sheet.FILE_NAME).is_file():
+        say(f"Rule sheet to print: {lab.folder / rule_sheet.FILE_NAME}")
     say(f"To share: {lab.folder / sending.FILE_NAME}, or the picture sheet.png beside it")
     say(f"Report: {lab.folder / replays.REPORT}")
 

@@ -17,7 +17,7 @@ from analysis.spec.experiment import flatten
 from analysis.spec.identity import fingerprint
 from analysis.spec.manifest import Manifest
 from analysis.stats import Ledger
-from carcasim.replays import write_linked
+from carcasim.replays import from_run, write_linked
 from reports.model import Report
 from reports.stored import FILE_NAME as CONCLUSIONS
 from reports.stored import Conclusions, read_conclusions, write_conclusions
@@ -29,7 +29,7 @@ RUNS = Path("runs")
 MOST_LINKS = 40
 DEFAULT_EXPERIMENTS = {"tune": "tune", "train": "games"}
 VALUE_FLAGS = ("games", "sets", "strategies", "players", "seed", "focus", "real")
-OTHER_FLAGS = ("rules", "team", "refit", "study", "tries")
+OTHER_FLAGS = ("rules", "team", "refit", "other_rules", "study", "tries")
 
 
 def prepare(request: Request, verb: str = "run") -> Manifest:
@@ -65,7 +65,7 @@ def _flags(request: Request) -> Iterator[str]:
         elif key == "calibrate":
             yield from ["--no-calibrate"] * (not as_bool(value))
         elif value is True:
-            yield f"--{key}"
+            yield f"--{key.replace('_', '-')}"
         elif key in VALUE_FLAGS:
             yield from (f"--{key}", _typed(value))
 
@@ -132,9 +132,13 @@ def partial_notice(lab: StoredLab) -> str:
 
 def publish(lab: StoredLab, report: Report, monitor: Monitor) -> None:
     from analysis.storage.export import write_tables
-    from reports import article
+    from reports import article, rule_sheet
 
     write_tables(lab.folder, lab.experiment, report, report.sheet_data)
     linked = dict.fromkeys(link.game for finding in report.findings for link in finding.games)
     links = write_linked(lab, list(linked)[:MOST_LINKS], monitor)
+    (lab.folder / rule_sheet.FILE_NAME).unlink(missing_ok=True)  # of advice that more games have overturned
+    for finding in (finding for finding in report.findings if finding.kind == rule_sheet.KIND):
+        games = {link: from_run(lab, link.game, monitor).table for link in finding.games if link.game in links}
+        rule_sheet.write(report, lab.experiment.tables, games, lab.folder)
     article.write(report, lab.folder, command=lab.manifest.command, partial=partial_notice(lab), links=links)

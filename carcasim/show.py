@@ -22,7 +22,8 @@ from sim.sets.writing import toml_value
 TOPICS = ("sets", "tiles", "rules", "precedents", "strategies", "experiments")
 
 
-def show(what: str, given: Mapping[str, Any], out: Path | None, paper: str | None = None) -> None:
+def show(what: str, given: Mapping[str, Any], out: Path | None, paper: str | None = None, experiment: str = "") -> None:
+    given = _as_in(experiment, given) if experiment else given
     if paper and what.strip().lower() != "tiles":
         raise InputError("only tiles can be printed: carcasim show tiles --print")
     match what.strip().lower():
@@ -40,6 +41,15 @@ def show(what: str, given: Mapping[str, Any], out: Path | None, paper: str | Non
             _experiments()
         case _:
             raise InputError(unknown("thing to show", what, TOPICS))
+
+
+def _as_in(file: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The sets and rules of an experiment, with the flags on top."""
+    from analysis.request import Request, draft
+
+    experiment = draft(Request(file, given)).experiment
+    found = {**given, "sets": experiment.anchored(experiment.sets), "rules": experiment.rules}
+    return found | ({"team": True} if experiment.team else {})
 
 
 def _load(

@@ -8,7 +8,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from analysis.storage.export import estimates_csv
-from reports import notes, pages, sending, tables
+from reports import notes, pages, rule_sheet, sending, tables
 from reports.art.shapes import svg
 from reports.canvas import Canvas
 from reports.charts import Drawing, drawings
@@ -51,7 +51,7 @@ def write(
     def address(link: Link) -> str:
         return f"./{links[link.game]}{fragment(link.about, link.seat, link.best)}" if link.game in links else ""
 
-    shown, replays = pictures(report), sending.packed(folder, links.values())
+    shown, replays = pictures(report), sending.packed(folder, [*links.values(), rule_sheet.FILE_NAME])
     parts = contents(report, partial) | {"command": command, "address": address, "pictures": shown}
     pages.save(folder / SHEET, picture.draw(sheet, report.rules).save("png", PNG_ZOOM))
     _write_charts(shown, folder / CHART_FOLDER, f"{sheet.tested}. {sheet.changes}")
@@ -62,6 +62,7 @@ def write(
         "download": _table_file,
         "sheet_picture": pages.embedded((folder / SHEET).read_bytes(), "image/png"),
         "kept": len(shown),
+        "rule_sheet": rule_sheet.FILE_NAME * (rule_sheet.FILE_NAME in replays),
     }
     pages.save(folder / sending.FILE_NAME, pages.render("report.html", **parts, replays=replays, to_send=""))
     return pages.save(folder / "report.html", _within_limit(parts | {"to_send": sending.FILE_NAME * bool(replays)}))

@@ -74,6 +74,7 @@ class Statement:
     subject: str = ""
     verdict: str = ""
     remark: str = ""  # stands below its effects
+    open: bool = False  # it has no verdict, or is out of line and nothing was found for it
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """What a study supplies so that its measures can be compared and tuned."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
+from analysis.search.rounds import Sizes, Target
 from analysis.spec.plan import Arm, Lab
-from analysis.stats import Reading, total, width
+from analysis.stats import TOLERANCE, Reading, total, width
 from sim.model import RuleSet
 from sim.sets import change
 from strategies.lineup import Match, Player
@@ -58,6 +59,32 @@ def take(lab: Lab, gauge: Gauge, setups: Sequence[Setup], games: int) -> list[Re
     """Play about `games` games under each setup, and read the gauge."""
     lab.play([arm for setup in setups for arm in gauge.arms(setup, games)])
     return [{reading.key: reading for reading in gauge.read(lab, setup, games)} for setup in setups]
+
+
+@dataclass(frozen=True)
+class Gauged:
+    """A gauge as a survey of one part, whose verdicts may be borderline."""
+
+    lab: Lab
+    gauge: Gauge
+    setup: Setup
+    part: str
+    first: int  # games
+    measures: Collection[str] = ()  # its targets, if not all that have a band
+
+    def first_round(self) -> dict[Hashable, float]:
+        return {self.part: self.first}
+
+    def look(self, sizes: Sizes) -> list[Target]:
+        (readings,) = take(self.lab, self.gauge, [self.setup], sizes[self.part])
+        wanted = (r for r in readings.values() if r.band and r.measure in (self.measures or [r.measure]))
+        return [Target(tolerant(reading), (reading.subject,), (self.part,)) for reading in wanted]
+
+
+def tolerant(reading: Reading) -> Reading:
+    """As a search aims at it. A share is known well enough once its interval is half as wide as its band."""
+    grain = width(reading.band) / 4 if reading.band and reading.unit.startswith("share") else 0.0
+    return replace(reading, tolerance=TOLERANCE, grain=grain, ruled="")
 
 
 def miss(readings: Iterable[Reading]) -> Reading:

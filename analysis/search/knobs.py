@@ -1,9 +1,11 @@
 """The whole numbers that a search may move."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any, cast
 
+from analysis.spec.experiment import merged
 from analysis.subject import Subject
 from sim.limits import MAX_POINTS, MAX_STRENGTH
 from sim.model import Action, RuleSet, Task
@@ -11,6 +13,7 @@ from sim.sets.keys import things
 
 HIGHEST_PRICE = 40
 MOST_TIMES = 8  # its own, that a rate may be raised to
+UNEVEN = 0.15
 RATES = ("points", "most", "rate", "strength")  # how their fields end
 
 
@@ -25,30 +28,51 @@ class Knob:
     also: tuple[tuple[str, float], ...] = ()  # further keys that move with it, each at a multiple of its value
     effect: int = 0  # 1 if raising it raises its subject's measures, -1 if that lowers them, 0 if unknown
     tied: tuple["Knob", ...] = ()  # others that take the same value
-    mirrored: bool = False  # they are tied for being alike and not by the designer, so the games may part them
-    others_at: int | None = None  # if given, the further keys stay as they are at this value
+    given: tuple[tuple[str, Any], ...] = ()  # other settings that come before it: another rule, whose number it is
+    about: tuple[str, ...] = ()  # the subjects that it answers for, if not those of its keys
+    idea: tuple[str, str] = ("", "")  # what kind of other rule it is, and of what
 
     @property
     def subject(self) -> Subject:
-        return Subject.of_key(self.key)
+        return self.subjects[0]
 
     @property
     def members(self) -> tuple["Knob", ...]:
-        return replace(self, tied=(), mirrored=False), *self.tied
+        return replace(self, tied=()), *self.tied
 
     @property
     def subjects(self) -> tuple[Subject, ...]:
-        return tuple(dict.fromkeys(map(Subject.of_key, self.at(self.start))))
+        return tuple(
+            dict.fromkeys(map(Subject, self.about) if self.about else map(Subject.of_key, self.at(self.start)))
+        )
 
-    def at(self, value: int) -> dict[str, int]:
+    def at(self, value: int) -> dict[str, Any]:
         """Every setting that it moves. No rate that paid is rounded to 0."""
-        settings, lead = {}, value if self.others_at is None else self.others_at
-        for knob in self.members:
+        settings = {}
+        for knob in (member for member in self.members if member.key):
             settings[knob.key] = value
-            for key, multiple in knob.also:
-                size = max(int(abs(lead * multiple) + 0.5), int(lead != 0))
-                settings[key] = size if lead * multiple > 0 else -size
-        return settings
+            settings |= {key: _rounded(value * multiple) for key, multiple in knob.also}
+        return in_order(dict(self.given), settings)
+
+    def is_even(self, value: int) -> bool:
+        """Whether rounding keeps its subjects in proportion, so that none gains on another."""
+        others: dict[str, float] = {}
+        for key, multiple in self.also:
+            others.setdefault(Subject.of_key(key), value * multiple)
+        others.pop(Subject.of_key(self.key), None)
+        return value == self.low or all(
+            abs(_rounded(exact) - exact) <= UNEVEN * abs(exact) for exact in others.values()
+        )
+
+
+def _rounded(rate: float) -> int:
+    size = max(int(abs(rate) + 0.5), int(rate != 0))
+    return size if rate > 0 else -size
+
+
+def in_order(*settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Settings are applied in order, so a key that is given again moves to its later place."""
+    return reduce(merged, settings, {})
 
 
 def price_knob(action: Action) -> Knob:
@@ -111,26 +135,8 @@ def pay_knobs(rules: RuleSet) -> list[Knob]:
     return [knob for subject in subjects if (knob := rate_knob(rules, subject))]
 
 
-def tie(knobs: Sequence[Knob], *, mirrored: bool = False) -> Knob:
+def tie(knobs: Sequence[Knob]) -> Knob:
     """One knob for all of these, within the bounds of each."""
     first, *others = (member for knob in knobs for member in knob.members)
     low, high = max(knob.low for knob in knobs), min(knob.high for knob in knobs)
-    start = min(max(first.start, low), high)
-    return replace(first, start=start, low=low, high=high, tied=tuple(others), mirrored=mirrored)
-
-
-def mirrors_tied(rules: RuleSet, knobs: Sequence[Knob]) -> list[Knob]:
-    """Tie the roles whose rules and bounds differ only in the markings that they name."""
-    roles = {f"role:{role.id}": _blind(role.model_dump(exclude={"id", "name", "source"})) for role in rules.roles}
-    alike: dict[object, list[Knob]] = {}
-    for knob in knobs:
-        free = knob.subject in roles and not knob.tied
-        likeness = (repr(roles[knob.subject]), knob.key.rpartition(".")[2], knob.low, knob.high) if free else knob
-        alike.setdefault(likeness, []).append(knob)
-    return [tie(group, mirrored=True) if group[1:] else group[0] for group in alike.values()]
-
-
-def _blind(part: Any) -> Any:
-    if isinstance(part, dict):
-        return {key: len(value) if key in ("markings", "stands_on") else _blind(value) for key, value in part.items()}
-    return [_blind(item) for item in part] if isinstance(part, tuple | list) else part
+    return replace(first, start=min(max(first.start, low), high), low=low, high=high, tied=tuple(others))

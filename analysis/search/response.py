@@ -1,7 +1,7 @@
 """How the measures move with one setting, from the trials so far, and so which number to try next."""
 
 import math
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,7 +10,7 @@ from analysis.search.knobs import Knob
 from analysis.search.rounds import Target
 from analysis.stats import BORDERLINE, FINE, Floats, Reading, is_flagged, width
 
-REACH = 2.5  # a number is tried, and a fit trusted, up to so many times the nearest that was played
+REACH = 2.0  # a number is tried, and a fit trusted, up to so many times the nearest that was played
 BEND = 1.0  # how soon a straight line stops fitting, as a number moves away from those played
 AIM = 2  # advice aims so many tolerances inside the band, so that other deals agree with it
 
@@ -26,53 +26,77 @@ class Response:
 
     knob: Knob
     seen: dict[Hashable, list[tuple[int, Reading]]] = field(default_factory=dict)
-    verdicts: dict[int, bool | None] = field(default_factory=dict)  # whether a number passed; None while that is open
+    played: dict[int, Sequence[Target]] = field(default_factory=dict)  # the look that passed it, or else the last
     asks: dict[int, set[int]] = field(default_factory=dict)  # which ways a number that failed must go
+    pushed: dict[int, set[int]] = field(default_factory=dict)  # the same in the last trial, by targets that it shares
 
-    def note(self, value: int, targets: Iterable[Target], *, again: bool = False) -> None:
-        """`again` takes the place of the last look at this number, whose deals it includes."""
-        own = [target for target in targets if set(self.knob.subjects).intersection(target.about)]
-        for target in (target for target in own if math.isfinite(target.reading.error)):
+    def note(self, value: int, targets: Sequence[Target], shared: Collection[Hashable], *, again: bool) -> None:
+        """`shared` targets turn on other knobs too, so they rule no number out for good.
+
+        `again` takes the place of the last look at this number, whose deals it includes.
+        """
+        for target in (target for target in targets if math.isfinite(target.reading.error)):
             seen = self.seen.setdefault(target.key, [])
             seen[len(seen) - (again and bool(seen) and seen[-1][0] == value) :] = [(value, target.reading)]
-        failed = [target.reading for target in own if is_flagged(target.verdict)]
-        self.asks[value] = {self.knob.effect * (-1 if r.verdict() == r.verdicts[1] else 1) for r in failed}
-        if failed or (own and all(target.verdict in (FINE, BORDERLINE) for target in own)):
-            self.verdicts[value] = not failed
-        self.verdicts.setdefault(value, None)
+        failed = [target for target in targets if is_flagged(target.verdict)]
+        self.asks[value] = {self._way(target) for target in failed if target.key not in shared}
+        self.pushed = {} if self.asks[value] else {value: {self._way(target) for target in failed}}
+        if failed or not self.passes(value):
+            self.played[value] = targets
+
+    def _way(self, target: Target) -> int:
+        return self.knob.effect * (-1 if target.verdict == target.reading.verdicts[1] else 1)
+
+    def passes(self, value: int, verdicts: Collection[str] = (FINE, BORDERLINE)) -> bool:
+        targets = self.played.get(value)
+        return bool(targets) and all(target.verdict in verdicts for target in targets or ())
+
+    @property
+    def bracket(self) -> tuple[int | None, int | None]:
+        """The highest number that was too low, and the lowest that was too high."""
+        short, over = ([value for value, ways in self.asks.items() if way in ways] for way in (1, -1))
+        return max(short, default=None), min(over, default=None)
 
     @property
     def open_values(self) -> range:
         """Those that no trial has ruled out."""
-        low = max((value + 1 for value, ways in self.asks.items() if 1 in ways), default=self.knob.low)
-        high = min((value - 1 for value, ways in self.asks.items() if -1 in ways), default=self.knob.high)
-        return range(max(low, self.knob.low), min(high, self.knob.high) + 1)
+        (short, over), knob = self.bracket, self.knob
+        low, high = knob.low if short is None else short + 1, knob.high if over is None else over - 1
+        return range(max(low, knob.low), min(high, knob.high) + 1)
 
     def best(self) -> int | None:
-        """The smallest change that should meet the aim, or else the likeliest. None where no number is left."""
-        values = self._within_reach(self.open_values)
-        if not self.verdicts:
-            return min(max(self.knob.start, self.knob.low), self.knob.high)
-        if not values:
+        """One that was fine; else the smallest change that should meet the aim, or the likeliest, if any is left."""
+        start = min(max(self.knob.start, self.knob.low), self.knob.high)
+        if not self.open_values:
             return None
+        if fine := [value for value in self.played if value in self.open_values and self.passes(value, [FINE])]:
+            return min(fine, key=lambda value: abs(value - start))
+        values = self._within_reach(self.open_values)
+        for value, ways in self.pushed.items():
+            values = [each for each in values if all((each - value) * way > 0 for way in ways)] or values
+        if start in values and not any(is_flagged(target.verdict) for target in self.played.get(start, ())):
+            return start
         misses = self.miss(values, AIM)
-        if misses.min() and not any(value in self.verdicts for value in values) and (way := self._only_way()):
+        if misses.min() and not any(value in self.played for value in values) and (way := self._only_way()):
             return self._stride(values, way)
-        return min(zip(misses.round(6), (abs(value - self.knob.start) for value in values), values, strict=True))[2]
+        return min(zip(misses.round(6), (abs(value - start) for value in values), values, strict=True))[2]
 
     def nearest(self) -> int:
-        """Of the numbers played, the one that misses least."""
-        values = list(self.verdicts)
-        return values[int(np.argmin(self.miss(values, 0)))]
+        """Of the numbers played within its bounds, the one that misses least."""
+        start = min(max(self.knob.start, self.knob.low), self.knob.high)
+        values = sorted((v for v in self.played if self.knob.low <= v <= self.knob.high), key=lambda v: abs(v - start))
+        return values[int(np.argmin(self.miss(values, 0).round(6)))] if values else start
 
     def span(self, advised: int) -> tuple[int, int]:
         """The numbers round an advised one that should do as well. Beyond those played, they must be well inside."""
         values = self._within_reach(self.open_values) or [advised]
-        tried = [value for value in self.verdicts if value in values] or [advised]
+        tried = [value for value in self.played if value in values] or [advised]
         inside = np.where([min(tried) <= v <= max(tried) for v in values], self.miss(values, 0), self.miss(values, 1))
-        out = [value for value, miss in zip(values, inside, strict=True) if miss and not self.verdicts.get(value)]
-        low = max((value + 1 for value in out if value < advised), default=min(values[0], advised))
-        return low, min((value - 1 for value in out if value > advised), default=max(values[-1], advised))
+        out = [value for value, miss in zip(values, inside, strict=True) if miss and not self.passes(value)]
+        below = max((value for value in out if value < advised), default=-math.inf)
+        above = min((value for value in out if value > advised), default=math.inf)
+        between = [advised, *(value for value in values if below < value < above)]
+        return min(between), max(between)
 
     def miss(self, values: Sequence[int], margin: float) -> Floats:
         """How far the targets should lie outside their bands, narrowed by so many tolerances, in parts of each end."""
@@ -86,19 +110,18 @@ class Response:
         return total
 
     def _within_reach(self, values: range) -> list[int]:
-        tried, reach = _stretched(np.array([*self.verdicts] or [self.knob.start], float)), math.log(REACH)
+        tried, reach = _stretched(np.array([*self.played] or [self.knob.start], float)), math.log(REACH)
         low, high = np.sinh([tried.min() - reach, tried.max() + reach])
-        return list(range(max(values.start, math.floor(low)), min(values.stop, math.ceil(high) + 1))) or list(
-            values[:1]
-        )
+        near = [value for value in values if low - 0.5 <= value <= high + 0.5 and self.knob.is_even(value)]
+        return near or sorted(values, key=lambda value: abs(value - (low + high) / 2))[:1]
 
     def _only_way(self) -> int:
-        ways = set[int]().union(*self.asks.values())
+        ways = set[int]().union(*self.asks.values(), *self.pushed.values())
         return ways.pop() if len(ways) == 1 else 0
 
     def _stride(self, values: Sequence[int], way: int) -> int:
         """With no slope to go by, as if the measure that is furthest out were in proportion to the number."""
-        last = way * max(way * value for value, ways in self.asks.items() if ways)
+        last = way * max(way * value for value, ways in (*self.asks.items(), *self.pushed.items()) if ways)
         readings = [r for seen in self.seen.values() for value, r in seen if value == last and is_flagged(r.verdict())]
         wanted = _stretched(last) + way * min(max(map(_times_out, readings), default=0.0), math.log(REACH))
         return min(values, key=lambda value: abs(float(_stretched(value) - wanted)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
-from analysis.search.knobs import Knob, is_tier, mirrors_tied, pay_knobs, price_knob, rate_knob, threshold_knob, tie
+from analysis.search.knobs import Knob, is_tier, pay_knobs, price_knob, rate_knob, threshold_knob, tie
 from analysis.spec.experiment import Experiment, flatten
 from analysis.spec.settings import as_range
 from sim.errors import InputError, unknown
@@ -146,7 +146,7 @@ class _Table:
             if tied.low > tied.high:
                 problems.add("[tune] tied", f"no number is within the bounds of all of {', '.join(tied.subjects)}")
         problems.report()
-        return mirrors_tied(self.rules, list(knobs.values()))
+        return list(knobs.values())
 
     def bounded(self, knob: Knob) -> Knob:
         """A value for all settings yields to one for this setting. Two for this setting must agree."""

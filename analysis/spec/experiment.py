@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any
@@ -172,6 +172,7 @@ class Experiment(Part):
     seed: Annotated[int, BeforeValidator(_seed)] = 1
     refit: Annotated[bool, BeforeValidator(as_bool)] = False
     calibrate: Annotated[bool, BeforeValidator(as_bool)] = True
+    other_rules: Annotated[bool, BeforeValidator(as_bool)] = False  # offer them even where a number works
     focus: Annotated[tuple[str, ...], BeforeValidator(_subjects)] = ()  # as `kind:id`, once the rules are read
     rules: Settings = {}
     variants: dict[str, Variant] = {}
@@ -204,11 +205,11 @@ class Experiment(Part):
     @model_validator(mode="after")
     def _players_fit_the_table(self) -> "Experiment":
         for name in ("", *self.variants):
-            if problem := self.as_variant(name)._seating_problem():
+            if problem := self.as_variant(name).seating_problem():
                 raise ValueError(f"variants.{name}: {problem}" if name else problem)
         return self
 
-    def _seating_problem(self) -> str:
+    def seating_problem(self) -> str:
         if len(self.tables) > 1 and self.study != BOX_STUDY:
             return f"players: the {self.study} study plays one table, so give one number; {BOX_STUDY} takes several"
         if odd := [seats for seats in self.tables if self.team and seats % 2]:
@@ -258,6 +259,10 @@ class Experiment(Part):
         variant = self.variants[name]
         changes = {**variant.model_dump(exclude_none=True), "rules": merged(self.rules, variant.rules)}
         return self.model_copy(update={**changes, "variants": {}, "sweep": {}})
+
+    def anchored(self, names: Iterable[str]) -> list[str]:
+        """Sets or strategies, those in files named by their whole paths. Only a file's name has a dot."""
+        return [(self.folder / name).as_posix() if "." in name else name for name in names]
 
     def load_rules(self, variant: str = "") -> RuleSet:
         """Read the rules from the set files. A running study takes them from its lab, which needs no files."""

@@ -18,15 +18,13 @@ class Forks(Sampler):
     cost: float  # of a game with its forks, in games
 
     @classmethod
-    def of(cls, option: str, often: float, *, declined: bool = False, once: bool = False) -> "Forks":
-        """Of an option that comes up so often in a game. The rarer it is, the more each decision is sampled,
-        unless `once`.
+    def of(cls, option: str, often: float, *, declined: bool = False) -> "Forks":
+        """Of an option that comes up so often in a game. The rarer it is, the more each decision is sampled.
 
         `often` is rounded, so that runs of different lengths mostly share their forks.
         """
         often = 2 ** (round(2 * math.log2(often)) / 2)
         samples, chance = min(max(round(math.sqrt(LUCK / often)), 1), MOST_SAMPLES), min(1.0, 2 / often)
-        samples = 1 if once else samples
         wish = forks.Wish(option=option, taken=chance, declined=chance * declined, samples=samples)
         cost = 1 + often * chance * (samples - 0.5)  # a line is half a game, and the first sample has one of its own
         return cls(plan=forks.Plan(wishes=(wish,), window=1e9), cost=round(cost, 3))

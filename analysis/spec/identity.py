@@ -35,7 +35,9 @@ def _identity(manifest: Manifest) -> dict[str, Any]:
     return {
         "engine version": manifest.engine,
         **manifest.experiment.model_dump(mode="json", include=STUDY_SETTINGS),
-        **manifest.experiment.model_dump(mode="json", include={"focus", "calibrate", "aims"}, exclude_defaults=True),
+        **manifest.experiment.model_dump(
+            mode="json", include={"focus", "calibrate", "aims", "other_rules"}, exclude_defaults=True
+        ),
         "seed": manifest.seed,
         "players": _seats(manifest.experiment),
         **_table(manifest.rules, manifest.players),

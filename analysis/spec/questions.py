@@ -10,7 +10,7 @@ from analysis.subject import Subject
 from sim.errors import InputError, unknown
 from sim.model import RuleSet
 from sim.sets import change, settings_of
-from sim.sets.values import as_id
+from sim.sets.values import as_id, as_key, as_tables
 
 _ITEM = re.compile(r"\[([^\]]*)\]|([^,\s][^,]*)")
 
@@ -71,7 +71,10 @@ def tried(tries: object, rules: RuleSet) -> dict[str, Variant]:
     for key, texts in given.items():
         texts = texts if isinstance(texts, list | tuple) else [texts]
         for value in chain.from_iterable(_values(key, text, rules) for text in texts):
-            variants[written({key: value})] = Variant(rules={key: value})
+            seats = as_key(key) == "players"
+            variants[written({key: value})] = (
+                Variant(players=as_tables(value)) if seats else Variant(rules={key: value})
+            )
             if len(variants) > MAX_VARIANTS:
                 raise InputError(f"--try gives more variants than the limit of {MAX_VARIANTS}")
     return variants

@@ -14,6 +14,7 @@ from analysis.stats.reading import (
     FINE,
     GROUPS,
     SHARE,
+    TOLERANCE,
     UNDECIDED,
     WITHHELD,
     Band,
@@ -29,8 +30,8 @@ from analysis.stats.reading import (
 from analysis.stats.sums import GROUP, Sums, by_group, from_influence, means, per_deal, ratio_of, summed, whole_games
 
 __all__ = [
-    "ANY", "BORDERLINE", "CHANGE", "COUNT", "FEWEST_DEALS", "FINE", "GROUP", "GROUPS", "SHARE", "UNDECIDED", "WITHHELD",
-    "Band", "Estimate", "Floats", "Ledger", "Reading", "Sums", "average", "by_group", "by_value", "clear",
-    "clearly_above", "exact", "from_influence", "is_flagged", "means", "overshoot", "per_deal", "ratio_of", "scarce",
-    "summed", "total", "whole_games", "width", "with_error",
+    "ANY", "BORDERLINE", "CHANGE", "COUNT", "FEWEST_DEALS", "FINE", "GROUP", "GROUPS", "SHARE", "TOLERANCE",
+    "UNDECIDED", "WITHHELD", "Band", "Estimate", "Floats", "Ledger", "Reading", "Sums", "average", "by_group",
+    "by_value", "clear", "clearly_above", "exact", "from_influence", "is_flagged", "means", "overshoot",
+    "per_deal", "ratio_of", "scarce", "summed", "total", "whole_games", "width", "with_error",
 ]  # fmt: skip

@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 
 GROUPS = 200
 MISS = 0.05  # the chance that an interval misses the truth
+TOLERANCE = 0.15  # a figure within this share of a line is borderline
 FEWEST_DEALS = 30  # with fewer, the spread itself is too uncertain for any verdict
 FINE = "fine"
 BORDERLINE = "borderline"
@@ -126,11 +127,6 @@ class Reading:
         low = self.value - math.hypot(down, ceiling if self.value > most else floor)
         high = self.value + math.hypot(up, floor if self.value < least else ceiling)
         return max(low, self.limits[0]), min(high, self.limits[1])
-
-    def sharp(self) -> bool:
-        """Whether the deciding interval is under half as wide as the band."""
-        low, high = self.deciding()
-        return self.band is not None and self.groups >= FEWEST_DEALS and high - low < width(self.band) / 2
 
     def sign(self, among: int = 1) -> int:
         """1 or -1 if the interval lies wholly above or below zero, else 0."""

@@ -61,17 +61,11 @@ def recommended_toml(experiment: Experiment, outcome: Results) -> str:
     """The experiment with the advised numbers. Its paths are absolute, so it runs wherever it is copied."""
     advised = dict(outcome.recommended or {})
     study = outcome.recommended_study or experiment.study
-    left_out = {
-        "folder",
-        "real",
-        "rules",
-        "sweep",
-        "variants",
-        "tune",
-        *(["games"] if study != experiment.study else []),
-    }
+    left_out = {"folder", "real", "rules", "sweep", "variants", "tune", "other_rules"}
+    left_out |= {"games"} if study != experiment.study else set()
     fields = experiment.model_dump(mode="json", exclude=left_out, exclude_defaults=True)
-    fields = {"version": FORMAT, **fields, "study": study, **_anchored(experiment.model_dump(), experiment.folder)}
+    fields = {"version": FORMAT, **fields, "study": study}
+    fields |= {"sets": experiment.anchored(experiment.sets), "strategies": experiment.anchored(experiment.strategies)}
     document = tomlkit.document()
     document.add(
         tomlkit.comment("The experiment with the advised numbers. Play it with: carcasim run recommended.toml")
@@ -79,24 +73,16 @@ def recommended_toml(experiment: Experiment, outcome: Results) -> str:
     document.update(sorted(fields.items(), key=lambda item: isinstance(item[1], dict)))
     rules = tomlkit.table()
     for key, value in merged(experiment.rules, advised).items():
-        item = tomlkit.item(value.item() if hasattr(value, "item") else value)
+        item = tomlkit.item(list(value) if isinstance(value, tuple) else value)
         rules.add(tomlkit.key(key), item.comment("advised") if key in advised else item)
     document["rules"] = rules
     return tomlkit.dumps(document)
 
 
-def _anchored(fields: dict[str, Any], folder: Path) -> dict[str, list[str]]:
-    """Sets and strategies, those in files named by their whole paths. Only a file's name has a dot."""
-    return {
-        key: [(folder / name).as_posix() if "." in name else name for name in fields[key]]
-        for key in ("sets", "strategies")
-    }
-
-
 def write_tables(folder: Path, experiment: Experiment, outcome: Results, verdicts: pd.DataFrame) -> None:
     write_whole(folder / ESTIMATES, estimates_csv(outcome.estimates))
     write_whole(folder / VERDICTS, estimates_csv(verdicts))
-    if outcome.recommended:
+    if outcome.recommended is not None:
         write_whole(folder / RECOMMENDED, recommended_toml(experiment, outcome).encode())
     else:
         (folder / RECOMMENDED).unlink(missing_ok=True)  # advice that more games have overturned

@@ -15,9 +15,9 @@ from sim.model import RuleSet
 # ID stands for the id of any role, figure, marking, rule, token or action.
 _JUDGING = (
     r"casual|expert|(other|furnished|further|further furnished) layouts|(audit|forks) of .+"
-    r"|search|search .*=.*|(trial|re-fit) \d+|(no|without) ID(\W.*)?"
+    r"|search|(trial|re-fit) \d+|(no|without) ID(\W.*)?"
 )
-_TILES = "base game as long|expert against casual|unmarked twins"
+_TILES = r"base game as long|expert against casual|unmarked twins|choices|rule sheet|other rule \d+ for .+"
 _TEAMS = (
     r"played on|by accident|as the only task.*|change-task on|no actions|ID (at -?\d+|withdrawn)"
     r"|(leaning on|fitting:) .+"

@@ -5,21 +5,22 @@ from statistics import fmean
 
 import pandas as pd
 
-from analysis.stats import Estimate, Ledger, by_value
+from analysis.search.variants import ADVISED
+from analysis.stats import TOLERANCE, Estimate, Ledger, by_value
 from analysis.studies.games.measures import GAME
 from analysis.studies.tiles import usage
 from analysis.studies.tiles.contents import base_set, in_deck, shuffled_tiles
 from analysis.studies.tiles.draws import STAGES
 from analysis.studies.tiles.findings import Facts
 from analysis.studies.tiles.measure import DRAW_VALUE, LUCK, TAKEOVER, WORTH
-from analysis.studies.tiles.standard import ABOVE, BELOW, TOLERANCE
+from analysis.studies.tiles.standard import ABOVE, BELOW
 from analysis.studies.tiles.whole_game import AS_LONG
 from analysis.subject import Subject
 from reports.model import Bars, Chart, Intervals, Stacked, Table
 from reports.precedents import ASKS, MEANINGS
 from reports.studies.display import LINES, Cell, intervals, points_by_source, table
 from reports.text import listed, sentence_case
-from reports.words import TONES, elements
+from reports.words import TONES, elements, worded
 from reports.words.names import precedent_name, set_name, set_names
 from reports.words.rates import described
 from reports.words.run import Run
@@ -45,7 +46,11 @@ USE = {
     "Finished": "finished",
 }
 
-answer = elements.answer
+
+def answer(run: Run) -> str:
+    """Of a what-if about one subject."""
+    best = [finding for finding in run.outcome.findings if finding.kind == "best variant"]
+    return worded(best[0], run).headline if len(best) == 1 else ""
 
 
 def _added(run: Run) -> list[str]:
@@ -131,6 +136,8 @@ def _among_precedents(run: Run, measure: str) -> Bars:
 
 def charts(run: Run) -> Iterator[Chart]:
     yield from (_among_precedents(run, measure) for measure in MEANINGS)
+    if run.facts(Facts).what_if and not run.facts(Facts).elements.tiles:
+        return
     seats = run.outcome.experiment.seats
     drawn = by_value(run.select(DRAW_VALUE, kind="tile"))
     caption = f"How much better one of {seats} players ends for drawing it. {LINES}"
@@ -149,8 +156,8 @@ def charts(run: Run) -> Iterator[Chart]:
     stages = intervals((run.name(row.subject), row, {"series": row.at}) for row in groups)
     caption = f"The worth of each group of tiles in each third of the game. {LINES}"
     yield Intervals("When is it good to draw them?", caption, stages, DRAW_AXIS, reference=0.0)
-    costs = [row for ledger in _tables(run).values() for row in ledger.select("cost_per_choice")]
-    options = intervals((f"always {run.name(row.subject)}, {row.players} players", row) for row in costs)
+    costs = run.outcome.ledger.table(None).select("cost_per_choice", variant=None)
+    options = intervals((f"always {run.name(row.subject)}", row) for row in costs if row.variant in ("", ADVISED))
     caption = f"In a real choice, always taking the same option costs more than the black line. {LINES}"
     floor = run.facts(Facts).standard.bands.choice_cost
     yield Intervals("Are the choices real?", caption, options, "points lost each time", reference=floor)
@@ -170,11 +177,13 @@ def _sources(run: Run) -> tuple[Stacked, Table]:
     return points_by_source(run, {s: {name: at.row(s, "points", v) for name, (at, v) in played} for s in sources})
 
 
-def _by_table(run: Run, subjects: list[str], measures: Mapping[str, str]) -> Iterator[dict[str, Cell]]:
+def _by_table(
+    run: Run, subjects: list[str], measures: Mapping[str, str], variant: str = ""
+) -> Iterator[dict[str, Cell]]:
     verdicts = {(t.subject, t.players): t for v in run.outcome.verdicts if not v.variant for t in v.tables}
     for subject in subjects:
         for seats, ledger in _tables(run).items():
-            figures = {heading: ledger.row(subject, measure) for heading, measure in measures.items()}
+            figures = {heading: ledger.row(subject, measure, variant) for heading, measure in measures.items()}
             verdict = verdicts.get((subject, seats)) if measures is not USE else None
             told = {"Verdict": elements.plain(verdict.verdict), "Like": elements.like(verdict.like)} if verdict else {}
             if any(row.value is not None for row in figures.values()):
@@ -189,6 +198,8 @@ def tables(run: Run) -> Iterator[Table]:
         f"points: how those change for a player who may use it. Luck: {MEANINGS[LUCK]}",
         _by_table(run, [each.subject for each in (*found.single, *found.families, *found.sets)], QUESTIONS),
     )
+    if run.facts(Facts).what_if:
+        return
     yield table(
         "How each is used",
         "Taken: of the times that a meeple could take it; for anything else, of a player's games. Spread: the standard "
@@ -217,9 +228,11 @@ def tables(run: Run) -> Iterator[Table]:
         ),
     )
     costs = {"Chosen": "chosen", "Cost in a game": "always_cost", "Cost each time": "cost_per_choice"}
-    options = list(dict.fromkeys(row.subject for ledger in _tables(run).values() for row in ledger.select("chosen")))
+    chosen = run.select("chosen", variant=None)
     caption = "How often free players take each option, and the points lost by always taking it."
-    yield table("Choices", caption, _by_table(run, options, costs))
+    yield table(
+        "Choices", caption, _by_table(run, [row.subject for row in chosen], costs, *{row.variant for row in chosen})
+    )
     traits = {heading: ("seat:0" if m == "win_share" else GAME, m) for m, heading in TRAITS.items()}
     yield table(
         "The game as a whole",

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from analysis.search.advice import ADVISED
+from analysis.search.variants import ADVISED
 from analysis.studies.actions.targets import Targets, on_sale
 from analysis.studies.tune.findings import Facts, targets
 from reports.formats import Format, floats
-from reports.model import Chart, Curves, Intervals, Table
+from reports.model import Chart, Intervals, Table
 from reports.studies.actions import fair, target_charts
 from reports.studies.display import LINES, intervals, table
 from reports.text import sentence_case
@@ -22,7 +22,8 @@ from sim.words import describe_action, describe_task
 
 
 def question(run: Run) -> str:
-    prices = all(key.endswith(".price") for key in run.outcome.recommended or ["?"])
+    facts = run.has(Facts)
+    prices = facts and all(key.endswith(".price") for key in facts.settings)
     return "What should the actions cost?" if prices else "Which numbers would be fair?"
 
 
@@ -58,15 +59,6 @@ def charts(run: Run) -> Iterator[Chart]:
         )
         title, data = f"Is the {measure_name(measure)} on target?", intervals(rows, verdicts=False)
         yield Intervals(title, LINES, data, measure_name(measure), unit.startswith("share"), band_label="target")
-    steps, caption = run.facts(Facts).steps, "After each round, by the search's own games. These figures are no result."
-    misses = pd.DataFrame({"x": step.games, "value": step.miss} for step in steps)
-    yield Curves("How did the search go?", caption, misses, "distance from the targets", x_axis="games played")
-    paths = pd.DataFrame(
-        {"panel": setting_name(run.rules, key), "x": step.games, "value": value}
-        for step in steps
-        for key, value in step.settings.items()
-    )
-    yield Curves("Where did the search go?", "Each number after each round.", paths, "value", x_axis="games played")
 
 
 def tables(run: Run) -> Iterator[Table]:

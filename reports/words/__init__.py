@@ -53,6 +53,7 @@ def worded(finding: Finding, run: Run) -> Statement:
         kind=finding.kind,
         subject=finding.subject,
         verdict=finding.verdict,
+        open=tone == "undecided" or bool(finding.advice and finding.advice.step in ("redesign", "more games")),
     )
 
 

@@ -51,7 +51,9 @@ def advised_numbers(finding: Finding, run: Run) -> Statement:
     retrain = f" With --games {finding.advice.games} they are also tried with players who have learned them."
     return Statement(
         "The numbers to try were played together on new deals.",
-        sentences(f"They are {listed(changed(run.rules, finding.advice.settings))}.", *after),
+        sentences(
+            f"They are {listed(changed(run.rules, finding.advice.settings))}." * (not run.outcome.verdicts), *after
+        ),
         advice="They are in recommended.toml: run it to see all that they change."
         + retrain * bool(finding.advice.games),
         tone="fine" if set(by_verdict) <= {FINE, BORDERLINE} else "note",

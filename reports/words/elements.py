@@ -5,19 +5,18 @@ from collections.abc import Sequence
 from analysis.outcome import Finding
 from analysis.stats import BORDERLINE, FINE, UNDECIDED, WITHHELD, Estimate, scarce
 from analysis.studies.tiles.contents import has_own_figure
-from analysis.studies.tiles.findings import Facts, WhatIf
+from analysis.studies.tiles.findings import Facts
 from analysis.studies.tiles.measure import DRAW_VALUE, HAPPENS, LUCK, STAKE, TAKEOVER, WORTH
 from analysis.studies.tiles.standard import ABOUT
 from analysis.subject import Subject
 from analysis.verdicts import NO_CHOICE, TOO_WEAK, Likeness, Verdict
 from reports.model import Row, Statement
-from reports.text import listed, quoted, sentence_case, sentences
+from reports.text import listed, sentences
 from reports.words import rates
 from reports.words.figures import figure, number, rough, tables
 from reports.words.names import precedent_name, set_name
 from reports.words.run import Run, words
 from reports.words.sureness import TOO_FEW
-from reports.words.variants import what_it_changes
 
 FRACTIONS = {2: "half", 3: "a third", 4: "a quarter", 5: "a fifth", 10: "a tenth", 20: "a twentieth"}
 QUALITIES = {WORTH: "strong", TAKEOVER: "weighty", STAKE: "weighty", LUCK: "swingy", DRAW_VALUE: "swingy"}
@@ -43,7 +42,7 @@ def like(likeness: Likeness | None) -> str:
     return f"{'two thirds' if times > 0.58 else FRACTIONS[min(FRACTIONS, key=lambda n: abs(n * times - 1))]} {as_it}"
 
 
-def _beside(run: Run, row: Estimate, measure: str) -> Estimate:
+def beside(run: Run, row: Estimate, measure: str) -> Estimate:
     """Another figure of the same subject at the same table."""
     return run.outcome.ledger.table(row.players).row(row.subject, measure, row.variant)
 
@@ -52,9 +51,9 @@ def _fact(run: Run, row: Estimate) -> str:
     """The figure that decides, in a few words."""
     if row.measure == HAPPENS:
         return f"it comes up in {rough(row.value, 'share')} of games" if row.value else "it never came up"
-    if row.measure in (WORTH, STAKE) and _beside(run, row, "uses").value == 0:
+    if row.measure in (WORTH, STAKE) and beside(run, row, "uses").value == 0:
         return "nobody takes it" if row.measure == WORTH else "it never came up"
-    share, edge = _beside(run, row, "share_of_score").value, _beside(run, row, "point_edge")
+    share, edge = beside(run, row, "share_of_score").value, beside(run, row, "point_edge")
     worth = f"under {rough(max(edge.high or 0, 0.1))}" if row.verdict == TOO_WEAK else rough(edge.value)
     return {
         WORTH: f"worth {worth} points a game",
@@ -80,9 +79,8 @@ def note(run: Run, verdict: Verdict) -> str:
     elsewhere = [f"{plain(other)} with {tables(seats)}" for other, seats in by_verdict.items()]
     if verdict.flagged:
         at = f" with {verdict.figure.players} players" * (len(verdict.tables) > 1)
-        return "; ".join(
-            [together + ", ".join(filter(None, [_fact(run, verdict.figure) + at, like(verdict.like)])), *elsewhere]
-        )
+        why = ", ".join(filter(None, [_fact(run, verdict.figure) + at, like(verdict.like) * verdict.comes_up]))
+        return "; ".join([together + why, *elsewhere])
     near = f"{_near(verdict.figure)}{f' with {tables(here)} players' * bool(elsewhere)}" * (
         verdict.verdict == BORDERLINE
     )
@@ -114,7 +112,7 @@ def element(finding: Finding[Verdict], run: Run) -> Statement:
     varied = any(each.kind == "judged variant" and each.subject == subject for each in run.outcome.findings)
     return Statement(
         f"{the}{link} {plain(verdict.verdict)}{where}.",
-        _evidence(run, verdict),
+        evidence(run, verdict),
         advice=rates.advice(run, finding),
         rows=(
             Row(name + " as it is now" * varied, plain(verdict.verdict), *rates.cell(run, finding), note(run, verdict)),
@@ -122,13 +120,13 @@ def element(finding: Finding[Verdict], run: Run) -> Statement:
     )
 
 
-def _evidence(run: Run, verdict: Verdict) -> str:
+def evidence(run: Run, verdict: Verdict) -> str:
     """At the table that speaks for the box."""
     row, subject = verdict.figure, Subject(verdict.subject)
     if scarce(row):
         return ""
     edge, wins, share, luck, crowding = (
-        _beside(run, row, measure) for measure in ("point_edge", "win_edge", "share_of_score", LUCK, "crowding")
+        beside(run, row, measure) for measure in ("point_edge", "win_edge", "share_of_score", LUCK, "crowding")
     )
     it = "them" if row.kind == "family" else "it"
     crowded = f"{rough(abs(crowding.value or 0), 'share')} {'more' if crowding.sign > 0 else 'less'}"
@@ -177,74 +175,24 @@ def _lines(run: Run, row: Estimate) -> str:
 def choice(finding: Finding[Sequence[Verdict]], run: Run) -> Statement:
     chief = finding.facts[0]
     which, first = listed(sorted(run.name(each.subject) for each in finding.facts), "or"), run.name(chief.subject)
+    there = " with the numbers to try" * bool(chief.figure.variant)
     costs = (
-        f"With {row.players} players, always {run.name(row.subject)} costs {figure(row)} a time; free players do so in "
-        f"{figure(_beside(run, row, 'chosen'))} of cases."
-        for row in finding.figures
+        f"Always {run.name(row.subject)} costs {figure(row)} a time." for row in finding.figures if not scarce(row)
     )
-    own = [each.players or 0 for each in chief.tables if each.verdict == chief.verdict]
-    where = f" with {tables(own, 'or')} players" * (len(own) < len(run.outcome.experiment.tables))
     headline = {
-        NO_CHOICE: f"Always {first} is good enough{where}, so it is no real choice.",
-        FINE: f"{which} is a real choice.",
-        BORDERLINE: f"{which} is barely a choice{where}.",
+        NO_CHOICE: f"Always {first} is good enough{there}, so it is no real choice.",
+        FINE: f"{which} is a real choice{there}.",
+        BORDERLINE: f"{which} is barely a choice{there}.",
     }.get(finding.verdict, f"Too few games to tell whether {which} is a real choice.")
-    row = Row(first, NO_CHOICE, note=f"doing so every time loses next to nothing{where}")
-    return Statement(headline, sentences(*costs), rows=(row,) * (finding.verdict == NO_CHOICE))
+    row = Row(first, NO_CHOICE, *rates.cell(run, finding), note="doing so every time loses next to nothing")
+    return Statement(headline, sentences(*costs), advice=rates.advice(run, finding), rows=(row,) * chief.flagged)
 
 
-@words("judged variant")
-def judged_variant(finding: Finding[WhatIf], run: Run) -> Statement:
-    variant, after, before = f"variant:{finding.facts.variant}", finding.facts.after, finding.facts.before
-    name, what = run.name(variant), what_it_changes(run, variant)
-    if after is None:
-        return Statement(
-            f"{run.the(variant)} changes no verdict.", rows=(Row(name, "changes no verdict", detail=what),)
-        )
-    if len({each.subject for each in run.outcome.findings if each.kind == finding.kind}) > 1:
-        name = f"{run.name(after.subject)}: {name}"
-    decided = after.verdict not in (UNDECIDED, WITHHELD)
-    verdict = "still " * bool(decided and before and before.verdict == after.verdict) + plain(after.verdict)
+@words("rule sheet")
+def rule_sheet(finding: Finding, run: Run) -> Statement:
+    rules = "with all the advice" if run.outcome.recommended else "as it is"
     return Statement(
-        f"In {run.the(variant)}, {run.the(after.subject)}{' is' if decided else ':'} {verdict}.",
-        _evidence(run, after),
-        rows=(Row(name, verdict, *_before_and_after(run, before, after), note(run, after), detail=what),),
-    )
-
-
-def _before_and_after(run: Run, before: Verdict | None, after: Verdict) -> tuple[str, str]:
-    """In the figure that decides, at its table; before, at the same table if the box has it."""
-    new = (
-        after.figure
-        if after.flagged or not (before and before.flagged)
-        else _beside(run, after.figure, before.figure.measure)
-    )
-    if before is None or new.value is None:
-        return "", ""
-    measure, unit, words = {
-        WORTH: ("point_edge", "", "points a game"),
-        TAKEOVER: ("share_of_score", "share", "of all points"),
-        STAKE: ("share_of_score", "share", "of all points"),
-        HAPPENS: (HAPPENS, "share", "of games"),
-    }.get(new.measure, (new.measure, "", "points by the draw"))
-    old = before.at(new.players or 0).figure
-    ends = " → ".join(rough(_beside(run, row, measure).value, unit) for row in (old, new))
-    seats = " → ".join(dict.fromkeys(str(row.players) for row in (old, new)))
-    return ends, words + f", with {seats} players" * (len(after.tables) > 1 or old.players != new.players)
-
-
-def answer(run: Run) -> str:
-    """Which of several variants put the one subject that they are about in line."""
-    asked: list[Finding[WhatIf]] = [each for each in run.outcome.findings if each.kind == "judged variant"]
-    if len(asked) < 2 or len({each.subject for each in asked}) > 1:
-        return ""
-    the, verdicts = run.the(asked[0].subject), {each.verdict for each in asked}
-    for verdict in (FINE, BORDERLINE):
-        if good := [quoted(run.name(f"variant:{each.facts.variant}")) for each in asked if each.verdict == verdict]:
-            which = f"the variant{'s' * (len(good) > 1)} {listed(good, most=3)}"
-            return f"In {'every variant' if len(good) == len(asked) else which}, {the} is {verdict}."
-    if verdicts == {UNDECIDED}:
-        return f"Too few games to tell what the variants do to {the}."
-    return sentence_case(
-        f"no variant {'is shown to make' if {UNDECIDED, WITHHELD} & verdicts else 'makes'} {the} fine."
+        f"The rule sheet has the expansion {rules}, ready to print.",
+        "It is rules.html, and recommended.toml holds the same rules: give that to carcasim play, or to carcasim show "
+        "tiles --print. The sheet's worked scorings are from these games.",
     )

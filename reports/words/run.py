@@ -11,6 +11,7 @@ from analysis.subject import Subject
 from reports.model import Statement
 from reports.text import listed, quoted
 from reports.words import names
+from reports.words.figures import tables
 from reports.words.settings import changed
 
 Wording = Callable[[Finding, "Run"], Statement]
@@ -43,6 +44,8 @@ class Run:
     def name(self, subject: str) -> str:
         """A variant that is named by its rule keys is named by what it changes."""
         kind, what = Subject(subject).kind, Subject(subject).id
+        if kind == "variant" and what.startswith("players=") and (asked := self.outcome.experiment.variants.get(what)):
+            return f"{tables(self.outcome.experiment.as_variant(what).tables)} players" if asked.players else what
         settings = self.settings_of(what) if kind == "variant" and "=" in what else {}
         return "; ".join(changed(self.rules, settings)) or names.name(self.rules, subject)
 

@@ -1,7 +1,6 @@
 """How sure a finding is: from its figures, and from the checks with other players, readings and layouts."""
 
 from collections.abc import Iterable
-from statistics import median_high
 
 from analysis.outcome import WITHHELD, Checked, Finding
 from analysis.stats import UNDECIDED, Estimate, scarce
@@ -120,6 +119,6 @@ def _there(run: Run, check: Checked, *, alone: bool) -> str:
 
 
 def _needed(rows: Iterable[Estimate]) -> int:
-    """The games that would probably decide most of them."""
-    needed = median_high([row.games_needed for row in rows if row.games_needed and not scarce(row)] or [0])
+    """The games that would probably decide them all."""
+    needed = max([row.games_needed for row in rows if row.games_needed and not scarce(row)] or [0])
     return needed if needed < HOPELESS else 0

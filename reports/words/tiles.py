@@ -11,6 +11,7 @@ from analysis.studies.tiles.whole_game import AS_LONG
 from analysis.verdicts import Verdict
 from reports.model import Row, Statement
 from reports.text import listed, sentences
+from reports.words import rates
 from reports.words.elements import note, plain
 from reports.words.figures import figure, from_to, number, rough
 from reports.words.run import Run, words
@@ -47,20 +48,22 @@ def tiles(finding: Finding[Sequence[Verdict]], run: Run) -> Statement:
     told = note(run, chief)
     told = f"the furthest from average, {run.name(chief.subject)}: {told}" if told and len(rows) > 1 else told
     allowed = f"From {number(rows[0].band_low, signed=True)} to {number(rows[0].band_high, signed=True)} is in line."
-    advice, briefly = _cause(run, chief.figure) if chief.flagged else ("", "")
+    advice, (change, briefly) = rates.advice(run, finding), rates.cell(run, finding)
+    if finding.advice and finding.advice.step == "redesign" and (cause := _cause(run, chief.figure)):
+        advice, briefly = sentences(advice, cause[0]), cause[1]
     link = ":" if finding.verdict in (UNDECIDED, WITHHELD) else " is" if len(rows) == 1 else " are"
     return Statement(
         f"{which}{link} {verdict}.",
         sentences(_worth(run, [row for row in rows[:MOST_TOLD] if row.value is not None]), allowed),
         advice=advice,
-        rows=(Row(name, verdict, "keep" * chief.stands, briefly, told),),
+        rows=(Row(name, verdict, change, briefly, told),),
     )
 
 
-def _cause(run: Run, row: Estimate) -> tuple[str, str]:
+def _cause(run: Run, row: Estimate) -> tuple[str, str] | None:
     marking, shape = run.row(row.subject, "marking_value"), run.row(row.subject, "shape_value")
     if not (marking.sign or shape.sign):
-        return "", ""
+        return None
     by_marking = (marking.reading.value > shape.reading.value) == (row.reading.value > 0)
     step = "change what the marking pays" if by_marking else "put the marking on another shape"
     parts = f"the marking is worth {figure(marking, signed=True)} and the shape {figure(shape, signed=True)}"

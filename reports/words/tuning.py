@@ -37,10 +37,30 @@ def untuned(finding: Finding, run: Run) -> Statement:
     return Statement("Too few games have been played to advise any numbers.", advice=advice, place="answer")
 
 
+@words("no better")
+def no_better(finding: Finding, run: Run) -> Statement:
+    assert finding.advice
+    old, games = finding.figures[0], finding.advice.games
+    moved = {key: value for key, value in finding.advice.settings.items() if value != value_now(run.rules, key)}
+    new = figure(run.row(old.subject, old.measure), unit=False)
+    tried = f"The nearest was {listed(changed(run.rules, moved))}: its distance from the targets is {new}."
+    return Statement(
+        f"{'These games were too few to find' if games else 'The search found no'} numbers that are clearly better, so "
+        "leave them as they are.",
+        sentences(
+            f"The present ones lie {figure(old, unit=False)} from the targets, where 0 meets them all.",
+            tried * bool(moved),
+        ),
+        advice=f"To search further, run it again with --games {games}." * bool(games),
+        tone="undecided" if games else "note",
+        place="answer",
+    )
+
+
 @words("tuned")
 def tuned(finding: Finding, run: Run) -> Statement:
     assert finding.advice
-    (new, old, gain), thing = finding.figures, "price list" if _only_prices(run) else "set of numbers"
+    (new, old, _), thing = finding.figures, "price list" if _only_prices(run) else "set of numbers"
     blamed = [f.subject for f in run.outcome.findings if f.kind == "tuned setting" and f.facts]
     because = f", because of {listed(map(run.the, blamed), most=3)}" * bool(blamed)
     headline = {
@@ -48,8 +68,6 @@ def tuned(finding: Finding, run: Run) -> Statement:
         "unfair": f"No {thing} was found that meets every target{because}. This one comes nearest.",
     }.get(finding.verdict, f"This is the best {thing} found, but the games are too few to call it fair.")
     advice = "The numbers are in recommended.toml. Give that file to carcasim run to study them in full."
-    if (gain.value or 0) > 0:
-        advice = "It is no better than the present one: search with more --games, or with wider bounds."
     moved = {key: value for key, value in finding.advice.settings.items() if value != value_now(run.rules, key)}
     retrain = f"With --games {finding.advice.games} it is also tried with players who have learned it."
     return Statement(

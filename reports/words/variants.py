@@ -107,7 +107,7 @@ def _verdicts(run: Run, changes: Sequence[Estimate]) -> str:
 def what_it_changes(run: Run, subject: str) -> str:
     """A variant's rules, and its own sets, strategies or seats. Empty where its name says it."""
     asked = run.outcome.experiment.variants.get(subject.removeprefix("variant:"))
-    if asked is None:
+    if asked is None or subject.startswith("variant:players="):
         return ""
     others = {key: value for key, value in asked.model_dump(exclude={"rules"}).items() if value}
     told = [f"{key}: {', '.join(v) if isinstance(v, tuple | list) else v}" for key, v in others.items()]

@@ -147,6 +147,8 @@ def _role_keys(rules: RuleSet, role: Role, route: Route, own: list[Key]) -> Iter
             by_route |= {target: replace(by_route[target], rank="alias") for target in key.routes}
     yield from by_route.values()
     yield Key("rates", partial(shortcuts.first_rate, role), _with(as_int, shortcuts.with_rates, role.id), "alias")
+    own_figure = _with(as_bool, shortcuts.with_own_figure, role.id)
+    yield Key("own_figure", partial(shortcuts.has_own_figure, rules, role), own_figure, "alias")
     yield Key("end_only", lambda: not role.stages, _with(as_bool, shortcuts.with_end_only, role.id), "alias")
 
 

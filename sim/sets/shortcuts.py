@@ -5,7 +5,7 @@ from typing import Any
 
 from sim.errors import InputError
 from sim.limits import MAX_TILES
-from sim.model import Part, Role, RuleSet
+from sim.model import Figure, Part, Role, RuleSet
 from sim.sets.routes import Route, get, put
 
 
@@ -68,6 +68,21 @@ def with_end_only(rules: RuleSet, name: str, end_only: bool) -> RuleSet:
         raise InputError(f"the {name} has no scoring in play to bring back: give it one with role.{name}.stages")
     changed = role.model_copy(update={"stages": (), "inner_pays_once": False})
     return put(rules, ("roles", index), changed) if end_only else rules
+
+
+def has_own_figure(rules: RuleSet, role: Role) -> bool:
+    return not any(figure.meeple for figure in rules.figures if figure.id == role.figure)
+
+
+def with_own_figure(rules: RuleSet, name: str, own: bool) -> RuleSet:
+    """Each player gets one figure, named after the role, unless there is such a figure already."""
+    index, role = _role(rules, name)
+    if own == has_own_figure(rules, role):
+        return rules
+    figures = {figure.id: figure for figure in rules.figures}
+    wanted = "meeple" if not own else f"{name}-figure" if name in figures and figures[name].meeple else name
+    added = () if wanted in figures else (Figure(id=wanted, set=role.set),)
+    return put(rules.model_copy(update={"figures": (*rules.figures, *added)}), ("roles", index, "figure"), wanted)
 
 
 def _role(rules: RuleSet, name: str) -> tuple[int, Role]:

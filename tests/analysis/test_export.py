@@ -2,7 +2,6 @@ import csv
 import io
 import math
 
-import numpy as np
 import pandas as pd
 
 from analysis.request import Request, draft
@@ -36,7 +35,7 @@ def test_recommended_runs_from_any_folder_with_the_advice_on_top(tmp_path, monke
     (tmp_path / "bot.py").write_text("class Bot:\n    def choose(self, view):\n        return view.legal_moves()[0]\n")
     rules = {"Role.Miller.Points": 2, "role.beekeeper.points": 3}
     manifest = draft(Request("games", {"sets": "base,millers-beekeepers", "strategies": "bot.py:Bot", "rules": rules}))
-    advice = {"role.miller.points": np.int64(5)}
+    advice = {"role.miller.points": 5}
     (tmp_path / "run").mkdir()
     report = Report("", "", manifest.rules, estimates(), recommended=advice)
     write_tables(tmp_path / "run", manifest.experiment, report, report.sheet_data)

@@ -1,72 +1,65 @@
-"""The search for whole numbers, on formulas whose answer is known."""
+"""The search, on made-up measures whose answer is known."""
 
-import zlib
 from dataclasses import dataclass
 
 import numpy as np
 import pytest
-from made_up_teams import MadeUpLab, Model
 
-from analysis.search.gauge import Setup, miss
 from analysis.search.knobs import Knob
+from analysis.search.rounds import Target
 from analysis.search.search import Search
-from analysis.stats import GROUPS, Reading
-from sim.sets import settings_of
+from analysis.stats import with_error
 
-KEY = "task.road-10.threshold"
+KEY = "role.x.points"
 
 
 @dataclass
-class Formula:
-    """One measure of the threshold, read with noise."""
+class MadeUp:
+    """Each table's measure is a function of the number, with the noise of so many games."""
 
-    truth: object
-    band: tuple
+    tables: dict
+    value: int
+    seed: tuple
 
-    def arms(self, setup, games):
-        return [setup.arm("", games)]
+    def first_round(self):
+        return dict.fromkeys(self.tables, 200)
 
-    def read(self, lab, setup, games):
-        errors = np.random.default_rng([setup.stream, zlib.crc32(setup.name.encode())]).normal(size=GROUPS)
-        errors *= 0.5 / np.sqrt(games * GROUPS)
-        value = self.truth(settings_of(setup.rules)[KEY]) + errors.sum()
-        return [Reading(value, errors, games, band=self.band).named("task:road-10", "fulfilled")]
-
-
-def falling(threshold):
-    return 1 / (1 + np.exp(threshold - 8))
-
-
-def searched(knob, band, games=30_000):
-    lab = MadeUpLab(Model(), "tasks", games=games)
-    search = Search(lab, [knob], Formula(falling, band), Setup.of(lab))
-    return search, search.run(games)
+    def look(self, sizes):
+        targets = []
+        for seats, (truth, band) in self.tables.items():
+            error = 10 / sizes[seats] ** 0.5
+            value = truth(self.value) + error * np.random.default_rng([*self.seed, seats, sizes[seats]]).normal()
+            reading = with_error(value, error, sizes[seats]).named(
+                "role:x", "worth", band=band, tolerance=0.15, grain=0.25
+            )
+            targets.append(Target(reading, ("role:x",), (seats,), seats))
+        return targets
 
 
-@pytest.mark.parametrize("start", [1, 10, 40])
-def test_the_one_value_in_the_band_is_found_even_across_a_plateau(start):
-    assert searched(Knob(KEY, start, 1, 120, effect=-1), (0.4, 0.6))[1] == {KEY: 8}
+def searched(tables, start, seed=1, games=100_000):
+    search = Search(lambda settings, subjects, name, stream: MadeUp(tables, settings[KEY], (seed, stream)), games)
+    now = MadeUp(tables, start, (seed, 0)).look(dict.fromkeys(tables, 2000))
+    (found,) = search.run([Knob(KEY, start, 1, 100, effect=1)], now)
+    assert search.games >= 0
+    return found
 
 
-def test_a_slight_overshoot_does_not_make_the_miss_less_certain_than_its_target():
-    errors = np.resize([1.0, -1.0], GROUPS) * 0.1 / np.sqrt(GROUPS)
-    inside, outside = (miss([Reading(value, errors, 1000, band=(0, 1))]).interval() for value in (0.95, 1.001))
-    assert inside == pytest.approx((0, 0.15), abs=0.01)
-    assert outside == pytest.approx((0, 0.2), abs=0.01)
+BOX = {2: (lambda rate: 0.05 * rate**2, (1.5, 26)), 5: (lambda rate: 0.6 * rate, (0.7, 9))}  # in line from 6 to 15
 
 
-def test_bounds_hold_although_the_best_value_lies_beyond_them():
-    search, found = searched(Knob(KEY, 12, 10, 14, effect=-1), (0.4, 0.6))
-    assert found == {KEY: 10}
-    assert all(10 <= tried <= 14 for seen in search.seen.values() for (tried,) in seen)
+@pytest.mark.parametrize(("start", "nearest"), [(2, range(6, 10)), (60, range(9, 14))])
+def test_it_finds_a_small_change_that_suits_every_table_and_seeds_agree(start, nearest):
+    found = [searched(BOX, start, seed) for seed in range(20)]
+    assert all(each.value in nearest for each in found)
+    assert all(each.span[0] >= 5 and each.span[1] <= 17 for each in found)
+    assert np.mean([other.span[0] <= each.value <= other.span[1] for each in found for other in found]) > 0.95
 
 
-def test_a_value_well_inside_its_band_is_left_alone():
-    assert searched(Knob(KEY, 8, 1, 30, effect=-1), (0.05, 0.95))[1] == {KEY: 8}
+def test_it_says_so_where_one_step_jumps_over_the_band():
+    found = searched({2: (lambda rate: 60.0 * (rate > 1), (1.5, 26))}, 4)
+    assert (found.passed, found.exhausted, found.short, found.over) == (False, True, 1, 2)
 
 
-def test_the_fair_range_ends_where_the_band_does():
-    knob = Knob(KEY, 8, 1, 30, effect=-1)
-    search, found = searched(knob, (0.2, 0.8))
-    search.probe(found, 20_000)
-    assert search.fair_range(found, knob) == (7, 9)
+def test_without_games_it_advises_nothing_and_rules_nothing_out():
+    found = searched(BOX, 60, games=50)
+    assert (found.passed, found.exhausted) == (False, False)

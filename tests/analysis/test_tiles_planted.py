@@ -100,7 +100,8 @@ def test_each_planted_rule_gets_its_verdict_for_its_reason(planted):
     assert found["rule:coin"][0] == "fine"
     assert planted.ledger.row("rule:coin", "stake").value == pytest.approx(5 * 71 / 87, rel=0.03)
     assert planted.ledger.row("rule:gold", "luck").value == pytest.approx(40 * (71 / 87) ** 0.5, rel=0.1)
-    assert "it never came up" in next(row.note for row in report_on(planted).rows if row.subject == "rule:never")
+    never = next(row for row in report_on(planted).rows if row.subject == "rule:never")
+    assert "it never came up" in never.note and never.change == "check when it applies"
 
 
 def test_a_marking_is_judged_with_it_on_against_off(run_study, tmp_path):

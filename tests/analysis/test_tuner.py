@@ -1,14 +1,11 @@
 """The tuner, on a made-up market whose best list is known, and what it refuses before any game."""
 
-from dataclasses import replace
-
 import pytest
 from made_up_teams import MadeUpLab, Model
 
 from analysis.request import read_experiment
-from analysis.stats import Ledger, exact, with_error
+from analysis.stats import with_error
 from analysis.studies import tune
-from analysis.studies.tune.ranges import cut_back
 from analysis.studies.tune.space import space_of
 from analysis.studies.tune.tiers import retiered
 from reports.studies import report_on
@@ -35,7 +32,7 @@ def test_the_one_fair_list_is_found_within_the_budget(start, seed):
     lab, outcome, prices = tuned(STEEP, seed=seed, targets=NARROW, tune={"start": start})
     assert prices == FAIR
     assert outcome.recommended_study == "actions"
-    assert 0.75 * lab.games < lab.played <= lab.games
+    assert lab.played <= lab.games
     card = next(table for table in report_on(outcome).tables if table.card).data
     assert dict(zip(card["Action"], card["Price"], strict=True)) == FAIR
 
@@ -47,15 +44,6 @@ def test_the_action_that_prevents_a_fair_list_is_named_and_limits_are_respected(
     assert (prices["rotate-tile"], prices["swap-tile"], prices["move-tile"]) == (1, 4, 10)
     assert "because of rotate-tile" in report_on(outcome).findings[0].headline
     assert "not worth even 1 point" in report_on(outcome).findings[1].advice
-
-
-@pytest.mark.parametrize(
-    ("end", "gap", "gap_at_end", "kept"),
-    [(4, 0.0, 0.02, (4, 12)), (4, 0.01, 0.06, (7, 12)), (4, 0.04, 0.05, (8, 12)), (12, 0.0, -0.05, (4, 10))],
-)
-def test_a_range_ends_where_the_edge_leaves_its_band(end, gap, gap_at_end, kept):
-    row = cut_back(replace(Ledger().add(exact(8)), low=4, high=12), end, gap, gap_at_end, 0.03)
-    assert (row.low, row.high) == kept
 
 
 def test_a_run_too_short_for_advice_gives_the_command_that_would():
@@ -123,14 +111,12 @@ def test_a_price_starts_at_one_unless_the_designer_allows_none():
     assert space(tune={"bounds": {"draw-three": [0, 5]}}).knobs[0].low == 0
 
 
-def test_tied_numbers_move_as_one_and_mirrored_roles_are_tied_unasked():
+def test_tied_numbers_move_as_one_and_a_family_of_roles_keeps_its_proportions():
     tied = space(tune={"tied": [["rotate-tile", "move-tile"]], "bounds": {"move-tile": [2, 6]}}).knobs[-1]
     assert (tied.at(3), tied.low, tied.high) == ({"action.rotate-tile.price": 3, "action.move-tile.price": 3}, 2, 6)
     roles = space(team=False, sets=["base", "millers-beekeepers"]).knobs
-    assert [knob.subjects for knob in roles if knob.tied] == [
-        ("role:local-dairyman", "role:local-butcher"),
-        ("role:regional-dairyman", "role:regional-butcher"),
-    ]
+    (family,) = (knob.at(6) for knob in roles if len(knob.subjects) > 1)
+    assert [family[f"role.{role}.points"] for role in ("local-butcher", "regional-dairyman")] == [6, 3]
 
 
 def test_a_misplaced_task_changes_its_tier_unless_that_would_empty_it():
@@ -147,3 +133,10 @@ def test_a_misplaced_task_changes_its_tier_unless_that_would_empty_it():
     assert moved(heart=0.08, city_lead=0.65) == {"task.heart.points": 3, "task.city-lead.points": 1}
     rules = change(rules, {"team.hand": [3, 3, 2, 1]})
     assert moved(city_lead=0.65) == {}
+
+
+def test_a_list_that_is_no_better_than_the_present_one_is_neither_advised_nor_printed():
+    prices = {f"action.{action}.price": price for action, price in FAIR.items()}
+    _, outcome, advised = tuned(STEEP, games=6000, rules=prices, tune={"start": 12})
+    assert not advised
+    assert not any(table.card for table in report_on(outcome).tables)

@@ -2,7 +2,9 @@
 
 import pytest
 
+from analysis.request import Request, draft
 from reports.studies import report_on
+from sim.errors import InputError
 
 QUICK = {"strategies": "greedy", "calibrate": False, "focus": "beekeeper"}
 
@@ -45,3 +47,30 @@ def test_a_team_with_no_other_task_fulfils_a_hard_one_more_often(run_study):
     usual, alone = (outcome.ledger.row("task:city-18", "fulfilled", each) for each in ("", "as the only task"))
     assert alone.low > usual.high
     assert "A team with no other task" in report_on(outcome).findings[0].evidence
+
+
+def test_a_what_if_gives_each_whole_rule_says_what_stayed_and_leaves_out_the_rest(run_study):
+    _, outcome = run_study("tiles", games=900, players=2, tries={"role.beekeeper.points": "1"}, **QUICK)
+    report = report_on(outcome)
+    told = " ".join(f"{each.headline} {each.evidence} {each.advice}" for each in report.findings)
+    assert "At the end it scores 2 per meadow" in told and "at the end stay 2" in report.rows[0].detail
+    assert "miller" not in told and outcome.recommended is None
+    assert [table.title for table in report.tables if table.title in ("How each is used", "Choices")] == []
+
+
+def test_the_players_can_be_tried():
+    manifest = draft(Request("tiles", {"players": 2, "tries": {"players": "3,5"}}))
+    assert [len(match.players) for match in map(manifest.unpack, manifest.variants.values())] == [3, 5]
+
+
+@pytest.mark.parametrize(
+    ("study", "keys", "message"),
+    [
+        ("tiles", {"tries": {"players": "9"}}, "2 to 6"),
+        ("tasks", {"tries": {"players": "3"}}, "two equal teams"),
+        ("games", {"tries": {"players": "2-4"}}, "one table"),
+    ],
+)
+def test_players_that_cannot_be_tried_are_refused(study, keys, message):
+    with pytest.raises(InputError, match=message):
+        draft(Request(study, keys))

@@ -2,9 +2,9 @@
 
 from analysis.outcome import Outcome
 from analysis.search import variants
-from analysis.search.advice import refitted
 from analysis.search.findings import add_comparison
 from analysis.search.gauge import Setup, take
+from analysis.search.refits import refitted
 from analysis.spec.budget import split, whole
 from analysis.spec.experiment import Experiment
 from analysis.spec.plan import Lab

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from analysis.outcome import HIGHER, Finding, GameLink, Suggestion
-from analysis.search.advice import ADVISED
+from analysis.outcome import HIGHER, Checked, Finding, GameLink, Suggestion
+from analysis.search.variants import ADVISED
 from analysis.stats import FINE, UNDECIDED, Estimate, by_value, clearly_above, scarce
 from analysis.studies.examples import extreme, typical
 from analysis.studies.robustness import Robustness
@@ -34,7 +34,9 @@ def findings(study: Study, rows: pl.LazyFrame) -> Iterator[Finding]:
     yield from (_task(study, row, rows) for row in shares)
     edges = by_value(ledger.select(TIER_EDGE, variant=ADVISED))
     if study.advice and study.advice.settings and edges:
-        yield study.advice.finding(ledger, edges, GAMES_FOR_REFITS)
+        checks = tuple(Checked("refit", row.variant.rpartition(" ")[2], row, not row.flagged) for row in study.refits)
+        advice = Suggestion("change", study.advice.settings, games=GAMES_FOR_REFITS * (not checks))
+        yield Finding("advice", figures=tuple(edges), checks=checks, advice=advice)
     if focus:
         return
     yield from _tiers(study)
@@ -59,8 +61,9 @@ def _task(study: Study, row: Estimate, rows: pl.LazyFrame) -> Finding:
 def _threshold(study: Study, row: Estimate) -> Suggestion:
     if not any(row.subject in knob.subjects for knob in study.knobs()):
         return Suggestion("redesign")
-    found = study.advice and study.advice.suggestion(study.ledger, row, TIER_EDGE)
-    return found or Suggestion("more games", games=max(DEFAULT_GAMES, 2 * study.ledger.games))
+    enough = max(DEFAULT_GAMES, 2 * study.ledger.games)
+    found = study.advice and study.advice.suggestion(study.ledger, row.subject, enough)
+    return found or Suggestion("more games", games=enough)
 
 
 def _games(rows: pl.LazyFrame, row: Estimate) -> tuple[GameLink, ...]:

@@ -1,16 +1,22 @@
 """From the task study's games to its estimates."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 import polars as pl
 
-from analysis.search.advice import Advice, advise
+from analysis.search.advice import Advice
+from analysis.search.gauge import Setup, tolerant
 from analysis.search.knobs import Knob, threshold_knob
+from analysis.search.refits import CONFIRM_STREAM, refit_budget, under_refits
+from analysis.search.rounds import Survey
+from analysis.search.search import Search, Settings
 from analysis.search.space import for_advice
+from analysis.search.variants import ADVISED
 from analysis.spec.experiment import Experiment
 from analysis.spec.plan import Lab
-from analysis.stats import FEWEST_DEALS, Ledger, Reading, exact, means
+from analysis.stats import FEWEST_DEALS, Estimate, Ledger, Reading, exact, means
 from analysis.studies.tasks import gauge, hands, thresholds
 from analysis.studies.tasks.gauge import TaskBands, TaskGauge, dealt_tasks, tiers
 from analysis.studies.tasks.plan import ALONE, BY_ACCIDENT, Plan
@@ -44,6 +50,7 @@ class Study:
     turn: int  # of the one scale
     hands: hands.Hands
     advice: Advice | None = None
+    refits: list[Estimate] = field(default_factory=list)  # the advice's targets, under players fitted to it
 
     @property
     def points(self) -> dict[str, int]:
@@ -157,18 +164,24 @@ def _enter_lengths(ledger: Ledger, rows: pl.LazyFrame, turns: list[int]) -> None
 
 def advise_thresholds(lab: Lab, study: Study, bands: TaskBands) -> None:
     """Search the thresholds of the tasks that do not fit. One that fits keeps its own as `fitting_threshold`."""
-    ledger, tasks = study.ledger, thresholds.adjustable(study.rules)
-    knobs = study.knobs()
+    ledger, knobs = study.ledger, study.knobs()
     searched = [subject.id for knob in knobs for subject in knob.subjects]
     if knobs and study.plan.advice_games:
-        now = [row.reading for measure in ("win_share", "fulfilled") for row in ledger.select(measure, kind="task")]
-        marks = gauge.tier_marks([reading for reading in now if reading.measure == "fulfilled"], study.rules)
+        marks = gauge.tier_marks([row.reading for row in ledger.select("fulfilled", kind="task")], study.rules)
         thrifty = TaskGauge(study.turn, bands.win_share, thrifty=True)
         meter = thresholds.ThresholdGauge(thrifty, searched, thresholds.tier_bands(marks))
-        targets = {reading.key: reading for reading in meter.targets(now, study.rules)}
-        study.advice = advise(lab, knobs, meter, targets, study.plan.advice_games)
-        study.advice.enter(ledger, knobs)
-    for task in tasks:
+        refitting = refit_budget(Setup.of(lab), study.plan.advice_games)
+
+        def bench(settings: Settings, subjects: Collection[str], name: str, stream: int) -> Survey:
+            return meter.survey(lab, replace(Setup.of(lab).changed(name, settings), stream=stream))
+
+        study.advice = Advice(lab.rules, Search(bench, study.plan.advice_games - 2 * refitting).run(knobs))
+        study.advice.enter(ledger)
+        if study.advice.settings and refitting:
+            advised = replace(Setup.of(lab).changed(ADVISED, study.advice.settings), stream=CONFIRM_STREAM)
+            for name, readings in under_refits(lab, meter, advised, refitting).items():
+                study.refits += [ledger.add(tolerant(r), variant=name) for r in readings.values() if r.band]
+    for task in thresholds.adjustable(study.rules):
         subject, key = f"task:{task.id}", f"task.{task.id}.threshold"
         if study.advice and key in study.advice.settings:
             ledger.add(exact(study.advice.settings[key]).named(subject, "fitting_threshold"))

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass, replace
 
 from analysis.search import variants
-from analysis.search.advice import games_for_refits
 from analysis.search.gauge import Setup
+from analysis.search.refits import games_for_refits
 from analysis.spec.budget import split, whole
 from analysis.spec.plan import Arm, Lab
 from analysis.studies import checks

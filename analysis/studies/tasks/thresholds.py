@@ -1,16 +1,18 @@
 """The thresholds that would make tasks fit the tiers they have."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from analysis.search.gauge import Gauge, Readings, Setup
+from analysis.search.gauge import Gauged, Setup
 from analysis.search.knobs import threshold_knob
+from analysis.search.rounds import Survey
 from analysis.spec.plan import Arm, Lab
 from analysis.stats import Band, Reading
 from analysis.studies.tasks.gauge import VERDICTS, TaskGauge, dealt_tasks, median, tiers
 from sim.model import RuleSet, Task
 
 NARROWEST_TIER = 0.08  # either side of its median, on the one scale
+FIRST_GAMES = 600
 TIER_EDGE = "tier_edge"
 
 
@@ -39,11 +41,8 @@ class ThresholdGauge:
     tasks: Sequence[str]
     bands: Mapping[int, Band]
 
-    def parts(self, subjects: Collection[str], *, searching: bool) -> dict[str, Gauge]:
-        return {"tasks": self}
-
-    def judged(self, readings: Readings) -> Readings:
-        return readings
+    def survey(self, lab: Lab, setup: Setup) -> Survey:
+        return Gauged(lab, self, setup, "tasks", FIRST_GAMES)
 
     def arms(self, setup: Setup, games: int) -> list[Arm]:
         return self.gauge.arms(setup, games)

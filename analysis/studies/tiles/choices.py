@@ -1,29 +1,29 @@
 """Whether a choice is a real one: what a player loses who always takes one option, from forks of its decisions."""
 
 import math
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
 import polars as pl
 
-from analysis.search.gauge import Setup
+from analysis.search.gauge import Readings, Setup
 from analysis.search.rounds import Sizes, Target
 from analysis.spec.forks import Forks
 from analysis.spec.plan import Arm, Lab
-from analysis.stats import Reading, summed, total
+from analysis.stats import TOLERANCE, Reading, Sums, average, ratio_of, summed, total
 from analysis.studies.forked import fork_arm, gains
 from analysis.studies.seating import sides
 from analysis.studies.tiles.contents import rival_roles, staying_roles
 from analysis.studies.tiles.measure import SWING
-from analysis.studies.tiles.standard import TOLERANCE
 from analysis.verdicts import NO_CHOICE
 from sim.model import RuleSet
 from strategies.forks import can_be_forked
 
 MEASURES = ("chosen", "always_cost", COST := "cost_per_choice")
-FIRST_GAMES = 500
-PILOT_DEALS = 200  # of free play: they tell how often an option comes up, and so how to fork it
+PILOT = "choices"  # the part that is free play
+PILOT_GAMES, FIRST_GAMES = 150, 350  # at each table
 
 
 @dataclass(frozen=True)
@@ -56,57 +56,64 @@ def choices(rules: RuleSet) -> list[Choice]:
 
 @dataclass
 class Choices:
-    """The survey of some choices at one table."""
+    """The survey of some roles' choices. One rule sheet serves every table, so each is judged on their mean."""
 
     lab: Lab
-    setup: Setup
-    free_play: Arm
-    asked: Sequence[Choice]
+    setups: Sequence[Setup]
+    roles: Collection[str]  # as subjects
     least_cost: float
 
     @cached_property
-    def _forks(self) -> dict[str, Forks]:
-        options = [option for choice in self.asked for option in choice if can_be_forked(self.setup.players[0])]
-        pilot = self.lab.rows(replace(self.free_play, deals=min(self.free_play.deals, PILOT_DEALS)))
-        sums = summed(pilot, **{option.id: option.taken for option in options})
-        often = {o.fork: sum(sums.mean(e.id).value for e in options if e.fork == o.fork) for o in options if sums.deals}
-        return {
-            fork: Forks.of(fork, max(times * self.setup.seats, 1 / sums.deals), declined=fork.startswith("stay:"))
-            for fork, times in often.items()
-        }
-
-    def _part(self, fork: str) -> Hashable:
-        return self.setup.seats, fork
+    def asked(self) -> list[Choice]:
+        found = choices(self.setups[0].rules) if can_be_forked(self.setups[0].players[0]) else []
+        return [choice for choice in found if all(f"role:{option.role}" in self.roles for option in choice)]
 
     def first_round(self) -> dict[Hashable, float]:
-        return dict.fromkeys(map(self._part, self._forks), FIRST_GAMES)
-
-    def arms(self, sizes: Sizes) -> dict[str, Arm]:
-        return {fork: fork_arm(self.setup, forks, sizes[self._part(fork)]) for fork, forks in self._forks.items()}
+        forks = dict.fromkeys((option.fork for choice in self.asked for option in choice), FIRST_GAMES)
+        return {part: games * len(self.setups) for part, games in {**forks, PILOT: PILOT_GAMES}.items() if forks}
 
     def look(self, sizes: Sizes) -> list[Target]:
-        self.lab.play(list(self.arms(sizes).values()))
+        tables = list(self.by_table(sizes).values())
         return [
-            Target(reading, (choice[0].subject,), tuple(self._part(o.fork) for o in choice), self.setup.seats)
+            Target(self._judged(option, [table[option.subject, COST] for table in tables]), about, parts)
             for choice in self.asked
-            for reading in self.read(choice, sizes)
-            if reading.band
+            for about, parts in [(tuple(f"role:{o.role}" for o in choice), tuple(o.fork for o in choice))]
+            for option in choice
         ]
 
-    def read(self, choice: Choice, sizes: Sizes) -> Iterator[Reading]:
+    def _judged(self, option: Option, costs: Sequence[Reading]) -> Reading:
+        lines = {"band": (self.least_cost, math.inf), "tolerance": TOLERANCE, "grain": self.least_cost / 2}
+        mean = average([cost for cost in costs if cost.known] or costs)
+        return mean.named(option.subject, COST, "points", verdicts=(NO_CHOICE, ""), **lines)
+
+    def by_table(self, sizes: Sizes) -> dict[int, Readings]:
+        if not self.asked:
+            return {}
+        each = {part: games / len(self.setups) for part, games in sizes.items()}
+        pilots = [setup.arm(PILOT, each[PILOT], details=("roles",)) for setup in self.setups]
+        self.lab.play(pilots)
+        options = [option for choice in self.asked for option in choice]
+        taken = [summed(self.lab.rows(arm), **{f"took {o.id}": o.taken for o in options}) for arm in pilots]
+        arms = [_forks(setup, options, sums, each) for setup, sums in zip(self.setups, taken, strict=True)]
+        self.lab.play([arm for table in arms for arm in table.values()])
+        return {
+            setup.seats: {reading.key: reading for c in self.asked for reading in self._read(setup, c, sums, own)}
+            for setup, sums, own in zip(self.setups, taken, arms, strict=True)
+        }
+
+    def _read(self, setup: Setup, choice: Choice, sums: Sums, arms: Mapping[str, Arm]) -> Iterator[Reading]:
         """Always taking one option forgoes what the others gain where free players take them."""
-        decisions, seats = pl.sum_horizontal(option.taken for option in choice), self.setup.seats
-        sums = summed(self.lab.rows(self.free_play), decisions=decisions, **{f"took {o.id}": o.taken for o in choice})
-        shares = {option.id: sums.ratio(f"took {option.id}", "decisions") for option in choice}
-        often = sums.mean("decisions") * (seats // sides(self.setup.rules, seats))
-        gained = self._gains(choice, self.arms(sizes), shares)
+        taken = {option.id: sums.total(f"took {option.id}") for option in choice}
+        shares = {name: ratio_of(own, np.sum(list(taken.values()), axis=0), sums.deals) for name, own in taken.items()}
+        often = total(sums.mean(f"took {option.id}") for option in choice)
+        gained = self._gains(choice, arms, shares)
         for option in choice:
+            cost = total(gain for other, gain in gained.items() if other != option.id)
             yield shares[option.id].named(option.subject, "chosen", "share")
-            if gained:
-                cost = total(gain for other, gain in gained.items() if other != option.id)
-                lines = {"band": (self.least_cost, math.inf), "tolerance": TOLERANCE, "grain": self.least_cost}
-                yield (cost * often).named(option.subject, "always_cost", "points")
-                yield cost.named(option.subject, COST, "points", verdicts=(NO_CHOICE, ""), **lines)
+            yield (cost * often * (setup.seats // sides(setup.rules, setup.seats))).named(
+                option.subject, "always_cost", "points"
+            )
+            yield cost.named(option.subject, COST, "points")
 
     def _gains(self, choice: Choice, arms: Mapping[str, Arm], shares: Mapping[str, Reading]) -> dict[str, Reading]:
         """For each decision of the choice, whichever option it takes."""
@@ -119,3 +126,13 @@ class Choices:
                 gain = gain * share if share.value else replace(share * 0.0, unseen=share.unseen * SWING)
             found[option.id] = gain
         return found
+
+
+def _forks(setup: Setup, options: Sequence[Option], taken: Sums, games: Mapping[Hashable, float]) -> dict[str, Arm]:
+    """The rarer a decision is in free play, the more often each is sampled."""
+    arms = {}
+    for fork in dict.fromkeys(option.fork for option in options if taken.deals):
+        often = sum(taken.mean(f"took {option.id}").value for option in options if option.fork == fork) * setup.seats
+        forks = Forks.of(fork, max(often, 1 / taken.deals), declined=fork.startswith("stay:"))
+        arms[fork] = fork_arm(setup, forks, games[fork])
+    return arms

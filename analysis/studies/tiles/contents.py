@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from functools import cache
 
 from sim.model import Named, Role, RuleSet, Terrain, Tile
-from sim.sets import load_rules
+from sim.sets import load_rules, shortcuts
 from sim.sets.tile_checks import markings_on
 
 
@@ -82,7 +82,7 @@ def own_roles(rules: RuleSet) -> list[str]:
 
 def has_own_figure(rules: RuleSet, role: str) -> bool:
     found = definition(rules, role)
-    return isinstance(found, Role) and not any(f.meeple for f in rules.figures if f.id == found.figure)
+    return isinstance(found, Role) and shortcuts.has_own_figure(rules, found)
 
 
 def rival_roles(rules: RuleSet) -> list[list[str]]:

@@ -8,20 +8,19 @@ from typing import Any
 import polars as pl
 
 from analysis.outcome import Checked, Finding, GameLink, Suggestion, too_few
-from analysis.search import variants
-from analysis.search.knobs import rate_knob
-from analysis.search.trials import Found
-from analysis.search.variants import ADVISED, UNCONFIRMED
+from analysis.search.advice import Advice
+from analysis.search.knobs import in_order
+from analysis.search.variants import ADVISED
 from analysis.spec.plan import Lab
-from analysis.stats import CHANGE, FINE, UNDECIDED, Estimate, Ledger, by_value, clear, clearly_above, exact, is_flagged
+from analysis.stats import CHANGE, FINE, UNDECIDED, Estimate, Ledger, by_value, clear, clearly_above, is_flagged
 from analysis.studies.examples import extreme, typical
 from analysis.studies.games.measures import GAME
-from analysis.studies.tiles import choices, usage
+from analysis.studies.tiles import choices, usage, what_ifs
 from analysis.studies.tiles.contents import tile_groups
 from analysis.studies.tiles.draws import STAGES
 from analysis.studies.tiles.elements import Elements, books_points
 from analysis.studies.tiles.judge import gravity
-from analysis.studies.tiles.plan import FREE
+from analysis.studies.tiles.plan import FREE, Table
 from analysis.studies.tiles.standard import Standard
 from analysis.studies.tiles.survey import Box
 from analysis.studies.tiles.whole_game import AS_LONG, TRAITS
@@ -30,6 +29,7 @@ from analysis.verdicts import Verdict
 from sim.sets import change
 
 FEW_TILES = 6
+EXAMPLE_GAMES, MOST_EXAMPLES = 20, 3
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class Facts:
     standard: Standard
     elements: Elements
     idle: Sequence[str]  # settings of the experiment that set nothing
+    what_if: bool = False  # it asks about some subjects under some variants, and nothing else
 
 
 @dataclass(frozen=True)
@@ -49,21 +50,12 @@ class Record:
 
 
 @dataclass(frozen=True)
-class WhatIf:
-    """A variant's verdict on a subject, and that under the unchanged rules. Neither, if it moves no verdict."""
-
-    variant: str
-    after: Verdict | None = None
-    before: Verdict | None = None
-
-
-@dataclass(frozen=True)
 class Evidence:
     lab: Lab
     box: Box
     verdicts: Sequence[Verdict]  # for the whole box, under the rules as asked and under each variant
     options: Sequence[Verdict]
-    found: Sequence[Found]
+    advice: Advice
     checked: Mapping[str, tuple[Checked, ...]]
     enough: int  # a budget that would leave nothing open
 
@@ -82,20 +74,19 @@ class Evidence:
                 own.pop(whole.subject, None)
         return sorted(own.values(), key=lambda each: gravity(each.figure), reverse=True)
 
-    @cached_property
-    def advised(self) -> dict[str, Any]:
-        settings = {key: value for each in self.found for key, value in each.settings.items()}
-        return {key: value for key, value in settings.items() if change(self.lab.rules, {key: value}) != self.lab.rules}
-
     def sheet(self) -> list[Verdict]:
         """A choice has a row only where it is no real one."""
-        asked = [finding.facts.after for finding in self.what_ifs() if finding.facts.after]
+        asked = [
+            finding.facts.after
+            for finding in what_ifs.findings(self.lab, self.box, self.verdicts)
+            if finding.kind == what_ifs.KIND and finding.facts.after
+        ]
         return [*self.own, *(option for option in self.options if option.flagged), *asked]
 
     def findings(self) -> list[Finding[Any]]:
         if not self.ledger.row(GAME, "score").deals:
             return [too_few()]
-        self._enter_advice()
+        self.advice.enter(self.lab.ledger)
         elements = [self._element(each) for each in self.own if Subject(each.subject).kind != "tile"]
         judged: list[Finding[Any]] = [*elements, *self._tiles(), *self._choices()]
         judged.sort(key=lambda finding: (not is_flagged(finding.verdict), finding.verdict == FINE))
@@ -118,40 +109,20 @@ class Evidence:
         )
 
     def _suggestion(self, verdict: Verdict) -> Suggestion | None:
-        found = next((each for each in self.found if verdict.subject in each.knob.subjects), None)
-        if verdict.verdict == UNDECIDED or (found and found.value is None and not found.exhausted):
+        if verdict.verdict == UNDECIDED:
             return Suggestion("more games", games=self.enough)
-        if not found:
-            has_number = Subject(verdict.subject).kind != "set" and rate_knob(self.lab.rules, verdict.subject)
-            return (
-                Suggestion("redesign")
-                if verdict.flagged and not has_number and Subject(verdict.subject).kind != "set"
-                else None
-            )
-        after = max(self._after(found), key=gravity, default=None)
-        own = {
-            key: value for key, value in found.knob.at(found.nearest).items() if Subject.of_key(key) == verdict.subject
-        }
-        if found.value is None:
-            return Suggestion("redesign", own if found.nearest != found.knob.start else {}, after)
-        return Suggestion("change", own, after, spans=found.spans)
-
-    def _after(self, found: Found) -> list[Estimate]:
-        variant = UNCONFIRMED if found.value is None else ADVISED
-        return [self.ledger.table(target.players).add(target.reading, variant=variant) for target in found.targets]
-
-    def _enter_advice(self) -> None:
-        """Each advised number is a figure of the run as a whole, with its range as its interval."""
-        for found in self.found:
-            for key, value in found.settings.items():
-                if isinstance(value, int):
-                    row = self.lab.ledger.add(exact(value).named(Subject.of_key(key), ADVISED), at=key)
-                    self.lab.ledger.put(replace(row, low=found.spans[key][0], high=found.spans[key][1]))
+        if not verdict.comes_up:
+            return Suggestion("occasion")
+        if verdict.flagged and Subject(verdict.subject).kind in ("tile", "set"):
+            return self.advice.for_whole(verdict.subject, self.enough)
+        found = self.advice.suggestion(self.lab.ledger, verdict.subject, self.enough)
+        return replace(found, step="follows") if found and found.step == "leave" and verdict.flagged else found
 
     def _advice(self) -> Iterator[Finding[None]]:
-        if self.advised:
-            rows = [max(self._after(each), key=gravity) for each in self.found if each.value is not None]
-            yield Finding("advice", figures=tuple(rows), advice=Suggestion("change", self.advised))
+        if self.advice.settings:
+            gravest = (max(each.targets, key=lambda t: t.verdict != FINE) for each in self.advice.taken)
+            rows = [self.ledger.table(t.players).row(*t.reading.key, ADVISED) for t in gravest]
+            yield Finding("advice", figures=tuple(rows), advice=Suggestion("change", self.advice.settings))
 
     def _tiles(self) -> Iterator[Finding[Sequence[Verdict]]]:
         """One finding for all the tiles that share a verdict."""
@@ -163,7 +134,8 @@ class Evidence:
             games = self._drawn(alike[0].figure) if verdict != UNDECIDED else ()
             checks = tuple(check for each in alike for check in self.checked.get(each.subject, ()))
             figures = tuple(each.figure for each in alike)
-            yield Finding("tiles", alike[0].subject, verdict, figures, checks, games=games, facts=alike)
+            advice = self._suggestion(alike[0]) if alike[0].flagged else None
+            yield Finding("tiles", alike[0].subject, verdict, figures, checks, advice, games, alike)
 
     def _best_tiles(self) -> Iterator[Finding[None]]:
         ranked = by_value(self.ledger.select("draw_value", kind="tile"))
@@ -178,11 +150,14 @@ class Evidence:
         return typical(rows, score, row.subject) + extreme(rows, score * way, kind, row.subject)
 
     def _choices(self) -> Iterator[Finding[Sequence[Verdict]]]:
-        for choice in choices.choices(self.lab.rules):
+        for choice in choices.choices(
+            change(self.lab.rules, in_order(*(f.settings for f in self.advice.numbers if f.passed)))
+        ):
             options = [each for each in self.options if each.subject in [option.subject for option in choice]]
             if options := sorted(options, key=lambda each: gravity(each.figure), reverse=True):
                 figures = tuple(each.figure for each in options)
-                yield Finding("choice", options[0].subject, options[0].verdict, figures, facts=options)
+                advice = self._suggestion(options[0]) if options[0].flagged else None
+                yield Finding("choice", options[0].subject, options[0].verdict, figures, advice=advice, facts=options)
 
     def _whole_game(self) -> Iterator[Finding[Sequence[Record]]]:
         """The figures are the changes from a base game as long."""
@@ -223,27 +198,14 @@ class Evidence:
         if figures:
             yield Finding("timing", figures=tuple(figures))
 
-    def what_ifs(self) -> list[Finding[WhatIf]]:
-        """For each variant: the subjects in focus, or else those that it changes or whose verdicts it moves."""
-        before, found = {each.subject: each for each in self.verdicts if not each.variant}, []
-        for name in dict.fromkeys(table.setup.name for table in self.box.tables if table.setup.name):
-            touched = set(map(Subject.of_key, variants.settings(self.lab.experiment, name)))
-            told = [
-                WhatIf(name, after, old)
-                for after in self.verdicts
-                if after.variant == name
-                for old in [before.get(after.subject)]
-                if self.lab.experiment.focus or after.subject in touched or _has_moved(old, after)
-            ]
-            for each in told or [WhatIf(name)]:
-                subject, verdict = (each.after.subject, each.after.verdict) if each.after else (f"variant:{name}", "")
-                figures = (each.after.figure,) if each.after else ()
-                found.append(Finding("judged variant", subject, verdict, figures, (), facts=each))
-        return found
 
-
-def _has_moved(before: Verdict | None, after: Verdict) -> bool:
-    """To or from a borderline verdict is no move."""
-    if before is None:
-        return Subject(after.subject).kind != "tile" or after.flagged
-    return before.verdict != after.verdict and all(each.flagged or each.verdict == FINE for each in (before, after))
+def rule_sheet(lab: Lab, table: Table, settings: Mapping[str, Any]) -> Finding[None]:
+    """A few games under exactly the advised rules, and one to show each element, the changed ones first."""
+    arm = table.setup.changed("", settings).arm("rule sheet", EXAMPLE_GAMES, details=("roles",))
+    lab.play([arm])
+    rules, changed, links = arm.match.rules, set(map(Subject.of_key, settings)), list[GameLink]()
+    wholes = sorted(table.elements.wholes(), key=lambda each: changed.isdisjoint(each.parts))
+    for part in (each.parts[0] for each in wholes[:MOST_EXAMPLES]):
+        points = usage.earned(part) if part in usage.counted(rules) and books_points(rules, part) else pl.col("score")
+        links += typical(lab.rows(arm), pl.when(points != 0).then(points), part)
+    return Finding("rule sheet", games=tuple(links))

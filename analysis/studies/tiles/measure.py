@@ -53,7 +53,7 @@ class Measured:
         return summed(self.lab.rows(self.arm(FREE)), **columns, **usage.columns(rules))
 
     @cached_property
-    def _counted(self) -> list[Subject]:
+    def counted(self) -> list[Subject]:
         return usage.counted(self.table.setup.rules)
 
     @cached_property
@@ -83,7 +83,7 @@ class Measured:
             return
         seats = self.table.setup.seats
         parties = sides(self.table.setup.rules, seats)
-        used = [usage.uses(part) for part in element.optional if part in self._counted]
+        used = [usage.uses(part) for part in element.optional if part in self.counted]
         columns = {"uses": pl.sum_horizontal(pl.lit(0), *used), "base": self._base_points()}
         sums = summed(self.lab.rows(self.arm(part)), "entry", score=pl.col("score"), win=pl.col("win"), **columns)
         bound, free = sums.where(pl.col("entry") % parties == 0), sums.where(pl.col("entry") % parties != 0)
@@ -105,7 +105,7 @@ class Measured:
             gained, changed = self._against(self.arm(part))
             points.append(gained)
             if element.kind != "set":  # a marking keeps no account, so it is known by the games that it changes
-                used = [self.free.mean(f"used {part}") for part in element.parts if part in self._counted]
+                used = [self.free.mean(f"used {part}") for part in element.parts if part in self.counted]
                 yield max(used, key=lambda each: each.value, default=changed).named("", HAPPENS, "share")
         if not points:
             return

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from analysis.stats import Band, Reading
+from analysis.stats import TOLERANCE, Band, Reading
 from analysis.studies.tiles import precedents
 from analysis.studies.tiles.elements import Element
 from analysis.studies.tiles.measure import DRAW_VALUE, HAPPENS, LUCK, STAKE, TAKEOVER, WORTH, chief_measure
@@ -14,7 +14,6 @@ from analysis.verdicts import TOO_STRONG, TOO_SWINGY, TOO_WEAK, Likeness, Questi
 
 # The lines lie so many times beyond the furthest precedent. A weak element is only ignored, so it is given more room.
 ABOVE, BELOW = 1.5, 2.0
-TOLERANCE = 0.15  # a figure within this share of a line is borderline
 FEWEST_ALIKE = 3  # with fewer precedents of its kind, an element is held against all that were added
 ABOUT = 1.25  # figures within this factor are about the same
 APART = ("base", "set", "tile")  # kinds that are held against none but their own
@@ -105,7 +104,10 @@ class Standard:
             unlike = other.kind != element.kind and (other.kind, element.kind) != ("base", "role")
             return abs(math.log(max(own, least) / size(other))) + unlike * math.log(ABOUT) / 2
 
-        nearest = min(others, key=distance, default=None)
+        def is_felt(other: Precedent) -> bool:
+            return size(other) > sum(other.figures[measure][seats][1] for seats in figures) / len(figures)
+
+        nearest = min([*filter(is_felt, others)] or others, key=distance, default=None)
         return Likeness(nearest.subject, nearest.name, nearest.set, measure, own / size(nearest)) if nearest else None
 
     def _comparable(self, element: Element, reading: Reading) -> list[Precedent]:

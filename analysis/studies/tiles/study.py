@@ -1,32 +1,33 @@
 """The order of the work: every table until its verdicts stand, then choices and details, advice, and the checks."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from analysis.outcome import Checked, Outcome
 from analysis.search import variants
+from analysis.search.advice import Advice
 from analysis.search.findings import add_comparison
-from analysis.search.rounds import Sizes, Surveys, Target, filled, first_round, settle
-from analysis.search.trials import Found
+from analysis.search.rounds import Sizes, Target, filled, first_round, settle
+from analysis.search.variants import ADVISED
 from analysis.spec.plan import Lab
 from analysis.stats import BORDERLINE, UNDECIDED, WITHHELD, Reading
 from analysis.studies import checks
-from analysis.studies.tiles import advice, choices, details
+from analysis.studies.tiles import advice, choices, details, what_ifs
 from analysis.studies.tiles.contents import base_roles
 from analysis.studies.tiles.elements import Elements, elements_of
-from analysis.studies.tiles.findings import Evidence, Facts
+from analysis.studies.tiles.findings import Evidence, Facts, rule_sheet
 from analysis.studies.tiles.judge import Judge
 from analysis.studies.tiles.plan import FREE, Table
 from analysis.studies.tiles.settings import aims_of, bands_of, idle_settings
 from analysis.studies.tiles.standard import Standard
 from analysis.studies.tiles.survey import Box
-from analysis.verdicts import Question, Verdict
+from analysis.verdicts import Verdict
 from sim.model import RuleSet
 
 OVERRUN = 4  # times its budget, that a run without --games may play before it leaves a question open
 # The most that each later part may take of the budget. The verdicts come first, and may take it all.
-CHOICES, DETAILS, ADVICE, CHECKS = 0.08, 0.05, 0.35, 0.1
+CHOICES, DETAILS, ADVICE, CHECKS = 0.15, 0.05, 0.4, 0.1
 
 
 def run(lab: Lab) -> Outcome:
@@ -39,14 +40,18 @@ def run(lab: Lab) -> Outcome:
     verdicts = work.judge_tables()
     asked = [verdict for verdict in verdicts if not verdict.variant]
     what_if = bool(lab.experiment.focus and variants.names(lab.experiment))  # it gets nothing but its own answers
-    options = [] if what_if else work.judge_choices(asked)
-    found, checked = ([], {}) if what_if else (work.look_closer_and_advise(asked), work.check(asked))
-    evidence = Evidence(lab, work.box, verdicts, options, found, checked, judge.enough)
-    outcome = Outcome.of(
-        lab, lab.ledger.table(lab.seats), evidence.findings(), Facts(standard, tables[0].elements, idle)
-    )
-    outcome.verdicts, outcome.recommended = evidence.sheet(), evidence.advised or None
-    return add_comparison(outcome, work.comparison(), evidence.what_ifs())
+    advice, options, checked = Advice(lab.rules, []), list[Verdict](), dict[str, tuple[Checked, ...]]()
+    if not what_if:
+        work.look_closer()
+        (advice, options), checked = work.advise(asked), work.check(asked)
+    evidence = Evidence(lab, work.box, verdicts, options, advice, checked, judge.enough)
+    facts = Facts(standard, tables[0].elements, idle, what_if)
+    outcome = Outcome.of(lab, lab.ledger.table(lab.seats), evidence.findings(), facts)
+    outcome.verdicts = evidence.sheet()
+    if not what_if and any(verdict.stands or verdict.flagged for verdict in asked):
+        outcome.recommended = advice.settings
+        outcome.findings.append(rule_sheet(lab, work.own[0], advice.settings))
+    return add_comparison(outcome, work.comparison(), what_ifs.findings(lab, work.box, verdicts))
 
 
 def elements_for(lab: Lab, rules: RuleSet) -> Elements:
@@ -108,45 +113,35 @@ class Work:
         match = self.own[len(self.own) // 2].matches[FREE]
         self.lab.announce([(label, match, games) for label, games in firsts.items() if games > 0])
 
-    def judge_choices(self, verdicts: Sequence[Verdict]) -> list[Verdict]:
-        """Only among roles that are in line: any other needs another rule first."""
-        sound = {(v.subject, v.players) for whole in verdicts for v in whole.tables if v.stands}
-        surveys = []
-        for table in self.own:
-            setup, free_play = table.setup, self.box.measured(table).arm(FREE)
-            asked = [
-                c for c in choices.choices(setup.rules) if any((f"role:{o.role}", setup.seats) in sound for o in c)
-            ]
-            surveys += [choices.Choices(self.lab, setup, free_play, asked, self.box.standard.bands.choice_cost)] * bool(
-                asked
-            )
-        sizes, _ = settle(Surveys(surveys), self._take(CHOICES))
-        self.left -= sum(sizes.values())
-        found = []
-        for survey in surveys:
-            for choice in survey.asked:
-                rows = [self.lab.ledger.table(survey.setup.seats).add(each) for each in survey.read(choice, sizes)]
-                found += [
-                    Verdict(r.subject, r.verdict, r.players, "", Question.DECISION, None, r, r)
-                    for r in rows
-                    if r.verdict
-                ]
-        return self.judge.box(found, ())
-
-    def look_closer_and_advise(self, verdicts: Sequence[Verdict]) -> list[Found]:
+    def look_closer(self) -> None:
         games = self._take(DETAILS) if self.lab.experiment.games else min(self._take(2 * DETAILS), details.GAMES)
         details.look_closer(self.lab, self.box.measured(self.own[0]), self.box.standard.bands.huge_scoring, games)
         self.left -= games
-        now = [target for target in self.targets if not target.variant]
-        games = max(self.left - self._take(CHECKS / 2), 0)
-        found, spent = advice.advise(self.box, self.own, verdicts, now, games)
-        self.left -= spent
-        return found
 
-    def check(self, verdicts: Sequence[Verdict]) -> Mapping[str, tuple[Checked, ...]]:
+    def advise(self, verdicts: Sequence[Verdict]) -> tuple[Advice, list[Verdict]]:
+        """With the verdicts on choices. Those are measured for the roles that are in line, as asked or as advised."""
+        adviser = advice.Adviser(self.lab, self.box.standard, [table.setup for table in self.own], verdicts)
+        games = adviser.search.games = max(self.left - self._take(CHECKS / 2), 0) + self._beyond / (OVERRUN - 1)
+        found = adviser.advise([target for target in self.targets if not target.variant])
+        sound = [
+            *(each.subject for each in verdicts if each.stands),
+            *(s for f in found.taken for s in f.knob.subjects),
+        ]
+        setups = adviser.under(found.settings, ADVISED * bool(found.settings))
+        survey = choices.Choices(self.lab, setups, sound, self.box.standard.bands.choice_cost)
+        sizes, targets = settle(survey, min(adviser.search.games / 2, (self.lab.games + self._beyond / 2) * CHOICES))
+        adviser.search.games -= sum(sizes.values())
+        options = {each.subject: each for each in self.judge.choices(survey, sizes, targets)}
+        for choice in survey.asked:
+            if idle := next((option for option in choice if options[option.subject].flagged), None):
+                adviser.mend_choice(found, choice, idle)
+        self.left -= games - adviser.search.games
+        return found, list(options.values())
+
+    def check(self, verdicts: Sequence[Verdict]) -> dict[str, tuple[Checked, ...]]:
         """By subject: its verdict again with one assumption changed, at the table that has most out of line."""
         table = max(self.own, key=lambda t: sum(v.at(t.setup.seats).flagged for v in verdicts))
-        elements, games = table.elements, self._take(1 if self.lab.experiment.games else CHECKS)
+        elements, games = table.elements, self._take(1) if self.lab.experiment.games else self.lab.games * CHECKS
         others: dict[Table, checks.Check] = {}
         for check in checks.checks(self.lab, table.setup):
             ruled = [each.subject for each in elements.single if check.about.startswith(each.subject.key(""))]
@@ -181,7 +176,8 @@ class Work:
             setup, measured = table.setup, self.box.measured(table)
             own = [reading for each in table.elements for reading in measured.of(each).values()]
             banded = [t.reading for t in self.targets if (t.variant, t.players) == (setup.name, setup.seats)]
-            readings.setdefault(setup.seats, {})[setup.name] = {r.key: r for r in (*own, *banded, *self._game[table])}
+            game = [r for r in self._game[table] if r.measure == "score" or not self.lab.experiment.focus]
+            readings.setdefault(setup.seats, {})[setup.name] = {r.key: r for r in (*own, *banded, *game)}
         found = {
             seats: variants.enter_changes(self.lab, self.lab.ledger.table(seats), each.pop(""), each)
             for seats, each in readings.items()

@@ -47,11 +47,11 @@ def run(lab: Lab) -> Outcome:
         advice = Suggestion("more games", games=DEFAULT_GAMES if lab.games < FEWEST_GAMES else lab.games)
         return Outcome.of(lab, tuning.ledger, [Finding("untuned", verdict=UNDECIDED, advice=advice)])
     facts = [
-        Facts(tuning.before, tuning.steps, list(tuning.space.fixed)),
+        Facts(tuning.before, tuning.settings, list(tuning.space.fixed)),
         *[Targets.of(lab.experiment)] * tuning.prices,
     ]
     outcome = Outcome.of(lab, tuning.ledger, findings(tuning), *facts)
-    outcome.recommended = tuning.settings
+    outcome.recommended = tuning.settings if tuning.better else None
     outcome.recommended_study = next((study for kind, study in STUDY_OF.items() if tuning.space.ids(kind)), "tiles")
     return outcome
 

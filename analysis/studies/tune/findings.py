@@ -1,12 +1,12 @@
 """The findings of a tuning."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from analysis.outcome import Finding, Suggestion
 from analysis.search.gauge import ALL_RULES
 from analysis.search.knobs import is_tier
-from analysis.search.search import Step
 from analysis.stats import FINE, UNDECIDED, Estimate, Ledger, by_value, clear, is_flagged
 from analysis.studies.actions.findings import TOO_DEAR, actions, price_list
 from analysis.studies.robustness import Robustness
@@ -18,7 +18,7 @@ from sim.sets import settings_of
 @dataclass(frozen=True)
 class Facts:
     before: str  # the variant with the present numbers
-    steps: Sequence[Step]
+    settings: Mapping[str, Any]  # that were found, whether or not they are advised
     fixed: Sequence[str]  # rule keys
 
 
@@ -26,6 +26,11 @@ def findings(tuning: Tuning) -> Iterator[Finding]:
     ledger, robustness = tuning.ledger, Robustness(tuning.ledger, tuning.checks)
     missed = ledger.row(ALL_RULES, "miss")
     figures = missed, ledger.row(ALL_RULES, "miss", tuning.before), ledger.row(ALL_RULES, "miss_change")
+    if not tuning.better:
+        settled = all(found.passed or found.exhausted for found in tuning.found)
+        advice = Suggestion("leave", tuning.settings, games=4 * ledger.games * (not settled))
+        yield Finding("no better", ALL_RULES, figures[1].verdict, figures[1:], advice=advice)
+        return
     advice = Suggestion("change", tuning.settings, games=REFITS_FROM * (tuning.lab.games < REFITS_FROM))
     yield Finding("tuned", ALL_RULES, missed.verdict, figures, robustness.of(missed), advice)
     found = [*actions(robustness), *_other_subjects(ledger, robustness)]

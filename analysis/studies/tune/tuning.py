@@ -1,21 +1,23 @@
-"""The order of a tuning: find the targets' bands, search, and confirm what was found on fresh deals."""
+"""The order of a tuning: place the tiers, search all numbers together, and hold them against the present ones."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
-from analysis.search import advice
+from analysis.search import refits
+from analysis.search.advice import changes, enter_numbers
 from analysis.search.gauge import ALL_RULES, Gauge, Setup, joined, miss, take
-from analysis.search.knobs import Knob, is_tier
-from analysis.search.ladder import settings_at
-from analysis.search.search import SEARCH_STREAM, Search, Step
+from analysis.search.knobs import is_tier
+from analysis.search.rounds import Survey, Surveys
+from analysis.search.search import FIRST_STREAM, MOST_TRIALS, Found, Search, Settings
 from analysis.search.space import Space
-from analysis.search.variants import UNCHANGED, change_of
+from analysis.search.variants import ADVISED, UNCHANGED, change_of
 from analysis.spec.budget import split, whole
 from analysis.spec.plan import Arm, Lab
 from analysis.stats import Ledger, Reading, exact
 from analysis.studies import checks
 from analysis.studies.actions import abuse, buyer
-from analysis.studies.actions.gauge import DemandGauge, PriceGauge, enter
+from analysis.studies.actions.gauge import PriceGauge, enter
 from analysis.studies.actions.targets import Targets
 from analysis.studies.checks import Check
 from analysis.studies.tasks import gauge as tasks
@@ -24,36 +26,23 @@ from analysis.studies.teams.rows import TaskRecord, median_last_turn
 from analysis.studies.tiles.advice import ElementGauge
 from analysis.studies.tiles.settings import aims_of, bands_of
 from analysis.studies.tiles.standard import Standard
-from analysis.studies.tune import ranges
+from analysis.studies.tune.prices import Demand, price_survey
 from analysis.studies.tune.tiers import retiered
 from analysis.subject import Subject
 from sim.sets import settings_of
 
 PLACEHOLDER = "placeholder"
 TASKS = "tasks"
-ROUNDS = 5
-BANDS, SEARCH, BUYERS, RANGES = "finding the bands", "search", "fitting the buyers", "the range of each setting"
-AFTER, BEFORE, ABUSE = "confirmation on fresh deals", "the present numbers on those deals", "abusers"
+BANDS, SEARCH, BUYERS = "finding the bands", "search", "fitting the buyers"
+ROUGH, TIERS = "rough prices, to measure the tasks at", "the tiers"
+AFTER, BEFORE, ABUSE = "the numbers found, on fresh deals", "the present numbers on those deals", "abusers"
 SKILL, TASK_STUDY, REFITS = "second skill level", "the task study at both lists", "two re-fits of the players"
-EDGES, PACKAGE = "the edges at the ends of the ranges", "tiers and thresholds, in turns with the prices"
-ROUGH_SHARE, TIERS_SHARE = 0.2, 0.2  # of those games; the thresholds get the rest, in two halves
 SHARES = {
-    BANDS: 10,
-    PACKAGE: 25,
-    SEARCH: 40,
-    BUYERS: 8,
-    RANGES: 4,
-    AFTER: 16,
-    BEFORE: 5,
-    EDGES: 4,
-    ABUSE: 8,
-    SKILL: 5,
-    TASK_STUDY: 10,
+    ROUGH: 4, TIERS: 4, BANDS: 4, SEARCH: 50, BUYERS: 8, AFTER: 16, BEFORE: 5, ABUSE: 8, SKILL: 5, TASK_STUDY: 10,
     REFITS: 25,
-}
+}  # fmt: skip
+FITS = MOST_TRIALS + 8  # of the buyers: one for each trial, and a double one for each of the two lists
 REFITS_FROM = 1_000_000
-
-Spans = Mapping[str, Sequence[int]]  # by rule key, the least and the most that are as fair
 
 
 @dataclass(frozen=True)
@@ -83,8 +72,8 @@ class Tuning:
     lab: Lab
     space: Space
     ledger: Ledger
-    settings: dict[str, int] = field(default_factory=dict)
-    steps: Sequence[Step] = ()
+    settings: dict[str, Any] = field(default_factory=dict)
+    found: Sequence[Found] = ()
     checks: list[Check] = field(default_factory=list)
 
     @property
@@ -103,39 +92,71 @@ class Tuning:
         return PLACEHOLDER if self.prices and shipped and not own_prices else UNCHANGED
 
     @property
-    def _in_turns(self) -> bool:
-        """Tiers are searched, or tasks together with prices."""
-        tiers = any(is_tier(knob.key) for knob in self.space.knobs)
-        return tiers or (self.prices and bool(self.space.ids("task")))
+    def better(self) -> bool:
+        """Whether what was found clearly misses less than the present numbers, or the designer has barred those."""
+        own = {key: value for key, value in settings_of(self.lab.rules).items() if isinstance(value, int)}
+        barred = any(not k.low <= own.get(k.key, k.low) <= k.high for k in self.space.knobs if not is_tier(k.key))
+        barred |= bool(changes(self.lab.rules, self.space.fixed))
+        return barred or self.ledger.row(ALL_RULES, "miss_change").sign < 0
 
     def run(self) -> None:
         games, lab = self._budget(), self.lab
         lab.announce([(part, Setup.of(lab).arm("", 1).match, count) for part, count in games.items() if count])
-        fitting = games[BUYERS] // (ROUNDS + 5)
-        gauge = self._search_in_turns(games, fitting) if self._in_turns else self._search_at_once(games, fitting)
-        before = replace(Setup.of(lab), name=self.before, stream=advice.CONFIRM_STREAM)
+        gauge, fitting = self._search(games), games[BUYERS] // FITS
+        before = replace(Setup.of(lab), name=self.before, stream=refits.CONFIRM_STREAM)
         after = before.changed("", self.settings)
         before, after = (replace(setup, players=buyer.adapted(lab, setup, 2 * fitting)) for setup in (before, after))
         self._confirm(gauge, before, after, games)
         if self.prices:
-            ranges.trim(lab, after, self.ledger, Targets.of(lab.experiment).edge, games[EDGES])
             self._repeat_task_study(before, after, games[TASK_STUDY] // 2)
 
     def _budget(self) -> dict[str, int]:
-        first = self.lab.players[0]
+        first, tasked = self.lab.players[0], bool(self.space.ids("task"))
         buying = self.prices and buyer.has_buyer(first)
         needed = {
-            BANDS: bool(self.space.ids("task")),
-            PACKAGE: self._in_turns,
+            ROUGH: self.prices and tasked,
+            TIERS: any(is_tier(knob.key) for knob in self.space.knobs),
+            BANDS: tasked,
             BUYERS: buying,
             ABUSE: buying,
-            EDGES: self.prices,
             TASK_STUDY: self.prices,
             REFITS: self.lab.games >= REFITS_FROM and first.brain == "expert",
         }
         return whole(split(self.lab.games, SHARES, [part for part, wanted in needed.items() if not wanted]))
 
-    def _gauges(self, setup: Setup, games: int) -> dict[str, Gauge]:
+    def _search(self, games: Mapping[str, int]) -> Together:
+        """Tasks are harder at dear prices, so their tiers and bands are found at rough ones."""
+        lab, held = self.lab, dict(self.space.fixed)
+        knobs = [knob for knob in self.space.knobs if not is_tier(knob.key)]
+
+        def there(settings: Settings, name: str, stream: int = FIRST_STREAM) -> Setup:
+            return replace(Setup.of(lab).changed(name, settings), stream=stream)
+
+        def demand(settings: Settings, subjects: Collection[str], name: str, stream: int) -> Survey:
+            return Demand(lab, there(settings, name, stream), Targets.of(lab.experiment))
+
+        prices = [knob for knob in knobs if knob.subject.kind == "action"] if games[ROUGH] else []
+        rough = Search(demand, games[ROUGH], "search at rough prices", 2 * FIRST_STREAM)
+        starts = {each.knob: each.value for each in rough.run(prices, held=held, nearest=True, ranges=False)}
+        knobs = [replace(knob, start=starts.get(knob, knob.start)) for knob in knobs]
+        roughly = {key: at for knob, value in starts.items() for key, at in knob.at(value).items()}
+        if games[TIERS]:
+            setup = there(held | roughly, "search")
+            tiers = [knob for knob in self.space.knobs if is_tier(knob.key)]
+            held |= retiered(setup.rules, self._difficulty(setup, "tiers", games[TIERS])[1], tiers)
+        gauges, players = self._gauges(there(held | roughly, "search"), games[BANDS]), lab.players
+
+        def bench(settings: Settings, subjects: Collection[str], name: str, stream: int) -> Survey:
+            nonlocal players
+            setup = replace(there(settings, name, stream), players=players)
+            players = buyer.adapted(lab, setup, games[BUYERS] // FITS)
+            return self._survey(gauges, replace(setup, players=players), {Subject(each).kind for each in subjects})
+
+        self.found = Search(bench, games[SEARCH]).run(knobs, held=held, nearest=True)
+        self._enter(held)
+        return Together(gauges)
+
+    def _gauges(self, setup: Setup, games: int) -> dict[str, Any]:
         gauges: dict[str, Gauge] = {"prices": PriceGauge(Targets.of(self.lab.experiment))} if self.prices else {}
         if task_ids := self.space.ids("task"):
             gauges[TASKS] = self._threshold_gauge(setup, task_ids, games)
@@ -143,6 +164,12 @@ class Tuning:
             standard = Standard.of(bands_of(self.lab.experiment), aims_of(self.lab.experiment, self.lab.rules))
             gauges["elements"] = ElementGauge(self.lab, standard, self.space.elements)
         return gauges
+
+    def _survey(self, gauges: Mapping[str, Any], setup: Setup, kinds: Collection[str]) -> Survey:
+        own = {name: replace(setup, name=joined(setup.name, name)) for name in gauges}
+        surveys = [price_survey(self.lab, own["prices"], gauges["prices"])] if "action" in kinds else []
+        surveys += [gauges[TASKS].survey(self.lab, own[TASKS])] if "task" in kinds else []
+        return Surveys(surveys + ([gauges["elements"].survey(own["elements"])] if "elements" in gauges else []))
 
     def _task_gauge(self, turn: int) -> tasks.TaskGauge:
         """With roles to tune, [bands] is the tile study's."""
@@ -161,66 +188,15 @@ class Tuning:
         turn, fulfilled = self._difficulty(setup, "bands of the tiers", games)
         return ThresholdGauge(self._task_gauge(turn), task_ids, tier_bands(tasks.tier_marks(fulfilled, setup.rules)))
 
-    def _search_at_once(self, games: Mapping[str, int], fitting: int) -> Together:
-        gauge = Together(self._gauges(Setup.of(self.lab), games[BANDS]))
-        self._enter(*self._search(self.space.knobs, gauge, self.space.fixed, games, fitting))
-        return gauge
-
-    def _search_in_turns(self, games: Mapping[str, int], fitting: int) -> Together:
-        """Rough prices, the tiers at those, the thresholds, the prices in earnest, and the thresholds once more."""
-        lab, found, spare = self.lab, dict(self.space.fixed), games[PACKAGE]
-        by_tier = [knob for knob in self.space.knobs if is_tier(knob.key)]
-        by_step = [knob for knob in self.space.knobs if knob.key.endswith(".threshold")]
-        others = [knob for knob in self.space.knobs if knob not in by_tier + by_step]
-
-        def there(name: str) -> Setup:
-            return replace(Setup.of(lab).changed(name, found), stream=SEARCH_STREAM)
-
-        if prices := [knob for knob in others if knob.subject.startswith("action:")]:
-            demand = DemandGauge(Targets.of(lab.experiment))
-            found |= Search(lab, prices, demand, there(""), rounds=ROUNDS).run(int(spare * ROUGH_SHARE))
-            others = [replace(knob, start=found.get(knob.key, knob.start)) for knob in others]
-        if by_tier:
-            _, fulfilled = self._difficulty(there("search"), "tiers", spare * TIERS_SHARE)
-            found |= retiered(there("").rules, fulfilled, by_tier)
-        gauge = Together(self._gauges(there("search"), games[BANDS]))
-        meter, half = gauge.gauges[TASKS], spare * (1 - ROUGH_SHARE - TIERS_SHARE) / 2
-        assert isinstance(meter, ThresholdGauge)
-
-        spans: Spans = {}
-        if others:
-            if by_step:
-                found |= settings_at(advice.Measuring(lab, meter).climb(there("first"), by_step, None, half))
-            rest = {name: each for name, each in gauge.gauges.items() if name != TASKS} or gauge.gauges
-            found, spans = self._search(others, Together(rest), found, games, fitting)
-        if by_step:
-            count = half if others else 2 * half + games[SEARCH]
-            found |= advice.Measuring(lab, meter).nearest(there("last"), by_step, count)
-        self._enter(found, spans)
-        return gauge
-
-    def _search(
-        self, knobs: Sequence[Knob], gauge: Together, held: Mapping[str, int], games: Mapping[str, int], fitting: int
-    ) -> tuple[dict[str, int], Spans]:
-        lab = self.lab
-        screen = DemandGauge(Targets.of(lab.experiment)) if list(gauge.gauges) == ["prices"] else None
-        search = Search(
-            lab, knobs, gauge, Setup.of(lab).changed("", held), screen,
-            lambda setup: buyer.adapted(lab, setup, fitting), ROUNDS,
-        )  # fmt: skip
-        found = search.run(games[SEARCH])
-        search.probe(found, games[RANGES])
-        self.steps, ends = search.steps, [[knob.at(end) for end in search.fair_range(found, knob)] for knob in knobs]
-        return {**held, **found}, {key: sorted((low[key], high[key])) for low, high in ends for key in low}
-
-    def _enter(self, settings: dict[str, int], spans: Spans) -> None:
-        self.settings, present = settings, settings_of(self.lab.rules)
-        for key, value in settings.items():
-            subject = Subject.of_key(key)
-            row = self.ledger.add(exact(value).named(subject, advice.ADVISED), at=key)
-            self.ledger.put(replace(row, low=spans.get(key, (value,))[0], high=spans.get(key, (value,))[-1]))
-            if isinstance(own := present.get(key), int):
-                self.ledger.add(exact(own).named(subject, "setting"), variant=self.before, at=key)
+    def _enter(self, held: Settings) -> None:
+        self.settings = {**held, **{key: value for each in self.found for key, value in each.settings.items()}}
+        for key, value in held.items():
+            self.ledger.add(exact(value).named(Subject.of_key(key), ADVISED), at=key)
+        for found in self.found:
+            enter_numbers(self.ledger, found, self.settings)
+        for key, own in settings_of(self.lab.rules).items():
+            if key in self.settings and isinstance(own, int):
+                self.ledger.add(exact(own).named(Subject.of_key(key), "setting"), variant=self.before, at=key)
 
     def _confirm(self, gauge: Gauge, before: Setup, after: Setup, games: Mapping[str, int]) -> None:
         lab = self.lab
@@ -231,7 +207,7 @@ class Tuning:
         self.ledger.add(change_of(miss(old.values()), miss(new.values())))
         skill = checks.second_skill(lab, after)
         enter(self.ledger, take(lab, gauge, [skill.setup], games[SKILL])[0].values(), skill.name)
-        refitted = advice.under_refits(lab, gauge, after, games[REFITS] // 2)
+        refitted = refits.under_refits(lab, gauge, after, games[REFITS] // 2)
         self.checks = [skill, *checks.refits([replace(after, name=name) for name in refitted])]
         for name, readings in refitted.items():
             enter(self.ledger, readings.values(), name)
