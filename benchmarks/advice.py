@@ -48,6 +48,7 @@ def generated(fan: Path, count: int, seed: int) -> Iterator[tuple[str, dict[str,
     for name in (name for _ in range(count) for name in chance.sample(names, len(names))):
         knob = chance.choice(knobs[name])
         value = chance.choice(sorted({round(knob.start * times) for times in TIMES} - {0, knob.start}) or [knob.high])
+        value = min(value, knob.high)
         label = f"{Path(name).stem} {knob.key} {knob.start} → {value}"
         found[label] = {
             "sets": ("base", name),

@@ -22,7 +22,7 @@ from analysis.spec.manifest import Manifest
 from analysis.spec.plan import Lab
 from analysis.stats import CHANGE, Reading
 from analysis.studies.tiles import precedents, whole_game
-from analysis.studies.tiles.contents import base_roles
+from analysis.studies.tiles.contents import base_roles, rules_of
 from analysis.studies.tiles.elements import Element, Elements, elements_of, part_of
 from analysis.studies.tiles.measure import DRAW_VALUE, LUCK, STAKE, TAKEOVER, WORTH, Measured
 from analysis.studies.tiles.plan import FREE, Table, barring
@@ -41,7 +41,7 @@ PRECISION, FINEST = 0.08, 0.2  # of a worth: as a share of it, or else in points
 
 
 def measure(name: str) -> Printed:
-    rules, found = precedents.rules_of(name), dict[str, Precedent]()
+    rules, found = rules_of(name), dict[str, Precedent]()
     players = (roster.player("expert", rules),) * MIN_PLAYERS
     manifest = Manifest(seed=SEED, budget=1, experiment=Experiment(seed=SEED), rules=rules, players=players)
     printed = [*(f"role:{role}" for role in base_roles(rules)), *(f"tile:{tile.id}" for tile in rules.tiles)]

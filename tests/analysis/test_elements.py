@@ -5,7 +5,7 @@ import pytest
 from analysis.search.knobs import rate_knob, together
 from analysis.studies.tiles.contents import own_roles, playable_roles, rival_roles, shuffled_tiles, staying_roles
 from analysis.studies.tiles.elements import elements_of, switched_off, tiles_of, unbooked
-from sim.sets import load_rules
+from sim.sets import change, load_rules
 
 MILLERS = ["base", "millers-beekeepers"]
 LODGE = """
@@ -115,3 +115,9 @@ def test_a_family_keeps_its_proportions():
     joint = together([rate_knob(rules, f"role:{kind}-dairyman") for kind in ("regional", "local")])
     assert [joint.at(6)[f"role.{kind}-dairyman.points"] for kind in ("local", "regional")] == [6, 3]
     assert joint.subjects == ("role:local-dairyman", "role:regional-dairyman")
+
+
+def test_a_rate_that_is_changed_back_leaves_its_set_as_printed():
+    doubled = load_rules(["base", "german-monasteries"], settings={"role.prior.end_points": 2})
+    back = change(doubled, {"role.prior.end_points": 1})
+    assert [elements_of(rules).single[0].changed for rules in (doubled, back)] == [True, False]

@@ -8,6 +8,7 @@ import pytest
 from analysis.request import Request, draft
 from analysis.stats import is_flagged, with_error
 from analysis.studies.tiles import precedents
+from analysis.studies.tiles.contents import rules_of
 from analysis.studies.tiles.elements import elements_of
 from analysis.studies.tiles.settings import Bands, aims_of, bands_of, idle_settings
 from analysis.studies.tiles.standard import TESTS, Standard
@@ -43,7 +44,7 @@ def test_a_stamp_follows_the_rules_and_the_players(monkeypatch):
 def test_of_the_official_elements_only_the_two_extremes_are_out_of_line_without_their_own_set(seats):
     flagged = set()
     for name in OFFICIAL[1:]:
-        elements = elements_of(precedents.rules_of(name))
+        elements = elements_of(rules_of(name))
         printed = {each.subject: each for each in precedents.read().sets[name].precedents}
         for element in (each for each in (*elements.wholes(), *elements.tiles) if each.subject in printed):
             for measure in TESTS.keys() & printed[element.subject].figures.keys():

@@ -22,13 +22,14 @@ from analysis.studies.tiles.plan import Table
 from analysis.studies.tiles.standard import Standard
 from analysis.studies.tiles.survey import Box
 from analysis.subject import Subject
-from analysis.verdicts import TOO_WEAK, Verdict
+from analysis.verdicts import TOO_STRONG, TOO_WEAK, Verdict
 from sim.model import RuleSet
 from sim.sets import change
 from strategies import batch
 
 TRIAL_SCALE = 0.3  # of a first round: a trial that is far out is known by then
 MOST_OFFERED, MOST_FOR_A_CHOICE = 3, 2  # other rules
+TURNS = {TOO_STRONG: 0, TOO_WEAK: 2}  # all else has the turn between
 TRIALS_OF_A_RULE = 3
 RULE_SHARE, FURTHER_SHARE = 0.35, 0.1  # of the games that are left, for one other rule; and once another works
 DEAREST = 2  # times the cost of a game, for a rule that is only a further offer
@@ -92,14 +93,13 @@ class Adviser:
         return by_family(rules, free, [each.subject for each in self.verdicts if each.chief.subject == each.subject])
 
     def advise(self, now: Sequence[Target]) -> Advice:
-        """What is too strong comes first, since it crowds out the rest: that may then be fine as it is."""
+        """What is too strong comes first, and what is too weak last: each may be fine once those before it are."""
         advice, experiment = Advice(self.lab.rules, []), self.lab.experiment
-        weak = [
-            each.subject for each in self.verdicts if each.verdict == TOO_WEAK and each.subject in self.blame.elements
-        ]
-        strong = [subject for subject in self.blame.elements if subject not in weak]
-        for subjects in filter(None, (strong, weak)):
-            self._numbers(advice, subjects, () if advice.settings else now, last=subjects is weak or not weak)
+        turn = {each.subject: TURNS.get(each.verdict, 1) for each in self.verdicts}
+        turns = sorted({turn.get(subject, 1) for subject in self.blame.elements})
+        for number in turns:
+            subjects = [subject for subject in self.blame.elements if turn.get(subject, 1) == number]
+            self._numbers(advice, subjects, () if advice.settings else now, last=number == turns[-1])
             self._other_rules(advice, subjects)
         if experiment.other_rules:
             self._other_rules(advice, [each for each in experiment.focus if each not in self.blame.elements])

@@ -61,8 +61,13 @@ def definition(rules: RuleSet, role: str) -> Role | Terrain:
 
 
 @cache
+def rules_of(name: str) -> RuleSet:
+    """A built-in set with the base game."""
+    return load_rules(list(dict.fromkeys(["base", name])))
+
+
 def base_rules() -> RuleSet:
-    return load_rules(["base"])
+    return rules_of("base")
 
 
 def base_roles(rules: RuleSet) -> list[str]:

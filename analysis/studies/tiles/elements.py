@@ -14,6 +14,7 @@ from analysis.studies.tiles.contents import (
     in_deck,
     is_as_printed,
     own_roles,
+    rules_of,
     shuffled_tiles,
 )
 from analysis.subject import Subject
@@ -75,7 +76,8 @@ def elements_of(rules: RuleSet, also: Collection[str] = ()) -> Elements:
     roles = dict.fromkeys([*own_roles(rules), *(role for role in base_roles(rules) if f"role:{role}" in also)])
     single = [*(_role(rules, role) for role in roles), *_others(rules)]
     keyed = {Subject.of_key(key) for key, _ in rules.settings}
-    changed = {p.set for kind in KEYED for p in getattr(rules, f"{kind}s") if Subject.of(kind, p.id) in keyed}
+    parts = ((kind, p) for kind in KEYED for p in getattr(rules, f"{kind}s") if Subject.of(kind, p.id) in keyed)
+    changed = {p.set for kind, p in parts if p.set not in OFFICIAL or p not in getattr(rules_of(p.set), f"{kind}s")}
     single = [replace(element, changed=element.set in changed) for element in single]
     added = [element for element in single if element.kind != "base"]
     tiled = [tile.set for tile in rules.tiles if in_deck(rules, tile)]

@@ -6,10 +6,9 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from analysis.spec.manifest import digest
+from analysis.studies.tiles.contents import rules_of
 from analysis.studies.tiles.elements import Kind
 from analysis.subject import Subject
-from sim.model import RuleSet
-from sim.sets import load_rules
 from sim.sets.library import OFFICIAL
 from strategies import batch, roster
 
@@ -50,10 +49,6 @@ class Printed(BaseModel):
 class Precedents(BaseModel):
     version: int = FORMAT
     sets: dict[str, Printed] = {}
-
-
-def rules_of(name: str) -> RuleSet:
-    return load_rules(list(dict.fromkeys(["base", name])))
 
 
 def stamp(name: str) -> str:
