@@ -69,8 +69,8 @@ class Response:
         start = min(max(self.knob.start, self.knob.low), self.knob.high)
         if not self.open_values:
             return None
-        if fine := [value for value in self.played if value in self.open_values and self.passes(value, [FINE])]:
-            return min(fine, key=lambda value: abs(value - start))
+        if self._fine:
+            return self.nearest_fine(start)
         values = self._within_reach(self.open_values)
         for value, ways in self.pushed.items():
             values = [each for each in values if all((each - value) * way > 0 for way in ways)] or values
@@ -80,6 +80,13 @@ class Response:
         if misses.min() and not any(value in self.played for value in values) and (way := self._only_way()):
             return self._stride(values, way)
         return min(zip(misses.round(6), (abs(value - start) for value in values), values, strict=True))[2]
+
+    @property
+    def _fine(self) -> list[int]:
+        return [value for value in self.played if value in self.open_values and self.passes(value, [FINE])]
+
+    def nearest_fine(self, otherwise: int) -> int:
+        return min(self._fine, key=lambda value: abs(value - self.knob.start), default=otherwise)
 
     def nearest(self) -> int:
         """Of the numbers played within its bounds, the one that misses least."""

@@ -104,6 +104,8 @@ class Search:
         for side in (0, 1) * END_TRIALS if ranges and chosen else ():
             assert chosen
             self._try_end([r for r in responses if r.knob in passed], chosen, side, held)
+        if len(responses) == len(passed) == 1:  # an end that was fine may be a smaller change
+            passed = {knob: responses[0].nearest_fine(value) for knob, value in passed.items()}
         return [_found(response, passed.get(response.knob)) for response in responses]
 
     def _trial(self, values: Mapping[Knob, int], held: Settings) -> Trial:
