@@ -53,9 +53,9 @@ IDEAS = {  # {n} is the number that was searched, and {of} what the change is of
     "rival": "more points for {of}",
 }
 NO_NUMBER = {  # by step
-    "redesign": ("nothing was found", "no number or simple rule mends it"),
-    "occasion": ("check when it applies", "no number can help"),
-    "follows": ("keep", "the other changes mend it"),
+    "redesign": ("nothing was found", "(no number or simple rule mends it)"),
+    "occasion": ("check when it applies", "(no number can help)"),
+    "follows": ("keep", "(the other changes mend it)"),
 }
 FIGURES = {WORTH: "its worth is {} points", TAKEOVER: "it brings {} points for every 100 of the base game's"}
 FIGURES[COST] = "always choosing alike costs at least {} points a time"
@@ -75,32 +75,34 @@ def cell(run: Run, finding: Finding[Any]) -> tuple[str, str]:
         after = change(run.rules, advice.settings)
         lead = rate_knob(after, finding.subject)
         rate = f"at {amount(lead.key, lead.start)} {paid_for(after, lead.key)}" if lead else ""
-        return _idea(run, advice.others[0]), "; ".join(filter(None, [rate, _besides(advice, 1)]))
+        return _idea(run, advice.others[0]), sentences(rate, _besides(advice, 1))
     if step in NO_NUMBER:
         return NO_NUMBER[step]
     stands = not is_flagged(finding.verdict) and finding.verdict != UNDECIDED and step != "more games"
     several_counts = any("_plus" in key or ".plus" in key for key in rates(run.rules, finding.subject))
     if knob is None or (stands and several_counts and step != "change"):
-        return "keep" * stands, "more games may find a rule" * (step == "more games" and is_flagged(finding.verdict))
+        return "keep" * stands, "(more games may find a rule)" * (step == "more games" and is_flagged(finding.verdict))
     key, now, per = knob.key, knob.start, paid_for(run.rules, knob.key)
     if not (advice and step == "change"):
         if step == "more games" and is_flagged(finding.verdict):
             way = "more" if finding.verdict == TOO_WEAK else "fewer"
             return f"{now} → {way}{' points' * (amount(key, now) != str(now))}", per
-        return f"{'keep' if stands else 'now'} {amount(key, now)}", "; ".join(filter(None, [per, _besides(advice, 0)]))
+        return f"{'keep' if stands else 'now'} {amount(key, now)}", sentences(per, _besides(advice, 0))
     new, (low, high), before = advice.settings[key], advice.spans[key], rates(run.rules, finding.subject)
     others = [
         f"{field_name(other)} {f'stay {to}' if before.get(other) == to else f'{before.get(other)} → {to}'}"
         for other, to in advice.settings.items()
         if (before.get(other), to) != (now, new)
     ]
-    more = [per, *others, f"{low} to {high} would do" * (low < high), _besides(advice, 0)]
-    return f"{now} → {amount(key, new)}" if new != now else f"keep {amount(key, now)}", "; ".join(filter(None, more))
+    more = [per, *others, f"{low} to {high} would do" * (low < high)]
+    return f"{now} → {amount(key, new)}" if new != now else f"keep {amount(key, now)}", sentences(
+        "; ".join(filter(None, more)), _besides(advice, 0)
+    )
 
 
 def _besides(advice: Suggestion | None, advised: int) -> str:
     count = len(advice.others) - advised if advice else 0
-    return f"{count} other rule{'s work' if count > 1 else ' works'} too" * (count > 0)
+    return f"({count} other rule{'s work' if count > 1 else ' works'} too)" * (count > 0)
 
 
 def _idea(run: Run, rule: OtherRule) -> str:

@@ -68,7 +68,7 @@ def test_where_one_point_is_too_many_a_rule_is_found_that_holds_on_other_deals(r
     keys = {"sets": ["base", str(tmp_path / "mine.toml")], "players": "2,4", "strategies": "greedy", "calibrate": False}
     _, outcome = run_study("tiles", games=20_000, **keys)
     finding = next(each for each in outcome.findings if each.subject == "rule:survey")
-    assert finding.advice.step == "rule" and len(finding.advice.others) >= 2
+    assert finding.advice.step == "rule" and [rule.idea for rule in finding.advice.others] == ["cap"]
     assert "rule.survey.up_to" in outcome.recommended
     told = next(each for each in report_on(outcome).findings if each.subject == "rule:survey")
     assert "No number mends it" in told.advice and "counting at most" in told.advice

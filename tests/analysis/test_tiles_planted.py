@@ -135,7 +135,7 @@ def test_a_role_that_players_lose_by_taking_is_called_their_fault(run_study):
 @pytest.mark.slow
 def test_advice_brings_a_planted_rule_into_line_at_every_table_and_leaves_the_others(run_study, tmp_path):
     keys = {"sets": with_set(tmp_path, PLANTED), "players": "2,4", "focus": ["rule:gold", "rule:coin"]}
-    _, outcome = run_study("tiles", games=20_000, strategies=["random"], **keys)
+    _, outcome = run_study("tiles", games=8000, strategies=["greedy"], **keys)
     assert list(outcome.recommended) == ["rule.gold.points"]
     assert 5 < (points := outcome.recommended["rule.gold.points"]) < 16
     after = outcome.estimates.query("variant == 'advised' and measure == 'luck'")

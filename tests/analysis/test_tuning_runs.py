@@ -78,7 +78,7 @@ def test_a_hopeless_tuning_is_refused_before_any_game(command, tmp_path):
 @pytest.mark.slow
 def test_prices_thresholds_and_tiers_are_tuned_as_one_package_with_two_cards(run_study):
     what = ["swap-tile", "road-5", "tiers"]
-    keys = {"rules": {"task.road-5.threshold": 3}, "tune": {"what": what}}
+    keys = {"rules": {"task.road-5.threshold": 3}, "tune": {"what": what, "bounds": {"swap-tile": [1, 3]}}}
     lab, outcome = run_study("tune", games=5000, calibrate=False, **keys)
     assert outcome.recommended["task.city-lead.points"] < 3
     assert outcome.recommended["action.swap-tile.price"] >= 1 and "task.road-5.threshold" in outcome.recommended

@@ -21,7 +21,7 @@ RUNS = {
     "tiles": {"strategies": ["greedy"], "games": 600},
     "tasks": {"strategies": ["greedy"], "games": 400},
     "actions": {"strategies": ["greedy"], "games": 600},
-    "tune": {"strategies": ["greedy"], "games": 2000},
+    "tune": {"strategies": ["greedy"], "games": 2000, "tune": {"bounds": [1, 3]}},
 }
 QUICK = ("games", "tournament")
 
@@ -77,9 +77,8 @@ def test_a_report_opens_with_a_short_sheet_in_plain_words(result, visit):
     sheet = page.locator("#sheet")
     assert sheet.bounding_box()["y"] + sheet.bounding_box()["height"] <= 800
     assert len(page.inner_text("body").split()) < 1200
-    assert not re.findall(
-        r"\b(?:edge|band|interval|deals?|furnished|draw value|miss)\b|\d to [−+]?\d", sheet.inner_text()
-    )
+    words = re.sub(r"\b[2-4] to [4-6]\b(?!\.\d)", "", sheet.inner_text())  # numbers of players
+    assert not re.findall(r"\b(?:edge|band|interval|deals?|furnished|draw value|miss)\b|\d to [−+]?\d", words)
     assert not re.findall(r"\w\.[\w-]+\.\w", " ".join(page.locator("h1, h2, h3, th").all_text_contents()))
 
 

@@ -126,7 +126,7 @@ def test_a_what_if_is_drawn_among_the_precedents(run_study):
     options = {"focus": ["beekeeper"], "games": 2400, "calibrate": False, "players": 2}
     report = studies.report_on(run_study("tiles", variants=variants, **options)[1])
     rows = {row.name: row for row in report.rows}
-    assert rows["rich"].detail == "beekeeper points in play 2 → 30"
+    assert rows["rich"].detail == "beekeeper points in play 2 → 30; points at the end stay 2"
     assert (rows["plain"].verdict, rows["plain"].per) == ("too strong", "of all points")
     assert rows["beekeeper as it is now"].change == "keep 2 points"
     assert {"beekeeper", "beekeeper: plain", "beekeeper: rich", "abbot"} <= set(report.charts[0].data["label"])

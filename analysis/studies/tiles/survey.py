@@ -11,7 +11,7 @@ from analysis.studies.tiles.measure import HAPPENS, TAKEOVER, WORTH, Measured
 from analysis.studies.tiles.plan import FREE, Table, barring
 from analysis.studies.tiles.standard import Standard
 
-IDLE = 0.25  # of an even part of its family's points: a member that scores less is judged alone
+IDLE = 0.1  # of an even part of its family's points: a member that scores less is judged alone
 
 
 @dataclass
