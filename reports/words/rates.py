@@ -90,14 +90,20 @@ def cell(run: Run, finding: Finding[Any]) -> tuple[str, str]:
         return f"{'keep' if stands else 'now'} {amount(key, now)}", sentences(per, _besides(advice, 0))
     new, (low, high), before = advice.settings[key], advice.spans[key], rates(run.rules, finding.subject)
     others = [
-        f"{field_name(other)} {f'stay {to}' if before.get(other) == to else f'{before.get(other)} → {to}'}"
+        _moved(run, other, before.get(other), to)
         for other, to in advice.settings.items()
         if (before.get(other), to) != (now, new)
     ]
-    more = [per, *others, f"{low} to {high} would do" * (low < high)]
-    return f"{now} → {amount(key, new)}" if new != now else f"keep {amount(key, now)}", sentences(
-        "; ".join(filter(None, more)), _besides(advice, 0)
-    )
+    more = "; ".join(filter(None, [per, f"{low} to {high} would do" * (low < high), *others]))
+    moved = f"{now} → {amount(key, new)}" if new != now else f"keep {amount(key, now)}"
+    return moved, sentences(more, _besides(advice, 0))
+
+
+def _moved(run: Run, key: str, old: int | None, new: int) -> str:
+    """A further count has no name but what it pays for."""
+    if "plus" in key.rpartition(".")[2]:
+        return f"{f'still {new}' if old == new else f'{old} → {new}'} {paid_for(run.rules, key)}"
+    return f"{field_name(key)} {f'stay {new}' if old == new else f'{old} → {new}'}"
 
 
 def _besides(advice: Suggestion | None, advised: int) -> str:
