@@ -31,7 +31,7 @@ TRIAL_SCALE = 0.3  # of a first round: a trial that is far out is known by then
 MOST_OFFERED, MOST_FOR_A_CHOICE = 3, 2  # other rules
 TURNS = {TOO_STRONG: 0, TOO_WEAK: 2}  # all else has the turn between
 TRIALS_OF_A_RULE = 3
-RULE_SHARE, FURTHER_SHARE = 0.35, 0.1  # of the games that are left, for one other rule; and once another works
+RULE_SHARE, FURTHER_SHARE = 0.35, 0.1  # of the games that are left, for one rule; and for a further one, or a choice
 DEAREST = 2  # times the cost of a game, for a rule that is only a further offer
 
 
@@ -164,9 +164,10 @@ class Adviser:
             dearer = max(self._cost(in_order(held, knob.at(knob.start))) / self._cost({}), 1)
             if len(working) == most or (working and dearer > DEAREST):
                 continue
-            share, trials = search.games * (FURTHER_SHARE if working else RULE_SHARE), search.trials
+            first = not (working or self.choosing)
+            share, trials = search.games * (RULE_SHARE if first else FURTHER_SHARE), search.trials
             kept, search.games = search.games - share, share / dearer
-            (found,) = search.run([knob], held=held, most=TRIALS_OF_A_RULE, ranges=needed and not working)
+            (found,) = search.run([knob], held=held, most=TRIALS_OF_A_RULE, ranges=needed and first)
             search.games = kept + search.games * dearer
             working += [found] * found.passed
             all_tried &= found.passed or found.exhausted or search.trials - trials >= TRIALS_OF_A_RULE
