@@ -106,7 +106,7 @@ class Search:
             self._try_end([r for r in responses if r.knob in passed], chosen, side, held)
         if len(responses) == len(passed) == 1:  # an end that was fine may be a smaller change
             passed = {knob: responses[0].nearest_fine(value) for knob, value in passed.items()}
-        return [_found(response, passed.get(response.knob)) for response in responses]
+        return [_found(response, passed.get(response.knob), ranged=ranges) for response in responses]
 
     def _trial(self, values: Mapping[Knob, int], held: Settings) -> Trial:
         self.trials += 1
@@ -154,8 +154,8 @@ def _passed(trial: Trial, responses: Sequence[Response]) -> list[Response]:
     return [r for r in responses if r.knob in trial.values and r.passes(trial.values[r.knob])]
 
 
-def _found(response: Response, passed: int | None) -> Found:
+def _found(response: Response, passed: int | None, *, ranged: bool) -> Found:
     value = response.nearest() if passed is None else passed
-    span = (value, value) if passed is None else response.span(value)
+    span = response.span(value) if ranged and passed is not None else (value, value)
     targets, exhausted = response.played.get(value, ()), passed is None and not response.open_values
     return Found(response.knob, value, passed is not None, exhausted, span, targets, *response.bracket)
