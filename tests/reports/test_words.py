@@ -136,7 +136,7 @@ def test_a_row_gives_every_number_now_and_to_try_and_what_it_is_paid_for():
     told = words_of(finding := replace(finding, checks=checks), ledger)
     (row,) = told.rows
     assert (row.verdict, row.change) == ("too strong", "3 → 1 point")
-    assert row.per == "per unfinished city; points at the end stay 1; 1 to 2 would do"
+    assert row.per == "per unfinished city; 1 to 2 would do; points at the end stay 1"
     assert row.sure == "Depends on the stand-in tiles"
     assert told.headline == "The miller is too strong, but that depends on the stand-in tiles."
     assert words_of(replace(finding, checks=checks[1:]), ledger).rows[0].sure == "Fairly sure"
