@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from analysis.search.knobs import Knob, in_order, rates
+from analysis.search.search import Settings
 from analysis.subject import Subject
 from sim.errors import InputError
 from sim.limits import MAX_FIGURES
@@ -25,7 +26,6 @@ SMALLER = {"map": "5x5", "network": "feature", "lines": "plus", "field": "3x3", 
 LARGER = {"tile": "plus", "plus": "3x3", "diagonals": "3x3", "3x3": "5x5", "feature": "network"}
 FIRST_CAP, MOST_CAP, FIRST_BONUS, MOST_BONUS, MOST_KINDS = 4, 30, 3, 20, 2
 
-Settings = Mapping[str, Any]
 RateKnob = Callable[[RuleSet], Knob | None]  # the subjects' rates under some rules, as the designer has bounded them
 
 

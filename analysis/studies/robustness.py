@@ -15,10 +15,6 @@ def its_verdict(row: Estimate) -> object:
     return None if row.verdict == UNDECIDED else row.verdict
 
 
-def its_sign(row: Estimate) -> object:
-    return row.sign or None
-
-
 @dataclass(frozen=True)
 class Robustness:
     ledger: Ledger

@@ -160,9 +160,12 @@ class Adviser:
         self, rules: Sequence[Knob], subjects: Sequence[str], held: Settings, most: int, *, needed: bool
     ) -> Others:
         working, all_tried, search = list[Found](), True, self.search
+        usual_cost = self._cost({})
         for knob in rules:
-            dearer = max(self._cost(in_order(held, knob.at(knob.start))) / self._cost({}), 1)
-            if len(working) == most or (working and dearer > DEAREST):
+            if len(working) == most:
+                break
+            dearer = max(self._cost(in_order(held, knob.at(knob.start))) / usual_cost, 1)
+            if working and dearer > DEAREST:
                 continue
             first = not (working or self.choosing)
             share, trials = search.games * (RULE_SHARE if first else FURTHER_SHARE), search.trials

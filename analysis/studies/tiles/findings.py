@@ -74,13 +74,9 @@ class Evidence:
                 own.pop(whole.subject, None)
         return sorted(own.values(), key=lambda each: gravity(each.figure), reverse=True)
 
-    def sheet(self) -> list[Verdict]:
-        """A choice has a row only where it is no real one."""
-        asked = [
-            finding.facts.after
-            for finding in what_ifs.findings(self.lab, self.box, self.verdicts)
-            if finding.kind == what_ifs.KIND and finding.facts.after
-        ]
+    def sheet(self, variants: Sequence[Finding[Any]]) -> list[Verdict]:
+        """With the verdicts of the findings on variants. A choice has a row only where it is no real one."""
+        asked = [each.facts.after for each in variants if each.kind == what_ifs.KIND and each.facts.after]
         return [*self.own, *(option for option in self.options if option.flagged), *asked]
 
     def findings(self) -> list[Finding[Any]]:

@@ -47,11 +47,12 @@ def run(lab: Lab) -> Outcome:
     evidence = Evidence(lab, work.box, verdicts, options, advice, checked, judge.enough)
     facts = Facts(standard, tables[0].elements, idle, what_if)
     outcome = Outcome.of(lab, lab.ledger.table(lab.seats), evidence.findings(), facts)
-    outcome.verdicts = evidence.sheet()
+    tried = what_ifs.findings(lab, work.box, verdicts)
+    outcome.verdicts = evidence.sheet(tried)
     if not what_if and any(verdict.stands or verdict.flagged for verdict in asked):
         outcome.recommended = advice.settings
         outcome.findings.append(rule_sheet(lab, work.own[0], advice.settings))
-    return add_comparison(outcome, work.comparison(), what_ifs.findings(lab, work.box, verdicts))
+    return add_comparison(outcome, work.comparison(), tried)
 
 
 def elements_for(lab: Lab, rules: RuleSet) -> Elements:
