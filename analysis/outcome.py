@@ -89,6 +89,7 @@ class Outcome:
     recommended: Mapping[str, Any] | None = None  # advised rule settings by dotted key, for recommended.toml
     recommended_study: str = ""  # the study that recommended.toml names, if not the run's own
     verdicts: Sequence[Verdict] = ()  # of a study that judges several tables
+    other_tables: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)  # settings that differ, by players
 
     @classmethod
     def of(cls, lab: Lab, ledger: Ledger, findings: Iterable[Finding], *facts: object) -> "Outcome":

@@ -156,6 +156,7 @@ class Report:
     columns: Sequence[str] = ("", "Verdict", "Now → try", "How sure")
     effects_heading: str = "The game as a whole"
     verdicts: pd.DataFrame | None = None  # by table too, where the study judges several
+    other_tables: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)  # settings that differ, by players
     games: int = 0  # that it rests on; 0 in the conclusions of a version that did not note them
 
     @property

@@ -60,6 +60,7 @@ def report_on(outcome: Outcome, games: int | None = None) -> Report:
         _next_step(outcome),
     )
     report.columns, report.effects_heading = part("columns", report.columns), part("effects", report.effects_heading)
+    report.other_tables = outcome.other_tables
     report.verdicts = _verdicts(outcome.verdicts, findings) if outcome.verdicts else None
     report.columns = (*report.columns[:2], _numbers_heading(findings, report.columns[2]), report.columns[3])
     return report
