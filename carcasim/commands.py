@@ -66,7 +66,7 @@ def _tell(lab: StoredLab, outcome: Report) -> None:
     if outcome.recommended:
         say(f"Advised settings: {lab.folder / RECOMMENDED}")
     if (lab.folder / rule_sheet.FILE_NAME).is_file():
-        say(f"Rule sheet to print: {lab.folder / rule_sheet.FILE_NAME}")
+        say(f"{rule_sheet.kind_in(outcome).capitalize()} to print: {lab.folder / rule_sheet.FILE_NAME}")
     say(f"To share: {lab.folder / sending.FILE_NAME}, or the picture sheet.png beside it")
     say(f"Report: {lab.folder / replays.REPORT}")
 

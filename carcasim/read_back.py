@@ -5,12 +5,14 @@ from typing import Any
 
 from carcasim.console import paragraph, say
 from sim import words
+from sim.action_words import action_terms
 from sim.english import counted, listed
 from sim.model import Action, Named, RuleSet, Task, Tile
 from sim.sets.faces import face_words
 from sim.sets.source import Entry, Source
 from sim.sets.values import spelt_as
 from sim.sets.writing import toml_value
+from sim.task_words import task_terms
 
 _DESCRIBED: dict[str, Callable[[RuleSet, str], str]] = {
     "role": words.describe_role,
@@ -69,8 +71,9 @@ def _words(rules: RuleSet, kind: str, part: Named) -> str:
         return f"{'; '.join(filter(None, [counted(part.copies, 'copy'), *face]))}."
     said = _DESCRIBED[kind](rules, part.id)
     if isinstance(part, Task):
-        return f"{said} It is worth {counted(part.points, 'task point')}."
+        return " ".join([said, *task_terms(rules, part.id), f"It brings {counted(part.points, 'task point')}."])
     if isinstance(part, Action):
+        said = " ".join([said, *action_terms(rules, part.id)])
         return f"{said} It costs {part.price}{'' if part.enabled else ', but is not on sale'}."
     return said
 

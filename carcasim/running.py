@@ -138,7 +138,7 @@ def publish(lab: StoredLab, report: Report, monitor: Monitor) -> None:
     linked = dict.fromkeys(link.game for finding in report.findings for link in finding.games)
     links = write_linked(lab, list(linked)[:MOST_LINKS], monitor)
     (lab.folder / rule_sheet.FILE_NAME).unlink(missing_ok=True)  # of advice that more games have overturned
-    for finding in (finding for finding in report.findings if finding.kind == rule_sheet.KIND):
+    for finding in (finding for finding in report.findings if finding.kind in rule_sheet.KINDS):
         games = {link: from_run(lab, link.game, monitor).table for link in finding.games if link.game in links}
         rule_sheet.write(report, lab.experiment.tables, games, lab.folder)
     article.write(report, lab.folder, command=lab.manifest.command, partial=partial_notice(lab), links=links)

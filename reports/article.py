@@ -62,7 +62,7 @@ def write(
         "download": _table_file,
         "sheet_picture": pages.embedded((folder / SHEET).read_bytes(), "image/png"),
         "kept": len(shown),
-        "rule_sheet": rule_sheet.FILE_NAME * (rule_sheet.FILE_NAME in replays),
+        "rule_sheet": (rule_sheet.FILE_NAME, rule_sheet.kind_in(report)) * (rule_sheet.FILE_NAME in replays),
     }
     pages.save(folder / sending.FILE_NAME, pages.render("report.html", **parts, replays=replays, to_send=""))
     return pages.save(folder / "report.html", _within_limit(parts | {"to_send": sending.FILE_NAME * bool(replays)}))
@@ -80,8 +80,7 @@ def contents(report: Report, partial: str) -> dict[str, object]:
         "assumptions": list(dict.fromkeys([*report.assumptions, *notes.assumptions(report.rules)])),
         "glossary": notes.glossary(" ".join([*map(repr, report.findings), *captions, *report.assumptions])),
         "credit": notes.credit(report.rules),
-        "cards": [grid for grid in grids if grid.table.card],
-        "grids": [grid for grid in grids if not grid.table.card],
+        "grids": grids,
     }
 
 

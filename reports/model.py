@@ -133,7 +133,6 @@ class Table:
     caption: str
     data: pd.DataFrame
     percent: tuple[str, ...] = ()  # the columns that hold shares
-    card: bool = False  # laid out to be printed and cut out, as a price card is
     units: Mapping[str, str] = field(default_factory=dict)  # by column, for its download
 
 

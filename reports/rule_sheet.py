@@ -1,4 +1,8 @@
-"""The expansion as advised, as a player would read it: its tiles, its rules with changes marked, real scorings."""
+"""The rules as advised, as a player would read them.
+
+An expansion's sheet has its tiles, its rules with changes marked, and real scorings. A team variant's `kit` goes
+before that, and stands alone where the base game is played as it is.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,7 +15,7 @@ from markupsafe import Markup
 
 from analysis.studies.tiles.contents import base_rules, base_set, own_roles
 from analysis.subject import Subject
-from reports import notes, pages
+from reports import kit, notes, pages
 from reports.art.board import Easel
 from reports.art.shapes import TILE, svg
 from reports.model import Link, Report
@@ -29,7 +33,7 @@ from sim.sets.library import OFFICIAL
 from sim.sets.tile_checks import markings_on
 
 FILE_NAME = "rules.html"
-KIND = "rule sheet"  # of the finding that names its games
+KINDS = ("rule sheet", "kit")  # of the findings that ask for the file; it is called after them
 MOST_CELLS = 7  # across a worked scoring
 TERMS = {
     "3×3 block": "Its 3×3 block is the figure's tile and the eight around it.",
@@ -52,6 +56,10 @@ class Entry:
     was: str  # what the changed words replace
 
 
+def kind_in(report: Report) -> str:
+    return next((finding.kind for finding in report.findings if finding.kind in KINDS), KINDS[0])
+
+
 def write(report: Report, players: Sequence[int], games: Mapping[Link, Table], folder: Path) -> Path:
     """`games` were played under the advised rules."""
     before, rules = report.rules, change(report.rules, report.recommended or {})
@@ -72,8 +80,10 @@ def write(report: Report, players: Sequence[int], games: Mapping[Link, Table], f
     text = " ".join(piece for entry in entries for piece, _ in entry.words)
     marks = {name for tile in rules.tiles if tile.copies for name in markings_on(tile)} & rules.read_markings
     examples = [example for link, table in games.items() if (example := _example(rules, table, link.about, easel))]
+    is_kit = kind_in(report) == "kit"
     page = pages.render(
         "rules.html",
+        kit=kit.contents(report, rules, players) if is_kit else None,
         title=listed(names.name(rules, f"set:{name}") for name in sets) or "The base game, with changes",
         lead=_lead(rules, sets, players, sum(tile.copies for tile in rules.tiles if tile.set in sets)),
         has_roles=any(Subject(entry.subject).kind == "role" for entry in entries),
@@ -86,8 +96,8 @@ def write(report: Report, players: Sequence[int], games: Mapping[Link, Table], f
         entries=entries,
         tiles=tiles,
         examples=examples,
-        changed=bool(report.recommended),
-        unmended=_unmended(report),
+        changed=any(entry.was for entry in entries) if is_kit else bool(report.recommended),
+        unmended=[] if is_kit else _unmended(report),
         stand_ins=notes.stand_ins(rules),
         art=easel.definitions(),
         credit=notes.credit(rules),

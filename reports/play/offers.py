@@ -12,7 +12,7 @@ from sim.game.move import given_parts
 from sim.game.notation import decode
 from sim.game.position import Position
 from sim.game.view import position_in, step_for
-from sim.words import describe_action, describe_rule
+from sim.words import action_name, describe_action, describe_rule
 
 NONE: dict[str, Any] = {"offers": [], "actions": [], "prompt": "", "hand": {}, "asking": ""}
 PROMPTS = {
@@ -30,7 +30,7 @@ def offers(view: View, easel: Easel) -> dict[str, Any]:
     position = position_in(view)
     rules, found = position.book.rules, [_offer(position, easel, step_for(view, move)) for move in view.legal_moves()]
     actions = [
-        {"id": each.id, "name": each.name or each.id, "text": describe_action(rules, each.id)}
+        {"id": each.id, "name": action_name(each), "text": describe_action(rules, each.id)}
         | {"price": sights.price(position, index)}
         for index, each in enumerate(rules.actions if rules.team else ())
         if each.enabled

@@ -5,8 +5,11 @@ from typing import Any
 from reports import notes
 from reports.art.board import Easel
 from reports.art.shapes import svg
+from sim.action_words import action_terms
 from sim.model import Figure, Marking, RuleSet
+from sim.team_words import team_rules
 from sim.words import (
+    action_name,
     describe_action,
     describe_figure,
     describe_role,
@@ -30,7 +33,10 @@ def key(rules: RuleSet, easel: Easel) -> dict[str, Any]:
         "markings": [(easel.keep(svg(easel.artist.glyph(each.id))), _marking(rules, each)) for each in read],
         "figures": figures,
         "rules": _rules(rules),
-        "actions": [(action.name or action.id, describe_action(rules, action.id), action.price) for action in on_sale],
+        "actions": [
+            (action_name(each), " ".join([describe_action(rules, each.id), *action_terms(rules, each.id)]), each.price)
+            for each in on_sale
+        ],
         "stand_ins": bool(notes.stand_ins(rules)),
     }
 
@@ -46,6 +52,7 @@ def _rules(rules: RuleSet) -> list[tuple[str, str]]:
         *((name_of(each), describe_figure(rules, each.id)) for each in rules.figures if each.has_mechanisms),
         *((name_of(each), describe_rule(rules, each.id)) for each in rules.rules if each.enabled),
         *((f"{name_of(each)} token", describe_token(rules, each.id)) for each in rules.tokens if each.enabled),
+        *((heading, " ".join(said)) for heading, said in team_rules(rules).items()),
     ]
 
 

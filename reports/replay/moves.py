@@ -11,7 +11,7 @@ from sim.game.notation import decode, on_board, spot_taken
 from sim.game.position import Position
 from sim.game.recording import asked_figure
 from sim.game.sights import Cell, Figure, Laid
-from sim.words import name_of
+from sim.words import action_name, name_of, task_names
 
 TURNS = ("", ", turned right", ", turned round", ", turned left")
 SIDES = {"N": "top", "E": "right", "S": "bottom", "W": "left", "NNW": "top left", "NNE": "top right"}
@@ -110,9 +110,9 @@ def _to_be_put(position: Position, step: int) -> Figure:
 def _purchase(position: Position, step: int) -> Deed:
     rules, state, subject = position.book.rules, position.state, moves.subject_of(step)
     action, effect = rules.actions[moves.action_of(step)], position.tables.actions[moves.action_of(step)].effect
-    words = f"buy {action.name or action.id}"
+    words = f"buy {action_name(action)}"
     if effect == CHANGE_TASK:
-        old, new = (rules.tasks[task].name or rules.tasks[task].id for task in (subject, moves.cell_of(step)))
+        old, new = (f"“{task_names(rules)[rules.tasks[task].id]}”" for task in (subject, moves.cell_of(step)))
         label = f"give up {old}" + f" for {new}" * bool(position.tables.change_is_chosen)
         return Deed(words, label, secret=f"The team gives up {old}.")
     if effect not in (ROTATE, MOVE, RECALL, CLAIM):

@@ -19,7 +19,8 @@ from sim.game.position import Position
 from sim.game.sights import Cell, Figure, Laid
 from sim.game.table import Logged, Table
 from sim.model import RuleSet
-from sim.words import counted, describe_action, describe_task
+from sim.task_words import task_terms
+from sim.words import action_name, counted, describe_action, describe_task, task_names
 
 Step = dict[str, Any]  # its `secret` is what only the mover's team knows, and ends its `text`
 Payment = dict[str, Any]  # seat, text, points, the subject that it is `about`, its rule, and its marks on the board
@@ -40,11 +41,13 @@ def numbered(players: int) -> list[str]:
 
 
 def tasks(rules: RuleSet, held: Collection[int]) -> dict[int, dict[str, Any]]:
+    names = task_names(rules)
     return {
         index: {
             "id": task.id,
-            "name": task.name or task.id,
+            "name": names[task.id],
             "text": describe_task(rules, task.id),
+            "terms": " ".join(task_terms(rules, task.id)),
             "points": task.points,
         }
         for index, task in enumerate(rules.tasks)
@@ -168,7 +171,7 @@ class Story:
     def _secret(self, done: Deed, logged: Logged) -> str:
         if logged.new_task != NONE:
             task = self.rules.tasks[logged.new_task]
-            return f" {done.secret} The new task is {task.name or task.id}."
+            return f" {done.secret} The new task is “{task_names(self.rules)[task.id]}”."
         drawn = [self.table.book.tiles[kind] for kind in logged.drawn]
         return f" Drawn: {', '.join(drawn)}." if drawn else ""
 
@@ -177,7 +180,7 @@ class Story:
             action = self.rules.actions[moves.action_of(logged.step)]
             rule = describe_action(self.rules, action.id)
             price = sights.price(before, moves.action_of(logged.step))
-            yield _payment(seat, f"purchase: {action.name or action.id}", -price, f"action:{action.id}", rule)
+            yield _payment(seat, f"purchase: {action_name(action)}", -price, f"action:{action.id}", rule)
 
     def _scorings(self, before: Position, position: Position, put: Figure | None = None) -> Iterator[Payment]:
         first, self.scored = self.scored, position.state.count.scorings
@@ -209,7 +212,7 @@ class Story:
         for team, names in enumerate(self.done):
             for task in (by_id[name] for name in names[len(before[team]) :]):
                 seats = range(team, self.table.position.state.players if task.bonus else team + 1, 2)
-                text = f"{TEAMS[team]} fulfils the task {task.name or task.id}, for "
+                text = f"{TEAMS[team]} fulfils the task “{task_names(self.rules)[task.id]}”, for "
                 text += counted(task.points, "task point") + " and a bonus" * bool(task.bonus)
                 rule = describe_task(self.rules, task.id)
                 yield from (_payment(seat, text, task.bonus or None, f"task:{task.id}", rule) for seat in seats)

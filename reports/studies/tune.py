@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 
-import pandas as pd
-
 from analysis.search.variants import ADVISED
-from analysis.studies.actions.targets import Targets, on_sale
+from analysis.studies.actions.targets import Targets
 from analysis.studies.tune.findings import Facts, targets
 from reports.formats import Format, floats
 from reports.model import Chart, Intervals, Table
@@ -13,12 +11,10 @@ from reports.studies.actions import fair, target_charts
 from reports.studies.display import LINES, intervals, table
 from reports.text import sentence_case
 from reports.words.actions import plain
-from reports.words.names import measure_name, name
+from reports.words.names import measure_name
 from reports.words.run import Run
 from reports.words.settings import setting_name
 from reports.words.sureness import plain_verdict
-from sim.sets import change
-from sim.words import describe_action, describe_task
 
 
 def question(run: Run) -> str:
@@ -64,16 +60,7 @@ def charts(run: Run) -> Iterator[Chart]:
 def tables(run: Run) -> Iterator[Table]:
     if not run.outcome.recommended:
         return
-    before, rules = run.facts(Facts).before, change(run.rules, run.outcome.recommended)
-    if run.has(Targets):
-        data = [(run.name(f"action:{a.id}"), a.price, describe_action(rules, a.id)) for a in on_sale(rules)]
-        caption = "In your turn you may buy one action with your game points. These prices were found by simulation."
-        yield Table("Price card", caption, pd.DataFrame(data, columns=["Action", "Price", "What it does"]), card=True)
-    if any(key.startswith("task.") for key in run.outcome.recommended):
-        ranked = sorted(rules.tasks, key=lambda task: -task.points)
-        cards = [(name(rules, f"task:{task.id}"), task.points, describe_task(rules, task.id)) for task in ranked]
-        caption = "Each team's secret tasks. These points and numbers were found by simulation."
-        yield Table("Task card", caption, pd.DataFrame(cards, columns=["Task", "Points", "What it asks"]), card=True)
+    before = run.facts(Facts).before
     yield table(
         "The numbers side by side",
         "Each number before and after, and how far it can move alone and stay as fair.",

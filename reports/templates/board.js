@@ -30,8 +30,9 @@ const row = (tag, first, words, value) => html(tag, "row", first, html("span", "
 const paymentRow = (tag, { seat, text, points }) => row(tag, badge(seat), text, signed(points));
 const scoringCells = ({ cells, tints = [] }) => [...cells, ...tints.map(cellOf)];
 
-function taskRow({ name, text, points }, done) {
+function taskRow({ name, text, terms, points }, done) {
   const item = row("li", html("span", "when", done ? "✓" : "○"), `${name}${done ? " (fulfilled)" : ""}: ${text}`, points);
+  if (!done) item.querySelector(".words").append(" ", html("span", "quiet", terms));
   item.classList.toggle("done", done);
   return item;
 }

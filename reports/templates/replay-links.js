@@ -13,7 +13,7 @@ function placeOf(address, game) {
   if (about === "comeback") return comeback(game.steps, seat);
   const found = scoringAbout(game.steps, about, seat, asked.has("best")) ?? stepAbout(game.steps, about, seat);
   const task = Object.values(game.tasks).find(({ id }) => about === `task:${id}`);
-  return found ?? { ...end, look: task ? `The task ${task.name} was held but not fulfilled. ${task.text}` : "What the link is about did not come up in this game." };
+  return found ?? { ...end, look: task ? `The task “${task.name}” was held but not fulfilled. ${task.text}` : "What the link is about did not come up in this game." };
 }
 
 // The seat's own if it has any, and else anybody's.

@@ -51,14 +51,6 @@ document.getElementById("print-sheet").addEventListener("click", () => {
 
 for (const heading of document.querySelectorAll(".table th")) heading.addEventListener("click", () => sortBy(heading));
 
-for (const button of document.querySelectorAll(".print-card")) {
-  button.addEventListener("click", () => {
-    document.body.classList.add("card-only");
-    button.parentElement.classList.add("chosen");
-    window.print();
-  });
-}
-
 let folded = [];
 addEventListener("beforeprint", () => {
   folded = [...document.querySelectorAll("details:not([open])")];
@@ -66,5 +58,5 @@ addEventListener("beforeprint", () => {
 });
 addEventListener("afterprint", () => {
   folded.forEach((each) => (each.open = false));
-  for (const each of document.querySelectorAll("body, .chosen")) each.classList.remove("sheet-only", "card-only", "chosen");
+  document.body.classList.remove("sheet-only");
 });

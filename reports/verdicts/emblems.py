@@ -3,6 +3,7 @@
 from analysis.subject import Subject
 from reports.art import glyphs
 from reports.art.shapes import CENTRE, TILE, Shape, box, lettering, outline
+from reports.art.task_shapes import task_shape
 from reports.art.tiles import FRAME, Artist, artist_for
 from sim.model import RuleSet, Tile
 from sim.sets.tile_checks import markings_on
@@ -52,13 +53,13 @@ def _figure(
     return [shape.placed(at, scale / 1.15) for shape in body]
 
 
-def _plainest(rules: RuleSet, artist: Artist, thing: str) -> list[Shape]:
+def _plainest(rules: RuleSet, artist: Artist, thing: str, wanted_sides: int = 2) -> list[Shape]:
     """A tile that shows a terrain or a marking, and little else."""
 
     def clutter(tile: Tile) -> tuple[int, int]:
         sides = sum(len(segment.sides) for segment in tile.segments if segment.terrain == thing)
         others = {segment.terrain for segment in tile.segments} | set(markings_on(tile))
-        return len(others), abs(sides - 2)
+        return len(others), abs(sides - wanted_sides)
 
     showing = [t for t in rules.tiles if thing in (*markings_on(t), *(segment.terrain for segment in t.segments))]
     return artist.picture(min(showing, key=clutter).id) if showing else []
@@ -92,7 +93,14 @@ def _task(rules: RuleSet, artist: Artist, task_id: str) -> list[Shape]:
     task = next((task for task in rules.tasks if task.id == task_id), None)
     if task is None:
         return []
-    ground = _role(rules, artist, task.of) or _plainest(rules, artist, (*task.markings, task.of)[0])
+    if drawn := task_shape(rules, task):
+        return [PAPER, *drawn]
+    if task.measure == "tokens":
+        return emblem(rules, f"token:{task.of}")
+    if task.kind == "standing" and task.measure in ("count", "times", "points"):
+        return [PAPER, Shape(lettering("#", 48, 48), glyphs.INK).placed(CENTRE)]
+    sides = 1 if task.measure == "bordered" else 2  # which leaves the farmer a field to lie in
+    ground = _role(rules, artist, task.of) or _plainest(rules, artist, (*task.markings, task.of)[0], sides)
     held = task.measure in ("occupied", "bordered") and task.of not in rules.role_ids
     return ground + _figure(rules, "meeple", (62, 70), 1.6, lying=task.measure == "bordered") * bool(ground and held)
 

@@ -9,9 +9,9 @@ from analysis.search.variants import CHANGE
 from analysis.stats import Estimate
 from analysis.subject import Subject
 from reports.text import listed, quoted
-from sim.model import Named, RuleSet, Task
+from sim.model import Action, Named, RuleSet
 from sim.sets.library import BUILT_IN, built_in
-from sim.words import counted, name_of, plural
+from sim.words import action_name, counted, name_of, task_names
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 FIXED = {
@@ -143,42 +143,17 @@ def set_names(sets: Iterable[str], rules: RuleSet) -> str:
 
 @lru_cache(maxsize=8)
 def _names(rules: RuleSet) -> dict[str, str]:
-    """The name of everything in the rules. Things of one kind that read the same are told apart by their ids."""
+    """The name of everything in the rules. Those of a kind that read the same, tasks aside, get their ids too."""
     found: dict[str, str] = {}
     for field, things in rules:
         if isinstance(things, tuple) and all(isinstance(thing, Named) for thing in things):
-            words = {thing.id: _own_name(rules, field, thing) for thing in things}
+            words = {thing.id: _own_name(field, thing) for thing in things}
             alike = Counter(words.values())
             found |= {f"{field[:-1]}:{k}": f"{v} ({k})" if alike[v] > 1 else v for k, v in words.items()}
-    return found
+    return found | {f"task:{task}": words for task, words in task_names(rules).items()}
 
 
-def _own_name(rules: RuleSet, field: str, thing: Named) -> str:
-    if isinstance(thing, Task):
-        return _tag(rules, thing)
-    return thing.name or thing.id if field in ("tiles", "actions") else name_of(thing)
-
-
-def _tag(rules: RuleSet, task: Task) -> str:
-    """Short enough for a chart's label. `sim.words.describe_task` says it in full."""
-    names = {thing.id: name_of(thing) for thing in (*rules.markings, *rules.roles, *rules.terrains)}
-    thing, count = names[task.of], task.threshold
-    if task.kind == "scored":
-        marks = listed((names[mark] if count == 1 else plural(names[mark]) for mark in task.markings), "or")
-        cells = sum(cell != "." for row in task.shape for cell in row.split())
-        return {
-            "points": f"{thing} worth {count}" if count > 0 else f"scored {thing}",
-            "tiles": f"{thing} of {counted(count, 'tile')}",
-            "markings": f"{thing} with {count} {marks}",
-            "shape": f"{thing} in a {cells}-tile shape",
-        }[task.measure]
-    size = f" of {counted(task.size, 'tile')}" if task.size else ""
-    noun, rest = {
-        "occupied": (thing, " held"),
-        "bordered": (thing, " farmed"),
-        "finished": (thing, f"{size} scored" if task.own or task.lead else size or " finished"),
-        "rings": (f"ring {thing}", ""),
-    }[task.measure]
-    if task.lead:
-        return f"lead of {counted(count, noun)}{rest}"
-    return f"{noun if count == 1 else counted(count, noun)}{rest}"
+def _own_name(field: str, thing: Named) -> str:
+    if isinstance(thing, Action):
+        return action_name(thing)
+    return thing.name or thing.id if field == "tiles" else name_of(thing)

@@ -68,7 +68,7 @@ def test_tasks_are_named_from_their_data_and_twins_told_apart():
     rules = load_rules(["base"], team=True, settings={"task.road-10.threshold": 5, "task.city-18.threshold": 11})
     names = {task.id: name(rules, f"task:{task.id}") for task in rules.tasks}
     assert names["city-18"] == "city worth 11"
-    assert (names["road-10"], names["road-5"]) == ("road worth 5 (road-10)", "road worth 5 (road-5)")
+    assert (names["road-10"], names["road-5"]) == ("3-point road worth 5", "1-point road worth 5")
     assert max(map(len, names.values())) < 30
 
 

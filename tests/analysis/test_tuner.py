@@ -33,8 +33,6 @@ def test_the_one_fair_list_is_found_within_the_budget(start, seed):
     assert prices == FAIR
     assert outcome.recommended_study == "actions"
     assert lab.played <= lab.games
-    card = next(table for table in report_on(outcome).tables if table.card).data
-    assert dict(zip(card["Action"], card["Price"], strict=True)) == FAIR
 
 
 @pytest.mark.slow
@@ -135,8 +133,7 @@ def test_a_misplaced_task_changes_its_tier_unless_that_would_empty_it():
     assert moved(city_lead=0.65) == {}
 
 
-def test_a_list_that_is_no_better_than_the_present_one_is_neither_advised_nor_printed():
+def test_a_list_that_is_no_better_than_the_present_one_is_not_advised():
     prices = {f"action.{action}.price": price for action, price in FAIR.items()}
-    _, outcome, advised = tuned(STEEP, games=6000, rules=prices, tune={"start": 12})
+    _, _, advised = tuned(STEEP, games=6000, rules=prices, tune={"start": 12})
     assert not advised
-    assert not any(table.card for table in report_on(outcome).tables)

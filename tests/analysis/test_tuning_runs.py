@@ -7,7 +7,6 @@ from analysis.request import Request, draft, shipped
 from analysis.storage.export import estimates_csv
 from analysis.storage.store import Store
 from analysis.studies.tune import tuning
-from reports.studies import report_on
 
 TWO_PRICES = {"games": 1500, "tune": {"what": ["draw-three", "swap-tile"]}}
 
@@ -76,12 +75,11 @@ def test_a_hopeless_tuning_is_refused_before_any_game(command, tmp_path):
 
 
 @pytest.mark.slow
-def test_prices_thresholds_and_tiers_are_tuned_as_one_package_with_two_cards(run_study):
+def test_prices_thresholds_and_tiers_are_tuned_as_one_package(run_study):
     what = ["swap-tile", "road-5", "tiers"]
     keys = {"rules": {"task.road-5.threshold": 3}, "tune": {"what": what, "bounds": {"swap-tile": [1, 3]}}}
     lab, outcome = run_study("tune", games=5000, calibrate=False, **keys)
     assert outcome.recommended["task.city-lead.points"] < 3
     assert outcome.recommended["action.swap-tile.price"] >= 1 and "task.road-5.threshold" in outcome.recommended
     assert {"heart", "road-5"} <= set(rows_of(outcome, "tier_edge").index) and len(rows_of(outcome, "edge_gap")) == 8
-    assert [table.title for table in report_on(outcome).tables if table.card] == ["Price card", "Task card"]
     assert lab.played <= lab.games

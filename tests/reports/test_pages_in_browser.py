@@ -133,17 +133,6 @@ def test_a_phone_gets_charts_drawn_for_its_width(visit, large):
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE
 
 
-@pytest.mark.slow
-def test_the_price_card_prints_alone_on_one_sheet(visit, large):
-    page = unfolded(visit(large))
-    page.evaluate("() => { window.print = () => {}; }")
-    page.get_by_role("button", name="Print only this card").click()
-    page.emulate_media(media="print")
-    assert page.locator(".card .price").all_inner_texts() == ["4"] * 8
-    assert page.locator(".card").is_visible()
-    assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="A4"))) == 1
-
-
 def test_the_contact_sheet_fits_a_phone(visit, tmp_path):
     rules = load_rules(["base", "river"])
     page = visit(sheet.write(rules, tmp_path / "tiles.html"), PHONE)
