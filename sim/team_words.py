@@ -74,8 +74,8 @@ def _fulfilling(rules: RuleSet) -> Iterator[str]:
     rings = " or ring task" * any(task.measure == "rings" for task in dealt(rules))
     yield (
         f"a feature serves a team for one scored task{rings} only, for the rest of the game. It goes to the task with "
-        "the most task points, and among equals to the one with the lower number on its card. Share out the features of one "
-        "turn so that they bring the most task points. Other standing tasks use nothing up"
+        "the most task points, and among equals to the one with the lower number on its card. Share out the "
+        "features of one turn so that they bring the most task points. Other standing tasks use nothing up"
     )
 
 

@@ -20,6 +20,7 @@ from carcasim.play.server import STRANGER, application
 from carcasim.play.sitting import Sitting
 from sim import records
 from sim.errors import InputError
+from sim.words import task_names
 
 HOME = "http://127.0.0.1:8720"
 KEY = "the-key"
@@ -191,7 +192,8 @@ def test_people_on_both_teams_see_only_the_tasks_of_whoever_has_the_screen(tmp_p
     table, tasks = page.sitting.table, page.sitting.company.rules.tasks
 
     def named():
-        return {task.id for task in tasks if re.search(rf'(gives? up|task is|"id":) ?"?{task.id}\b', page.sent[-1])}
+        sent, names = page.sent[-1], task_names(page.sitting.company.rules)
+        return {task for task, name in names.items() if name in sent or re.search(rf'"id": ?"{task}"', sent)}
 
     for team in (0, 1, 0, 1):
         assert (page.state["waiting"], page.state["offers"], named()) == ("handover", [], set())

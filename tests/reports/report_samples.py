@@ -67,9 +67,8 @@ def large():
         HeatMap("Who beats whom?", "Row against column.", grid(entrants, entrants), "win share", True, 0.5),
         Stacked("Where do points come from?", "Per game.", bars(entrants, rules.sources), "points"),
     ]
-    prices = pd.DataFrame([(action.id, action.price, "Do one thing, once a turn.") for action in rules.actions])
     names = {"value": "Worth", "low": "Worth low", "high": "Worth high"}
-    tables = [Table("Tiles", "Every tile.", tiles.rename(columns=names)), Table("Prices", "Ours.", prices)]
+    tables = [Table("Tiles", "Every tile.", tiles.rename(columns=names))]
     games = (Link("a typical game", 3), Link("an extreme game", 4))
     tones = ["problem", "fine", "undecided", "note"] * 3
     findings = [

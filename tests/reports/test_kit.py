@@ -124,6 +124,23 @@ def test_added_sets_bring_their_rule_sheet_and_names_stay_text(tmp_path):
     assert kit.card("<script>alert(1)") and "<script>alert" not in kit.page and "<i>" not in kit.page
 
 
+def test_an_official_set_alone_is_told_too_and_the_base_game_is_not(tmp_path, kit_for):
+    assert "data-subject" not in kit_for({"action.swap-tile.price": 2}).page
+    report = kit_samples.asking(load_rules(["base", "inns-and-cathedrals"], team=True), {"marking.inn.rate": 3})
+    kit = Kit(rule_sheet.write(report, [4], {}, tmp_path))
+    assert "The last part of this kit" in kit.rules and re.search('"marking:inn".*?<mark>3', kit.page, re.DOTALL)
+
+
+def test_tasks_about_rules_have_names_and_words(tmp_path):
+    task = '[task.{0}]\npoints = 1\nkind = "standing"\nmeasure = "{0}"\nof = "toll"\nthreshold = 3\n'
+    rule = '[rule.toll]\nwhen = "laid"\nat = "monastery"\npoints = 1\n'
+    (tmp_path / "mine.toml").write_text(rule + task.format("times") + task.format("points"), "utf-8")
+    report = kit_samples.asking(load_rules(["base", "mine.toml"], team=True, folder=tmp_path))
+    kit = Kit(rule_sheet.write(report, [4], {}, tmp_path))
+    assert "work for your team at least 3 times" in kit.card("3 uses of the toll rule")
+    assert "in the whole game" in kit.card("3 points from the toll rule")
+
+
 def test_what_is_unsettled_goes_by_its_name_on_the_cards(tmp_path):
     report = kit_samples.asking(RULES, {"task.road-10.threshold": 8})
     report.findings.append(Statement("", rows=(Row("road worth 10", "too hard", subject="task:road-10"),), open=True))

@@ -10,6 +10,8 @@ import pytest
 from tables_in_browser import Person, Server
 
 from carcasim.play import command
+from sim.sets import load_rules
+from sim.words import task_names
 
 DESK, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 760}
 MARKUP = '<img src=x onerror="alert(1)"></script>Мельник'
@@ -109,8 +111,9 @@ def test_a_whole_game_in_teams_with_purchases_and_nothing_hidden_sent(serve, sit
     done = next(entry["done"] for entry in reversed(record["turns"]) if "done" in entry)
     secret = held[1] - held[0] - set(done[1]) - {"monastery"}  # which is a tile's marking too
     assert secret
-    assert all(task in "".join(sent) for task in held[0])
-    assert not [task for task in secret if task in "".join(sent)]
+    everything, names = "".join(sent), task_names(load_rules(["base"], team=True))
+    assert all(names[task] in everything for task in held[0])
+    assert not [task for task in secret if task in everything or names[task] in everything]
 
 
 def test_the_keyboard_alone_plays_takes_back_and_asks_for_a_hint(serve, sit):

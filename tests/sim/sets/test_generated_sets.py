@@ -8,11 +8,14 @@ import pytest
 from generated_sets import generated_rules, write_generated
 from set_files import content
 
+from sim.action_words import action_terms
 from sim.errors import InputError
 from sim.sets import change, load_rules, settings_of
 from sim.sets.layouts import other_layouts
 from sim.sets.new import create
-from sim.words import describe_action, describe_role, describe_task
+from sim.task_words import task_terms
+from sim.team_words import team_rules
+from sim.words import describe_action, describe_role, describe_task, task_names
 
 JUNK = ['""', "-1", "1e99", "nan", "true", "[]", "[[1]]", "{}", "{a = 1}", '"city"', '"with"', '"to , ;"', "2024-01-01"]
 JUNK += ['"road N to"', '"field inner borders"', '"0 shields"', '"NN"', '["."]', '"field"', '"²"', "[{}]", '"x-0"']
@@ -25,6 +28,10 @@ def test_a_generated_set_can_be_copied_described_and_changed(tmp_path, seed):
     create("copy", source=sets[-1], folder=tmp_path)
     assert content(load_rules([*sets[:-1], "copy.toml"], team=True, folder=tmp_path)) == content(rules)
     sentences = [describe_role(rules, name) for name in rules.role_ids]
+    sentences += [term for task in rules.tasks for term in task_terms(rules, task.id)]
+    sentences += [term for action in rules.actions for term in action_terms(rules, action.id)]
+    sentences += [sentence for said in team_rules(rules).values() for sentence in said]
+    assert len({task_names(rules)[task.id] for task in rules.tasks}) == len(rules.tasks)
     sentences += [describe_task(rules, task.id) for task in rules.tasks]
     sentences += [describe_action(rules, action.id) for action in rules.actions]
     assert all(sentence.endswith(".") and "  " not in sentence for sentence in sentences)
