@@ -6,7 +6,7 @@ from typing import Any, Generic, Literal, TypeVar, cast
 
 import pandas as pd
 
-from analysis.spec.experiment import Experiment
+from analysis.spec.experiment import BOX_STUDY, Experiment
 from analysis.spec.plan import Lab
 from analysis.stats import UNDECIDED, Estimate, Ledger
 from analysis.stats.reading import WITHHELD as WITHHELD
@@ -33,7 +33,7 @@ class GameLink:
 class Checked:
     """A finding's figure, taken again with one assumption changed."""
 
-    kind: str  # what was changed: "skill", "reading", "layout", "refit" or "exchange"
+    kind: str  # what was changed: "skill", "reading", "layout" or "refit"
     about: str  # the strategy, the rule key, the name of the layouts, or the number of the re-fit
     again: Estimate
     agrees: bool | None  # None where its games leave that open
@@ -101,12 +101,13 @@ class Outcome:
 
 
 def with_players(estimates: pd.DataFrame, experiment: Experiment) -> pd.DataFrame:
-    """Where no row names its table, each is for the one table of its variant."""
-    if "players" in estimates and estimates["players"].notna().any():
+    """Outside a box of tables, a row that names no table is for that of its variant."""
+    known = estimates.get("players", pd.Series(index=estimates.index, dtype="Int64"))
+    if experiment.study == BOX_STUDY and known.notna().any():
         return estimates
     seats = {name: experiment.as_variant(name).seats for name in experiment.variants}
     players = [seats.get(variant.partition("; ")[0], experiment.seats) for variant in estimates["variant"]]
-    return estimates.assign(players=pd.array(players, dtype="Int64"))
+    return estimates.assign(players=known.fillna(pd.Series(players, estimates.index)).astype("Int64"))
 
 
 def by_sign(sign: int) -> str:

@@ -33,8 +33,8 @@ CLOSING = """## What this rests on
   of players. Printed is not the same as perfect: to aim at one of them, name it under `[aims]`.
 - **Rulings.** Where the authors are silent we play by [our rulings](team-variant.md), and the heart is our reading.
 - **Prices.** The authors' price list is lost. The 4 points that stand for today's prices are our placeholder, and the
-  package is ours, not theirs. `carcasim run team-package` plays it. It is the last release's result; a new
-  tuning may end on another list.
+  package is ours, not theirs. `carcasim run team-package` plays it. Many decks meet the aims, so a tuning
+  with another seed may change other tasks.
 - **Computer players.** They count every tile that is left, and do not talk, bargain or bluff. People may
   plan further ahead for a hard task than `expert` does. The stronger `search` takes the miller, dairymen and butchers
   about as often as `expert`. It would put the beekeeper down sooner, and take it home in up to a quarter of the cases

@@ -1,7 +1,7 @@
 """What a study supplies so that its measures can be compared and tuned."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
@@ -63,28 +63,35 @@ def take(lab: Lab, gauge: Gauge, setups: Sequence[Setup], games: int) -> list[Re
 
 @dataclass(frozen=True)
 class Gauged:
-    """A gauge as a survey of one part, whose verdicts may be borderline."""
+    """A gauge as a survey of one part."""
 
     lab: Lab
     gauge: Gauge
     setup: Setup
     part: str
     first: int  # games
-    measures: Collection[str] = ()  # its targets, if not all that have a band
+    about: tuple[str, ...] = ()  # the subjects that all its readings are for; else each target is for its own
 
     def first_round(self) -> dict[Hashable, float]:
         return {self.part: self.first}
 
+    def read(self, sizes: Sizes) -> list[Reading]:
+        return list(take(self.lab, self.gauge, [self.setup], sizes[self.part])[0].values())
+
     def look(self, sizes: Sizes) -> list[Target]:
-        (readings,) = take(self.lab, self.gauge, [self.setup], sizes[self.part])
-        wanted = (r for r in readings.values() if r.band and r.measure in (self.measures or [r.measure]))
-        return [Target(tolerant(reading), (reading.subject,), (self.part,)) for reading in wanted]
+        return [Target(r, self.about or (r.subject,), (self.part,)) for r in self.read(sizes) if r.band or self.about]
 
 
 def tolerant(reading: Reading) -> Reading:
-    """As a search aims at it. A share is known well enough once its interval is half as wide as its band."""
+    """It may be borderline. A share is known well enough once its interval is half as wide as its band."""
     grain = width(reading.band) / 4 if reading.band and reading.unit.startswith("share") else 0.0
-    return replace(reading, tolerance=TOLERANCE, grain=grain, ruled="")
+    return replace(reading, tolerance=TOLERANCE, grain=grain)
+
+
+def around(reading: Reading, origin: float) -> Reading:
+    """The same for one that is as far out as it is from `origin`."""
+    assert reading.band
+    return replace(reading, tolerance=TOLERANCE, origin=origin, grain=abs(reading.band[1] - origin) / 4)
 
 
 def miss(readings: Iterable[Reading]) -> Reading:

@@ -87,6 +87,12 @@ def threshold_knob(task: Task) -> Knob | None:
     return Knob(f"task.{task.id}.threshold", task.threshold, 1, most, effect=-1)
 
 
+def task_knob(task: Task, rules: RuleSet) -> Knob:
+    """Its threshold; or for a task without one, the tiles that must lie. While that is free, so are its other rules."""
+    most = max(sum(tile.copies for tile in rules.tiles), task.min_tiles)
+    return threshold_knob(task) or Knob(f"task.{task.id}.min_tiles", task.min_tiles, 0, most, effect=-1)
+
+
 def tier_knob(task: Task, hand: Sequence[int]) -> Knob:
     return Knob(f"task.{task.id}.points", task.points, min(hand), max(hand))
 

@@ -5,19 +5,7 @@ from analysis.spec.plan import Lab
 
 CONFIRM_STREAM = 90
 REFIT_STREAMS = (91, 92)
-REFIT_GAMES = 40_000  # the fewest with which a re-fit of all weights is worth making
-REFIT_SHARE = 0.25  # of the games, for each re-fit and its confirmation
-
-
-def refit_budget(setup: Setup, games: int) -> int:
-    """The games for each re-fit with its confirmation: 0 if there are too few, or no weights to fit."""
-    each = int(games * REFIT_SHARE)
-    return each if each >= REFIT_GAMES * 1.5 and setup.players[0].brain == "expert" else 0
-
-
-def games_for_refits() -> int:
-    """The fewest games for advice that is confirmed under re-fits."""
-    return int(REFIT_GAMES * 1.5 / REFIT_SHARE)
+MOST_REFIT_GAMES = 160_000
 
 
 def refitted(lab: Lab, setup: Setup, games: int) -> list[Setup]:
@@ -33,6 +21,6 @@ def refitted(lab: Lab, setup: Setup, games: int) -> list[Setup]:
 
 def under_refits(lab: Lab, gauge: Gauge, setup: Setup, games: int) -> dict[str, Readings]:
     """Read the gauge under each re-fit. `games` is for one of them with its reading."""
-    fitting = min(games * 2 // 3, 4 * REFIT_GAMES)
+    fitting = min(games * 2 // 3, MOST_REFIT_GAMES)
     setups = refitted(lab, setup, fitting)
     return dict(zip((setup.name for setup in setups), take(lab, gauge, setups, games - fitting), strict=True))

@@ -89,9 +89,10 @@ class Response:
         return min(self._fine, key=lambda value: abs(value - self.knob.start), default=otherwise)
 
     def nearest(self) -> int:
-        """Of the numbers played within its bounds, the one that misses least."""
+        """Of the numbers played within its bounds, the one that misses least; among equals, the furthest tried."""
         start = min(max(self.knob.start, self.knob.low), self.knob.high)
-        values = sorted((v for v in self.played if self.knob.low <= v <= self.knob.high), key=lambda v: abs(v - start))
+        values = [value for value in self.played if self.knob.low <= value <= self.knob.high]
+        values.sort(key=lambda value: (-self._only_way() * value, abs(value - start)))
         return values[int(np.argmin(self.miss(values, 0).round(6)))] if values else start
 
     def span(self, advised: int) -> tuple[int, int]:

@@ -71,7 +71,7 @@ class Search:
 
     def run(
         self,
-        knobs: Sequence[Knob],
+        knobs: Sequence[Knob | Response],
         now: Sequence[Target] = (),
         held: Settings | None = None,
         *,
@@ -82,9 +82,11 @@ class Search:
         """`now` are the targets at the knobs' starts, if they are known. `held` settings are part of every trial.
 
         A knob that no number suits is left as the rules have it, or with `nearest` at the number that misses least.
+        One that chooses its values in its own way comes as its `Response`.
         """
-        responses, trials, held = [Response(knob) for knob in knobs], list[Trial](), held or {}
-        self._note(responses, {knob: knob.start for knob in knobs if now}, now, again=False)
+        responses = [each if isinstance(each, Response) else Response(each) for each in knobs]
+        trials, held = list[Trial](), held or {}
+        self._note(responses, {r.knob: r.knob.start for r in responses if now}, now, again=False)
         while True:
             moving = {response.knob: value for response in responses if (value := response.best()) is not None}
             values = {r.knob: moving[r.knob] if r.knob in moving else r.nearest() for r in responses if nearest}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
-from analysis.search.knobs import Knob, is_tier, pay_knobs, price_knob, rate_knob, threshold_knob, tie
+from analysis.search.knobs import Knob, is_tier, pay_knobs, price_knob, rate_knob, task_knob, tie
 from analysis.spec.experiment import Experiment, flatten
 from analysis.spec.settings import as_range
 from sim.errors import InputError, unknown
@@ -25,6 +25,12 @@ class Space:
     knobs: tuple[Knob, ...]
     fixed: Mapping[str, int]  # by rule key
 
+    @classmethod
+    def within(cls, knobs: Sequence[Knob]) -> "Space":
+        """A knob without room is fixed."""
+        fixed = {key: value for knob in knobs if knob.low == knob.high for key, value in knob.at(knob.low).items()}
+        return cls(tuple(knob for knob in knobs if knob.low < knob.high), fixed)
+
     def ids(self, kind: str) -> list[str]:
         """The actions, tasks or roles that have a setting searched."""
         return list(dict.fromkeys(each.id for knob in self.knobs for each in knob.subjects if each.kind == kind))
@@ -39,16 +45,14 @@ class Space:
         """`groups` are what `what` may name; the first that has any knobs is the default."""
         table = _Table(rules, experiment.tune, groups)
         asked = [knob for knob in table.usual if knob.subject in experiment.focus] or table.what
-        every = table.limited(asked if asked is not None else next(filter(None, groups.values()), ()))
-        knobs = [knob for knob in every if knob.low < knob.high]
-        if not knobs:
+        space = cls.within(table.limited(asked if asked is not None else next(filter(None, groups.values()), ())))
+        if not (knobs := space.knobs):
             raise InputError("[tune] leaves nothing to search: free a fixed setting, or widen some bounds")
         if len(knobs) > MOST_KNOBS:
             raise InputError(
                 f"[tune] has {len(knobs)} settings to search, more than the limit of {MOST_KNOBS}: fix some"
             )
-        fixed = {key: value for knob in every if knob not in knobs for key, value in knob.at(knob.low).items()}
-        return cls(tuple(knobs), fixed)
+        return space
 
 
 def for_advice(experiment: Experiment, rules: RuleSet, knobs: Sequence[Knob]) -> list[Knob]:
@@ -68,7 +72,7 @@ class _Table:
             *(rate_knob(rules, f"role:{role}") for role in rules.role_ids),
             *(rate_knob(rules, f"marking:{marking.id}") for marking in rules.markings if marking.changes_pay),
             *(rate_knob(rules, f"figure:{figure.id}") for figure in rules.figures),
-            *map(threshold_knob, rules.tasks),
+            *(task_knob(task, rules) for task in rules.tasks),
         ]
         self.usual = usual = [*filter(None, found), *(price_knob(action) for action in rules.actions if action.enabled)]
         self.known = {
@@ -150,8 +154,9 @@ class _Table:
 
     def bounded(self, knob: Knob) -> Knob:
         """A value for all settings yields to one for this setting. Two for this setting must agree."""
+        apart = is_tier(knob.key) or knob.key.endswith(".min_tiles")  # no number for all is meant for these
         start, fixed, bounds = (
-            {key: value for key, value in self.values[part].items() if key != ALL or not is_tier(knob.key)}
+            {key: value for key, value in self.values[part].items() if key != ALL or not apart}
             for part in ("start", "fixed", "bounds")
         )
         first = start.get(knob.key, start.get(ALL, knob.start))

@@ -48,8 +48,8 @@ class Reading:
     support: int = GROUPS  # the groups that bear on it, where only some deals do
     trials: float = 0.0  # of a plain ratio: the equal, independent deals that it is worth at the least
     exact: bool = False  # it has no sampling error, as an advised price has none
-    ruled: str = ""  # a verdict that follows from another measure, whatever this one reads
     tolerance: float = 0.0  # within this share of an end of its band it is borderline, and either side will do
+    origin: float = 0.0  # from which that share is taken: a win share is as far out as it is from even
     grain: float = 0.0  # with a tolerance: a difference too small for any table to feel
 
     def named(self, subject: str, measure: str, unit: str = "", **details: Any) -> "Reading":
@@ -96,8 +96,6 @@ class Reading:
     def verdict(self, among: int = 1) -> str:
         if self.band is None:
             return ""
-        if self.ruled:
-            return self.ruled
         if not self.known or (self.groups < FEWEST_DEALS and not self.exact):
             return UNDECIDED
         if self.tolerance:
@@ -119,7 +117,10 @@ class Reading:
 
     def _borders(self) -> list[Band]:
         ends = [end for end in self.band or () if math.isfinite(end)]
-        return [(end - self.tolerance * abs(end), end + self.tolerance * abs(end)) for end in ends]
+        return [(end - self._leeway(end), end + self._leeway(end)) for end in ends]
+
+    def _leeway(self, end: float) -> float:
+        return self.tolerance * abs(end - self.origin)
 
     def deciding(self, among: int = 1) -> Band:
         """The interval that a verdict rests on: the simultaneous one, with the error of the band's ends."""
@@ -148,10 +149,7 @@ class Reading:
         if self.tolerance:
             ends = [end for end in self.band if math.isfinite(end)]
             inside = self.band[0] <= self.value <= self.band[1]
-            rooms = [
-                max(abs(self.value - end) + inside * self.tolerance * abs(end), self.tolerance * abs(end))
-                for end in ends
-            ]
+            rooms = [max(abs(self.value - end) + inside * self._leeway(end), self._leeway(end)) for end in ends]
             ratios = [reach / max(room, self.grain) for room in rooms]
         return 1.25 * max(max(ratios, default=0.0) ** 2, too_few, 1.0)
 

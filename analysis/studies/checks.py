@@ -12,7 +12,7 @@ from sim.model import RuleSet
 from sim.sets import settings_of
 from sim.sets.layouts import furnish, other_layouts
 
-Kind = Literal["skill", "reading", "layout", "refit", "exchange"]
+Kind = Literal["skill", "reading", "layout", "refit"]
 FURTHER = "further "  # begins the names of the layouts that only long runs try
 
 

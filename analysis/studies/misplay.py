@@ -11,14 +11,13 @@ from analysis.search import variants
 from analysis.search.gauge import ALL_RULES
 from analysis.spec.plan import Lab
 from analysis.stats import Estimate, Ledger, clear
-from analysis.studies.actions.gauge import LIST
 from analysis.studies.study import Review, Stage
+from analysis.studies.teams.prices import LIST
 from analysis.subject import Subject
 from sim.model import RuleSet
 from sim.sets.tile_checks import markings_on
 
-ADVISED_NUMBERS = (variants.ADVISED, "setting")  # the measures that hold them
-SUMMARIES = ("advice", "old list", "tasks repriced")  # the other findings say why these are gone
+SUMMARIES = ("other table",)  # the other findings say why these are gone
 TABLE_LOOK = 600  # games
 
 
@@ -143,9 +142,12 @@ class _Withholding:
         return [each for each in misplayed if row.subject in self.resting[each]]
 
     def _against(self, key: str) -> list[str]:
-        """Those on which an advised number rests. Prices are found together."""
-        subject = LIST if key.startswith("action.") and self.outcome.recommended else Subject.of_key(key)
-        return self._causes(Estimate(subject, "", variants.ADVISED))
+        """Those on which an advised number rests. All are found together."""
+        keys = self.outcome.recommended or {}
+        subjects = {Subject.of_key(each) for each in (key, *keys)} | ({LIST} if key.startswith("action.") else set())
+        return [
+            cause for subject in sorted(subjects) for cause in self._causes(Estimate(subject, "", variants.ADVISED))
+        ]
 
     def apply(self) -> None:
         outcome, ledger = self.outcome, self.outcome.ledger
@@ -153,11 +155,14 @@ class _Withholding:
             return
         outcome.findings = [kept for finding in outcome.findings for kept in self._findings(finding)]
         for row in (row for row in ledger if row.measure not in stage.MEASURES):
-            if row.measure in ADVISED_NUMBERS and row.at and self._against(row.at):
+            if row.measure == variants.ADVISED and row.at and self._against(row.at):
                 ledger.put(Estimate(row.subject, row.measure, row.variant, row.at, verdict=WITHHELD))
             elif row.verdict and self._causes(row):
                 ledger.put(replace(row, verdict=WITHHELD, games_needed=None))
-        outcome.recommended = {k: v for k, v in (outcome.recommended or {}).items() if not self._against(k)} or None
+        if any(map(self._against, outcome.recommended or ())):
+            outcome.recommended = None
+        if not outcome.recommended and any(finding.kind == "withheld" for finding in outcome.findings):
+            outcome.findings = [finding for finding in outcome.findings if finding.kind != "kit"]
 
     def _findings(self, finding: Finding) -> Iterator[Finding]:
         """What is left of a finding."""

@@ -19,8 +19,8 @@ _JUDGING = (
 )
 _TILES = r"base game as long|expert against casual|unmarked twins|choices|rule sheet|other rule \d+ for .+"
 _TEAMS = (
-    r"played on|by accident|as the only task.*|change-task on|no actions|ID (at -?\d+|withdrawn)"
-    r"|(leaning on|fitting:) .+"
+    r"played on|by accident|as the only task.*|check \d+|\d players|the present tasks|no actions"
+    r"|ID (at -?\d+|withdrawn)|(leaning on|fitting:) .+"
 )
 _OWN = {
     "tournament": (r"against .+|.+ v .+",),

@@ -127,6 +127,4 @@ def _next_step(outcome: Outcome) -> str:
     if outcome.recommended:
         more = " " + longer_run(max(asked), "the rest") if asked else ""
         return f"The numbers to try are in recommended.toml.{more}"
-    if any(finding.kind == "price list" and finding.verdict == "unfair" for finding in outcome.findings):
-        return "Each price to try holds only while the others stay. To search for a whole list, use carcasim tune."
     return longer_run(max(asked), "every verdict, and numbers to try") if asked else ""

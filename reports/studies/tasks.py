@@ -6,13 +6,15 @@ import pandas as pd
 
 from analysis.stats import Estimate, by_value
 from analysis.studies.tasks.findings import Facts
-from analysis.studies.tasks.gauge import dealt_tasks
-from analysis.studies.tasks.plan import ALL_CHECKS_FROM, ALONE, BY_ACCIDENT, WITH_EXCHANGE
+from analysis.studies.tasks.plan import ALL_CHECKS_FROM, ALONE, BY_ACCIDENT
+from analysis.studies.teams.aims import TaskBands
+from analysis.studies.teams.tasks import dealt_tasks
 from reports.model import Chart, Curves, HeatMap, Intervals, Table
+from reports.studies import tune
 from reports.studies.display import LINES, ends, intervals, table, verdict
 from reports.text import listed
 from reports.words.run import Run
-from reports.words.tasks import task_points
+from reports.words.teams import aims
 from sim.words import describe_task
 
 MOST_HEAT_LINES = 40
@@ -25,16 +27,15 @@ CURVES = {
 
 
 def question(run: Run) -> str:
-    return "Is each task worth its points?"
+    return "Are the secret tasks fair?"
 
 
 def notes(run: Run) -> Iterator[str]:
+    yield aims(run.facts(TaskBands))
     yield (
-        f"A task is fine when its teams win within {100 * run.facts(Facts).bands.win_share:g} percentage points of "
-        "those with a middling task of the same points; win_share under [bands] changes that. Hands are dealt at "
-        "random, so what befalls a task's holders is the task's doing."
+        "Hands are dealt at random, so what befalls a task's holders is the task's doing. The actions are on sale, "
+        "but in games that are played on no task can be exchanged."
     )
-    yield "Verdicts are from games in which tasks cannot be exchanged, and the other actions are on sale."
     if not run.facts(Facts).thorough:
         yield (
             "Only the rulings that define a task were tried in their other reading. From "
@@ -44,6 +45,10 @@ def notes(run: Run) -> Iterator[str]:
         yield f"No hand has a place for {listed(undealt)}: team.hand lists the points of the tasks dealt."
 
 
+def task_points(run: Run, subject: str) -> int:
+    return next(task.points for task in run.rules.tasks if subject == f"task:{task.id}")
+
+
 def _ranked(run: Run, measure: str) -> list[tuple[str, Estimate]]:
     """Labelled rows by tier, the hardest first within each."""
     rows = sorted(by_value(run.select(measure, kind="task")), key=lambda r: (-task_points(run, r.subject), r.value))
@@ -51,16 +56,9 @@ def _ranked(run: Run, measure: str) -> list[tuple[str, Estimate]]:
 
 
 def charts(run: Run) -> Iterator[Chart]:
+    yield from tune.task_charts(run, run.facts(TaskBands))
     yield Intervals(
-        "Does each task give its team a fair chance?",
-        f"The share of games won by teams that were dealt the task. {LINES}",
-        intervals((n, r, {"band_low": r.band_low, "band_high": r.band_high}) for n, r in _ranked(run, "win_share")),
-        "games won",
-        percent=True,
-        band_label="in line with the tasks of the same points",
-    )
-    yield Intervals(
-        "How hard is each task?",
+        "How hard is each task by itself?",
         f"The share of its holders who fulfil it by turn {run.facts(Facts).turn}, when a middling game ends. "
         f"By accident: the players ignore their tasks. Dearer tasks should lie further left. {LINES}",
         intervals(
@@ -113,12 +111,12 @@ def _hands(run: Run) -> Iterator[HeatMap]:
 
 def tables(run: Run) -> Iterator[Table]:
     shares = run.select("win_share", kind="task")
+    yield from tune.tables(run)
     yield table(
         "Tasks and wins",
         "How often the teams that were dealt each task win.",
         (
-            {"Task": run.name(row.subject), "Points": task_points(run, row.subject), "Wins": row}
-            | {"With exchanges": run.row(row.subject, "win_share", WITH_EXCHANGE), **verdict(row)}
+            {"Task": run.name(row.subject), "Points": task_points(run, row.subject), "Wins": row} | verdict(row)
             for row in shares
         ),
     )
@@ -132,13 +130,14 @@ def tables(run: Run) -> Iterator[Table]:
                 "As the only task": run.row(row.subject, "fulfilled", ALONE),
                 "By accident": run.row(row.subject, "fulfilled", BY_ACCIDENT),
                 "In real games": run.row(row.subject, "fulfilled_in_game"),
-                "Fitting points": run.row(row.subject, "fitting_tier").value,
-                "Fitting threshold": run.row(row.subject, "fitting_threshold").value,
             }
             for row in shares
         ),
     )
-    rules = ({"Task": run.name(r.subject), "Id": r.id, "Rule": describe_task(run.rules, r.id)} for r in shares)
+    rules = (
+        {"Task": run.name(r.subject), "Rule key": f"task.{r.id}", "Rule": describe_task(run.rules, r.id)}
+        for r in shares
+    )
     yield table("The tasks' rules", "As they were played.", rules)
     hands = by_value(row for row in run.select("win_share", kind="hand") if row.id not in ("best", "worst"))
     caption = "Every hand that was dealt. The top and the bottom of so long a list are partly luck."

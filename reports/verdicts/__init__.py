@@ -69,7 +69,7 @@ def sheet_of(report: Report, partial: str = "") -> Sheet:
 def _fitted(lines: list[Line]) -> list[Line]:
     """In a long list the subjects that are fine share a line, and then those that are undecided."""
     for tone, verdict, sure in (("fine", "fine", ""), ("undecided", "not settled", "Needs more games")):
-        alike = [line for line in lines if line.row.tone == tone and "→" not in line.row.change]
+        alike = [line for line in lines if line.row.tone == tone and not _gives_numbers(line.row)]
         if len(lines) > MOST_ROWS and len(alike) > 1:
             least_sure = min((line.row for line in alike), key=lambda row: row.sureness)
             names = listed(line.row.name for line in alike)
@@ -78,6 +78,11 @@ def _fitted(lines: list[Line]) -> list[Line]:
                 Line(replace(row, sureness=least_sure.sureness), alike[0].finding, shared=True)
             ]
     return lines
+
+
+def _gives_numbers(row: Row) -> bool:
+    """A price card needs every price."""
+    return "→" in row.change or row.subject.startswith("action:")
 
 
 def shown_name(row: Row) -> str:

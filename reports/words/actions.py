@@ -1,36 +1,45 @@
 """The findings on actions and their prices."""
 
 from analysis.outcome import HIGHER, LOWER, WITHHELD, Finding
-from analysis.search.gauge import ALL_RULES
-from analysis.stats import FINE, UNDECIDED, Estimate, by_value, scarce
-from analysis.studies.actions.findings import TOO_DEAR
-from analysis.studies.actions.gauge import LIST
-from analysis.studies.actions.targets import Targets
+from analysis.stats import UNDECIDED, Estimate, by_value, is_flagged, scarce
 from analysis.studies.actions.use import NO_TASK
+from analysis.studies.teams.aims import Targets
+from analysis.studies.teams.prices import LIST, TOO_DEAR
 from analysis.studies.teams.rows import GAME
-from analysis.studies.tune.findings import Facts
 from reports.model import Row, Statement
 from reports.text import listed, sentences
-from reports.words.common import now_to_try
+from reports.words.common import longer_run, now_to_try
 from reports.words.figures import figure, number, rough
 from reports.words.run import Run, words
-from reports.words.settings import value_now
+from reports.words.settings import amount, value_now
 from reports.words.sureness import TOO_FEW
-from sim.words import counted, describe_action
+from reports.words.teams import OBSTACLES, PLAIN, rules_of
+from sim.words import describe_action
 
-VERDICTS = {"dead": "hardly ever bought", "dominant": "bought too often", UNDECIDED: TOO_FEW, WITHHELD: "no verdict"}
+VERDICTS = {**PLAIN, UNDECIDED: TOO_FEW, WITHHELD: "no verdict"}
 
 
 def plain(verdict: str) -> str:
     return VERDICTS.get(verdict, verdict)
 
 
-def faults(run: Run, variant: str = "") -> str:
+def fair(targets: Targets) -> str:
+    whose = "carcasim's defaults" if targets == Targets() else "the experiment's own"
+    return (
+        f"A price list is fair when a team buys {targets.purchases[0]:g} to {targets.purchases[1]:g} actions a game, "
+        f"each action has {targets.share[0]:g} to {targets.share[1]:g} times an equal share of the purchases, none "
+        f"adds over {100 * targets.edge:g} percentage points more or less to a team's wins than the mean, and no team "
+        f"that leans on one action wins over {100 * targets.abuse:g}%. These targets are {whose}; [targets] in an "
+        "experiment file changes them."
+    )
+
+
+def faults(run: Run) -> str:
     """What is wrong with a price list."""
     by_verdict: dict[str, list[str]] = {}
-    for edge in (edge for edge in run.select("win_edge", kind="action", variant=variant) if edge.flagged):
+    for edge in (edge for edge in run.select("win_edge", kind="action") if edge.flagged):
         by_verdict.setdefault(plain(edge.verdict), []).append(run.name(edge.subject))
-    bought = run.row(LIST, "purchases", variant)
+    bought = run.row(LIST, "purchases")
     wrong = [f"teams buy too {'few' if bought.verdict == 'too dear' else 'many'} actions"] * bought.flagged
     return "; ".join(wrong + [f"{listed(n)} {'is' if len(n) == 1 else 'are'} {v}" for v, n in by_verdict.items()])
 
@@ -46,41 +55,45 @@ def price_list(finding: Finding, run: Run) -> Statement:
             f"A team buys {figure(bought, unit=False)} actions a game, where {low:g} to {high:g} is the aim.",
             f"What is wrong: {faults(run)}." * bool(faults(run)),
         ),
-        advice="To search for a fair list, use carcasim tune with the same rules." * (finding.verdict == "unfair"),
         place="answer",
         effects=((f"Purchases by a team in a game{amiss}", rough(bought.value)),) * (not scarce(bought)),
     )
 
 
 @words("action")
-def action(finding: Finding, run: Run) -> Statement:
-    subject, advice, key = finding.subject, finding.advice, f"action.{finding.subject[7:]}.price"
-    at, verdict = f"At {counted(int(str(value_now(run.rules, key))), 'point')}", plain(finding.verdict)
-    decided = finding.verdict not in (UNDECIDED, WITHHELD)
-    way = "" if finding.verdict == FINE or not decided else "lower" if finding.verdict in TOO_DEAR else "higher"
-    row = Row(run.name(subject), verdict, now_to_try(run, key, finding, way), "per purchase", use(run, subject))
-    told = ""
-    if advice and advice.settings:
-        price = advice.settings[key]
-        bought = figure(run.row(subject, "purchases", at=price), unit=False)
-        told = f"At {counted(price, 'point')}, with the other prices as they are, a team buys it {bought} times a game"
-        told += "." if advice.step == "change" else f", and it is still {verdict}. Try changing what it does."
-    elif advice and advice.step == "redesign":
-        told = "It costs nothing already, so only another rule can make it more useful."
+def action(finding: Finding[str], run: Run) -> Statement:
+    subject, variant, advice = finding.subject, finding.figures[0].variant, finding.advice
+    key, verdict = f"action.{finding.figures[0].id}.price", plain(finding.verdict)
+    at, decided = value_now(rules_of(run, variant), key), finding.verdict not in (UNDECIDED, WITHHELD)
+    way = "lower" if finding.verdict in TOO_DEAR else "higher" * is_flagged(finding.verdict)
+    low, high = advice.spans.get(key, (0, 0)) if advice else (0, 0)
+    span = f"{low:g} to {high:g} would do as well" * (low < high)
+    if finding.facts == "worthless":
+        span, verdict = "not worth 1 point", "not worth 1 point" if at == 1 else verdict
+    told = longer_run(advice.games) if advice and advice.step == "more games" else ""
+    if advice and key in advice.settings:
+        told = f"Charge {amount(key, advice.settings[key])}{f'; {span}' * bool(span)}."
+    row = Row(
+        run.name(subject),
+        verdict,
+        now_to_try(run, key, finding, way),
+        f"({span})" * bool(span),
+        use(run, subject, variant),
+    )
     return Statement(
-        f"{at}, {run.name(subject)} is {verdict}." if decided else f"{at}, {run.name(subject)}: {verdict}.",
-        sentences(describe_action(run.rules, subject[7:]), evidence_on(run, subject), _purpose(run, subject)),
-        advice=told,
+        f"At {amount(key, at)}, {run.name(subject)}{' is' if decided else ':'} {verdict}.",
+        sentences(describe_action(run.rules, subject[7:]), evidence_on(run, subject, variant), _purpose(run, subject)),
+        advice=sentences(told, OBSTACLES.get(finding.facts, "")),
         rows=(row,),
     )
 
 
-def use(run: Run, subject: str) -> str:
+def use(run: Run, subject: str, variant: str) -> str:
     """An action is bought too often by its share, however seldom teams buy anything."""
-    bought, every = (run.row(each, "purchases") for each in (subject, LIST))
+    bought, every = (run.row(each, "purchases", variant) for each in (subject, LIST))
     if bought.value is None or scarce(bought):
         return ""
-    if run.row(subject, "purchase_share").verdict == "dominant" and every.value:
+    if run.row(subject, "purchase_share", variant).verdict == "dominant" and every.value:
         return f"{rough(bought.value / every.value, 'share')} of all purchases"
     if bought.value < 0.005:
         return "next to no team buys it"
@@ -88,9 +101,9 @@ def use(run: Run, subject: str) -> str:
     return f"a team buys it {often}"
 
 
-def evidence_on(run: Run, subject: str) -> str:
-    bought, edge, abuse = (run.row(subject, measure) for measure in ("purchases", "win_edge", "abuse"))
-    mean = figure(run.row(LIST, "mean_edge"), signed=True, unit=False)
+def evidence_on(run: Run, subject: str, variant: str) -> str:
+    bought, edge, abuse = (run.row(subject, measure, variant) for measure in ("purchases", "win_edge", "abuse"))
+    mean = figure(run.row(LIST, "mean_edge", variant), signed=True, unit=False)
     return sentences(
         f"A team buys it {figure(bought, unit=False)} times a game." * (bought.value is not None),
         f"Being allowed to changes its chance of winning by {figure(edge, signed=True)}; the mean of all actions is "
@@ -100,7 +113,8 @@ def evidence_on(run: Run, subject: str) -> str:
 
 
 def _purpose(run: Run, subject: str) -> str:
-    most = by_value(row for row in run.select("bought_for", at=None) if row.subject == subject and not scarce(row))[:1]
+    rows = (row for row in run.outcome.ledger if (row.subject, row.measure) == (subject, "bought_for"))
+    most = by_value(row for row in rows if not scarce(row))[:1]
     aims = [NO_TASK if row.at == NO_TASK else run.the(f"task:{row.at}") for row in most]
     return f"It is most often bought for {aims[0]}." if aims else ""
 
@@ -131,22 +145,4 @@ def course(finding: Finding, run: Run) -> Statement:
         tone="note" if decided else "undecided",
         place="game" if decided else "",
         effects=((f"Turns {way} than with no actions", rough(abs(longer.value or 0))),) * decided,
-    )
-
-
-@words("old list")
-def old_list(finding: Finding, run: Run) -> Statement:
-    before = run.facts(Facts).before
-    how = {"fair": "were fair", "unfair": "were not fair"}.get(run.row(ALL_RULES, "miss", before).verdict)
-    return Statement(
-        f"The old prices {how}." if how else "Too few games to tell whether the old prices were fair.",
-        f"At those prices {faults(run, before)}." * bool(faults(run, before)),
-        tone="note" if how else "undecided",
-        effects=(
-            (
-                "Purchases by a team in a game",
-                " → ".join(rough(run.row(LIST, "purchases", v).value) for v in (before, "")),
-            ),
-        ),
-        place="game",
     )

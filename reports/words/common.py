@@ -7,7 +7,7 @@ from reports.model import Statement
 from reports.text import listed, sentence_case, sentences
 from reports.words.figures import figure, rough
 from reports.words.run import Run, words
-from reports.words.settings import amount, changed, value_now
+from reports.words.settings import amount, value_now
 from reports.words.sureness import plain_verdict
 
 MORE_GAMES = "Run it again with more --games. The games played so far are kept."
@@ -43,19 +43,14 @@ def too_few_games(finding: Finding, run: Run) -> Statement:
 
 @words("advice")
 def advised_numbers(finding: Finding, run: Run) -> Statement:
-    assert finding.advice
     by_verdict: dict[str, list[str]] = {}
     for row in finding.figures:
         by_verdict.setdefault(plain_verdict(row), []).append(run.the(row.subject))
     after = [f"{sentence_case(verdict)}: {listed(names, most=6)}." for verdict, names in by_verdict.items()]
-    retrain = f" With --games {finding.advice.games} they are also tried with players who have learned them."
     return Statement(
         "The numbers to try were played together on new deals.",
-        sentences(
-            f"They are {listed(changed(run.rules, finding.advice.settings))}." * (not run.outcome.verdicts), *after
-        ),
-        advice="They are in recommended.toml: run it to see all that they change."
-        + retrain * bool(finding.advice.games),
+        sentences(*after),
+        advice="They are in recommended.toml: run it to see all that they change.",
         tone="fine" if set(by_verdict) <= {FINE, BORDERLINE} else "note",
     )
 

@@ -32,9 +32,7 @@ MEASURES = {
     "win_edge": "gain in wins",
     "edge_gap": "gain in wins of {}, against the other actions",
     "mean_edge": "mean gain in wins",
-    "tier_edge": "win share with {}, against its tier",
     "tier_gap": "gap in difficulty between {}",
-    "fitting_tier": "fair worth",
     "worth": "worth",
     "stake": "pay",
     "happens": "share of games in which {} comes up",
@@ -61,7 +59,11 @@ MEASURES = {
     "discards": "number of tiles that fit nowhere",
     "lead_changes": "number of lead changes",
     "uses": "number of uses",
-    "better_hand_wins": "win share of the better hand",
+    "hand_luck": "win share of the better hand",
+    "casual_hand_luck": "win share of the better hand among casual players",
+    "fulfilled_in_game": "share of its holders who fulfil {}",
+    "relative_length": "length of a game, against that with the present tasks",
+    "skill_kept": "lead of expert over casual players, against that with the present tasks",
     "length_effect": "change in the length of a game",
     "marking_value": "worth of the marking on {}",
     "cost_per_choice": "cost of always {}",
@@ -87,6 +89,8 @@ def name(rules: RuleSet, subject: str) -> str:
         return set_name(what, rules)
     if kind == "tiers":
         return f"tasks of {listed(what.split('+'))} points"
+    if kind == "tier":
+        return f"tasks of {what} points"
     if kind == "seat":
         return f"{ORDINALS[int(what)]} seat"
     return f"{what} tiles" if kind == "group" else what.replace("-", " ") if kind in ("role", "source") else what

@@ -48,9 +48,7 @@ def setting_name(rules: RuleSet, key: str) -> str:
     words = FIELDS.get(key) or FIELDS.get(field) or field.replace("_", " ").replace("stage", "scoring ")
     if key.startswith("team."):
         return words
-    if key.startswith("task."):  # a task's name holds its threshold, so its id tells better which one was changed
-        return f"{words} of the task {Subject.of_key(key)[5:]}"
-    if key.startswith(("tile.", "group.", "action.")):
+    if key.startswith(("tile.", "group.", "action.", "task.")):
         return f"{words} of {the(rules, Subject.of_key(key))}"
     if field == "points" and key.startswith("role.") and _end_pays_apart(rules, Subject.of_key(key)[5:]):
         words = "points in play"
@@ -114,8 +112,6 @@ def paid_for(rules: RuleSet, key: str) -> str:
     """What the number under a key is: "per unfinished city"."""
     kind, what = Subject.of_key(key).kind, Subject.of_key(key).id
     field = key.rpartition(".")[2]
-    if (kind, field) == ("task", "points"):
-        return ""
     if kind == "token":
         return "for having the most" if field == "most" else "for each one held"
     if kind == "rule" and field.endswith("points"):
@@ -125,9 +121,7 @@ def paid_for(rules: RuleSet, key: str) -> str:
             key
         )
     if kind != "role" or not field.endswith(("points", "rates")):
-        return {"price": "per purchase", "threshold": "as the number it asks for"}.get(field) or setting_name(
-            rules, key
-        )
+        return setting_name(rules, key)
     names = {thing.id: name_of(thing) for thing in (*rules.markings, *rules.terrains)}
     if terrain := next((terrain for terrain in rules.terrains if terrain.role == what), None):
         return f"per finished {names[terrain.counts]}" if terrain.form == "field" else "per tile"
@@ -172,6 +166,8 @@ def _change(rules: RuleSet, key: str, old: object, new: object) -> str:
     thing, field = name(rules, Subject.of_key(key)), key.rpartition(".")[2]
     if field == "enabled":
         return f"{thing} switched {'on' if new else 'off'}"
+    if field == "add":
+        return f"a new task, {thing}"
     if field == "figure":
         return f"{thing} played with the {name(rules, f'figure:{new}')}"
     if field == "own_figure":

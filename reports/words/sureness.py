@@ -17,7 +17,6 @@ DEPENDS_ON = {
     "skill": "skill",
     "reading": "how a rule is read",
     "refit": "the players",
-    "exchange": "exchanges",
 }
 
 
@@ -32,8 +31,6 @@ def plain_verdict(row: Estimate) -> str:
         return TOO_CLOSE if None not in ends and not scarce(row) and high - low < (most - least) / 2 else TOO_FEW
     if row.verdict == WITHHELD:
         return "no verdict"
-    if row.flagged and reading.ruled == row.verdict:
-        return "in the wrong tier"
     return row.verdict
 
 
@@ -47,7 +44,6 @@ def when(run: Run, check: Checked) -> str:
     return {
         "skill": f"with {check.about} players",
         "refit": f"with retrained players ({check.about})",
-        "exchange": "when tasks can be exchanged",
     }.get(check.kind, f"with {check.about}")
 
 

@@ -1,126 +1,106 @@
 """The findings on tasks."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from analysis.outcome import WITHHELD, Finding
-from analysis.stats import FINE, UNDECIDED, scarce
+from analysis.stats import UNDECIDED, is_flagged, scarce
 from analysis.studies.tasks.findings import Facts
 from analysis.studies.tasks.hands import Hands
-from analysis.studies.tasks.measures import OTHER_TIER, OUT_OF_ORDER
-from analysis.studies.tasks.plan import ALONE, WITH_EXCHANGE
-from analysis.studies.tasks.thresholds import adjustable
+from analysis.studies.tasks.plan import ALONE
+from analysis.studies.teams.tasks import IN_GAME
+from analysis.studies.tune import findings as tuning
+from analysis.studies.tune.deck import SAVED
 from reports.model import Row, Statement
 from reports.text import listed, quoted, sentences
-from reports.words.common import longer_run, now_to_try
-from reports.words.figures import figure, rough
+from reports.words import names
+from reports.words.common import longer_run
+from reports.words.figures import figure
 from reports.words.run import Run, words
 from reports.words.sureness import plain_verdict
+from reports.words.teams import OBSTACLES, both, moving, rules_of
+from sim.english import find
+from sim.model import RuleSet, Task
 from sim.words import counted, describe_task
 
-SELDOM = 0.05  # of its holders
 
-
-def task_points(run: Run, subject: str) -> int:
-    return next(task.points for task in run.rules.tasks if subject == f"task:{task.id}")
+def task_of(rules: RuleSet, subject: str) -> Task | None:
+    return next((task for task in rules.tasks if subject == f"task:{task.id}"), None)
 
 
 @words("task")
-def task(finding: Finding, run: Run) -> Statement:
-    subject, own = finding.subject, task_points(run, finding.subject)
-    share, done, tier = (run.row(subject, measure) for measure in ("win_share", "fulfilled", "fitting_tier"))
-    fitting = own if tier.value is None else int(tier.value)
-    verdict = plain_verdict(share) if finding.verdict in (UNDECIDED, WITHHELD) else finding.verdict
-    verdict = f"too {'hard' if fitting > own else 'easy'}" if verdict == OTHER_TIER else verdict
-    headline = f"{run.the(subject)} is {verdict} for {counted(own, 'point')}."
-    if finding.verdict in (UNDECIDED, WITHHELD):
-        headline = f"{run.the(subject)}: {verdict}."
-    usual = {measure: figure(run.row(f"tier:{own}", measure)) for measure in ("win_share", "fulfilled")}
-    exchanging, alone = run.row(subject, "win_share", WITH_EXCHANGE), run.row(subject, "fulfilled", ALONE)
+def task(finding: Finding[str], run: Run) -> Statement:
+    subject, chief = finding.subject, finding.figures[0]
+    rules, verdict = rules_of(run, chief.variant), plain_verdict(chief)
+    own, wins, done = find("task", rules.tasks, chief.id), both(run, subject, "win_share"), both(run, subject, IN_GAME)
+    judged = (
+        f": {verdict}"
+        if finding.verdict in (UNDECIDED, WITHHELD)
+        else f" is {verdict} for {counted(own.points, 'point')}"
+    )
+    alone, facts = run.row(subject, "fulfilled", ALONE), run.has(Facts)
     evidence = sentences(
-        describe_task(run.rules, subject[5:]),
-        f"Teams that are dealt it win {figure(share)} of games, against {usual['win_share']} with a middling "
-        f"{own}-point task." * (share.value is not None),
-        f"If tasks can be exchanged, they win {figure(exchanging)}." * (exchanging.value is not None),
-        f"By turn {run.facts(Facts).turn}, {figure(done)} have fulfilled it, against {usual['fulfilled']}."
-        * (done.value is not None),
-        f"A team with no other task does so in {figure(alone)} of games." * (alone.value is not None),
+        describe_task(rules, own.id),
+        f"Its holders win {moving(wins)} of games, and {moving(done)} of them fulfil it." * bool(wins and done),
+        f"A team with no other task does so by turn {facts and facts.turn} in {figure(alone)}." * (not scarce(alone)),
     )
-    advice, numbers = _advice(run, finding, own, fitting, verdict)
-    row = Row(f"{run.name(subject)} ({own} pt)", verdict, *numbers, note=_briefly(run, finding, own))
-    return Statement(headline, evidence, advice=advice, rows=(row,))
+    advice, change = _advice(run, finding)
+    note = f"wins {moving(wins, briefly=True)}; fulfilled {moving(done, briefly=True)}" * bool(wins and done)
+    row = Row(f"{names.name(rules, subject)} ({own.points}\N{NO-BREAK SPACE}pt)", verdict, change, note=note)
+    return Statement(f"{names.the(rules, subject)}{judged}.", evidence, advice=advice, rows=(row,))
 
 
-def _briefly(run: Run, finding: Finding, own: int) -> str:
-    """The figure that decides, beside its tier's: 39% of wins can be fine in one tier, and 43% too few in another."""
-    measure = "fulfilled" if finding.figures[0].measure == "fulfilled" else "win_share"
-    row, usual, done = (
-        run.row(finding.subject, measure),
-        run.row(f"tier:{own}", measure),
-        run.row(finding.subject, "fulfilled"),
-    )
-    if finding.verdict == WITHHELD or scarce(row) or usual.value is None:
-        return ""
-    share, beside = rough(row.value, "share"), f"usual for {own} pt: {rough(usual.value, 'share')}"
-    if measure == "fulfilled":
-        return f"{share} fulfil it in time ({beside})"
-    seldom = finding.verdict != UNDECIDED and not scarce(done) and done.reading.value < SELDOM
-    return f"its teams win {share} ({beside})" + f"; only {rough(done.value, 'share')} fulfil it" * seldom
-
-
-def _advice(run: Run, finding: Finding, own: int, fitting: int, verdict: str) -> tuple[str, tuple[str, str]]:
+def _advice(run: Run, finding: Finding[str]) -> tuple[str, str]:
     """In full, and for the sheet."""
-    advice, key = finding.advice, f"task.{finding.subject[5:]}.threshold"
-    if advice is None or advice.step == "leave":
-        return "Leave it as it is." * bool(advice), ("keep" * (finding.verdict == FINE or bool(advice)), "")
-    sure = run.row(finding.subject, "fitting_tier").flagged
-    moved = f"As it stands, it is {'probably ' * (not sure)}worth {counted(fitting, 'task point')}." * (fitting != own)
-    if advice.step == "change" and key in advice.settings:
-        after = f" With all the numbers to try, it is {plain_verdict(advice.after)}." if advice.after else ""
-        told = f"Ask for {advice.settings[key]} in place of its present number.{after}"
-        return sentences(told, moved), (now_to_try(run, key, finding), "as the number it asks for")
-    told = (
-        longer_run(advice.games)
-        if advice.step == "more games"
-        else "No number was found that it could ask for instead."
+    advice, obstacle = finding.advice, OBSTACLES.get(finding.facts, "")
+    if advice and advice.step == "more games":
+        return longer_run(advice.games), ""
+    if not (advice and advice.settings):
+        return obstacle, "another rule" if obstacle else "keep" * (
+            not is_flagged(finding.verdict) and finding.verdict != UNDECIDED
+        )
+    facts = run.facts(tuning.Facts)
+    change, new = task_change(run.rules, facts.rules, finding.subject), task_of(facts.rules, finding.subject)
+    text = (
+        f"It then reads: {describe_task(facts.rules, new.id)}"
+        if new and finding.figures[0].variant != facts.after
+        else ""
     )
-    if finding.subject[5:] not in [each.id for each in adjustable(run.rules)]:
-        told = "It has no number to change" + ("." if moved else ", so change what it asks.")
-    if moved:
-        return sentences(moved, told), (f"{own} → {counted(fitting, 'task point')}", "")
-    way = "higher" if verdict == "too easy" else "lower"
-    asked = (now_to_try(run, key, finding, way), "as the number it asks for")
-    return told, asked if advice.step == "more games" else ("another rule", "")
+    return sentences(f"Change it: {change}.", text, buys(run, finding.subject), obstacle), change
 
 
-@words("tiers")
-def tiers(finding: Finding[list[int]], run: Run) -> Statement:
-    if finding.verdict == FINE:
-        return Statement("Every task is harder than those that pay less.", place="game")
-    told = [
-        f"{figure(row)} fulfil the {task_points(run, row.subject)}-point task {quoted(run.name(row.subject))}"
-        for row in finding.figures
-    ]
-    which, mixed = listed(map(str, finding.facts)), finding.verdict == OUT_OF_ORDER
-    return Statement(
-        f"The tasks of {which} points {'are in the wrong order of' if mixed else 'overlap in'} difficulty.",
-        f"Of their holders, {told[0]} by turn {run.facts(Facts).turn}, but only {told[1]}.",
-        caveat="Each task is therefore placed as if the tiers were filled anew by difficulty." * mixed,
-        place="game",
-    )
+def task_change(before: RuleSet, after: RuleSet, subject: str) -> str:
+    old, new = task_of(before, subject), task_of(after, subject)
+    if not (old and new):
+        return "none → a new task" if new else "in the deck → left out"
+    told: Mapping[str, Any] = {
+        "threshold": f"ask {old.threshold} → {new.threshold}",
+        "points": f"{old.points} → {counted(new.points, 'task point')}",
+        "min_tiles": f"tiles that must lie {old.min_tiles} → {new.min_tiles}",
+        "bonus": f"bonus {old.bonus} → {new.bonus}",
+        "min_size": f"least size {old.min_size} → {new.min_size} tiles",
+        "size": f"of {old.size} → {new.size} tiles",
+        "own": " → ".join("scored by the team" if each.own else "anyone's" for each in (old, new)),
+    }
+    return "; ".join(text for field, text in told.items() if getattr(old, field) != getattr(new, field))
+
+
+def buys(run: Run, subject: str) -> str:
+    saved, casual = (run.row(subject, measure, run.facts(tuning.Facts).after or "") for measure in SAVED)
+    return (
+        f"By the search's games, undoing this alone would move the better hand's wins by {figure(saved, signed=True)}, "
+        f"and among casual players by {figure(casual, signed=True, unit=False)}."
+    ) * (saved.value is not None)
 
 
 @words("hands")
 def hands(finding: Finding[Hands], run: Run) -> Statement:
-    better, *ends = finding.figures
-    told = (
-        f"The {which} hand wins {figure(row)}: {listed(quoted(run.name(f'task:{t}')) for t in hand)}."
-        for row, (which, hand) in zip(
-            ends, (("best", finding.facts.best), ("worst", finding.facts.worst)), strict=False
-        )
+    best, worst = (
+        listed(quoted(run.name(f"task:{t}")) for t in hand) for hand in (finding.facts.best, finding.facts.worst)
     )
     return Statement(
-        f"The team that is dealt the better hand wins {figure(better)} of games.",
-        sentences(*told, "The hands were ranked on other deals than these."),
-        place="game",
-        effects=(("Better hand wins", rough(better.value, "share")),),
+        f"The best hand wins {figure(finding.figures[0])} of games, and the worst {figure(finding.figures[1])}.",
+        f"The best hand is {best}. The worst hand is {worst}. They were picked on other deals than these.",
     )
 
 

@@ -5,13 +5,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
+from sim.errors import InputError
 from sim.model import Action, Figure, Marking, Named, Part, Role, Rule, RuleSet, Task, Team, Terrain, Tile, Token
 from sim.sets import shortcuts
-from sim.sets.entries import FACE_KEYS, keys_of
+from sim.sets.entries import FACE_KEYS, keys_of, missing_keys, read_entry
 from sim.sets.faces import face_words
+from sim.sets.problems import Problems
 from sim.sets.routes import Route, get, put, read_field, written
 from sim.sets.source import KINDS
 from sim.sets.values import as_bool, as_int, as_list, as_text, spelt_as
+from sim.toml_text import parse_toml
 
 Rank = Literal["main", "other", "alias"]  # other: no effect as things stand. alias: other keys reach the same values
 Write = Callable[[RuleSet, object], tuple[RuleSet, object]]  # gives the new rules, and the value as it was understood
@@ -155,6 +158,25 @@ def _role_keys(rules: RuleSet, role: Role, route: Route, own: list[Key]) -> Iter
 def _keys_of_claim(rules: RuleSet, route: Route) -> Iterator[Key]:
     """`role.knight.points` is `terrain.city.points`."""
     return (replace(key, rank="alias") for key in _fields(rules, route) if key.rank == "main")
+
+
+def new_task_key(rules: RuleSet, written: str) -> tuple[str, Key] | None:
+    """`task.ID.add` takes the task's table, as text."""
+
+    def write(rules: RuleSet, value: object) -> tuple[RuleSet, object]:
+        problems, table = Problems(), parse_toml(f"add = {as_text(value)}", "the value")["add"]
+        entry = read_entry("task", name, table, lambda *keys: ".".join(map(str, keys)), problems)
+        problems.report()
+        if f"task.{entry.id}" in things(rules):
+            raise InputError("the rules have this task already: change its own keys")
+        if missing := missing_keys(Task, entry.values):
+            raise InputError(f"a task needs {', '.join(missing)}")
+        return rules.model_copy(update={"tasks": (*rules.tasks, Task(id=entry.id, **entry.values))}), value
+
+    kind, _, rest = written.strip().lower().partition(".")
+    name, _, field = rest.rpartition(".")
+    is_new = rules.team and name and (kind, field) == ("task", "add")
+    return (f"task.{name}", Key(field, str, write)) if is_new else None
 
 
 def _group_key(rules: RuleSet, group: str) -> Iterator[Key]:

@@ -9,7 +9,7 @@ from sim.errors import nearest, unknown
 from sim.model import RuleSet, Tile
 from sim.sets.checks import faults
 from sim.sets.faces import repainted
-from sim.sets.keys import Key, Thing, things
+from sim.sets.keys import Key, Thing, new_task_key, things
 from sim.sets.pictures import with_pictures
 from sim.sets.problems import Problems
 from sim.sets.routes import Route, get, read_field
@@ -35,7 +35,7 @@ def change(rules: RuleSet, settings: Mapping[str, object], folder: Path | None =
     faces: dict[str, dict[str, object]] = {}
     aside_last = sorted(_flat(settings, known), key=lambda pair: as_key(pair[0]) == "set_aside")  # `start` adds to it
     for written, value in aside_last:
-        if not (found := _find(written[:_MAX_KEY], known)):
+        if not (found := _find(written[:_MAX_KEY], known) or new_task_key(rules, written[:_MAX_KEY])):
             problems.add("", _unknown_key(written[:_MAX_KEY], rules))
             continue
         name, key = found

@@ -1,6 +1,7 @@
 """A lab whose team games are drawn from a model, so that the truth of every measure is known."""
 
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -26,6 +27,10 @@ class Model:
     edge_per_purchase: float = 0.06
     edge_per_point: float = 0.005  # of a starting point for each player
     best_point_value: float = 1.0
+    chance: Callable | None = None  # of a task, that it is fulfilled in a game. Its holders then win by that too
+
+    def edge(self, task):
+        return self.task_edge.get(task.id, 0.0) + (0.1 * task.points * self.chance(task) if self.chance else 0)
 
     def demand(self, action):
         if not action.enabled:
@@ -35,7 +40,8 @@ class Model:
     def strength(self, rules, player):
         buying = sum(self.demand(action) for action in rules.actions if action.id not in player.barred_actions)
         misjudged = np.log2(dict(player.weights).get("point_value", 1.0) / self.best_point_value)
-        return self.edge_per_purchase * buying + self.edge_per_point * player.start_points - 0.04 * misjudged**2
+        skill = -0.04 * misjudged**2 - 0.15 * (player.name == "casual")
+        return self.edge_per_purchase * buying + self.edge_per_point * player.start_points + skill
 
 
 class MadeUpLab:
@@ -52,17 +58,20 @@ class MadeUpLab:
             name: Match(rules=self.experiment.load_rules(name), players=self.players)
             for name in self.experiment.variants
         }
-        self.asked, self.ledger = {}, study_named(study).ledger(self.games)
+        self.asked, self.made, self.ledger = {}, {}, study_named(study).ledger(self.games)
 
     @property
     def played(self):
         return sum(self.asked.values())
 
-    def player(self, name, rules=None):
+    def player(self, name, seats=None):
         return ALL_ROUNDER.model_copy(update={"name": name})
 
     def seated(self, rules, players):
         return players
+
+    def seating(self, variant, rules, seats):
+        return (ALL_ROUNDER,) * seats
 
     def announce(self, parts):
         pass
@@ -83,8 +92,10 @@ class MadeUpLab:
         assert self.asked.get((arm.variant, arm.stream, arm.match), 0) >= arm.games, f"{arm.variant} was not played"
         if arm.sampler:
             return pl.LazyFrame({"deal": np.arange(arm.deals), "weight": 1.0, "win": self.model.edge_per_purchase})
-        games = [self._game(arm, seating) for seating in range(arm.match.seatings)]
-        return pl.concat([seat for game in games for seat in game]).sort("deal", "seating", "seat").lazy()
+        if arm not in self.made:
+            games = [self._game(arm, seating) for seating in range(arm.match.seatings)]
+            self.made[arm] = pl.concat([seat for game in games for seat in game]).sort("deal", "seating", "seat")
+        return self.made[arm].lazy()
 
     def _chance(self, arm, *purpose):
         return np.random.default_rng([self.experiment.seed, arm.stream, zlib.crc32(repr(purpose).encode())])
@@ -97,17 +108,20 @@ class MadeUpLab:
             [np.argsort(t, axis=1)[:, : hand.count(p)] for t, p in zip(tiers, dict.fromkeys(hand), strict=True)]
         )
 
-    def _hand_edge(self, ids, hands):
-        edge = np.array([self.model.task_edge.get(task, 0.0) for task in ids])[hands].sum(axis=1)
+    def _hand_edge(self, rules, hands):
+        ids, edge = (
+            [task.id for task in rules.tasks],
+            np.array(list(map(self.model.edge, rules.tasks)))[hands].sum(axis=1),
+        )
         for pair, extra in self.model.pair_edge.items():
             edge += extra * np.all([(hands == ids.index(task)).any(axis=1) for task in pair], axis=0)
         return edge
 
     def _game(self, arm, seating):
-        rules, ids = arm.match.rules, [task.id for task in arm.match.rules.tasks]
+        rules = arm.match.rules
         hands = [self._hands(arm, team) for team in (0, 1)]
         players = [arm.match.players[(seat + seating) % 2] for seat in (0, 1)]
-        first, second = (self._hand_edge(ids, hands[s]) + self.model.strength(rules, players[s]) for s in (0, 1))
+        first, second = (self._hand_edge(rules, hands[s]) + self.model.strength(rules, players[s]) for s in (0, 1))
         # Players who differ in what they do play another game from the same deal.
         luck = self._chance(arm, "luck", seating if self._differ(rules, players) else 0)
         won = luck.random(arm.deals) < 0.5 + first - second
@@ -117,7 +131,7 @@ class MadeUpLab:
         return abs(self.model.strength(rules, players[0]) - self.model.strength(rules, players[1])) > 1e-6
 
     def _seat(self, arm, seating, seat, hands, won):
-        """Each task is fulfilled on turn 20 by half of its holders, and on turn 50 by a quarter more."""
+        """A task is fulfilled on turn 20 by its chance, and on turn 50 by a quarter more of its holders."""
         rules, deals = arm.match.rules, np.arange(arm.deals)
         counts = np.column_stack(
             [self._chance(arm, a.id, a.price, seat).poisson(self.model.demand(a), arm.deals) for a in rules.actions]
@@ -125,9 +139,11 @@ class MadeUpLab:
         buyer, action = np.divmod(np.repeat(np.arange(counts.size), counts.ravel()), len(rules.actions))
         buys = pl.DataFrame({"deal": buyer, "buy_action": pl.Series([a.id for a in rules.actions]).gather(action)})
         luck = self._chance(arm, "tasks", seat).random(hands.shape).ravel()
+        chance = self.model.chance or (lambda task: 0.6 - 0.1 * task.points)
+        luck -= np.array([chance(task) for task in rules.tasks])[hands].ravel()
         held = pl.DataFrame(
             {"deal": deals.repeat(hands.shape[1]), "hand": pl.Series([t.id for t in rules.tasks]).gather(hands.ravel())}
-        ).with_columns(done_turn=np.select([luck < 0.5, luck < 0.75], [20, 50], 0))
+        ).with_columns(done_turn=np.select([luck < 0, luck < 0.25], [20, 50], 0))
         done = pl.col("done_turn").is_between(1, TURNS if arm.match.play_on else 40)
         tasks = held.group_by("deal", maintain_order=True).agg(
             "hand", done_task=pl.col("hand").filter(done), done_turn=pl.col("done_turn").filter(done)

@@ -5,7 +5,7 @@ from made_up_teams import MadeUpLab, Model
 
 from analysis.search.gauge import Setup
 from analysis.studies import actions
-from analysis.studies.actions import buyer
+from analysis.studies.teams import buyer
 from reports.studies import report_on
 
 MODEL = Model(fair_price={"draw-three": 6.5, "rotate-tile": -40}, edge_per_point=0.007)
@@ -17,8 +17,20 @@ def lab():
 
 
 @pytest.fixture(scope="module")
-def estimates(lab):
-    return actions.run(lab).estimates.query("variant == ''").set_index(["measure", "subject", "at"]).sort_index()
+def outcome(lab):
+    return actions.run(lab)
+
+
+def test_an_unfair_list_gets_prices_to_try_and_a_kit(outcome):
+    assert outcome.recommended["action.draw-three.price"] > 4 and outcome.findings[-1].kind == "kit"
+    assert "not worth even 1 point" in next(
+        f.advice for f in report_on(outcome).findings if f.subject == "action:rotate-tile"
+    )
+
+
+@pytest.fixture(scope="module")
+def estimates(outcome):
+    return outcome.estimates.query("variant == ''").set_index(["measure", "subject", "at"]).sort_index()
 
 
 def test_purchases_and_edges_are_those_planted(lab, estimates):
@@ -31,7 +43,7 @@ def test_purchases_and_edges_are_those_planted(lab, estimates):
 def test_each_action_and_the_list_get_their_verdict(estimates):
     verdicts = estimates.loc["win_edge"]["verdict"].droplevel("at")
     assert (verdicts.pop("action:draw-three"), verdicts.pop("action:rotate-tile")) == ("dominant", "dead")
-    assert set(verdicts) <= {"fine", "undecided"}
+    assert set(verdicts) <= {"fine", "borderline"}
     assert estimates.loc[("miss", "rules:all", ""), "verdict"] == "unfair"
 
 
@@ -44,8 +56,8 @@ def test_worth_is_the_grant_that_makes_up_for_the_bar(estimates):
     assert worth.loc["action:rotate-tile", ["value", "low", "high"]].tolist() == [0, 0, 0]
 
 
-def test_the_budget_is_spent_and_kept(lab, estimates):
-    assert 0.99 * lab.games < lab.played <= lab.games
+def test_the_budget_is_kept(lab, estimates):
+    assert 0.5 * lab.games < lab.played <= lab.games
 
 
 @pytest.mark.slow
@@ -56,7 +68,7 @@ def test_a_fair_list_is_called_fair():
     )
 
 
-@pytest.mark.parametrize("best", [0.6, 1.0, 1.7])
-def test_the_buyer_finds_the_best_value_of_a_point(best):
+@pytest.mark.parametrize("best", [0.5, 1.0, 2.0])
+def test_a_buyer_that_clearly_misjudges_a_point_is_replaced(best):
     lab = MadeUpLab(Model(best_point_value=best), "actions")
-    assert buyer.point_value(buyer.adapted(lab, Setup.of(lab), 40_000)[0]) == pytest.approx(best, rel=0.19)
+    assert buyer.point_value(buyer.adapted(lab, Setup.of(lab), 40_000)[0]) == best

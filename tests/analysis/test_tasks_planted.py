@@ -3,9 +3,7 @@
 import pytest
 from team_runs import figures_told, known_figures, rows_of
 
-from analysis.stats import exact
 from analysis.studies.tasks import plan
-from analysis.studies.tasks.thresholds import tier_bands
 from reports.words.names import name
 from sim.sets import load_rules
 
@@ -38,17 +36,17 @@ def planted(run_tasks, tmp_path_factory):
 
 @pytest.mark.slow
 def test_a_road_of_40_is_too_hard_and_never_built(planted):
-    assert rows_of(planted[1], "win_share")["verdict"]["road-40"] == "too hard"
+    assert rows_of(planted[1], "fulfilled_in_game")["verdict"]["road-40"] == "too hard"
     never = rows_of(planted[1], "fulfilled").loc["road-40"]
     assert never["value"] == never["low"] == 0 < never["high"] < 0.05
 
 
 @pytest.mark.slow
-def test_swapping_the_tiers_of_the_roads_flags_both(run_tasks):
-    _, outcome = run_tasks(games=1800, rules=SWAPPED)
-    verdicts, tiers = rows_of(outcome, "win_share")["verdict"], rows_of(outcome, "fitting_tier")["value"]
-    assert (tiers["road-5"], tiers["road-10"]) == (1, 3)
-    assert (verdicts["road-5"], verdicts["road-10"]) == ("too easy", "too hard")
+def test_swapping_the_tiers_of_the_roads_shows_in_both(run_tasks):
+    _, outcome = run_tasks(games=1800, rules=SWAPPED | {"action.change-task.enabled": False})
+    verdicts = {finding.subject: finding.verdict for finding in outcome.findings}
+    assert verdicts["task:road-10"] == "too hard"
+    assert rows_of(outcome, "win_share")["low"]["road-5"] > rows_of(outcome, "win_share")["high"]["city-18"]
 
 
 @pytest.mark.slow
@@ -74,17 +72,10 @@ def test_tasks_are_named_from_their_data_and_twins_told_apart():
 
 @pytest.mark.slow
 def test_an_impossible_threshold_is_lowered_until_the_task_is_fulfilled(run_study, monkeypatch):
-    monkeypatch.setattr(plan, "ADVICE_FROM", 0)
-    monkeypatch.setattr(plan, "SHARES", dict.fromkeys(plan.SHARES, 1) | {"games": 15, "played on": 15, "advice": 67})
-    keys = {"rules": {"task.road-5.threshold": 14}, "bands": {"win_share": 0.2}}  # that so few games can confirm
-    keys["tune"] = {"fixed": ["city-lead", "ring-road"]}
-    lab, outcome = run_study("tasks", games=8000, calibrate=False, **keys)
+    monkeypatch.setattr(plan, "ADVICE_FROM", 2000)
+    keys = {"rules": {"task.road-5.threshold": 14}, "focus": "road-5", "tune": {"fixed": ["task.road-5.points"]}}
+    lab, outcome = run_study("tasks", games=14_000, calibrate=False, **keys)
     assert outcome.recommended["task.road-5.threshold"] <= 9
-    before, after = (rows_of(outcome, "fulfilled", variant).loc["road-5"] for variant in ("", "advised"))
+    before, after = (rows_of(outcome, "fulfilled_in_game", variant).loc["road-5"] for variant in ("", "advised"))
     assert after["low"] > before["high"] + 0.1
     assert lab.played <= lab.games
-
-
-def test_an_impossible_task_does_not_fit_even_the_hardest_tier():
-    low, high = tier_bands({3: exact(0.05), 2: exact(0.25)})[3]
-    assert 0 < low < 0.05 < high

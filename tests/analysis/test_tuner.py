@@ -4,18 +4,16 @@ import pytest
 from made_up_teams import MadeUpLab, Model
 
 from analysis.request import read_experiment
-from analysis.stats import with_error
 from analysis.studies import tune
 from analysis.studies.tune.space import space_of
-from analysis.studies.tune.tiers import retiered
 from reports.studies import report_on
 from sim.errors import InputError
-from sim.sets import change, settings_of
 
 FAIR = {
     "draw-three": 6, "swap-tile": 3, "rotate-tile": 1, "move-tile": 9,
     "recall-meeple": 2, "claim-free": 7, "join-occupied": 5, "change-task": 4,
 }  # fmt: skip
+DEAREST = [f"task.{task}.points" for task in ("road-10", "city-lead", "city-18")]
 STEEP = Model(fair_price=FAIR, steepness=0.8, edge_per_purchase=0.02)
 NARROW = {"share": [0.7, 1.4], "purchases": [3, 6]}  # which no other list meets
 
@@ -40,13 +38,22 @@ def test_the_action_that_prevents_a_fair_list_is_named_and_limits_are_respected(
     model = Model(fair_price={**FAIR, "rotate-tile": -3}, edge_per_purchase=0.02)
     _, outcome, prices = tuned(model, tune={"fixed": {"swap-tile": 4}, "bounds": {"move-tile": [10, 12]}})
     assert (prices["rotate-tile"], prices["swap-tile"], prices["move-tile"]) == (1, 4, 10)
-    assert "because of rotate-tile" in report_on(outcome).findings[0].headline
-    assert "not worth even 1 point" in report_on(outcome).findings[1].advice
+    assert "misses them for rotate-tile" in report_on(outcome).findings[0].headline
+    assert "not worth even 1 point" in next(f.advice for f in report_on(outcome).findings if f.rows)
+
+
+def test_a_price_gets_the_range_over_which_its_share_stays_in_the_band():
+    """Its purchases halve with every two points, so 0.4 to 2 times an equal share lie from 4 to 8 or 9."""
+    model = Model(fair_price={"draw-three": 6}, steepness=0.35, edge_per_purchase=0.01)
+    _, outcome, _ = tuned(model, 30_000, rules={"action.draw-three.price": 14}, tune={"what": "draw-three"})
+    (found,) = outcome.estimates.query("measure == 'advised'").itertuples()
+    assert found.low in (3, 4) and found.high in (8, 9) and found.low <= found.value <= found.high
 
 
 def test_a_run_too_short_for_advice_gives_the_command_that_would():
     lab, outcome, prices = tuned(STEEP, games=200, tune={"what": "swap-tile"})
-    assert not prices and lab.played <= 200
+    assert not prices and lab.played <= 200 and "kit" not in [finding.kind for finding in outcome.findings]
+    assert "No card is printed" in report_on(outcome).answer
     assert f"--games {tune.DEFAULT_GAMES}" in report_on(outcome).findings[0].advice
 
 
@@ -78,6 +85,7 @@ def test_a_run_too_short_for_advice_gives_the_command_that_would():
         ({"tune": {"tied": ["swap-tile"]}}, "with at least one other"),
         ({"tune": {"tied": ["swap-tile", "move-tile"], "fixed": {"swap-tile": 2, "move-tile": 3}}}, "no number is"),
         ({"tune": {"what": "tiers"}, "team": False}, "no tiers to tune"),
+        ({"tune": {"what": "tiers", "bounds": dict.fromkeys(DEAREST, (1, 2))}}, "cannot be dealt"),
         ({"sweep": {"action.swap-tile.price": [1, 2]}}, "takes no"),
     ],
 )
@@ -99,7 +107,7 @@ def test_a_setting_is_named_by_its_subject_or_by_its_key_in_any_spelling():
 
 
 def test_thresholds_and_role_points_can_be_tuned():
-    assert "heart" not in space(tune={"what": "thresholds"}).ids("task")
+    assert "heart" not in space(tune={"what": "thresholds", "fixed": ["heart"]}).ids("task")
     assert space(tune={"what": ["road-10", "city-18"]}).ids("task") == ["road-10", "city-18"]
     assert "miller" in space(team=False, sets=["base", "millers-beekeepers"]).ids("role")
 
@@ -115,22 +123,6 @@ def test_tied_numbers_move_as_one_and_a_family_of_roles_keeps_its_proportions():
     roles = space(team=False, sets=["base", "millers-beekeepers"]).knobs
     (family,) = (knob.at(6) for knob in roles if len(knob.subjects) > 1)
     assert [family[f"role.{role}.points"] for role in ("local-butcher", "regional-dairyman")] == [6, 3]
-
-
-def test_a_misplaced_task_changes_its_tier_unless_that_would_empty_it():
-    found = space(tune={"what": "tiers"})
-    rules = read_experiment({"study": "tune"}).load_rules()
-
-    def moved(**odd):
-        chance = {task.id: odd.get(task.id.replace("-", "_"), 0.9 - 0.27 * task.points) for task in rules.tasks}
-        fulfilled = [with_error(value, 0.01, 2000).named(f"task:{task}", "fulfilled") for task, value in chance.items()]
-        own = settings_of(rules)
-        return {key: tier for key, tier in retiered(rules, fulfilled, found.knobs).items() if tier != own[key]}
-
-    assert moved() == {}
-    assert moved(heart=0.08, city_lead=0.65) == {"task.heart.points": 3, "task.city-lead.points": 1}
-    rules = change(rules, {"team.hand": [3, 3, 2, 1]})
-    assert moved(city_lead=0.65) == {}
 
 
 def test_a_list_that_is_no_better_than_the_present_one_is_not_advised():

@@ -7,6 +7,7 @@ from analysis.request import Request, draft, shipped
 from analysis.storage.export import estimates_csv
 from analysis.storage.store import Store
 from analysis.studies.tune import tuning
+from reports.studies import report_on
 
 TWO_PRICES = {"games": 1500, "tune": {"what": ["draw-three", "swap-tile"]}}
 
@@ -17,7 +18,7 @@ def test_an_interrupted_tuning_resumes_to_the_same_answer_within_its_budget(run_
     add, stored = Store.add, []
 
     def add_until_interrupted(store, *shard):
-        if len(stored) == 40:
+        if len(stored) == 10:
             raise KeyboardInterrupt
         stored.append(add(store, *shard))
 
@@ -75,11 +76,11 @@ def test_a_hopeless_tuning_is_refused_before_any_game(command, tmp_path):
 
 
 @pytest.mark.slow
-def test_prices_thresholds_and_tiers_are_tuned_as_one_package(run_study):
-    what = ["swap-tile", "road-5", "tiers"]
-    keys = {"rules": {"task.road-5.threshold": 3}, "tune": {"what": what, "bounds": {"swap-tile": [1, 3]}}}
-    lab, outcome = run_study("tune", games=5000, calibrate=False, **keys)
-    assert outcome.recommended["task.city-lead.points"] < 3
-    assert outcome.recommended["action.swap-tile.price"] >= 1 and "task.road-5.threshold" in outcome.recommended
-    assert {"heart", "road-5"} <= set(rows_of(outcome, "tier_edge").index) and len(rows_of(outcome, "edge_gap")) == 8
+def test_prices_thresholds_and_tiers_are_tuned_as_one_package_with_a_kit(run_study):
+    lab, outcome = run_study("tune", games=20_000, calibrate=False, tune={"what": ["prices", "thresholds", "tiers"]})
+    assert {key.partition(".")[0] for key in outcome.recommended} == {"task", "action"}
+    before, after = (rows_of(outcome, "hand_luck", variant).loc["all"] for variant in ("placeholder", ""))
+    assert after["value"] < before["value"]
+    assert report_on(outcome).findings[-1].kind == "kit" and set(outcome.other_tables) == {2, 6}
+    assert figures_told(outcome) <= known_figures(outcome)
     assert lab.played <= lab.games

@@ -1,5 +1,7 @@
 """Action fairness: is each action worth its price, and the list as a whole fair?"""
 
+import math
+
 from analysis.outcome import Outcome
 from analysis.search import variants
 from analysis.search.findings import add_comparison
@@ -10,18 +12,22 @@ from analysis.spec.experiment import Experiment
 from analysis.spec.plan import Lab
 from analysis.stats import Ledger
 from analysis.studies import checks
-from analysis.studies.actions import abuse, buyer, use, worth
+from analysis.studies.actions import use, worth
 from analysis.studies.actions.findings import Facts, findings
-from analysis.studies.actions.gauge import PRICE_MEASURES, DemandGauge, PriceGauge, enter
-from analysis.studies.actions.targets import Targets, check_targets, studied
 from analysis.studies.checks import Check
 from analysis.studies.robustness import Robustness
 from analysis.studies.study import Study
-from analysis.studies.teams.settings import need_teams
+from analysis.studies.teams import abuse, buyer
+from analysis.studies.teams.aims import Targets, check_targets, need_teams, studied
+from analysis.studies.teams.prices import DemandGauge, PriceGauge, enter
+from analysis.studies.tune import MEASURES, advised
+from analysis.studies.tune.space import advice_space
 from sim.model import RuleSet
 
 DEFAULT_GAMES = 200_000
+ADVICE_FROM, ADVICE_UP_TO = 20_000, 200_000  # the budgets between which the search for prices gets its share
 THOROUGH_FROM = 900_000  # games: edges under every other reading, and two re-fits of the players
+ADVICE = "at the most, to search for better prices"
 FITTING, ABUSERS, REFITS = "fitting the buyer to these prices", "abusers", "two re-fits of the players"
 SHARES = {
     FITTING: 5,
@@ -33,24 +39,27 @@ SHARES = {
     ABUSERS: 17,
     "other players, readings and layouts": 14,
     REFITS: 25,
+    ADVICE: 125,
 }
 
 
 def check(experiment: Experiment, rules: RuleSet) -> None:
     need_teams(experiment)
     check_targets(experiment, rules)
+    advice_space(experiment, rules, ["prices"])
 
 
 def run(lab: Lab) -> Outcome:
     targets, ledger, games = Targets.of(lab.experiment), lab.ledger, _budget(lab)
-    fitting, gauging, forking, curves, effects, granting, leaning, checking, refitting = games.values()
+    fitting, gauging, forking, curves, effects, granting, leaning, checking, refitting, advising = games.values()
     match = Setup.of(lab).arm("", 1).match
     lab.announce([(part, match, count) for part, count in {**games, "variants": variants.budget(lab)}.items() if count])
     setup = Setup("", lab.rules, buyer.adapted(lab, Setup.of(lab), fitting))
     gauge = PriceGauge(targets, lab.experiment.in_focus("action"))
     plan = use.UsePlan.of(setup, studied(lab.experiment, lab.rules), curves, effects)
     lab.play([*gauge.arms(setup, gauging), *plan.arms])
-    enter(ledger, [*gauge.read(lab, setup, gauging), *abuse.measure(lab, setup, targets, leaning)])
+    present = [*gauge.read(lab, setup, gauging), *abuse.measure(lab, setup, targets, leaning)]
+    enter(ledger, present)
     rows = lab.rows(gauge.arms(setup, gauging)[0])
     use.measure(lab, plan, rows, ledger, targets)
     use.measure_gains(lab, setup, ledger, forking)
@@ -58,16 +67,16 @@ def run(lab: Lab) -> Outcome:
     checked = _check(lab, setup, gauge, ledger, checking, refitting)
     comparison = variants.compare(lab, gauge, ledger, setup)
     focus = lab.experiment.focus
-    found = [
-        f for f in findings(lab.rules, Robustness(ledger, checked), rows) if not focus or f.subject in (*focus, "")
-    ]
-    return add_comparison(Outcome.of(lab, ledger, found, targets, Facts(thorough=bool(refitting))), comparison)
+    found = [f for f in findings(Robustness(ledger, checked), rows) if not focus or f.subject in (*focus, "")]
+    outcome = Outcome.of(lab, ledger, found, targets, Facts(thorough=bool(refitting)))
+    return add_comparison(advised(lab, outcome, ["prices"], present, advising, DEFAULT_GAMES), comparison)
 
 
 def _budget(lab: Lab) -> dict[str, int]:
     games = lab.games - variants.budget(lab)
+    plain = {**SHARES, ADVICE: 0}
     without = [REFITS] * (games < THOROUGH_FROM) + [FITTING, ABUSERS] * (not buyer.has_buyer(lab.players[0]))
-    shares = whole(split(games, SHARES, without))
+    shares = whole(split(games, [(ADVICE_FROM, plain), (ADVICE_UP_TO, SHARES), (math.inf, plain)], without))
     return {part: shares[part] for part in SHARES}
 
 
@@ -95,7 +104,7 @@ STUDY = Study(
     "Whether a price list for the paid actions is fair.",
     check=check,
     run=run,
-    measures=(*PRICE_MEASURES, *use.MEASURES, use.GAIN, "worth", "edge_after_grant"),
+    measures=(*MEASURES, *use.MEASURES, use.GAIN, "worth", "edge_after_grant"),
     most_games=DEFAULT_GAMES,
     seconds=1200,
     defaults={"team": True},

@@ -10,10 +10,9 @@ from analysis.search.variants import change_of
 from analysis.spec.forks import Forks
 from analysis.spec.plan import Arm, Lab
 from analysis.stats import COUNT, GROUP, Ledger, Reading, means, ratio_of
-from analysis.studies.actions.gauge import LIST, demand
-from analysis.studies.actions.targets import Targets, on_sale, studied
 from analysis.studies.forked import fork_arm, gains
-from analysis.studies.tasks.gauge import PLAYED_ON, scale
+from analysis.studies.teams.aims import Targets, on_sale, studied
+from analysis.studies.teams.prices import LIST, demand
 from analysis.studies.teams.rows import (
     GAME_MEASURES,
     TaskRecord,
@@ -23,6 +22,7 @@ from analysis.studies.teams.rows import (
     median_last_turn,
     team_rows,
 )
+from analysis.studies.teams.tasks import scale
 from sim.model import Action, RuleSet
 from strategies.forks import can_be_forked
 
@@ -55,7 +55,7 @@ class UsePlan:
             subject: setup.changed(name, {f"action.{a}.enabled": False for a in ids}).arm("", each, play_on=True)
             for subject, (name, ids) in gone.items()
         }
-        return cls(curves, setup.arm(PLAYED_ON, each, play_on=True), withdrawn)
+        return cls(curves, setup.arm("played on", each, play_on=True), withdrawn)
 
     @property
     def arms(self) -> list[Arm]:

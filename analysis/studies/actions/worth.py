@@ -7,7 +7,7 @@ from itertools import pairwise
 from analysis.search.gauge import Setup
 from analysis.spec.plan import Lab
 from analysis.stats import Estimate, Ledger, Reading
-from analysis.studies.actions.gauge import barred, challenger_wins, contest
+from analysis.studies.teams.prices import barred, challenger_wins, contest
 
 GRANTS = (2, 6, 16)  # game points for each player of the barred team
 

@@ -7,9 +7,10 @@ from math import comb, prod
 
 import polars as pl
 
-from analysis.stats import COUNT, SHARE, Ledger, Reading, average, means
-from analysis.studies.tasks.gauge import dealt_tasks, tiers
+from analysis.stats import COUNT, SHARE, Ledger, Reading, average
+from analysis.studies.teams.luck import HandFit
 from analysis.studies.teams.rows import GAME, TaskRecord, count_deals, team_rows, win_share, win_totals
+from analysis.studies.teams.tasks import dealt_tasks, tiers
 from sim.model import RuleSet
 
 MOST_HANDS = 1000  # with more, each is dealt too seldom to be measured alone
@@ -40,10 +41,8 @@ def subject_of(kind: str, tasks: Hand) -> str:
 
 def measure(ledger: Ledger, rows: pl.LazyFrame, other_rows: pl.LazyFrame, rules: RuleSet, pair_band: float) -> Hands:
     """Which hand is better is chosen on `other_rows`, of other deals, so that luck in choosing is not measured."""
-    own, other = TaskRecord.of(rows), TaskRecord.of(other_rows)
-    effects = _effects(other, rules)
-    ledger.add(_better_hand_wins(rows, effects))
-    ledger.add_all(_pairs(rows, own, rules, pair_band))
+    effects = {task: effect.value for task, effect in HandFit(other_rows, dealt_tasks(rules)).effects().items()}
+    ledger.add_all(_pairs(rows, TaskRecord.of(rows), rules, pair_band))
     pairs = {subject_of("pair", (one, two)): (one, two) for one, two, _ in _possible_pairs(rules)}
     if count_hands(rules) > MOST_HANDS:
         return Hands({}, pairs)
@@ -73,18 +72,6 @@ def _hand_shares(rows: pl.LazyFrame, rules: RuleSet) -> dict[Hand, Reading]:
     }
 
 
-def _effects(record: TaskRecord, rules: RuleSet) -> dict[str, float]:
-    """What each task adds to a hand's win share. Holding a task rules out some of its tier, hence the factor."""
-    assert rules.team
-    effects = {}
-    for points, tier in tiers(rules).items():
-        undealt = len(tier) - rules.team.hand.count(points)
-        for task in tier:
-            share = record.win_share(task)
-            effects[task] = (share.value - 0.5) * (len(tier) - 1) / undealt if share.known and undealt else 0.0
-    return effects
-
-
 def _expected(hand: Hand, measured: Mapping[Hand, Reading], effects: Mapping[str, float]) -> float:
     """The sum of the hand's tasks, moved towards its own record as far as that can be trusted."""
     summed, own = 0.5 + sum(effects[task] for task in hand), measured.get(hand, Reading())
@@ -92,14 +79,6 @@ def _expected(hand: Hand, measured: Mapping[Hand, Reading], effects: Mapping[str
         return summed
     trust = TYPICAL_INTERPLAY**2 / (TYPICAL_INTERPLAY**2 + max(own.error, own.unseen) ** 2)
     return summed + trust * (own.value - summed)
-
-
-def _better_hand_wins(rows: pl.LazyFrame, effects: Mapping[str, float]) -> Reading:
-    worth = pl.col("hand").list.eval(pl.element().replace_strict(effects, return_dtype=pl.Float64)).list.sum()
-    lead = (pl.col("worth") - pl.col("worth").shift(-1)).round(9)
-    games = team_rows(rows).select("deal", "seat", "win", worth=worth).with_columns(lead=lead).filter(seat=0)
-    won = pl.when(pl.col("lead") > 0).then("win").when(pl.col("lead") < 0).then(1 - pl.col("win")).otherwise(0.5)
-    return means(games, won=won)["won"].named(GAME, "better_hand_wins", "share")
 
 
 def _spread(shares: list[Reading]) -> list[Reading]:
@@ -125,13 +104,8 @@ def _pairs(rows: pl.LazyFrame, record: TaskRecord, rules: RuleSet, band: float) 
     for first, second, factor in pairs:
         together = win_share(parts.get((min(first, second), max(first, second)), totals.clear()), record.deals)
         extra = together - 0.5 - (alone[first] + alone[second]) * factor
-        yield extra.named(
-            subject_of("pair", (first, second)),
-            "interplay",
-            "share difference",
-            band=(-band, band),
-            verdicts=PAIR_VERDICTS,
-        )
+        subject = subject_of("pair", (first, second))
+        yield extra.named(subject, "interplay", "share difference", band=(-band, band), verdicts=PAIR_VERDICTS)
 
 
 def _possible_pairs(rules: RuleSet) -> Iterator[tuple[str, str, float]]:

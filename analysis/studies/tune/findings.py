@@ -4,87 +4,115 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from analysis.outcome import Finding, Suggestion
+from analysis.outcome import Finding, Outcome, Suggestion
 from analysis.search.gauge import ALL_RULES
 from analysis.search.knobs import is_tier
-from analysis.stats import FINE, UNDECIDED, Estimate, Ledger, by_value, clear, is_flagged
-from analysis.studies.actions.findings import TOO_DEAR, actions, price_list
+from analysis.search.variants import ADVISED
+from analysis.stats import CHANGE, UNDECIDED, Estimate
 from analysis.studies.robustness import Robustness
+from analysis.studies.teams import findings as of_teams
+from analysis.studies.teams.prices import LIST, TOO_DEAR
+from analysis.studies.teams.rows import GAME
+from analysis.studies.teams.tasks import IN_GAME
 from analysis.studies.tune.tuning import REFITS_FROM, Tuning
 from analysis.subject import Subject
-from sim.sets import settings_of
+from sim.model import RuleSet
+from sim.sets import change
+
+KIT = Finding[None]("kit")
 
 
 @dataclass(frozen=True)
 class Facts:
-    before: str  # the variant with the present numbers
-    settings: Mapping[str, Any]  # that were found, whether or not they are advised
+    before: str  # the variant with the present rules
+    after: str | None  # and that with the advice, if there is any
+    rules: RuleSet  # as advised
     fixed: Sequence[str]  # rule keys
 
 
-def findings(tuning: Tuning) -> Iterator[Finding]:
-    ledger, robustness = tuning.ledger, Robustness(tuning.ledger, tuning.checks)
-    missed = ledger.row(ALL_RULES, "miss")
-    figures = missed, ledger.row(ALL_RULES, "miss", tuning.before), ledger.row(ALL_RULES, "miss_change")
-    if not tuning.better:
-        settled = all(found.passed or found.exhausted for found in tuning.found)
-        advice = Suggestion("leave", tuning.settings, games=4 * ledger.games * (not settled))
-        yield Finding("no better", ALL_RULES, figures[1].verdict, figures[1:], advice=advice)
-        return
-    advice = Suggestion("change", tuning.settings, games=REFITS_FROM * (tuning.lab.games < REFITS_FROM))
-    yield Finding("tuned", ALL_RULES, missed.verdict, figures, robustness.of(missed), advice)
-    found = [*actions(robustness), *_other_subjects(ledger, robustness)]
-    yield from (_with_its_numbers(tuning, finding) for finding in found)
-    if tuning.prices:
-        yield replace(price_list(Robustness(ledger, ()), tuning.before), kind="old list", checks=None)
-        yield from _task_verdicts(ledger, tuning.before)
+def add_advice(outcome: Outcome, tuning: Tuning, further: int, place: int = 0) -> Outcome:
+    """Put what a tuning found into a study's findings. `further` is a budget with which it would get further."""
+    settings = tuning.advised
+    advised = [_with_advice(tuning, finding, further) for finding in outcome.findings]
+    advised.insert(place, _answer(tuning, further))
+    outcome.findings = [*advised, *_other_tables(tuning), *[KIT] * (tuning.stands and bool(outcome.rules.team))]
+    after = tuning.after if settings else None
+    outcome.facts.append(Facts(tuning.before, after, change(outcome.rules, settings), list(tuning.space.fixed)))
+    outcome.recommended, outcome.other_tables = settings or None, tuning.other_tables
+    return outcome
 
 
-def targets(ledger: Ledger, variant: str = "") -> list[Estimate]:
-    """The rows that the search aimed at."""
-    rows = (row for row in ledger if row.variant == variant and not row.at and row.reading.band)
-    return [row for row in rows if row.measure != "win_share"]
+def own_findings(tuning: Tuning) -> Iterator[Finding]:
+    """Of the rules that stand, or else of the present ones."""
+    ledger, variant = tuning.lab.ledger, tuning.shown
+    robustness = Robustness(ledger, tuning.checks)
+    if tuning.deck or tuning.prices:
+        yield of_teams.hand_luck(robustness, variant)
+        yield from of_teams.ladder(robustness, variant)
+        yield Finding("team game", GAME, figures=(ledger.row(GAME, "length", variant),))
+    gone = [
+        each for each in of_teams.tasks(robustness, tuning.before) if not ledger.get(each.subject, IN_GAME, variant)
+    ]
+    yield from (*gone, *of_teams.tasks(robustness, variant), *of_teams.actions(robustness, variant))
+    for subject in tuning.space.elements:
+        rows = of_teams.worst_first([row for row in targets(tuning, variant) if row.subject == subject])
+        yield from (Finding("tuned element", subject, r.verdict, rows, robustness.of(r)) for r in rows[:1])
 
 
-def _other_subjects(ledger: Ledger, robustness: Robustness) -> Iterator[Finding]:
-    """One for each task and role, with its targets from the worst to the best."""
-    by_subject: dict[str, list[Estimate]] = {}
-    for row in sorted(targets(ledger), key=lambda row: (not row.flagged, row.verdict == FINE, -row.reading.overshoot)):
-        if row.subject.startswith(("task:", "role:", "rule:", "token:", "marking:", "figure:")):
-            by_subject.setdefault(row.subject, []).append(row)
-    for subject, rows in by_subject.items():
-        yield Finding("tuned setting", subject, rows[0].verdict, tuple(rows), robustness.of(rows[0]))
+def targets(tuning: Tuning, variant: str) -> list[Estimate]:
+    return [row for row in tuning.lab.ledger if row.variant == variant and not row.at and row.reading.band]
 
 
-def _with_its_numbers(tuning: Tuning, finding: Finding) -> Finding:
-    own = {key: value for key, value in tuning.settings.items() if Subject.of_key(key) == finding.subject}
-    own = dict(sorted(own.items(), key=lambda pair: pair[1] == settings_of(tuning.lab.rules).get(pair[0])))
-    facts = _obstacle(tuning, finding) if is_flagged(finding.verdict) else ""
-    return replace(finding, kind="tuned setting", advice=Suggestion("change", own), facts=facts)
+def _answer(tuning: Tuning, further: int) -> Finding:
+    """Its figures are the miss with what was found, the present one, and the aims that are still missed."""
+    ledger = tuning.lab.ledger
+    misses = tuple(ledger.row(ALL_RULES, "miss", variant) for variant in (tuning.after, tuning.before))
+    left = tuple(row for row in targets(tuning, tuning.shown) if row.flagged)
+    verdict = ledger.row(ALL_RULES, "miss", tuning.shown).verdict
+    if tuning.better:
+        advice = Suggestion("change", tuning.settings, games=REFITS_FROM * (tuning.games < REFITS_FROM))
+        return Finding("tuned", ALL_RULES, verdict, (*misses, *left), advice=advice)
+    if tuning.stands:
+        return Finding("no better", ALL_RULES, verdict, misses[::-1], advice=Suggestion("leave"))
+    enough = tuning.games >= tuning.enough and ledger.row(ALL_RULES, "miss" + CHANGE, tuning.after).value is not None
+    advice = Suggestion("redesign", tuning.settings) if enough else Suggestion("more games", games=further)
+    return Finding("no better", ALL_RULES, verdict if enough else UNDECIDED, (*misses[::-1], *left), advice=advice)
 
 
-def _obstacle(tuning: Tuning, finding: Finding) -> str:
-    """Why the search did not move a flagged subject's number further."""
-    own = [knob for knob in tuning.space.knobs if finding.subject in knob.subjects]
-    knob, row = next((k for k in own if not is_tier(k.key)), None), finding.figures[0]
+def _with_advice(tuning: Tuning, finding: Finding, further: int) -> Finding:
+    """A subject's finding gets its settings, and as its facts why the search left it out of line."""
+    if finding.kind not in ("task", "action", "tuned element"):
+        return finding
+    ledger, subject = tuning.lab.ledger, finding.subject
+    if not tuning.stands:
+        more = tuning.games < tuning.enough and finding.figures[0].flagged
+        return replace(finding, advice=Suggestion("more games", games=further) if more else None)
+    own = {key: value for key, value in tuning.advised.items() if Subject.of_key(key) == subject}
+    spans: Mapping[str, Any] = {r.at: (r.low, r.high) for r in ledger.select(ADVISED, at=None) if r.subject == subject}
+    after = of_teams.worst_first([row for row in targets(tuning, tuning.shown) if row.subject == subject])
+    advice = Suggestion("change" if own else "leave", own, next(iter(after), None), spans=spans)
+    return replace(finding, advice=advice, facts=_obstacle(tuning, after[0]) if after and after[0].flagged else "")
+
+
+def _obstacle(tuning: Tuning, row: Estimate) -> str:
+    knobs = [knob for knob in tuning.space.knobs if row.subject in knob.subjects]
+    knob = next((knob for knob in knobs if not is_tier(knob.key)), None)
     if knob is None:
-        return "tier" if own else "fixed"
-    if row.measure == "abuse":
-        return "abuse"
-    below = finding.verdict in (*TOO_DEAR, row.reading.verdicts[0])
+        return "tier" if knobs else "fixed"
+    if row.kind == "task":
+        return "no form"
+    below = row.verdict in (*TOO_DEAR, row.reading.verdicts[0])
     value, way = tuning.settings[knob.key], knob.effect if below else -knob.effect
     if value == 0 and way < 0:
         return "zero"
-    if value == knob.low == 1 and way < 0 and knob.key.endswith(".price"):
+    if value == knob.low == 1 and way < 0 and row.kind == "action":
         return "worthless"
     return "bound" if value == (knob.low if way < 0 else knob.high) else "trade-off"
 
 
-def _task_verdicts(ledger: Ledger, before: str) -> Iterator[Finding]:
-    """The figures are the clear changes of win share."""
-    rows = [row for row in by_value(ledger.select("win_share", kind="task")) if row.verdict]
-    pairs = [(ledger.row(row.subject, row.measure, before), row) for row in rows]
-    turned = [(old, new) for old, new in pairs if len({old.verdict, new.verdict} - {UNDECIDED}) == 2]
-    moved = sorted(clear(ledger, ledger.select("win_share_change", kind="task")), key=lambda r: -abs(r.reading.value))
-    if turned or moved:
-        yield Finding("tasks repriced", figures=tuple(moved), facts=turned)
+def _other_tables(tuning: Tuning) -> Iterator[Finding[int]]:
+    """The figures are those that are out of line there."""
+    for seats, settings in tuning.other_tables.items():
+        rows = (row for row in tuning.lab.ledger if row.players == seats and row.variant == f"{seats} players")
+        odd = of_teams.worst_first([row for row in rows if row.subject != GAME and row.subject != LIST])
+        yield Finding("other table", GAME, figures=odd, advice=Suggestion("change", settings), facts=seats)

@@ -6,11 +6,11 @@ from typing import Any
 
 import polars as pl
 
-from analysis.search.gauge import Setup, miss
+from analysis.search.gauge import Setup, miss, tolerant
 from analysis.spec.budget import split
 from analysis.spec.plan import Arm, Lab
-from analysis.stats import COUNT, FINE, UNDECIDED, Estimate, Ledger, Reading, average, means, summed, total
-from analysis.studies.actions.targets import Targets, on_sale
+from analysis.stats import BORDERLINE, COUNT, FINE, UNDECIDED, Estimate, Ledger, Reading, average, means, summed, total
+from analysis.studies.teams.aims import Targets, on_sale
 from sim.model import RuleSet
 from strategies.lineup import Player
 
@@ -19,6 +19,7 @@ SHARE_OF_PURCHASES, EDGE_GAP = "purchase_share", "edge_gap"
 PRICE_MEASURES = ("purchases", SHARE_OF_PURCHASES, "win_edge", "mean_edge", EDGE_GAP, "abuse")
 DEMAND_SHARE = 0.12  # of a gauge's games; the edges need the rest
 PRICE_VERDICTS = ("too dear", "too cheap")
+TOO_DEAR = ("dead", "too dear")
 
 
 def contest(setup: Setup, part: str, games: float, challenger: Player) -> Arm:
@@ -62,7 +63,7 @@ def demand(rows: pl.LazyFrame, rules: RuleSet, targets: Targets) -> list[Reading
         )
         for count in bought.values()
     ]  # fmt: skip
-    return [everything, *bought.values(), *shares]
+    return [tolerant(everything), *bought.values(), *map(tolerant, shares)]
 
 
 @dataclass(frozen=True)
@@ -103,14 +104,14 @@ class PriceGauge:
             subject = f"action:{action}"
             band = {"band": (-self.targets.edge, self.targets.edge), "verdicts": PRICE_VERDICTS}
             readings.append(edge.named(subject, "win_edge", "share difference"))
-            readings.append((edge - mean).named(subject, EDGE_GAP, "share difference", **band))
+            readings.append(tolerant((edge - mean).named(subject, EDGE_GAP, "share difference", **band)))
         return readings
 
 
 def enter(ledger: Ledger, readings: Iterable[Reading], variant: str = "") -> None:
     """Enter a list's readings, then each action's verdict on its `win_edge` and the list's on its `miss`."""
     listed = list(readings)
-    rows = ledger.add_all(listed, variant=variant)
+    rows = [ledger.add(reading, variant=variant) for reading in listed]
     judge_actions(ledger, variant)
     missed = ledger.add(miss(listed), variant=variant)
     targets = [row for row in rows if row.reading.band]
@@ -127,7 +128,8 @@ def judge_actions(ledger: Ledger, variant: str) -> None:
         gap, abuse = ledger.row(share.subject, EDGE_GAP, variant), ledger.row(share.subject, "abuse", variant)
         parts = [row for row in (share, gap, abuse) if row.verdict]
         complete = bool(gap.verdict) and _all_fine(parts)
-        verdict = next((row.verdict for row in parts if row.flagged), FINE if complete else UNDECIDED)
+        passed = BORDERLINE if any(row.verdict == BORDERLINE for row in parts) else FINE
+        verdict = next((row.verdict for row in parts if row.flagged), passed if complete else UNDECIDED)
         edge = ledger.row(share.subject, "win_edge", variant)
         if gap.band_low is not None and gap.band_high is not None:
             edge = replace(edge, band_low=mean + gap.band_low, band_high=mean + gap.band_high)
@@ -136,7 +138,7 @@ def judge_actions(ledger: Ledger, variant: str) -> None:
 
 
 def _all_fine(rows: Sequence[Estimate]) -> bool:
-    return all(row.verdict == FINE for row in rows)
+    return all(row.verdict in (FINE, BORDERLINE) for row in rows)
 
 
 def _games_needed(rows: Sequence[Estimate], verdict: str) -> int | None:

@@ -1,19 +1,32 @@
 """Abuse: the best that a team fitted to lean on one action achieves against the all-round buyer."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from analysis.search.gauge import Setup, joined
-from analysis.spec.plan import Lab
+from analysis.search.gauge import Setup, around, joined
+from analysis.spec.plan import Arm, Lab
 from analysis.stats import Reading
-from analysis.studies.actions.buyer import FITTING_STREAMS, POINT_VALUE, has_buyer
-from analysis.studies.actions.gauge import challenger_wins, contest
-from analysis.studies.actions.targets import Targets, studied
+from analysis.studies.teams.aims import Targets, studied
+from analysis.studies.teams.buyer import FITTING_STREAMS, POINT_VALUE, has_buyer
+from analysis.studies.teams.prices import PRICE_VERDICTS, challenger_wins, contest
 from strategies.lineup import Player
 from strategies.roster import reweigh
 
 LEANS = (0.3, 0.8, 2.0)  # the extra liking tried, as multiples of the price and 2
 LADDER_SHARE = 0.45
 REFIT_FROM = 24_000  # games for one action, from which the optimiser goes on from the best of the ladder
+
+
+@dataclass(frozen=True)
+class AbuseGauge:
+    """Its games depend on each other, so it plays them as it reads."""
+
+    targets: Targets
+
+    def arms(self, setup: Setup, games: int) -> list[Arm]:
+        return []
+
+    def read(self, lab: Lab, setup: Setup, games: int) -> list[Reading]:
+        return measure(lab, setup, self.targets, games)
 
 
 def measure(lab: Lab, setup: Setup, targets: Targets, games: int) -> list[Reading]:
@@ -30,14 +43,12 @@ def measure(lab: Lab, setup: Setup, targets: Targets, games: int) -> list[Readin
             stream=setup.stream + FITTING_STREAMS,
             only=[f"lean.{action}", POINT_VALUE], against=setup.players[0],
         )  # fmt: skip
-    arms = {a: contest(setup, f"leaning on {a}", each * (1 - LADDER_SHARE), abuser) for a, abuser in abusers.items()}
+    names = {action: f"leaning on {action} by {dict(p.weights)[f'lean.{action}']:g}" for action, p in abusers.items()}
+    arms = {a: contest(setup, names[a], each * (1 - LADDER_SHARE), abuser) for a, abuser in abusers.items()}
     lab.play(list(arms.values()))
-    return [
-        challenger_wins(lab.rows(arm)).named(
-            f"action:{action}", "abuse", "share", band=(0.0, targets.abuse), verdicts=("too dear", "too cheap"),
-        )
-        for action, arm in arms.items()
-    ]  # fmt: skip
+    line = {"band": (0.0, targets.abuse), "verdicts": PRICE_VERDICTS}
+    wins = {f"action:{action}": challenger_wins(lab.rows(arm)) for action, arm in arms.items()}
+    return [around(share.named(subject, "abuse", "share", **line), 0.5) for subject, share in wins.items()]
 
 
 def _best_of_ladder(lab: Lab, setup: Setup, games: int) -> dict[str, Player]:
