@@ -174,6 +174,7 @@ class Action(Named):
     terrains: tuple[str, ...] = ()  # for recall, claim and join; none means all (recall), or all but the field
     roles: tuple[str, ...] = ()  # for claim; for recall, none means every role held by a meeple
     price_rise: int = optional(0)  # each purchase makes it this much dearer for the team
+    token: str = optional("")  # in which it is paid for, in place of points
 
 
 class Team(Part):

@@ -7,7 +7,7 @@ from sim import model
 from sim.core import layout
 from sim.core import rule_layout as rows
 from sim.core.layout import NONE
-from sim.limits import MAX_FIGURES, MAX_PLAYERS, MAX_RULE_POINTS
+from sim.limits import MAX_FIGURES, MAX_PLAYERS, MAX_RULE_POINTS, MAX_TILES
 from sim.model import RuleSet
 from sim.model_parts import ALL, FEATURE_WHATS, Condition, Count, Near, Part, Term, Things
 from sim.model_rules import WHO, Rule
@@ -49,6 +49,19 @@ def modifier(part: model.Marking | model.Figure) -> rows.Modifier:
     return rows.Modifier(part.add_rate, part.end_add_rate, part.factor, end_factor)
 
 
+def _case(row: rows.Term, things: Things) -> int:
+    if things.quadrant:
+        return rows.GENERAL
+    if row.where == rows.CELLS and row.what in (rows.EACH_TILE, rows.EACH_MARKING):
+        return rows.IN_CELLS
+    if (row.where, row.what) == (rows.WHOLE_MAP, rows.EACH_FEATURE) and things.whose != "anyone":
+        return rows.HELD_ONES
+    if (row.where, row.what, row.states) == (rows.WHOLE_MAP, rows.EACH_FEATURE, rows.DONE):
+        return rows.FINISHED_ONES
+    bare = not (things.required or things.without or things.surrounded)
+    return rows.FEATURE_SIZE if (row.where, row.what) == (rows.FEATURE, rows.EACH_TILE) and bare else rows.GENERAL
+
+
 class RuleCompiler:
     """Fills in the terms of one rule set as they are asked for, and its rules, tokens and limits."""
 
@@ -80,6 +93,7 @@ class RuleCompiler:
             row.unfinished_points = things.points if things.unfinished_points is None else things.unfinished_points
         bounds = things if isinstance(things, Condition) else Condition(at_least=0)
         row.at_least, row.at_most = bounds.least, MAX_RULE_POINTS if bounds.at_most is None else bounds.at_most
+        row.place, row.shape, row.most_tiles, row.case = NONE, NONE, MAX_TILES, _case(row, things)
         self._fill_cells(row, things.cells)
         self.used += 1
         return self.used - 1
@@ -120,6 +134,8 @@ class RuleCompiler:
             self._fill_event(tables.rules[index], rule)
             self._fill_effects(tables.rules[index], rule)
             tables.on[tables.rules[index].when] |= rule.enabled << index
+            if rule.enabled and rule.when in ("finished", "scored"):
+                tables.finished_markings |= tables.rules[index].of.markings
             tables.on_part_end |= (rule.enabled and rule.each_part) << index
             tables.changes_turns |= rule.enabled and bool(rule.turn)
         for marking in rules.markings:
@@ -154,6 +170,9 @@ class RuleCompiler:
         row.home, row.may, row.instead_of_figure = NONE, rule.may, rule.instead_of_figure
         if rule.home:
             row.home = self.term(rule.home.things)
+            on_own_feature = (rule.home.things.where, rule.home.things.whose) == ("feature", "own")
+            for_a_holder = rule.who in ("most", *(token.id for token in self.rules.tokens))
+            row.needs_figure = rule.may and on_own_feature and not for_a_holder
             row.how_many = MAX_PLAYERS * MAX_FIGURES if rule.home.how_many == "all" else rule.home.how_many
 
     def _fill_limits(self, marking: str, near: Near, bound: str) -> None:

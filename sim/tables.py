@@ -8,9 +8,11 @@ from sim import model
 from sim.core import layout
 from sim.core.laying import is_under, things_on
 from sim.core.layout import KEPT_RATE, NONE, UNCOUNTED_FOLLOWER
+from sim.core.rule_layout import EACH_MARKING
 from sim.model import MODIFIERS, RuleSet
 from sim.model_parts import PLAIN_WHATS, PLAIN_WHERES
 from sim.rule_tables import RuleCompiler, index_in, markings_mask, mask_of, modifier, word
+from sim.task_tables import fill_measure
 from sim.tile_tables import TileCompiler, foes_of, mask
 
 RULINGS = (
@@ -57,8 +59,9 @@ def compile_rules(rules: RuleSet) -> layout.Rules:
     compiler = TileCompiler(rules)
     for index, tile in enumerate(rules.tiles):
         compiler.fill(tables.kinds[index], tile)
-        tables.kinds[index].is_limited = _is_limited(tables, tables.kinds[index])
+        _fill_limits(tables, tables.kinds[index])
     _fill_deck(tables, rules)
+    _fill_actions(tables, rules)
     if rules.team:
         _fill_team(tables, counts, rules.team)
     return tables
@@ -117,9 +120,9 @@ def _fill_figures(tables: layout.Rules, counts: RuleCompiler) -> None:
 
 def _fill_count(row: layout.Count, counts: RuleCompiler, whole: model.Count) -> None:
     rules, count = counts.rules, whole if whole.first_is_plain else NOTHING
-    row.says_first = whole.first_is_plain
+    row.terms = counts.span([whole, *whole.plus])
     if not whole.is_plain:
-        row.terms = counts.span([whole, *whole.plus])
+        row.unsketched = row.terms
     row.when = NONE
     if isinstance(whole, model.Stage):
         row.waits_for_cells = whole.when == "full"
@@ -140,6 +143,7 @@ def _fill_role(row: layout.Role, counts: RuleCompiler, role: model.Role) -> None
         counts.rules.figures, {figure.id for each in rivals for figure in counts.rules.figures_for(each)}
     )
     row.stage_count, row.inner_pays_once = len(role.stages), role.inner_pays_once
+    counts.tables.has_later_stages |= len(role.stages) > 1
     row.has_terms, end = not all(count.is_plain for count in role.counts), role.end or NOTHING
     _fill_count(row.end, counts, end)
     for index, stage in enumerate(role.stages):
@@ -154,10 +158,16 @@ def _fill_role(row: layout.Role, counts: RuleCompiler, role: model.Role) -> None
     row.like_monk = row.counts_block and first.when == layout.SURROUNDED
 
 
-def _is_limited(tables: layout.Rules, kind: layout.Kind) -> bool:
-    limits = (tables.near_limits[index] for index in range(tables.near_limit_count))
-    near = any(is_under(limit, kind) or things_on(kind, tables.terms[limit.term]) for limit in limits)
-    return near or kind.needs_room or tables.has_foes
+def _fill_limits(tables: layout.Rules, kind: layout.Kind) -> None:
+    """A bound from above on some markings holds wherever none of those that it speaks of is within its reach."""
+    limits = [(limit := tables.near_limits[n], tables.terms[limit.term]) for n in range(tables.near_limit_count)]
+    own = [term for limit, term in limits if is_under(limit, kind) or things_on(kind, term)]
+    called = (tables.rules[n].at_markings | tables.rules[n].not_at for n in range(tables.rule_count))
+    kind.is_marked = any(kind.marks & marks for marks in (*called, *(a.markings | b.markings for a, b in limits)))
+    kind.is_limited = bool(own) or kind.needs_room or tables.has_foes
+    if not (kind.needs_room or tables.has_foes or any(term.at_least or term.what != EACH_MARKING for term in own)):
+        cells = (term.cells[n] for term in own for n in range(term.cell_count))
+        kind.limit_reach = max((max(abs(cell.x), abs(cell.y)) for cell in cells), default=0)
 
 
 def _fill_deck(tables: layout.Rules, rules: RuleSet) -> None:
@@ -186,10 +196,13 @@ def _fill_team(tables: layout.Rules, counts: RuleCompiler, team: model.Team) -> 
         setattr(tables, ruling, getattr(team, ruling))
     for index, task in enumerate(rules.tasks):
         _fill_task(tables.tasks[index], rules, task)
-        tables.tasks[index].term = counts.term(task.count) if task.count else NONE
+        fill_measure(counts, index, team)
+
+
+def _fill_actions(tables: layout.Rules, rules: RuleSet) -> None:
     for index, action in enumerate(rules.actions):
-        claims = _action_claims(rules, action)
-        numbers = action.tiles, action.price, action.limit, claims, action.price_rise
+        claims, token = _action_claims(rules, action), index_in(rules.tokens, action.token)
+        numbers = action.tiles, action.price, action.limit, claims, action.price_rise, token
         tables.actions[index] = layout.Action(word(action, "effect"), *numbers)
         tables.on_sale |= action.enabled << index
         tables.draw_actions |= (action.enabled and action.effect == "draw") << index
@@ -204,11 +217,10 @@ def _action_claims(rules: RuleSet, action: model.Action) -> int:
 
 def _fill_task(row: layout.Task, rules: RuleSet, task: model.Task) -> None:
     row.key, row.measure, row.scored = _key(task.id), word(task, "measure"), task.kind == "scored"
-    row.points, row.bonus, row.threshold = task.points, task.bonus, task.threshold
+    row.points, row.bonus, row.threshold = task.points, task.bonus, 1 if task.shape else task.threshold
     row.size, row.min_tiles, row.own, row.lead = task.size, task.min_tiles, task.own, task.lead
     row.min_size = task.min_size
-    row.markings, row.token = markings_mask(rules, task.markings), index_in(rules.tokens, task.of)
-    row.source = len(rules.terrains) + len(rules.roles) + index_in(rules.rules, task.of)
+    row.markings = markings_mask(rules, task.markings)
     row.terrain, row.place = index_in(rules.terrains, task.of), NONE
     if row.terrain == NONE:
         row.roles = mask_of(rules.roles, [task.of])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sim.core.state import PLACING
+from sim.core.layout import PLACING
 from sim.game.position import Position, copied
 from strategies import minds
 from strategies.core.choosing.ranking import EACH_SORT, Ranking

@@ -11,7 +11,6 @@ from sim.game import sights
 from sim.game.firings import Counted
 from sim.game.position import Position
 from sim.game.sights import Cell
-from sim.model import Count
 
 REACHES = {"3x3": (0, 1), "ring": (2, 2), "5x5": (0, 2)}  # the least and most steps from the figure
 
@@ -41,7 +40,7 @@ class Explanation:
 
 
 def listed(position: Position, found: Iterable[Counted]) -> list[Thing]:
-    """What the compiled rules have noted of a count. They note all but the plain counts, which are found here again."""
+    """What the compiled rules have noted of a count."""
     things, copies = [], Counter[tuple[Cell, str, int]]()
     for cell, segment, marking, figure, term in found:
         tile = position.tile_at(*cell)
@@ -83,14 +82,6 @@ def role_region(position: Position, role: int, tile: int, where: str) -> Region:
 
 def cells(position: Position, tiles: Iterable[int]) -> list[Cell]:
     return sorted({position.cell_of_tile(tile) for tile in tiles})
-
-
-def counted(position: Position, region: Region, count: Count) -> list[Thing]:
-    if count.what == "tiles":
-        return [Thing(tile) for tile in region]
-    if count.what == "markings":
-        return list(markings(position, region, count.markings))
-    return features(position, region, count.terrain, finished=count.what == "finished")
 
 
 def markings(position: Position, region: Region, names: Iterable[str]) -> Iterator[Thing]:

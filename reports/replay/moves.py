@@ -4,8 +4,20 @@ from dataclasses import dataclass
 
 from sim import model
 from sim.core import calls, moves
-from sim.core.layout import CHANGE_TASK, CLAIM, MOVE, RECALL, ROTATE
-from sim.core.state import ADDING, ALL_FIGURES, Secrets
+from sim.core.layout import (
+    ADDING,
+    CHANGE_TASK,
+    CLAIM,
+    DISCARDING,
+    DRAWING,
+    KEEPING,
+    MOVE,
+    PLACING,
+    RECALL,
+    ROTATE,
+    STAYING,
+)
+from sim.core.state import Secrets
 from sim.game import sights
 from sim.game.notation import decode, on_board, spot_taken
 from sim.game.position import Position
@@ -33,39 +45,37 @@ class Deed:
 
 
 def deed(position: Position, step: int) -> Deed:
-    verb = moves.verb_of(step)
-    if verb == moves.PLACE:
+    effect = position.effect_of(step)
+    if effect == PLACING:
         return _placement(position, step)
-    if verb == moves.BUY:
+    if moves.verb_of(step) == moves.BUY:
         return _purchase(position, step)
-    if verb == moves.CHOOSE:
-        return _choice(position, step)
-    if verb == moves.KEEP:
+    if effect == KEEPING:
         tile = decode(position, step).keep or ""
         return Deed(f"keep {tile}", f"keep {tile}", laid=Laid(tile, 0))
-    if verb == moves.DRAW:
+    if effect == DRAWING:
         return Deed("draw as usual", "draw a tile")
-    if verb == moves.DISCARD:
+    if effect == DISCARDING:
         tile = position.tile_in_hand or ""
         return Deed(f"discard {tile}, which fits nowhere", "discard", about=(f"tile:{tile}",))
-    return _stay(position, step)
+    return _stay(position, step) if effect == STAYING else _choice(position, step)
 
 
 def _stay(position: Position, step: int) -> Deed:
     asked = asked_figure(position)
     role, cell = _role(position, asked["role"]), (asked["x"], asked["y"])
     figure = next(each for each in sights.figures(position) if (each.role, each.x, each.y) == (asked["role"], *cell))
-    words = f"leave the {role} for its next scoring" if step == moves.STAY else f"take the {role} home"
+    words = f"leave the {role} for its next scoring" if step == moves.DECLINE else f"take the {role} home"
     return Deed(words, words, cell, sights.board(position)[cell], concerns=figure)
 
 
 def _choice(position: Position, step: int) -> Deed:
     board, tile = sights.board(position), position.state.count.tiles - 1
-    if moves.choice_of(step) == moves.DECLINE:
+    if step == moves.DECLINE:
         if position.now.phase == ADDING:
             return Deed("add no second figure", "no second figure")
         return Deed("send no figure home", "leave all where they are")
-    if moves.choice_of(step) == moves.ADD_SECOND:
+    if position.now.phase == ADDING:
         put = sights.figure_at(position, position.now.seat, moves.figure_of(step), tile, moves.spot_of(step))
         label, cell = _described(position, put), (put.x, put.y)
         return Deed(f"add {_a(label)}", label, cell, board[cell], put, about=_subjects(position, put))
@@ -92,7 +102,7 @@ def _placement(position: Position, step: int) -> Deed:
     if spot == moves.NO_SPOT:
         return Deed(words, "no figure", cell, laid, about=about)
     if spot == moves.TAKE_BACK:
-        figure = _standing(position, ALL_FIGURES + moves.subject_of(step))
+        figure = _standing(position, moves.subject_of(step))
         home = f"take the {name_of(_kind(position, figure))} home"
         return Deed(f"{words}, and {home}", home, cell, laid, concerns=figure, about=about)
     put = _to_be_put(position, step)

@@ -23,12 +23,9 @@ def explain(before: Position, position: Position, number: int) -> Explanation:
     counts = _counts_paid(before, position, scoring, role)
     plain = [count for count in counts if count.is_plain]
     regions = [counting.role_region(position, index, scoring.tile, str(count.where)) for count in plain]
-    things = [
-        t for region, count in zip(regions, plain, strict=True) for t in counting.counted(position, region, count)
-    ]
     own: list[Count | Term] = [counts[0], *counts[0].plus] if len(counts) == 1 else []
     noted = counting.listed(position, firings.counted(position, number))
-    things += [thing for thing in noted if not own or own[thing.term].points or own[thing.term].unfinished_points]
+    things = [thing for thing in noted if not own or own[thing.term].points or own[thing.term].unfinished_points]
     words, rule = name_of(role), describe_role(rules, role.id)
     if not counts:
         words += ": nothing, since it was not completed"

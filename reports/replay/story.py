@@ -12,8 +12,7 @@ from reports.replay.options import Judge, judged
 from reports.text import listed
 from sim.core import moves
 from sim.core.jit import bits
-from sim.core.layout import NONE
-from sim.core.state import DRAWING
+from sim.core.layout import DISCARDING, DRAWING, NONE
 from sim.game import sights
 from sim.game.position import Position
 from sim.game.sights import Cell, Figure, Laid
@@ -111,13 +110,13 @@ class Story:
             self.scored, self.untold = 0, firings.Untold()
         seat, turn, tile = table.now.decider, table.now.turn + (not table.now.has_laid), position.tile_in_hand
         heading = f"Turn {turn}" + ", an extra one" * bool(position.state.order.in_extra)
-        if logged.step == moves.DRAW:
+        if logged.effect == DRAWING:
             table.repeat(logged)
             if payments := list(self._firings(position)):
                 step = self._step(heading, f"The turn passes to {self.names[seat]}.", position)
                 self.steps.append(step | {"turn": turn, "seat": seat, "payments": payments})
             return
-        done, before, forced = deed(position, logged.step), position.copy(), logged.step == moves.DISCARD
+        done, before, forced = deed(position, logged.step), position.copy(), logged.effect == DISCARDING
         options = judged(self.judge, position, self.easel, logged.step) if self.judge and not forced else {}
         table.repeat(logged)
         payments = [*self._price(before, logged, seat), *self._scorings(before, table.in_play, done.figure)]
@@ -131,7 +130,7 @@ class Story:
             "secret": self._secret(done, logged),
             "about": done.about,
             "art": self.easel.art(*done.laid) if done.laid else tile and self.easel.art(tile),
-            "cell": done.cell or (self.steps[-1]["cell"] if moves.verb_of(logged.step) == moves.CHOOSE else None),
+            "cell": done.cell or (self.steps[-1]["cell"] if logged.step == moves.DECLINE else None),
             "payments": payments,
         }
         self.steps.append(step | told | options)

@@ -193,6 +193,8 @@ def lay_tile(game: Game, rules: Rules, kind: int, slot: int, rot: int) -> None:
     tile = game.tiles[index]
     tile.x, tile.y, tile.kind, tile.rot, tile.first = x, y, kind, rot, first
     game.count.tiles += 1
+    game.marked[game.count.marked] = index
+    game.count.marked += rules.kinds[kind].is_marked
     growth = game.growth
     growth.earlier_key, growth.last_slot = growth.key, slot
     growth.key = mix(growth.key ^ (grid_index(x, y) << 32 | kind << 2 | rot)) if growth.key != NO_MAP else NO_MAP

@@ -4,18 +4,32 @@ from sim.core import refusals
 from sim.core.board import tiles_within
 from sim.core.figures import is_building_taken
 from sim.core.jit import bits, inline, kernel, local, seldom
-from sim.core.layout import CHANGE_TASK, DRAW_MORE, JOIN, MOVE, NONE, RECALL, ROTATE, SWAP, Action, Rules
+from sim.core.layout import (
+    CHANGE_TASK,
+    DRAW_MORE,
+    DRAWING,
+    JOIN,
+    MOVE,
+    NONE,
+    PLACING,
+    RECALL,
+    ROTATE,
+    SWAP,
+    Action,
+    Rules,
+)
 from sim.core.moves import ROLE_SPOT, SEGMENT_SPOT, action_of, cell_of, figure_of, rot_of, spot_of, subject_of
+from sim.core.places import is_figure, named_figure
 from sim.core.placing import claim_of, figure_refusal, joinable_segments
 from sim.core.roles import stage_complete
 from sim.core.shifting import move_refusal, rotation_refusal
-from sim.core.state import ALL_FIGURES, DRAWING, PLACING, Game, Hand, Standing
+from sim.core.state import Game, Hand, Standing, side_of
 
 
 @inline
 def price_of(game: Game, rules: Rules, index: int, seat: int) -> int:
     action = rules.actions[index]
-    return action.price + action.price_rise * game.teams[seat & 1].bought[index]
+    return action.price + action.price_rise * game.bought[side_of(rules, seat)][index]
 
 
 @kernel
@@ -28,10 +42,12 @@ def price_refusal(game: Game, rules: Rules, index: int) -> int:
         return refusals.BARRED
     if game.now.has_bought:
         return refusals.SECOND_PURCHASE
-    if 0 < action.limit <= game.teams[seat & 1].bought[index]:
+    if 0 < action.limit <= game.bought[side_of(rules, seat)][index]:
         return refusals.LIMIT_REACHED
-    lacking = game.seats[seat].score < price_of(game, rules, index, seat)
-    return refusals.TOO_DEAR if lacking and not rules.allow_debt else refusals.LEGAL
+    if action.token == NONE and rules.allow_debt:
+        return refusals.LEGAL
+    means = game.seats[seat].score if action.token == NONE else game.ledger.holdings.tokens[seat][action.token]
+    return refusals.TOO_DEAR if means < price_of(game, rules, index, seat) else refusals.LEGAL
 
 
 @kernel
@@ -61,9 +77,9 @@ def buyable(game: Game, rules: Rules, actions: int) -> int:
 
 @kernel
 def recall_refusal(game: Game, rules: Rules, action: Action, subject: int) -> int:
-    if subject >= game.count.figures and not 0 <= subject - ALL_FIGURES < game.count.posts:
+    if not is_figure(game, subject):
         return refusals.NO_SUCH_THING
-    figure = game.figures[subject] if subject < ALL_FIGURES else game.posts[subject - ALL_FIGURES]
+    figure = named_figure(game, subject)
     if figure.seat != game.now.seat or not rules.figures[figure.kind].meeple:
         return refusals.NOT_RECALLABLE
     return refusals.LEGAL if action.claims >> figure.claim & 1 else refusals.NOT_FOR_THAT

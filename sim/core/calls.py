@@ -20,7 +20,7 @@ def apply(game: Game, rules: Rules, secrets: Secrets, move: int) -> None:
 
 @entry
 def refusal(game: Game, rules: Rules, hand: Hand, spare: Game, move: int) -> int:
-    return steps.refusal(game, rules, hand, spare, move)
+    return listing.refusal(game, rules, hand, spare, move)
 
 
 @entry

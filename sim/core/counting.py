@@ -1,7 +1,12 @@
-"""Counts in the general words: the tiles, markings, features, figures or tokens that a term finds from a place."""
+"""The one count, for roles, rules, figures and tasks: the things that a term finds from a place.
 
-from sim.core.jit import bits, inline, kernel
+In general it gathers a region and looks through that. A term's `case` picks a shorter way to the same number.
+"""
+
+from sim.core.board import tile_at
+from sim.core.jit import apart, bits, inline, kernel, lowest, popcount
 from sim.core.layout import NONE, Rules
+from sim.core.outlines import has_shape, is_ring
 from sim.core.places import (
     field_under,
     figure_count,
@@ -13,7 +18,7 @@ from sim.core.places import (
     passes,
     seats_on,
 )
-from sim.core.regions import gather
+from sim.core.regions import gather, is_building, turned
 from sim.core.rule_layout import (
     ANYONES,
     DONE,
@@ -21,16 +26,27 @@ from sim.core.rule_layout import (
     EACH_FIGURE,
     EACH_MARKING,
     EACH_TOKEN,
+    EACH_USE,
+    FARMS,
+    FEATURE_SIZE,
+    FINISHED_ONES,
+    GENERAL,
+    HELD_ONES,
+    HELD_POSTS,
+    IN_CELLS,
     NETWORK,
     ONCE,
     OPEN,
-    OWN,
+    OTHERS,
     ROADS,
+    TEAMS,
     Span,
     Term,
 )
-from sim.core.rule_state import MAX_FOUND, ON_TILE, SEGMENTS, Place
-from sim.core.state import Game, Standing
+from sim.core.rule_state import ALL_OF_TILE, MAX_FOUND, ON_TILE, SEGMENTS, Place
+from sim.core.scoring import TEAM_SEATS, majority
+from sim.core.state import Game, Standing, Tile
+from sim.core.worth import count_bordering
 
 
 @kernel
@@ -46,7 +62,8 @@ def _note(game: Game, tile: int, segment: int, marking: int, figure: int) -> int
 
 @inline
 def _is_whose(term: Term, seats: int, seat: int) -> bool:
-    return term.whose == ANYONES or seats & (1 << seat if term.whose == OWN else ~(1 << seat)) != 0
+    ours = TEAM_SEATS << (seat & 1) if term.whose == TEAMS else 1 << seat
+    return term.whose == ANYONES or seats & (~ours if term.whose == OTHERS else ours) != 0
 
 
 @inline
@@ -54,9 +71,9 @@ def _asks_for_marks(term: Term) -> bool:
     return term.having.markings | term.without.markings != 0
 
 
-@kernel
-def _on_tile(game: Game, rules: Rules, term: Term, tile: int) -> int:
-    """The tile itself, or its markings."""
+@inline
+def _on_tile(game: Game, rules: Rules, term: Term, tile: int, segments: int) -> int:
+    """The tile itself, or the markings on some of its segments."""
     kind = kind_of(game, rules, tile)
     if term.what == EACH_MARKING and kind.marks & term.markings == 0:
         return 0
@@ -69,9 +86,27 @@ def _on_tile(game: Game, rules: Rules, term: Term, tile: int) -> int:
     total = 0
     for index in range(kind.item_count):
         item = kind.items[index]
-        if term.markings >> item.marking & game.region.near[tile] >> (item.segment & ON_TILE) & 1:
+        if term.markings >> item.marking & segments >> (item.segment & ON_TILE) & 1:
             total += _note(game, tile, item.segment, item.marking, NONE)
     return total
+
+
+@inline
+def is_counted(game: Game, rules: Rules, term: Term, root: int, seat: int) -> bool:
+    """Whether a feature of the term's terrain is as the term asks, whoever stands on it."""
+    feature, link, team = game.features[root], game.links[root], seat & 1
+    if term.states & (OPEN if feature.open else DONE) == 0 or not term.least_tiles <= feature.tiles <= term.most_tiles:
+        return False
+    if term.scored and link.scored_by >> team & 1 == 0:
+        return False
+    if term.by_majority and majority(game, rules, feature.strength) & TEAM_SEATS << team == 0:
+        return False
+    if term.ring and (link.used_by >> team & 1 or not is_ring(game, rules, root)):
+        return False
+    if term.shape != NONE and not has_shape(game, rules, rules.tasks[term.shape], root):
+        return False
+    marks = marks_of_feature(game, rules, root, True) if _asks_for_marks(term) else 0
+    return passes(term.having, term.without, 1 << feature.terrain, marks)
 
 
 @kernel
@@ -84,15 +119,11 @@ def _features_on(game: Game, rules: Rules, term: Term, tile: int, seat: int) -> 
         segments |= kind.touches[field]
     for index in bits(segments):
         root = game.root[game.tiles[tile].first + index]
-        feature = game.features[root]
-        if feature.terrain != term.terrain or game.seen[root] == game.stamp:
+        if game.features[root].terrain != term.terrain or game.seen[root] == game.stamp:
             continue
         game.seen[root] = game.stamp
-        if term.states & (OPEN if feature.open else DONE) == 0:
-            continue
-        marks = marks_of_feature(game, rules, root, True) if _asks_for_marks(term) else 0
         seats = 0 if term.whose == ANYONES else seats_on(game, rules, root)
-        if _is_whose(term, seats, seat) and passes(term.having, term.without, 1 << feature.terrain, marks):
+        if _is_whose(term, seats, seat) and is_counted(game, rules, term, root, seat):
             total += _note(game, tile, index, NONE, NONE)
     return total
 
@@ -143,27 +174,103 @@ def _in_region(game: Game, rules: Rules, term: Term, seat: int) -> int:
         if term.what == EACH_FEATURE:
             total += _features_on(game, rules, term, tile, seat)
         else:
-            total += _on_tile(game, rules, term, tile)
+            total += _on_tile(game, rules, term, tile, game.region.near[tile])
     return total
 
 
 @inline
 def _bounded(term: Term, things: int) -> int:
-    return min(things // term.for_every, term.up_to)
+    return min(things if term.for_every == 1 else things // term.for_every, term.up_to)
+
+
+@kernel
+def _in_cells(game: Game, rules: Rules, term: Term, centre: Tile) -> int:
+    total = 0
+    for index in range(term.cell_count):
+        dx, dy = turned(term.cells[index].x, term.cells[index].y, centre.rot)
+        tile = tile_at(game, centre.x + dx, centre.y + dy)
+        total += _on_tile(game, rules, term, tile, ALL_OF_TILE) if tile >= 0 else 0
+    return total
+
+
+@kernel
+def _finished_ones(game: Game, rules: Rules, term: Term, seat: int) -> int:
+    total = 0
+    for index in range(game.count.closed):
+        root = game.closed[index]
+        total += game.features[root].terrain == term.terrain and is_counted(game, rules, term, root, seat)
+    return total
+
+
+@kernel
+def _held_ones(game: Game, rules: Rules, term: Term, seat: int) -> int:
+    """The features on which somebody's followers stand, or with FARMS those that their fields border."""
+    total, terrain = 0, rules.field if term.where == FARMS else term.terrain
+    game.stamp += 1
+    for index in range(game.count.figures):
+        figure = game.figures[index]
+        if figure.claim == terrain and _is_whose(term, 1 << figure.seat, seat) and rules.followers >> figure.kind & 1:
+            root = game.root[figure.segment]
+            if term.where == FARMS:
+                total += count_bordering(game, root, term.terrain, True)
+                total += count_bordering(game, root, term.terrain, False) if term.states & OPEN else 0
+            elif game.seen[root] != game.stamp:
+                game.seen[root] = game.stamp
+                total += is_counted(game, rules, term, root, seat)
+    return total
+
+
+@kernel
+def _held_posts(game: Game, rules: Rules, term: Term, seat: int) -> int:
+    total = 0
+    for index in range(game.count.posts):
+        post = game.posts[index]
+        if term.figures.claims >> post.claim & 1 and _is_whose(term, 1 << post.seat, seat):
+            total += term.place in (NONE, kind_of(game, rules, post.tile).role_place[post.claim - rules.terrain_count])
+    return total
+
+
+@kernel
+def _of_seats(game: Game, term: Term, seat: int) -> int:
+    """Their tokens, or how often a source has served them, or what it has paid."""
+    total = 0
+    for other in range(game.players):
+        if term.what == EACH_TOKEN:
+            own = game.ledger.holdings.tokens[other][term.token]
+        else:
+            account = game.accounts[other][term.source]
+            own = account.uses if term.what == EACH_USE else account.points
+        total += own * _is_whose(term, 1 << other, seat)
+    return total
+
+
+@apart
+def _anywhere(game: Game, rules: Rules, term: Term, place: Place, seat: int) -> int:
+    gather(game, rules, term, place, OPEN | DONE)
+    return _in_region(game, rules, term, seat)
 
 
 @kernel
 def count_things(game: Game, rules: Rules, term: Term, place: Place, seat: int) -> int:
-    """For a seat, which is whose things `own` are."""
+    """For a seat, which is whose things `own` are. Of the fast cases, only that of cells can list what it finds."""
+    case = term.case if game.ledger.flow.entry == 0 or term.case == IN_CELLS else GENERAL
     if term.what == ONCE:
         return 1
-    if term.what == EACH_TOKEN:
-        tokens = 0
-        for other in range(game.players):
-            tokens += game.ledger.holdings.tokens[other][term.token] * _is_whose(term, 1 << other, seat)
-        return _bounded(term, tokens)
-    gather(game, rules, term, place, OPEN | DONE)
-    return _bounded(term, _in_region(game, rules, term, seat))
+    if term.what >= EACH_TOKEN:
+        things = _of_seats(game, term, seat)
+    elif case == IN_CELLS:
+        things = _in_cells(game, rules, term, game.tiles[place.tile])
+    elif case == FINISHED_ONES:
+        things = _finished_ones(game, rules, term, seat)
+    elif case == HELD_ONES:
+        things = _held_ones(game, rules, term, seat)
+    elif case == HELD_POSTS:
+        things = _held_posts(game, rules, term, seat)
+    elif case == FEATURE_SIZE and popcount(place.segments) == 1 and not is_building(place):
+        things = game.features[game.root[game.tiles[place.tile].first + lowest(place.segments)]].tiles
+    else:
+        things = _anywhere(game, rules, term, place, seat)
+    return _bounded(term, things)
 
 
 @kernel

@@ -2,11 +2,11 @@
 
 from sim.core.breaches import CALLS, PAY, SKIPS, THINGS, TOKENS, bounded, note_breach
 from sim.core.counting import add_up, all_hold, count_things
-from sim.core.jit import bits, inline, kernel, seldom
+from sim.core.jit import apart, bits, inline, kernel, seldom
 from sim.core.layout import NONE, Rules
 from sim.core.rule_layout import EXTRA_TURN, MOST, REVERSE_TURNS, SKIP_TURN, TOKEN_HOLDERS, Rule, Token
 from sim.core.rule_state import MAX_FIRINGS, Call, Firing, Place
-from sim.core.scoring import account_of, book
+from sim.core.scoring import book
 from sim.core.state import Game
 from sim.core.turns import can_gain_turn, gain_turn, lose_turn, reverse_order
 from sim.limits import MAX_CALLS, MAX_RULE_POINTS
@@ -33,7 +33,7 @@ def add_call(game: Game, rules: Rules, rule: int, seats: int, place: Place) -> C
 
 @kernel
 def _pay(game: Game, rules: Rules, source: int, seat: int, tile: int, things: int, points: int) -> Firing:
-    account, flow = account_of(game, rules, seat, source), game.ledger.flow
+    account, flow = game.accounts[seat][source], game.ledger.flow
     points = book(game, rules, seat, source, points)
     account.uses += 1
     account.squares += 1.0 * points * points
@@ -104,7 +104,7 @@ def is_spent(game: Game, rules: Rules, index: int, seat: int) -> bool:
     rule = rules.rules[index]
     if rule.once_a_turn and game.ledger.flow.fired[seat] >> index & 1:
         return True
-    return 0 < rule.limit <= account_of(game, rules, seat, rule_source(rules, index)).uses
+    return 0 < rule.limit <= game.accounts[seat][rule_source(rules, index)].uses
 
 
 @kernel
@@ -146,7 +146,7 @@ def _carry_out(game: Game, rules: Rules, call: Call) -> None:
             sending.sending, sending.things, sending.points = True, things, points
 
 
-@seldom
+@apart
 def carry_out_calls(game: Game, rules: Rules, late_too: bool) -> None:
     """In the order of the rules. Only the calls that must wait are left."""
     ledger, count, waiting, kept = game.ledger, game.ledger.flow.calls, 0, 0

@@ -1,7 +1,7 @@
 """The events of a game, and the features, buildings and figures that each happens to."""
 
 from sim.core.board import distance, tile_at
-from sim.core.jit import bits, kernel, local, seldom
+from sim.core.jit import apart, bits, kernel, local, seldom
 from sim.core.layout import NONE, Kind, Rules
 from sim.core.places import (
     figure_count,
@@ -30,6 +30,7 @@ from sim.core.subjects import (
     announce_buildings,
     announce_feature,
     announce_post,
+    any_figure_for,
     call_at_figure,
     call_for,
     concerns_feature,
@@ -65,7 +66,9 @@ def _announce_tile(game: Game, rules: Rules, index: int, tile: int) -> None:
 
 @kernel
 def _announce_extended(game: Game, rules: Rules, index: int, tile: int) -> None:
-    laid = game.tiles[tile]
+    laid, rule = game.tiles[tile], rules.rules[index]
+    if is_about_figures(rule) and not any_figure_for(game, rule):
+        return
     for segment in range(laid.first, game.count.segments):
         root, is_first = game.root[segment], True
         for earlier in range(laid.first, segment):
@@ -93,7 +96,7 @@ def _reaches_before(game: Game, root: int, first: int) -> bool:
     return False
 
 
-@seldom
+@apart
 def announce_laying(game: Game, rules: Rules, late: bool) -> None:
     """The rules on the tile just laid: before its figure is put, or for the late ones after."""
     for index in bits(rules.on[LAID] | rules.on[EXTENDED]):
@@ -121,7 +124,7 @@ def announce_figure(game: Game, rules: Rules, figure: Standing) -> None:
             call_at_figure(game, rules, index, figure, place)
 
 
-@seldom
+@apart
 def announce_finished(game: Game, rules: Rules, filled: int) -> None:
     """All that is finished and not yet scored. `filled` is the tile that has come into an empty cell, or NONE."""
     indices = rules.on[COMPLETED] | rules.on[SCORED]
@@ -133,12 +136,12 @@ def announce_finished(game: Game, rules: Rules, filled: int) -> None:
             mark_feature(game, root, ANNOUNCED, 0)
         for index in bits(indices):
             announce_feature(game, rules, index, root)
-    for index in bits(indices):
-        for cell in range(9 if filled != NONE and rules.rules[index].of.markings else 0):
-            tile = tile_at(game, game.tiles[filled].x + cell % 3 - 1, game.tiles[filled].y + cell // 3 - 1)
-            marks = kind_of(game, rules, tile).marks if tile >= 0 else 0
-            if marks & rules.rules[index].of.markings and is_surrounded(game, tile):
+    for cell in range(9 if filled != NONE and rules.finished_markings else 0):
+        tile = tile_at(game, game.tiles[filled].x + cell % 3 - 1, game.tiles[filled].y + cell // 3 - 1)
+        if tile >= 0 and kind_of(game, rules, tile).marks & rules.finished_markings and is_surrounded(game, tile):
+            for index in bits(indices):
                 announce_buildings(game, rules, index, tile)
+    for index in bits(indices):
         for number in range(game.count.posts if rules.rules[index].of_roles else 0):
             if stage_complete(game, rules, game.posts[number]):
                 announce_post(game, rules, index, game.posts[number])
@@ -157,7 +160,7 @@ def announce_recall(game: Game, rules: Rules, post: Standing) -> None:
     post.called = False
 
 
-@kernel
+@apart
 def announce_everywhere(game: Game, rules: Rules, index: int) -> None:
     """The event concerns the whole map: a turn's start or end, the game's end, or the final scoring."""
     rule, place = rules.rules[index], local(Place)
@@ -177,7 +180,8 @@ def announce_everywhere(game: Game, rules: Rules, index: int) -> None:
                 set_place_of_figure(place, game, rules, figure)
                 call_at_figure(game, rules, index, figure, place)
     elif rule.at_markings:
-        for tile in range(game.count.tiles):
+        for number in range(game.count.marked):
+            tile = game.marked[number]
             marks = kind_of(game, rules, tile).marks
             if marks & rule.at_markings and marks & rule.not_at == 0:
                 set_place_of_tile(place, rule, kind_of(game, rules, tile), tile)

@@ -1,4 +1,4 @@
-"""The course of a turn under rules on events and figures with rules of their own.
+"""The course of a turn. A stage that the rules have nothing for costs one test.
 
 | stage reached | what comes next |
 |---|---|
@@ -11,6 +11,7 @@
 | ENDING | figures are sent home, and the turn is over |
 """
 
+from sim.core.decisions import ask
 from sim.core.effects import carry_out_calls, pay_tokens
 from sim.core.events import (
     announce_everywhere,
@@ -20,33 +21,32 @@ from sim.core.events import (
     announce_recall,
 )
 from sim.core.figures import count_strengths, dismiss_helpers, may_add_second
-from sim.core.jit import bits, clear, inline, kernel, seldom
-from sim.core.layout import NONE, Rules
+from sim.core.jit import apart, bits, clear, inline, kernel
+from sim.core.layout import ADDING, NONE, STAYING, Rules
 from sim.core.moves import NO_SPOT, ROLE_SPOT, SEGMENT_SPOT, TAKE_BACK, figure_of, spot_of, subject_of
+from sim.core.places import named_figure
 from sim.core.roles import (
     asked_post,
     leave_or_wait,
     pay_as_it_stands,
     pay_stages,
     put_post,
-    score_as_it_stands,
+    recall,
     stage_complete,
     take_post,
 )
-from sim.core.rule_layout import GAME_END, PLACED, SCORED, TURN_END, TURN_START
+from sim.core.rule_layout import COMPLETED, EXTENDED, GAME_END, LAID, PLACED, SCORED, TURN_END, TURN_START
 from sim.core.rule_state import ENDING, FIGURE_PUT, FIGURES_PUT, LATE_RULES_DONE, SCORING_DONE, SCORING_DUE
-from sim.core.scoring import put_figure, score_closed, take_figure
+from sim.core.scoring import put_figure, score_closed, score_feature, take_figure
 from sim.core.sending import send_figures, stop_sending
-from sim.core.state import ADDING, STAYING, Game
+from sim.core.state import ALL_FIGURES, Game
 from sim.core.turns import moves_again
 
 
-@kernel
+@inline
 def take_spot(game: Game, rules: Rules, tile: int, move: int) -> None:
     spot = spot_of(move)
-    if spot == TAKE_BACK:
-        score_as_it_stands(game, rules, subject_of(move))
-    elif spot >= ROLE_SPOT:
+    if spot >= ROLE_SPOT:
         put_post(game, rules, tile, spot - ROLE_SPOT, figure_of(move))
     else:
         put_figure(game, rules, tile, spot - SEGMENT_SPOT, figure_of(move))
@@ -75,35 +75,43 @@ def _must_choose(game: Game, rules: Rules) -> bool:
     return waits
 
 
-@kernel
+@inline
 def _announce_all(game: Game, rules: Rules, indices: int, late_too: bool) -> None:
     for index in bits(indices):
         announce_everywhere(game, rules, index)
     _carry_out(game, rules, late_too)
 
 
-@seldom
+@inline
+def _announce_laying(game: Game, rules: Rules, late: bool) -> None:
+    if rules.on[LAID] | rules.on[EXTENDED]:
+        announce_laying(game, rules, late)
+    _carry_out(game, rules, True)
+
+
+@kernel
 def open_ledger(game: Game, rules: Rules) -> None:
     clear(game.ledger.flow)
-    clear(game.ledger.holdings)
-    for seat in range(game.players):
-        for token in range(rules.token_count):
+    if rules.token_count:
+        clear(game.ledger.holdings)
+    for token in range(rules.token_count):
+        for seat in range(game.players):
             game.ledger.holdings.tokens[seat][token] = rules.tokens[token].start
 
 
-@seldom
+@inline
 def begin_turn(game: Game, rules: Rules) -> None:
     """An extra turn is part of the one before it: it has no start, and no end of its own."""
     flow = game.ledger.flow
-    flow.firings = flow.found = 0
-    if not game.order.in_extra:
+    game.count.scorings = flow.firings = flow.found = 0
+    if rules.rule_count and not game.order.in_extra:
         flow.has_ended = False
         clear(flow.fired)
         _announce_all(game, rules, rules.on[TURN_START], True)
         _must_choose(game, rules)
 
 
-@seldom
+@inline
 def add_figure(game: Game, rules: Rules, move: int) -> None:
     """On the tile just laid."""
     take_spot(game, rules, game.count.tiles - 1, move)
@@ -116,82 +124,102 @@ def add_figure(game: Game, rules: Rules, move: int) -> None:
         _carry_out(game, rules, True)
 
 
-@seldom
+@apart
+def _take_back(game: Game, rules: Rules, subject: int) -> None:
+    """In place of the turn's figure, and paid as it stands."""
+    game.ledger.flow.first_figure = 1 + named_figure(game, subject).kind
+    announce_recall(game, rules, named_figure(game, subject))
+    _carry_out(game, rules, False)
+    pay_as_it_stands(game, rules, subject - ALL_FIGURES)
+    recall(game, rules, subject)
+    _carry_out(game, rules, True)
+
+
+@inline
 def follow_laying(game: Game, rules: Rules, move: int) -> None:
     flow, spot = game.ledger.flow, spot_of(move)
-    flow.stage, flow.figure_step_used = FIGURE_PUT, spot != NO_SPOT or game.now.has_claimed
-    flow.first_figure, flow.has_recalled = 0 if spot == NO_SPOT else 1 + figure_of(move), spot == TAKE_BACK
+    flow.stage, flow.figure_step_used = FIGURE_PUT, (spot != NO_SPOT) | game.now.has_claimed
+    flow.first_figure, flow.has_recalled = (1 + figure_of(move)) * (spot != NO_SPOT), spot == TAKE_BACK
     _refresh(game, rules)
-    announce_laying(game, rules, False)
-    _carry_out(game, rules, True)
+    _announce_laying(game, rules, False)
     if spot == TAKE_BACK:
-        flow.first_figure = 1 + game.posts[subject_of(move)].kind
-        announce_recall(game, rules, game.posts[subject_of(move)])
-        _carry_out(game, rules, False)
-        take_spot(game, rules, NONE, move)
-        _carry_out(game, rules, True)
+        _take_back(game, rules, subject_of(move))
     elif spot != NO_SPOT:
         add_figure(game, rules, move)
 
 
-@seldom
-def score_with_rules(game: Game, rules: Rules, filled: int) -> None:
+@kernel
+def _send_helpers_home(game: Game, rules: Rules) -> None:
+    """Those on finished features that had no follower."""
+    for index in range(game.count.figures - 1, -1, -1):
+        if game.features[game.root[game.figures[index].segment]].open == 0:
+            take_figure(game, rules, index, 0.0, True)
+
+
+@inline
+def score(game: Game, rules: Rules, filled: int) -> None:
     """Roles count while every figure still stands. `filled` is the tile that has come into an empty cell, or NONE."""
-    finishes = game.count.settled < game.count.closed
+    finishes, paid = game.count.settled < game.count.closed, False
     _refresh(game, rules)
-    announce_finished(game, rules, filled)
+    if rules.on[COMPLETED] | rules.on[SCORED]:
+        announce_finished(game, rules, filled)
     _carry_out(game, rules, False)
     for index in range(game.count.posts):
         if stage_complete(game, rules, game.posts[index]):
             pay_stages(game, rules, index)
-            game.posts[index].called = True
+            game.posts[index].called = paid = True
     score_closed(game, rules)
-    for index in range(game.count.figures - 1 if finishes else -1, -1, -1):
-        if game.features[game.root[game.figures[index].segment]].open == 0:  # a helper, with no follower there
-            take_figure(game, rules, index, 0.0, True)
-    for index in range(game.count.posts - 1, -1, -1):
+    if rules.special_figures and finishes:
+        _send_helpers_home(game, rules)
+    for index in range(game.count.posts - 1 if paid else -1, -1, -1):
         if game.posts[index].called:
             game.posts[index].called = False
             leave_or_wait(game, rules, index)
     game.ledger.flow.stage = SCORING_DONE
 
 
-@seldom
+@inline
 def follow_purchase(game: Game, rules: Rules) -> None:
-    dismiss_helpers(game, rules)
+    if rules.special_figures:
+        dismiss_helpers(game, rules)
     _refresh(game, rules)
 
 
-@seldom
+@inline
 def go_on(game: Game, rules: Rules) -> bool:
-    """Carry the turn on as far as it goes by itself, and say whether a player must first choose."""
+    """Carry the turn on as far as it goes by itself, and say whether a decision is then pending."""
     flow, now = game.ledger.flow, game.now
     if flow.stage == FIGURE_PUT:
         flow.stage = FIGURES_PUT
         if rules.seconds and may_add_second(game, rules):
-            now.phase = ADDING
+            ask(game, ADDING, now.seat, NONE, True)
             return True
     if flow.stage == FIGURES_PUT:
-        announce_laying(game, rules, True)
-        _carry_out(game, rules, True)
+        _announce_laying(game, rules, True)
         flow.stage = SCORING_DUE
     if flow.stage == SCORING_DUE:
         if _must_choose(game, rules):
             return True
-        score_with_rules(game, rules, game.count.tiles - 1)
+        score(game, rules, game.count.tiles - 1)
     if flow.stage == SCORING_DONE:
-        asked = asked_post(game)
+        asked = asked_post(game) if rules.has_later_stages else NONE
         if asked != NONE:
-            now.phase, now.decider = STAYING, game.posts[asked].seat
+            ask(game, STAYING, game.posts[asked].seat, game.posts[asked].claim, True)
             return True
         _refresh(game, rules)
         _carry_out(game, rules, True)
+    return rules.rule_count > 0 and _end_with_rules(game, rules)
+
+
+@apart
+def _end_with_rules(game: Game, rules: Rules) -> bool:
+    flow = game.ledger.flow
+    if flow.stage != ENDING:
         flow.stage = LATE_RULES_DONE
-    if flow.stage == LATE_RULES_DONE:
         if _must_choose(game, rules):
             return True
         flow.stage = ENDING
-        if now.has_laid:
+        if game.now.has_laid:
             ends = not flow.has_ended and not moves_again(game)
             flow.has_ended |= ends
             _announce_all(game, rules, rules.on[TURN_END] if ends else rules.on_part_end, True)
@@ -201,14 +229,19 @@ def go_on(game: Game, rules: Rules) -> bool:
     return False
 
 
-@seldom
-def before_final_scoring(game: Game, rules: Rules) -> None:
-    """The rules and the roles. A game that is ended within a turn, to see how it stands, forgoes the choices left."""
+@apart
+def score_apart(game: Game, rules: Rules, filled: int) -> None:
+    score(game, rules, filled)
+
+
+@kernel
+def score_all(game: Game, rules: Rules) -> None:
+    """The final scoring. A game that is ended within a turn, to see how it stands, forgoes the choices left."""
     flow = game.ledger.flow
     stop_sending(game)
     flow.calls = 0
     if flow.stage in (FIGURE_PUT, FIGURES_PUT, SCORING_DUE):
-        score_with_rules(game, rules, game.count.tiles - 1)
+        score_apart(game, rules, game.count.tiles - 1)
         _carry_out(game, rules, True)
         flow.calls = 0
     flow.at_end = True
@@ -219,10 +252,9 @@ def before_final_scoring(game: Game, rules: Rules) -> None:
         pay_as_it_stands(game, rules, index)
     while game.count.posts:
         take_post(game, game.count.posts - 1)
-
-
-@seldom
-def after_final_scoring(game: Game, rules: Rules) -> None:
+    while game.count.figures:
+        score_feature(game, rules, game.root[game.figures[game.count.figures - 1].segment])
     _carry_out(game, rules, True)
-    game.ledger.flow.calls = 0
-    pay_tokens(game, rules)
+    flow.calls = 0
+    if rules.token_count:
+        pay_tokens(game, rules)

@@ -1,14 +1,14 @@
 """Limits on where a tile may lie, beyond its sides: room for a river, what may lie near it, and what may not join."""
 
 from sim.core import refusals
-from sim.core.board import find_fits, fitting_cells, step_x, step_y, tile_at
-from sim.core.jit import bits, inline, kernel, local, seldom, wrap
+from sim.core.board import distance, find_fits, fitting_cells, step_x, step_y, tile_at
+from sim.core.jit import apart, bits, inline, kernel, local, wrap
 from sim.core.layout import NONE, Kind, Rules, Shape
 from sim.core.places import has_any, passes
 from sim.core.preview import Surroundings, group_of
 from sim.core.regions import turned
 from sim.core.rule_layout import EACH_MARKING, NearLimit, Term
-from sim.core.state import Game
+from sim.core.state import Cell, Game
 
 
 @kernel
@@ -113,7 +113,7 @@ def _joins_foes(game: Game, rules: Rules, kind: Kind, x: int, y: int, rot: int, 
     return False
 
 
-@seldom
+@apart
 def laying_refusal(game: Game, rules: Rules, index: int, x: int, y: int, rot: int, lifted: int) -> int:
     """Why a kind of tile may not lie where its sides fit. `lifted` is one that is being turned or moved, or NONE."""
     kind = rules.kinds[index]
@@ -124,15 +124,24 @@ def laying_refusal(game: Game, rules: Rules, index: int, x: int, y: int, rot: in
     return _near_refusal(game, rules, kind, x, y, rot, lifted)
 
 
-@seldom
+@kernel
+def _is_near_marked(game: Game, reach: int, cell: Cell) -> bool:
+    found = False
+    for number in range(game.count.marked):
+        tile = game.tiles[game.marked[number]]
+        found |= distance(tile.x - cell.x, tile.y - cell.y) <= reach
+    return found
+
+
+@apart
 def _keep_to_limits(game: Game, rules: Rules, index: int) -> bool:
-    anywhere = 0
+    anywhere, reach = 0, rules.kinds[index].limit_reach
     for word in range(game.count.words):
         sets = game.frontier[word]
-        for rot in range(4):
-            for bit in bits(sets.fits[rot]):
-                cell = game.cells[64 * word + bit]
-                if laying_refusal(game, rules, index, cell.x, cell.y, rot, NONE):
+        for bit in bits(fitting_cells(sets)):
+            cell = game.cells[64 * word + bit]
+            for rot in range(4 if reach == 0 or _is_near_marked(game, reach, cell) else 0):
+                if sets.fits[rot] >> bit & 1 and laying_refusal(game, rules, index, cell.x, cell.y, rot, NONE):
                     sets.fits[rot] &= ~wrap(1 << bit)
         anywhere |= fitting_cells(sets)
     return anywhere != 0

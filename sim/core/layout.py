@@ -41,7 +41,8 @@ PORTS = 16
 MIDDLE_PORTS = 0x2222
 EDGES = 16
 MAX_CLAIMS = MAX_TERRAINS + MAX_ROLES
-MAX_OTHER_SOURCES = MAX_RULES + MAX_TOKENS + MAX_FIGURE_KINDS
+MAX_TERMS = MAX_COUNTS + MAX_ROLES + 2 * MAX_TASKS  # with those that are written for roles without an end, and tasks
+MAX_SOURCES = MAX_CLAIMS + MAX_RULES + MAX_TOKENS + MAX_FIGURE_KINDS
 MAX_TILE_BORDERS = 36
 UNCOUNTED_FOLLOWER = 1 << 54  # in a strength: one that occupies its feature even if its own count is 0
 KEPT_RATE = -(2**31)  # a marking that leaves its feature's rate as it is
@@ -52,7 +53,9 @@ BLOCK, RING, SQUARE, IN_FIELD, ALONG_ROADS = range(5)
 TILES, MARKINGS, FINISHED, UNFINISHED = range(4)
 SURROUNDED, SURROUNDED_TWICE, ROADS_FINISHED = range(3)
 WORTH, SIZE, MARKED, SHAPED, OCCUPIED, BORDERED, CLOSED, RINGS, COUNTED, TOKENS, TIMES = range(11)
+# The effects of decisions: those of actions, and those that a turn asks for.
 DRAW_MORE, SWAP, ROTATE, MOVE, RECALL, CLAIM, JOIN, CHANGE_TASK = range(8)
+DRAWING, DISCARDING, KEEPING, PLACING, STAYING, ADDING, SENDING, OVER = range(8, 16)
 
 
 class Feature(Record):
@@ -130,7 +133,9 @@ class Kind(Record):
     keeps_to_bends: Flag  # a river tile is bound either by the rule on bends or by that on room
     needs_room: Flag
     is_limited: Flag  # more than its sides and the bends may keep it from a cell
+    limit_reach: I8  # but only so near to a tile that `is_marked`; 0 if anywhere
     is_object: Flag
+    is_marked: Flag  # it has a marking at which a rule is called, or that is limited or counted near others
     is_intricate: Flag  # it has more segments or borders than most, or a feature that is finished by itself
     fields: I16  # its segments that are fields, as bits
     claimable: I16
@@ -178,9 +183,11 @@ class FigureKind(Record):
 
 
 class Count(Record):
-    """Where it has terms, they are what counts, and the other fields hold as much of it as they can say."""
+    """Its terms are what counts. The fields after `waits_for_cells` sketch the first for the players' forecast."""
 
+    terms: Span
     when: I8
+    waits_for_cells: Flag  # of its first term, whatever `when` says
     where: I8
     what: I8
     around: Flag  # it looks at cells around its tile: those of the block, of the ring, or both
@@ -192,9 +199,7 @@ class Count(Record):
     points: I32
     unfinished_points: I32
     markings: I64
-    terms: Span
-    waits_for_cells: Flag  # of its first term, whatever `when` says
-    says_first: Flag  # the other fields say all of its first term
+    unsketched: Span  # all its terms, unless the sketch says everything
 
 
 class Role(Record):
@@ -217,15 +222,16 @@ class ShapeCell(Record):
 
 
 class Task(Record):
+    """Its terms add up to what is measured; without any, that is a scoring's pay. `measure` is for the players."""
+
+    terms: Span
+    each_member: Flag  # they are counted for each member in turn
     key: I64
     markings: I64
     roles: I64  # where it is about roles: which, as bits
     place: I8  # and the marking that they must stand on, or NONE
     terrain: I8  # NONE where it is about roles
     measure: I8
-    source: I8  # the rule that it is about, if it is about one
-    token: I8
-    term: I16
     scored: Flag
     own: Flag
     lead: Flag
@@ -246,6 +252,7 @@ class Action(Record):
     limit: I32
     claims: I64  # what it may be used on, as bits
     price_rise: I32
+    token: I8  # in which it is paid for, or NONE for points
 
 
 class Rules(Record):
@@ -280,7 +287,8 @@ class Rules(Record):
     rule_count: I64
     token_count: I64
     near_limit_count: I64
-    has_mechanisms: Flag  # anything that `flow` sees to, or that the plain fields of these tables cannot say
+    has_mechanisms: Flag  # anything that the players' forecast does not know
+    has_later_stages: Flag  # a role may stay
     changes_turns: Flag
     has_foes: Flag  # markings that may not join
     teams: Flag
@@ -304,8 +312,9 @@ class Rules(Record):
     copies: Annotated[Row[Copy], MAX_TILES]
     kinds: Annotated[Row[Kind], MAX_TILES]
     on: Annotated[Row[I64], EVENTS]  # the rules that each event calls, as bits
+    finished_markings: I64  # the buildings whose finishing calls a rule
     on_part_end: I64  # those of a turn's end that each of its parts calls
     rules: Annotated[Row[Rule], MAX_RULES]
     tokens: Annotated[Row[Token], MAX_TOKENS]
     near_limits: Annotated[Row[NearLimit], MAX_NEAR_LIMITS]
-    terms: Annotated[Row[Term], MAX_COUNTS]
+    terms: Annotated[Row[Term], MAX_TERMS]

@@ -1,35 +1,51 @@
-"""The legal moves, one by one."""
+"""The legal moves one by one, and why any other is refused."""
 
 from typing import Annotated
 
-from sim.core.buying import buyable, can_replace, change_refusal, claim_refusal, join_refusal, recall_refusal
+from sim.core import refusals
+from sim.core.buying import (
+    buyable,
+    can_replace,
+    change_refusal,
+    claim_refusal,
+    join_refusal,
+    purchase_refusal,
+    recall_refusal,
+)
+from sim.core.decisions import DRAWN_TILE, FIGURE, NEW_SPOT, NOTHING, PLACEMENT, target_of
 from sim.core.figures import second_spots, special_spots
 from sim.core.jit import I64, Record, Row, bits, kernel
-from sim.core.layout import CHANGE_TASK, CLAIM, JOIN, MOVE, RECALL, ROTATE, Rules
+from sim.core.layout import (
+    CHANGE_TASK,
+    CLAIM,
+    JOIN,
+    MOVE,
+    OVER,
+    PLACING,
+    RECALL,
+    ROTATE,
+    Rules,
+)
 from sim.core.moves import (
-    ADD_SECOND,
+    ANSWER,
+    BUY,
     DECLINE,
-    DISCARD,
-    DRAW,
-    GO_HOME,
-    KEEP,
     NO_SPOT,
     ROLE_SPOT,
     SEGMENT_SPOT,
-    SEND_HOME,
-    STAY,
     TAKE_BACK,
     cell_of,
     placement,
     purchase,
     rot_of,
+    subject_of,
+    verb_of,
     with_figure,
     with_subject,
     with_target,
 )
-from sim.core.places import figure_count, nth_figure
-from sim.core.placing import figures_for, spots_on_offer, take_back_refusal
-from sim.core.sending import subject_of_figure
+from sim.core.places import figure_count, is_figure, named_figure, nth_figure, subject_of_figure
+from sim.core.placing import figures_for, placement_refusal, second_refusal, spots_on_offer, take_back_refusal
 from sim.core.shifting import (
     carries_figure,
     feeds_their_farmer,
@@ -39,7 +55,7 @@ from sim.core.shifting import (
     rotation_refusal,
     turn_refusal,
 )
-from sim.core.state import ADDING, ALL_FIGURES, DISCARDING, DRAWING, KEEPING, PLACING, SENDING, STAYING, Game, Hand
+from sim.core.state import ALL_FIGURES, Game, Hand
 
 MAX_MOVES = 2**16
 
@@ -69,7 +85,7 @@ def add_spots(found: Moves, game: Game, rules: Rules, slot: int, rot: int) -> No
             add_move(found, with_figure(laid, spot, figure))
     for index in range(game.count.posts if rules.recallable else 0):
         if take_back_refusal(game, rules, index, slot, rot) == 0:
-            add_move(found, with_subject(with_figure(laid, TAKE_BACK, 0), index))
+            add_move(found, with_subject(with_figure(laid, TAKE_BACK, 0), ALL_FIGURES + index))
 
 
 @kernel
@@ -81,16 +97,21 @@ def add_placements(found: Moves, game: Game, rules: Rules) -> None:
 
 
 @kernel
-def add_choices(found: Moves, game: Game, rules: Rules) -> None:
-    """Of a second figure, or of one to send home."""
-    if game.now.phase == ADDING or rules.rules[game.ledger.flow.asking.rule].may:
+def add_answers(found: Moves, game: Game, rules: Rules) -> None:
+    """To a pending decision other than a placement. Declining comes first."""
+    target = target_of(game.now.phase)
+    if game.now.may_decline:
         add_move(found, DECLINE)
-    for figure in bits(rules.seconds if game.now.phase == ADDING else 0):
+    if target == NOTHING:
+        add_move(found, ANSWER)
+    for index in range(game.now.drawn_count if target == DRAWN_TILE else 0):
+        add_move(found, with_subject(ANSWER, index))
+    for figure in bits(rules.seconds if target == NEW_SPOT else 0):
         for spot in bits(second_spots(game, rules, figure)):
-            add_move(found, with_figure(ADD_SECOND, spot, figure))
-    for number in range(figure_count(game) if game.now.phase == SENDING else 0):
+            add_move(found, with_figure(ANSWER, spot, figure))
+    for number in range(figure_count(game) if target == FIGURE else 0):
         if nth_figure(game, number).called:
-            add_move(found, with_subject(SEND_HOME, subject_of_figure(game, number)))
+            add_move(found, with_subject(ANSWER, subject_of_figure(game, number)))
 
 
 @kernel
@@ -137,8 +158,8 @@ def add_claims(found: Moves, game: Game, rules: Rules, action: int, tile: int) -
 
 @kernel
 def add_recalls(found: Moves, game: Game, rules: Rules, action: int) -> None:
-    for index in range(game.count.figures + game.count.posts):
-        subject = index if index < game.count.figures else ALL_FIGURES + index - game.count.figures
+    for number in range(figure_count(game)):
+        subject = subject_of_figure(game, number)
         if recall_refusal(game, rules, rules.actions[action], subject) == 0:
             add_move(found, purchase(action, subject))
 
@@ -177,19 +198,30 @@ def add_purchases(found: Moves, game: Game, rules: Rules, hand: Hand, spare: Gam
 @kernel
 def list_moves(found: Moves, game: Game, rules: Rules, hand: Hand, spare: Game) -> None:
     """Every legal move. Rotations that make no difference are listed once."""
-    phase = game.now.phase
     found.count = 0
-    if phase in (DRAWING, DISCARDING):
-        add_move(found, DRAW if phase == DRAWING else DISCARD)
-    elif phase == STAYING:
-        add_move(found, GO_HOME)
-        add_move(found, STAY)
-    elif phase == KEEPING:
-        for index in range(game.now.drawn_count):
-            add_move(found, with_subject(KEEP, index))
-    elif phase == PLACING:
+    if game.now.phase == PLACING:
         add_placements(found, game, rules)
-    elif phase in (ADDING, SENDING):
-        add_choices(found, game, rules)
+    elif game.now.phase != OVER:
+        add_answers(found, game, rules)
     for action in bits(buyable(game, rules, rules.on_sale)):
         add_purchases(found, game, rules, hand, spare, action)
+
+
+@kernel
+def refusal(game: Game, rules: Rules, hand: Hand, spare: Game, move: int) -> int:
+    """Why a move is not legal, as a key of `refusals.REASONS`; 0 if it is. `hand` is the deciding seat's."""
+    target, subject = target_of(game.now.phase), subject_of(move)
+    if game.now.phase == OVER:
+        return refusals.GAME_OVER
+    if verb_of(move) == BUY:
+        return purchase_refusal(game, rules, hand, spare, move)
+    if verb_of(move) == DECLINE:
+        return refusals.LEGAL if game.now.may_decline else refusals.MUST_CHOOSE
+    if target == PLACEMENT:
+        return placement_refusal(game, rules, move)
+    if target == NEW_SPOT:
+        return second_refusal(game, rules, move)
+    if target == FIGURE:
+        is_called = is_figure(game, subject) and named_figure(game, subject).called
+        return refusals.LEGAL if is_called else refusals.NOT_CALLED
+    return refusals.NO_SUCH_THING if target == DRAWN_TILE and subject >= game.now.drawn_count else refusals.LEGAL

@@ -1,35 +1,19 @@
-"""A move packed into one integer.
+"""A move packed into one integer: a verb, and the parts that name its target, as `decisions` lists them.
 
-| verb | further parts |
-|---|---|
-| DRAW, DISCARD | none |
-| KEEP | subject: which of the tiles drawn |
-| PLACE | cell, rot, spot, figure; with the spot TAKE_BACK, subject is the post |
-| STAY, GO_HOME | none |
-| CHOOSE | which of DECLINE, ADD_SECOND and SEND_HOME, and: |
-| - a second figure | spot, figure |
-| - sending home | subject: the figure, or ALL_FIGURES + the post |
-| BUY | action, and by its effect: |
-| - rotate | subject: the tile; rot |
-| - move | subject: the tile; cell, rot |
-| - recall | subject: the figure, or ALL_FIGURES + the post |
-| - claim | subject: the tile; spot, figure |
-| - change-task | subject: the old task; cell: the new one, where it is chosen |
-
-A cell is a slot of the frontier. A spot is NO_SPOT, SEGMENT_SPOT + a segment, ROLE_SPOT + a role, or TAKE_BACK.
+A move answers the pending decision, declines it, or buys an action. A cell is a slot of the frontier. A spot is
+NO_SPOT, SEGMENT_SPOT + a segment, ROLE_SPOT + a role, or TAKE_BACK.
 """
 
 from sim.core.jit import kernel
 
-DRAW, DISCARD, KEEP, PLACE, STAY, GO_HOME, BUY, CHOOSE = range(8)
-DECLINE, ADD_SECOND, SEND_HOME = CHOOSE, CHOOSE | 1 << 3, CHOOSE | 2 << 3
+ANSWER, DECLINE, BUY = range(3)
 NO_SPOT, SEGMENT_SPOT, ROLE_SPOT, TAKE_BACK = 0, 1, 16, 62
 NO_MOVE = -1
 
 
 @kernel
 def placement(cell: int, rot: int) -> int:
-    return PLACE | with_target(0, cell, rot)
+    return with_target(ANSWER, cell, rot)
 
 
 @kernel
@@ -55,11 +39,6 @@ def with_subject(move: int, subject: int) -> int:
 @kernel
 def verb_of(move: int) -> int:
     return move & 7
-
-
-@kernel
-def choice_of(move: int) -> int:
-    return move & 255
 
 
 @kernel

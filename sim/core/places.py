@@ -5,7 +5,7 @@ from sim.core.jit import inline, kernel
 from sim.core.layout import NONE, Kind, Rules
 from sim.core.rule_layout import FigureNames, Names
 from sim.core.rule_state import ON_TILE, Place
-from sim.core.state import Game, Standing
+from sim.core.state import ALL_FIGURES, Game, Standing
 
 
 @inline
@@ -17,6 +17,23 @@ def figure_count(game: Game) -> int:
 def nth_figure(game: Game, number: int) -> Standing:
     """Those on roads, cities and fields come first, then those in roles."""
     return game.figures[number] if number < game.count.figures else game.posts[number - game.count.figures]
+
+
+@inline
+def subject_of_figure(game: Game, number: int) -> int:
+    """How a move names the nth figure."""
+    return number if number < game.count.figures else ALL_FIGURES + number - game.count.figures
+
+
+@inline
+def is_figure(game: Game, subject: int) -> bool:
+    return subject < game.count.figures or 0 <= subject - ALL_FIGURES < game.count.posts
+
+
+@inline
+def named_figure(game: Game, subject: int) -> Standing:
+    """One on a road, city or field has its place among those, and one in a role ALL_FIGURES more."""
+    return game.figures[subject] if subject < ALL_FIGURES else game.posts[subject - ALL_FIGURES]
 
 
 @inline

@@ -10,7 +10,7 @@ from sim.core.moves import NO_SPOT, ROLE_SPOT, SEGMENT_SPOT, TAKE_BACK, cell_of,
 from sim.core.preview import Surroundings, group_of, look_around, occupied_segments
 from sim.core.regions import gaps_in
 from sim.core.roles import role_index
-from sim.core.state import Game, Standing
+from sim.core.state import ALL_FIGURES, Game, Standing
 
 
 @inline
@@ -110,7 +110,7 @@ def completes_post(game: Game, rules: Rules, post: Standing, slot: int, rot: int
 
 @kernel
 def take_back_refusal(game: Game, rules: Rules, index: int, slot: int, rot: int) -> int:
-    if index >= game.count.posts:
+    if not 0 <= index < game.count.posts:
         return refusals.NOT_RECALLABLE
     post = game.posts[index]
     if post.seat != game.now.seat or not rules.figures[post.kind].recall:
@@ -150,7 +150,7 @@ def placement_refusal(game: Game, rules: Rules, move: int) -> int:
         cell = game.cells[slot]
         return laying_refusal(game, rules, game.now.tile, cell.x, cell.y, rot, NONE) or refusals.OFF_RIVER
     if spot == TAKE_BACK:
-        return take_back_refusal(game, rules, subject_of(move), slot, rot)
+        return take_back_refusal(game, rules, subject_of(move) - ALL_FIGURES, slot, rot)
     reason = refusals.LEGAL if spot == NO_SPOT else figure_refusal(game, rules, kind, spot, figure_of(move))
     if reason == refusals.WRONG_FIGURE and spot < ROLE_SPOT and rules.special_figures >> figure_of(move) & 1:
         return refusals.LEGAL if special_spots(game, rules, figure_of(move), slot, rot) >> spot & 1 else reason

@@ -1,10 +1,10 @@
 """What the final scoring would pay, with the table left as it is."""
 
 from sim.core.jit import kernel
-from sim.core.layout import Rules
+from sim.core.layout import OVER, Rules
 from sim.core.roles import end_count, role_index, role_worth
 from sim.core.scoring import majority
-from sim.core.state import OVER, Game
+from sim.core.state import Game
 from sim.core.worth import worth_to
 
 

@@ -10,6 +10,7 @@ from sim.core.rule_layout import (
     FIELDS,
     LINES,
     NETWORK,
+    ON_FEATURE,
     OPEN,
     OWN_QUADRANT,
     ROADS,
@@ -83,7 +84,8 @@ def _add_feature(game: Game, rules: Rules, start: int, where: int) -> None:
     for _ in range(game.features[game.root[start]].length):
         tile = game.links[segment].tile
         kind, index = rules.kinds[game.tiles[tile].kind], segment - game.tiles[tile].first
-        _add(game.region, tile, 1 << index, kind.shares_tile[index] if where == FEATURE else kind.along[index])
+        near = kind.shares_tile[index] if where == FEATURE else 1 << index if where == ON_FEATURE else kind.along[index]
+        _add(game.region, tile, 1 << index, near)
         segment = game.links[segment].next
 
 
@@ -181,6 +183,8 @@ def gather(game: Game, rules: Rules, term: Term, place: Place, road_states: int)
         _add_lines(game, term, place.tile)
     elif where == FEATURE:
         gather_subject(game, rules, place)
+    elif where == ON_FEATURE:
+        _add_features(game, rules, place.tile, place.segments, where, OPEN | DONE)
     elif where == FIELDS:
         _add_features(game, rules, place.tile, _fields_of(game, rules, place), where, OPEN)
     elif where in (ROADS, NETWORK):

@@ -1,17 +1,12 @@
 """Roles: figures that wait on a tile until a stage is complete, and then count something for their owner."""
 
-from sim.core.board import distance, tile_at, tiles_within
+from sim.core.board import distance, tiles_within
 from sim.core.counting import add_up
-from sim.core.jit import bits, inline, kernel, local, seldom
+from sim.core.jit import bits, inline, kernel, local
 from sim.core.layout import (
-    ALONG_ROADS,
-    FINISHED,
-    IN_FIELD,
-    MARKINGS,
     NONE,
     ROADS_FINISHED,
     SURROUNDED,
-    TILES,
     Count,
     Kind,
     Role,
@@ -20,8 +15,8 @@ from sim.core.layout import (
 from sim.core.places import set_place_of_figure
 from sim.core.regions import gaps_in
 from sim.core.rule_state import Place
-from sim.core.scoring import go_home, leave_home, pay
-from sim.core.state import STAY_FREE, STAY_NEVER, Game, Standing
+from sim.core.scoring import go_home, leave_home, pay, take_figure
+from sim.core.state import ALL_FIGURES, STAY_FREE, STAY_NEVER, Game, Standing
 from sim.core.worth import role_pay
 
 WHOLE_TILE = -1  # as a set of segments; it takes in the markings that lie on none
@@ -43,117 +38,20 @@ def count_markings(kind: Kind, segments: int, markings: int) -> int:
 
 
 @kernel
-def _first_sight(game: Game, segment: int) -> bool:
-    fresh = game.seen[segment] != game.stamp
-    game.seen[segment] = game.stamp
-    return fresh
-
-
-@kernel
-def _count_on_tile(game: Game, rules: Rules, count: Count, tile: int, segments: int) -> int:
-    """What some segments of a tile add to a count. Nothing is counted twice while `game.stamp` stays the same."""
-    kind, first = rules.kinds[game.tiles[tile].kind], game.tiles[tile].first
-    if count.what == TILES:
-        return _first_sight(game, first)
-    present = segments & ((1 << kind.segment_count) - 1)
-    if count.what == MARKINGS:
-        if kind.marks & count.markings == 0:
-            return 0
-        for segment in bits(present):
-            segments ^= (not _first_sight(game, first + segment)) << segment
-        return count_markings(kind, segments, count.markings)
-    areas, total = present, 0
-    for segment in bits(present & kind.fields):
-        areas |= kind.touches[segment]
-    for segment in bits(areas):
-        root = game.root[first + segment]
-        feature = game.features[root]
-        if feature.terrain == count.terrain and (feature.open == 0) == (count.what == FINISHED):
-            total += _first_sight(game, root)
-    return total
-
-
-@kernel
-def count_on_feature(game: Game, rules: Rules, count: Count, root: int) -> int:
-    """What a field, or a road with the fields along it, adds to a count."""
-    total, segment = 0, root
-    for _ in range(game.features[root].length):
-        tile = game.links[segment].tile
-        along = rules.kinds[game.tiles[tile].kind].along[segment - game.tiles[tile].first]
-        total += _count_on_tile(game, rules, count, tile, along)
-        segment = game.links[segment].next
-    return total
-
-
-@kernel
-def count_around(game: Game, rules: Rules, count: Count, x: int, y: int) -> int:
-    total, reach = 0, 2 if count.in_ring else 1
-    for dy in range(-reach, reach + 1):
-        for dx in range(-reach, reach + 1):
-            tile = tile_at(game, x + dx, y + dy)
-            if tile >= 0 and (count.in_block or distance(dx, dy) == 2):
-                total += _count_on_tile(game, rules, count, tile, WHOLE_TILE)
-    return total
-
-
-@kernel
-def _count_roads(game: Game, rules: Rules, count: Count, post: Standing, finished: bool) -> int:
-    tile, total = game.tiles[post.tile], 0
-    for road in bits(rules.kinds[tile.kind].role_roads[role_index(rules, post)]):
-        root = game.root[tile.first + road]
-        if (game.features[root].open == 0) == finished:
-            total += count_on_feature(game, rules, count, root)
-    return total
-
-
-@seldom
-def _worth_of_terms(game: Game, rules: Rules, post: Standing, count: Count) -> tuple[int, int]:
-    place = local(Place)
-    set_place_of_figure(place, game, rules, post)
-    return add_up(game, rules, count.terms, place, post.seat)
-
-
-@kernel
 def role_worth(game: Game, rules: Rules, post: Standing, count: Count) -> tuple[int, int]:
     """The things that a count finds for a figure, and their points."""
-    if count.terms.end:
-        things, points = _worth_of_terms(game, rules, post, count)
-    else:
-        things, points = plain_role_worth(game, rules, post, count)
+    place = local(Place)
+    set_place_of_figure(place, game, rules, post)
+    things, points = add_up(game, rules, count.terms, place, post.seat)
     if rules.modifying_figures >> post.kind & 1:
         points = role_pay(rules, post.kind, things, points, count.when != NONE)
     return things, points
-
-
-@kernel
-def plain_role_worth(game: Game, rules: Rules, post: Standing, count: Count) -> tuple[int, int]:
-    """As far as the plain fields of the count say."""
-    tile = game.tiles[post.tile]
-    game.stamp += 1
-    if count.where == ALONG_ROADS:
-        finished_first = count.points >= count.unfinished_points  # a thing along two roads has the better rate
-        better = _count_roads(game, rules, count, post, finished_first)
-        worse = _count_roads(game, rules, count, post, not finished_first)
-        rates = count.points, count.unfinished_points
-        return better + worse, better * max(rates) + worse * min(rates)
-    if count.where == IN_FIELD:
-        field = rules.kinds[tile.kind].role_field[role_index(rules, post)]
-        things = 0 if field == NONE else count_on_feature(game, rules, count, game.root[tile.first + field])
-    else:
-        things = count_around(game, rules, count, tile.x, tile.y)
-    return things, things * count.points
 
 
 @inline
 def end_count(role: Role, stage: int) -> Count:
     """What a role that waits for a stage counts at the end of the game."""
     return role.later_ends[stage - 1] if stage > 0 else role.end
-
-
-@kernel
-def end_region(role: Role, stage: int) -> int:
-    """Where a role counts at the end of the game."""
-    return end_count(role, stage).where
 
 
 @inline
@@ -192,6 +90,15 @@ def take_post(game: Game, index: int) -> None:
     go_home(game, post, post.earned, post.stage > 0)
     game.count.posts -= 1
     game.posts[index] = game.posts[game.count.posts]
+
+
+@kernel
+def recall(game: Game, rules: Rules, subject: int) -> None:
+    """Any figure goes home, with no further pay."""
+    if subject < ALL_FIGURES:
+        take_figure(game, rules, subject, 0.0, False)
+    else:
+        take_post(game, subject - ALL_FIGURES)
 
 
 @inline
@@ -256,14 +163,6 @@ def settle_stay(game: Game, index: int, stays: bool) -> None:
         take_post(game, index)
 
 
-@inline
-def score_posts(game: Game, rules: Rules) -> None:
-    for index in range(game.count.posts - 1, -1, -1):
-        if stage_complete(game, rules, game.posts[index]):
-            pay_stages(game, rules, index)
-            leave_or_wait(game, rules, index)
-
-
 @kernel
 def pay_as_it_stands(game: Game, rules: Rules, index: int) -> None:
     """As at the end of the game."""
@@ -272,12 +171,6 @@ def pay_as_it_stands(game: Game, rules: Rules, index: int) -> None:
     _watch_next_scoring(game)
     things, points = role_worth(game, rules, post, end_count(role, post.stage))
     _pay_post(game, rules, post, NONE, things, points)
-
-
-@kernel
-def score_as_it_stands(game: Game, rules: Rules, index: int) -> None:
-    pay_as_it_stands(game, rules, index)
-    take_post(game, index)
 
 
 @inline

@@ -5,12 +5,14 @@ from typing import Annotated
 from sim.core.jit import F64, I8, I16, I32, I64, Flag, Record, Row
 from sim.limits import MAX_PATTERN, MAX_SCALE
 
-NOWHERE, CELLS, LINES, WHOLE_MAP, OWN_QUADRANT, FEATURE, FIELDS, ROADS, NETWORK = range(9)
-ONCE, EACH_TILE, EACH_MARKING, EACH_FEATURE, EACH_FIGURE, EACH_TOKEN = range(6)
+NOWHERE, CELLS, LINES, WHOLE_MAP, OWN_QUADRANT, FEATURE, FIELDS, ROADS, NETWORK, ON_FEATURE, FARMS = range(11)
+ONCE, EACH_TILE, EACH_MARKING, EACH_FEATURE, EACH_FIGURE, EACH_TOKEN, EACH_USE, EACH_POINT = range(8)
+# The fast cases of a count, which need no region: the table compiler picks one where the term's words allow it.
+GENERAL, IN_CELLS, FEATURE_SIZE, FINISHED_ONES, HELD_ONES, HELD_POSTS = range(6)
 OPEN, DONE = 1, 2  # the states of a feature, as bits
 
 # These orders follow the words of `sim.model`.
-ANYONES, OWN, OTHERS = range(3)
+ANYONES, OWN, OTHERS, TEAMS = range(4)
 LAID, EXTENDED, PLACED, COMPLETED, SCORED, TURN_START, TURN_END, GAME_END = range(8)
 MOVER, HOLDERS, OWNER, MOST, EVERYONE, ALL_BUT_MOVER, NEXT, TOKEN_HOLDERS = range(8)
 SAME_TURNS, EXTRA_TURN, SKIP_TURN, REVERSE_TURNS = range(4)
@@ -40,6 +42,7 @@ class FigureNames(Record):
 class Term(Record):
     """Which things are counted, where, and for how much. Where it finds figures, it may also say who can go home."""
 
+    case: I8
     where: I8
     what: I8
     directions: I8  # of lines, as bits
@@ -48,6 +51,14 @@ class Term(Record):
     whose: I8
     terrain: I8
     token: I8
+    source: I8  # whose uses or points are counted
+    place: I8  # the marking that roles must stand on, or NONE
+    shape: I8  # the task whose shape a feature must have, or NONE
+    least_tiles: I16  # of a feature
+    most_tiles: I16
+    scored: Flag  # a feature must have been scored by the team,
+    by_majority: Flag  # or be held by it,
+    ring: Flag  # or be a ring that has served none of its tasks
     across_gaps: Flag
     waiting: Flag
     surrounded: Flag
@@ -88,6 +99,7 @@ class Rule(Record):
     once_a_turn: Flag
     has_subject: Flag  # it says what the event is of
     at_figure: Flag
+    needs_figure: Flag  # it does nothing for a seat without a figure on the features where it is called
     home: I16  # a term, or NONE
     most_of: I16
     how_many: I16

@@ -1,4 +1,4 @@
-"""The part of a game's state that rules on events and tokens need."""
+"""The part of a game's state that holds the course of a turn, the rules that wait, and the tokens."""
 
 from typing import Annotated
 
@@ -112,8 +112,10 @@ class Region(Record):
 
 
 @kernel
-def copy_ledger(target: Ledger, source: Ledger) -> None:
-    target.flow, target.holdings = source.flow, source.holdings
+def copy_ledger(target: Ledger, source: Ledger, with_tokens: bool) -> None:
+    target.flow = source.flow
+    if with_tokens:
+        target.holdings = source.holdings
     copy_front(target.calls, source.calls, source.flow.calls)
     copy_front(target.firings, source.firings, source.flow.firings)
     copy_front(target.found, source.found, source.flow.found)

@@ -3,7 +3,7 @@
 from sim.core.breaches import PAY, bounded
 from sim.core.jit import bits, inline, kernel, lowest, seldom
 from sim.core.layout import NONE, Rules
-from sim.core.state import MAX_SCORINGS, Account, Game, Scoring, Standing, strength_of
+from sim.core.state import MAX_SCORINGS, Game, Scoring, Standing, strength_of
 from sim.core.worth import check_modifiers, units_of, worth_of, worth_to
 from sim.core.worth import cities_fed as cities_fed
 from sim.core.worth import worth as worth
@@ -43,13 +43,6 @@ def majority(game: Game, rules: Rules, strength: int) -> int:
 
 
 @inline
-def account_of(game: Game, rules: Rules, seat: int, source: int) -> Account:
-    """The sources are the claims, and after them whatever else pays."""
-    claims = rules.claim_count
-    return game.accounts[seat][source] if source < claims else game.other_accounts[seat][source - claims]
-
-
-@inline
 def figure_source(rules: Rules, kind: int) -> int:
     """It is paid nothing, but counts the uses. Only rules with mechanisms have such sources."""
     return rules.source_count - rules.figure_kind_count + kind
@@ -58,7 +51,7 @@ def figure_source(rules: Rules, kind: int) -> int:
 @inline
 def book(game: Game, rules: Rules, seat: int, source: int, points: int) -> int:
     """Returns the points, which are fewer only after a breach."""
-    account = account_of(game, rules, seat, source)
+    account = game.accounts[seat][source]
     points = bounded(game, account.points + points, MAX_RULE_POINTS, PAY, source) - account.points
     game.seats[seat].score += points
     game.seats[seat].biggest = max(game.seats[seat].biggest, points)
@@ -87,8 +80,8 @@ def leave_home(game: Game, rules: Rules, figure: Standing, kind: int, claim: int
     figure.since, figure.stage, figure.earned, figure.asked, figure.segment = game.now.turn, 0, 0, False, 0
     figure.called, figure.counted = False, 0
     game.accounts[game.now.seat][claim].uses += 1
-    if rules.has_mechanisms:
-        account_of(game, rules, game.now.seat, figure_source(rules, kind)).uses += 1
+    if rules.source_count > rules.claim_count:
+        game.accounts[game.now.seat][figure_source(rules, kind)].uses += 1
 
 
 @kernel
@@ -143,18 +136,27 @@ def _pay_holders(game: Game, rules: Rules, root: int, seats: int) -> None:
         seats ^= alike
 
 
+@inline
+def _has_modifying_figure(game: Game, rules: Rules, root: int) -> bool:
+    kinds = 0
+    for index in range(game.count.figures if rules.modifying_figures else 0):
+        kinds |= (game.root[game.figures[index].segment] == root) << game.figures[index].kind
+    return kinds & rules.modifying_figures != 0
+
+
 @kernel
 def score_feature(game: Game, rules: Rules, root: int) -> None:
     """Pay everyone who holds or shares the majority, and send the figures home."""
     feature, points = game.features[root], 0
     finished, strength = feature.open == 0, feature.strength
     seats = majority(game, rules, strength)
-    if rules.has_mechanisms:
+    if feature.special & rules.modifying_markings or _has_modifying_figure(game, rules, root):
         _pay_holders(game, rules, root, seats)
     else:
         units = units_of(game, rules, root)
         points = worth_of(rules, feature, units, finished)
-        _pay_for_feature(game, rules, root, seats, units, points)
+        if seats:
+            _pay_for_feature(game, rules, root, seats, units, points)
     for index in range(game.count.figures - 1, -1, -1):
         figure = game.figures[index]
         if game.root[figure.segment] == root:

@@ -1,29 +1,16 @@
 """Sending figures home unpaid, by rule or by a player's choice."""
 
 from sim.core.counting import finds_figure
+from sim.core.decisions import ask
 from sim.core.effects import is_spent, rule_source, take_effect
 from sim.core.figures import dismiss_helpers
-from sim.core.jit import inline, kernel, lowest, seldom
-from sim.core.layout import Rules
-from sim.core.places import figure_count, nth_figure
+from sim.core.jit import apart, kernel, lowest, seldom
+from sim.core.layout import SENDING, Rules
+from sim.core.places import figure_count, nth_figure, subject_of_figure
 from sim.core.regions import gather
-from sim.core.roles import take_post
+from sim.core.roles import recall
 from sim.core.rule_layout import DONE, OPEN
-from sim.core.scoring import account_of, take_figure
-from sim.core.state import ALL_FIGURES, SENDING, Game
-
-
-@inline
-def subject_of_figure(game: Game, number: int) -> int:
-    """How a move names the nth figure."""
-    return number if number < game.count.figures else ALL_FIGURES + number - game.count.figures
-
-
-@kernel
-def is_called(game: Game, subject: int) -> bool:
-    if subject < ALL_FIGURES:
-        return subject < game.count.figures and game.figures[subject].called
-    return subject - ALL_FIGURES < game.count.posts and game.posts[subject - ALL_FIGURES].called
+from sim.core.state import Game
 
 
 @kernel
@@ -48,12 +35,9 @@ def _remove(game: Game, rules: Rules, subject: int) -> None:
     if flow.sent == 0 and rules.rules[call.rule].may:
         take_effect(game, rules, call.rule, seat, call.place.tile, call.things, call.points)
         flow.figure_step_used |= rules.rules[call.rule].instead_of_figure
-    if subject < ALL_FIGURES:
-        take_figure(game, rules, subject, 0.0, False)
-    else:
-        take_post(game, subject - ALL_FIGURES)
+    recall(game, rules, subject)
     flow.sent, flow.to_send = flow.sent + 1, flow.to_send - 1
-    account_of(game, rules, seat, rule_source(rules, call.rule)).finished += 1
+    game.accounts[seat][rule_source(rules, call.rule)].finished += 1
     for index in range(flow.firings - 1, -1, -1):
         if ledger.firings[index].source == rule_source(rules, call.rule) and ledger.firings[index].seat == seat:
             ledger.firings[index].sent_home += 1
@@ -85,10 +69,10 @@ def _take_up_next(game: Game, rules: Rules) -> None:
                 figure = nth_figure(game, number)
                 figure.called |= finds_figure(game, rules, term, figure, seat)
     flow.calls, flow.to_send, flow.sent = kept, rule.how_many, 0
-    account_of(game, rules, seat, rule_source(rules, index)).choices += _count_called(game) > 0
+    game.accounts[seat][rule_source(rules, index)].choices += _count_called(game) > 0
 
 
-@seldom
+@apart
 def send_figures(game: Game, rules: Rules) -> bool:
     """Work through the waiting calls, and say whether a player must first choose."""
     flow = game.ledger.flow
@@ -96,9 +80,9 @@ def send_figures(game: Game, rules: Rules) -> bool:
         if flow.to_send == 0:
             stop_sending(game)
             _take_up_next(game, rules)
-        called = _count_called(game)
-        if called and (rules.rules[flow.asking.rule].may or called > flow.to_send):
-            game.now.phase, game.now.decider = SENDING, lowest(flow.asking.seats)
+        called, may = _count_called(game), rules.rules[flow.asking.rule].may
+        if called and (may or called > flow.to_send):
+            ask(game, SENDING, lowest(flow.asking.seats), rule_source(rules, flow.asking.rule), may)
             return True
         for number in range(figure_count(game) - 1, -1, -1):
             if nth_figure(game, number).called:

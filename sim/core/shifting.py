@@ -16,13 +16,15 @@ from sim.core.board import (
     tile_at,
     tiles_within,
 )
-from sim.core.jit import I16, Flag, Record, Row, bits, kernel, local, popcount
+from sim.core.jit import I16, Flag, Record, Row, bits, inline, kernel, local, popcount
 from sim.core.laying import laying_refusal
 from sim.core.layout import NONE, Rules
 from sim.core.scoring import TEAM_BYTES
-from sim.core.state import Game, copy_game
+from sim.core.state import Game, Standing, copy_game, side_of
 from sim.core.worth import cities_fed
 from sim.limits import MAX_TILES
+
+ALL_BYTES = TEAM_BYTES | TEAM_BYTES << 8
 
 
 class Flood(Record):
@@ -30,10 +32,22 @@ class Flood(Record):
     reached: Annotated[Row[Flag], MAX_TILES]
 
 
+@inline
+def _their_bytes(game: Game, rules: Rules) -> int:
+    """Of a strength: those of the mover's opponents."""
+    seat = game.now.seat
+    return TEAM_BYTES << 8 * (~seat & 1) if rules.teams else ALL_BYTES ^ 255 << 8 * seat
+
+
+@inline
+def _is_theirs(game: Game, rules: Rules, figure: Standing) -> bool:
+    return side_of(rules, figure.seat) != side_of(rules, game.now.seat)
+
+
 @kernel
 def lock_refusal(game: Game, rules: Rules, index: int) -> int:
-    """A tile stays as it is while it is part of a finished object, or of one that the other team holds."""
-    tile, others = game.tiles[index], 1 - (game.now.seat & 1)
+    """A tile stays as it is while it is part of a finished object, or of one that an opponent holds."""
+    tile = game.tiles[index]
     kind = rules.kinds[tile.kind]
     if kind.in_river:
         return refusals.RIVER_TILE
@@ -41,11 +55,11 @@ def lock_refusal(game: Game, rules: Rules, index: int) -> int:
         feature = game.features[game.root[tile.first + segment]]
         if feature.open == 0:
             return refusals.FINISHED_OBJECT
-        if feature.strength & TEAM_BYTES << 8 * others:
+        if feature.strength & _their_bytes(game, rules):
             return refusals.THEIR_OBJECT
     for place in range(game.count.posts):
         there = game.tiles[game.posts[place].tile]
-        if game.posts[place].seat & 1 == others and distance(there.x - tile.x, there.y - tile.y) <= 1:
+        if _is_theirs(game, rules, game.posts[place]) and distance(there.x - tile.x, there.y - tile.y) <= 1:
             return refusals.THEIR_OBJECT
     for y in range(tile.y - 1, tile.y + 2):
         for x in range(tile.x - 1, tile.x + 2):
@@ -135,7 +149,7 @@ def feeds_their_farmer(game: Game, rules: Rules, index: int) -> bool:
     tile = game.tiles[index]
     for segment in bits(rules.kinds[tile.kind].fields):
         root = game.root[tile.first + segment]
-        if game.features[root].strength & TEAM_BYTES << 8 * (1 - (game.now.seat & 1)) and cities_fed(game, rules, root):
+        if game.features[root].strength & _their_bytes(game, rules) and cities_fed(game, rules, root):
             return True
     return False
 
@@ -145,7 +159,7 @@ def harmed_field(game: Game, rules: Rules, changed: Game) -> int:
     """A field of the changed map in which a farmer of the other team has fewer cities than before, or NONE."""
     for place in range(game.count.figures):
         figure = game.figures[place]
-        if figure.claim == rules.field and (figure.seat ^ game.now.seat) & 1:
+        if figure.claim == rules.field and _is_theirs(game, rules, figure):
             before = cities_fed(game, rules, game.root[figure.segment])
             if cities_fed(changed, rules, changed.root[figure.segment]) < before:
                 return changed.root[figure.segment]

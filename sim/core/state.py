@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from sim.core.jit import F64, I8, I16, I32, I64, Flag, Record, Row, bits, clear, copy_front, kernel
-from sim.core.layout import EDGES, MAX_CLAIMS, MAX_OTHER_SOURCES, MAX_TILE_BORDERS, PORTS, Border, Feature, Rules
+from sim.core.layout import EDGES, MAX_SOURCES, MAX_TILE_BORDERS, PORTS, Border, Feature, Rules
 from sim.core.rule_state import Ledger, Order, Region, copy_ledger
 from sim.limits import (
     MAX_ACTIONS,
@@ -28,7 +28,6 @@ ALL_FIGURES = MAX_PLAYERS * MAX_FIGURES
 MAX_SCORINGS = 4 * ALL_FIGURES
 NO_MAP, EMPTY_MAP = 0, 1  # as keys; the first matches no map, not even itself
 
-DRAWING, DISCARDING, KEEPING, PLACING, STAYING, OVER, ADDING, SENDING = range(8)
 PLAYING, ON_TASKS, ON_TASK_POINTS, ON_GAME_POINTS, DRAWN_GAME = range(5)
 STAY_FREE, STAY_ALWAYS, STAY_NEVER = range(3)
 
@@ -82,7 +81,7 @@ class Standing(Record):
     inner: I8  # for a role: the tiles in its block, and in the ring around that
     outer: I8
     asked: Flag  # its owner has yet to say whether it stays
-    called: Flag  # a rule is sending it home, or lets it be sent
+    called: Flag  # it is being sent home, or may be
     counted: I8  # the part of its strength that follows from a count
     earned: I32
 
@@ -138,15 +137,16 @@ class Side(Record):
     done_count: I16
     done: Annotated[Row[I8], MAX_TASKS]
     done_turn: Annotated[Row[I16], MAX_TASKS]
-    bought: Annotated[Row[I16], MAX_ACTIONS]
 
 
 class Progress(Record):
-    """Whose turn it is and how far the game has come."""
+    """The pending decision, which `decisions.ask` sets, and how far the game has come."""
 
-    phase: I64
+    phase: I64  # its effect
+    decider: I64
+    source: I8  # the role or the rule that asks, or NONE
+    may_decline: Flag
     seat: I64  # whose turn it is
-    decider: I64  # who takes the next step
     turn: I64  # tiles laid by the players
     tile: I64  # the kind in hand, or NONE
     left: I64  # tiles in the deck
@@ -181,6 +181,7 @@ class Sizes(Record):
     figures: I64
     posts: I64
     scorings: I64
+    marked: I64
 
 
 class Growth(Record):
@@ -201,17 +202,25 @@ class Breach(Record):
 class Game(Record):
     players: I64
     play_on: Flag
+    is_watched: Flag  # the ledger is to list the things that are counted
+    breach: Breach  # it holds only just after `steps.apply`, since weighing a position may write here too
+    order: Order
     now: Progress
     count: Sizes
+    growth: Growth
     seats: Annotated[Row[Seat], MAX_PLAYERS]
     limits: Annotated[Row[Limits], MAX_PLAYERS]
     teams: Annotated[Row[Side], 2]
+    bought: Annotated[Row[Annotated[Row[I16], MAX_ACTIONS]], MAX_PLAYERS]  # by side
     unseen: Annotated[Row[I16], MAX_TILES]  # per kind, in the deck
-    accounts: Annotated[Row[Annotated[Row[Account], MAX_CLAIMS]], MAX_PLAYERS]
+    accounts: Annotated[Row[Annotated[Row[Account], MAX_SOURCES]], MAX_PLAYERS]
     figures: Annotated[Row[Standing], ALL_FIGURES]  # on roads, cities and fields
     posts: Annotated[Row[Standing], ALL_FIGURES]  # in roles
     scorings: Annotated[Row[Scoring], MAX_SCORINGS]  # of this turn, or of the last until the next tile is drawn
+    ledger: Ledger
+    # The map.
     tiles: Annotated[Row[Tile], MAX_TILES]
+    marked: Annotated[Row[I16], MAX_TILES + 1]  # the tiles whose kind `is_marked`
     frontier: Annotated[Row[CellSets], WORDS]
     cells: Annotated[Row[Cell], MAX_CELLS]
     closed: Annotated[Row[I16], 4 * MAX_TILES]  # the roots of finished features
@@ -219,17 +228,11 @@ class Game(Record):
     root: Annotated[Row[I16], ALL_SEGMENTS]  # of each segment: the one that holds its feature
     links: Annotated[Row[Link], ALL_SEGMENTS]
     features: Annotated[Row[Feature], ALL_SEGMENTS]
+    grid: Annotated[Row[I16], GRID]  # 1 + tile, or -1 - cell of the frontier, or 0
+    # Working space.
     stamp: I64  # counting marks a segment as seen by writing this beside it
     seen: Annotated[Row[I64], ALL_SEGMENTS]
-    grid: Annotated[Row[I16], GRID]  # 1 + tile, or -1 - cell of the frontier, or 0
-    # New fields go last, and mean the usual game when they are zeros, so that a game pickled without them loads.
-    growth: Growth
-    other_accounts: Annotated[Row[Annotated[Row[Account], MAX_OTHER_SOURCES]], MAX_PLAYERS]  # see `account_of`
-    order: Order
-    is_watched: Flag  # the ledger is to list the things that are counted
-    ledger: Ledger  # only where the rules have mechanisms
     region: Region
-    breach: Breach  # it holds only just after `steps.apply`, since weighing a position may write here too
 
 
 class Hand(Record):
@@ -275,30 +278,44 @@ def clear_map(game: Game) -> None:
             cell = game.cells[64 * word + bit]
             game.grid[grid_index(cell.x, cell.y)] = 0
         clear(game.frontier[word])
-    game.count.tiles = game.count.borders = game.count.closed = game.count.settled = 0
+    game.count.tiles = game.count.borders = game.count.closed = game.count.settled = game.count.marked = 0
     game.count.words = game.count.segments = 1
     game.growth.key = game.growth.earlier_key = EMPTY_MAP
 
 
 @kernel
-def copy_game(target: Game, source: Game, rules: Rules) -> None:
-    clear_map(target)
+def side_of(rules: Rules, seat: int) -> int:
+    """The seat's team, or without teams the seat itself."""
+    return seat & 1 if rules.teams else seat
+
+
+@kernel
+def copy_all_but_map(target: Game, source: Game, rules: Rules) -> None:
+    """With the frontier's sets, which also say where the tile in hand fits."""
     count = source.count
-    target.players, target.play_on = source.players, source.play_on
-    target.now, target.count, target.growth = source.now, count, source.growth
-    target.seats, target.limits, target.teams = source.seats, source.limits, source.teams
-    target.order, target.is_watched = source.order, source.is_watched
-    if rules.has_mechanisms:
-        copy_ledger(target.ledger, source.ledger)
+    target.players, target.play_on, target.is_watched = source.players, source.play_on, source.is_watched
+    target.now, target.count, target.growth, target.order = source.now, count, source.growth, source.order
+    target.seats, target.limits = source.seats, source.limits
+    if rules.teams:
+        target.teams = source.teams
+    copy_ledger(target.ledger, source.ledger, rules.token_count > 0)
+    copy_front(target.bought, source.bought, side_of(rules, source.players - 1) + 1 if rules.on_sale else 0)
     for seat in range(source.players):
-        copy_front(target.accounts[seat], source.accounts[seat], rules.claim_count)
-        copy_front(target.other_accounts[seat], source.other_accounts[seat], rules.source_count - rules.claim_count)
+        copy_front(target.accounts[seat], source.accounts[seat], rules.source_count)
     copy_front(target.unseen, source.unseen, rules.kind_count)
     copy_front(target.figures, source.figures, count.figures)
     copy_front(target.posts, source.posts, count.posts)
     copy_front(target.scorings, source.scorings, count.scorings)
-    copy_front(target.tiles, source.tiles, count.tiles)
     copy_front(target.frontier, source.frontier, count.words)
+
+
+@kernel
+def copy_game(target: Game, source: Game, rules: Rules) -> None:
+    clear_map(target)
+    copy_all_but_map(target, source, rules)
+    count = source.count
+    copy_front(target.tiles, source.tiles, count.tiles)
+    copy_front(target.marked, source.marked, count.marked)
     copy_front(target.closed, source.closed, count.closed)
     copy_front(target.borders, source.borders, count.borders)
     copy_front(target.root, source.root, count.segments)

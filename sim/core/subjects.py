@@ -60,6 +60,17 @@ def holders_of(game: Game, rules: Rules, place: Place, when: int) -> int:
     return seats
 
 
+@inline
+def _seats_at(game: Game, place: Place) -> int:
+    """Those with a figure on the place's features."""
+    seats, first = 0, game.tiles[place.tile].first
+    for segment in bits(place.segments):
+        for index in range(game.count.figures):
+            figure = game.figures[index]
+            seats |= (game.root[figure.segment] == game.root[first + segment]) << figure.seat
+    return seats
+
+
 @kernel
 def call_for(game: Game, rules: Rules, index: int, place: Place, subject: Place, owner: int) -> None:
     rule, everyone, mover = rules.rules[index], (1 << game.players) - 1, game.now.seat
@@ -72,6 +83,8 @@ def call_for(game: Game, rules: Rules, index: int, place: Place, subject: Place,
         seats *= not game.ledger.flow.at_end
     else:
         seats = everyone
+    if rule.needs_figure and not is_building(place):
+        seats &= _seats_at(game, place)
     if seats & everyone:
         add_call(game, rules, index, seats & everyone, place)
 
@@ -79,6 +92,16 @@ def call_for(game: Game, rules: Rules, index: int, place: Place, subject: Place,
 @inline
 def is_about_figures(rule: Rule) -> bool:
     return rule.at_figure or rule.who == OWNER
+
+
+@inline
+def any_figure_for(game: Game, rule: Rule) -> bool:
+    """Whether a figure stands on the map at which a rule could be called."""
+    found = False
+    for number in range(figure_count(game)):
+        figure = nth_figure(game, number)
+        found |= is_named(rule.at_figures, figure) & ((rule.who != MOVER) | (figure.seat == game.now.seat))
+    return found
 
 
 @kernel
@@ -103,6 +126,18 @@ def _call_at(game: Game, rules: Rules, index: int, place: Place, subject: Place)
 
 
 @kernel
+def _reaches(game: Game, rules: Rules, place: Place, markings: int) -> bool:
+    """Whether the place's features run over a tile with one of these markings."""
+    found = False
+    for number in range(game.count.marked):
+        tile, kind = game.tiles[game.marked[number]], kind_of(game, rules, game.marked[number])
+        for segment in range(kind.segment_count if kind.marks & markings else 0):
+            for own in bits(place.segments):
+                found |= game.root[tile.first + segment] == game.root[game.tiles[place.tile].first + own]
+    return found
+
+
+@kernel
 def announce(game: Game, rules: Rules, index: int, subject: Place) -> None:
     """A rule's event has happened to some features, a building or a role. Call it wherever its `at` is there."""
     rule, region, place = rules.rules[index], game.region, local(Place)
@@ -114,13 +149,17 @@ def announce(game: Game, rules: Rules, index: int, subject: Place) -> None:
         if marks & rule.not_at == 0 and (rule.at_markings == 0 or marks & rule.at_markings):
             _call_at(game, rules, index, subject, subject)
         return
+    if rule.at_markings and not _reaches(game, rules, subject, rule.at_markings):
+        return
     gather_subject(game, rules, subject)
-    for tile in range(game.count.tiles if rule.not_at else 0):
+    for number in range(game.count.marked if rule.not_at else 0):
+        tile = game.marked[number]
         if marks_on(kind_of(game, rules, tile), region.near[tile]) & rule.not_at:
             return
     if rule.at_markings == 0:
         _call_at(game, rules, index, subject, subject)
-    for tile in range(game.count.tiles if rule.at_markings else 0):
+    for number in range(game.count.marked if rule.at_markings else 0):
+        tile = game.marked[number]
         if region.near[tile] and marks_on(kind_of(game, rules, tile), region.near[tile]) & rule.at_markings:
             set_place(place, tile, region.own[tile] & SEGMENTS, NONE, NONE)
             _call_at(game, rules, index, place, subject)

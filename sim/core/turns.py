@@ -46,14 +46,6 @@ def seat_after(game: Game, seat: int) -> int:
     return _neighbour(game.order, game.players, seat)
 
 
-@kernel
-def next_mover(game: Game) -> int:
-    """Who draws the next tile once this turn is over."""
-    order = local(Order)
-    _copy_of(order, game.order)
-    return _advance(order, game.players, game.now.seat)
-
-
 @inline
 def pass_turn(game: Game) -> None:
     now = game.now

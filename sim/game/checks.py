@@ -8,7 +8,6 @@ from sim.core.board import fitting_cells
 from sim.core.jit import bits, popcount
 from sim.core.layout import NONE
 from sim.core.moves import NO_SPOT, cell_of, rot_of
-from sim.core.scoring import account_of
 from sim.game import firings, sights
 from sim.game.position import Position, scratch
 from sim.game.table import Table
@@ -52,7 +51,7 @@ def after_entry(table: Table, *, placed: bool) -> dict[str, Any]:
 def _points_by_source(position: Position, seat: int) -> dict[str, int]:
     points: Counter[str] = Counter()
     for index, source in enumerate(position.book.sources):
-        points[source] += account_of(position.state, position.tables, seat, index).points
+        points[source] += position.state.accounts[seat][index].points
     return {source: points[source] for source in position.book.rules.sources}
 
 

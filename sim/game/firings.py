@@ -40,7 +40,7 @@ class Firing:
 
 def _found(position: Position, entry: int) -> tuple[Counted, ...]:
     ledger, rules = position.state.ledger, position.book.rules
-    listed = (ledger.found[index] for index in range(ledger.flow.found if position.tables.has_mechanisms else 0))
+    listed = (ledger.found[index] for index in range(ledger.flow.found))
     return tuple(
         Counted(
             position.cell_of_tile(found.tile),
@@ -55,7 +55,7 @@ def _found(position: Position, entry: int) -> tuple[Counted, ...]:
 
 
 def counted(position: Position, scoring: int) -> tuple[Counted, ...]:
-    """What a role counted in one of the turn's scorings. Only counts that are not `is_plain` are listed."""
+    """What a role counted in one of the turn's scorings."""
     return _found(position, -1 - scoring)
 
 
@@ -82,7 +82,7 @@ def _firing(position: Position, index: int) -> Firing:
 
 def firings(position: Position) -> list[Firing]:
     """Of this turn, or of the last until the next tile is drawn. Those that changed nothing are left out."""
-    count = position.state.ledger.flow.firings if position.tables.has_mechanisms else 0
+    count = position.state.ledger.flow.firings
     found = (_firing(position, index) for index in range(count))
     return [each for each in found if each.points or each.gained or each.title or each.turn or each.sent_home]
 

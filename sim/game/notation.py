@@ -7,36 +7,65 @@ from typing import Any
 
 from sim.core import moves, refusals
 from sim.core.buying import price_refusal, timing_refusal
-from sim.core.layout import CHANGE_TASK, CLAIM, MOVE, RECALL, ROTATE
-from sim.core.moves import NO_SPOT, ROLE_SPOT, SEGMENT_SPOT, TAKE_BACK, with_figure, with_subject, with_target
-from sim.core.state import ADDING, ALL_FIGURES, DISCARDING, DRAWING, KEEPING, PLACING, SENDING, STAYING, Standing
+from sim.core.decisions import DRAWN_TILE, FIGURE, NEW_SPOT, NOTHING, PLACEMENT, SHIFT, SPOT, TASK, TURN, target_of
+from sim.core.moves import (
+    ANSWER,
+    BUY,
+    DECLINE,
+    NO_SPOT,
+    ROLE_SPOT,
+    SEGMENT_SPOT,
+    TAKE_BACK,
+    with_figure,
+    with_subject,
+    with_target,
+)
+from sim.core.state import ALL_FIGURES, Standing
+from sim.game.kinds import KINDS
 from sim.game.move import IllegalMove, Move, given_parts
 from sim.game.position import Position
 from sim.game.rulebook import index_of
 
-DECISIONS = {
-    DRAWING: "the player must first draw, with Move(draw=True), or buy more tiles to choose from",
-    DISCARDING: "the tile in hand fits nowhere",
-    KEEPING: "the player must first keep one of the tiles drawn, with Move(keep=TILE)",
-    PLACING: "the tile in hand must be laid",
-    STAYING: "a figure's owner must first choose Move(stay=True) or Move(stay=False)",
-    ADDING: "the player must first add a figure, with Move(second=True, spot=SPOT), or choose Move(decline=True)",
-    SENDING: "a player must first name a figure, with Move(take_home=True, x=X, y=Y, spot=SPOT), or decline",
-}
 NO_CELL = 4095  # a slot that no frontier reaches
+MARKS = {"keep", *(part for kind in KINDS.values() for part in (*kind.accepted, *kind.declined))}
 
 
 def decode(position: Position, step: int) -> Move:
-    verb = moves.verb_of(step)
-    if verb == moves.PLACE:
+    verb, effect = moves.verb_of(step), position.effect_of(step)
+    if verb == DECLINE:
+        return Move(**KINDS[effect].declined)
+    if target_of(effect) == PLACEMENT:
         return _placement(position, step)
-    if verb == moves.BUY:
-        return _purchase(position, step)
-    if verb == moves.CHOOSE:
-        return _choice(position, step)
-    if verb == moves.KEEP:
-        return Move(keep=position.book.tiles[position.now.drawn[moves.subject_of(step)]])
-    return Move(draw=True) if verb == moves.DRAW else Move(stay=verb == moves.STAY)
+    if verb == BUY:
+        return Move(action=position.book.rules.actions[moves.action_of(step)].id, **target_parts(position, step))
+    return Move(**KINDS[effect].accepted, **target_parts(position, step))
+
+
+def target_parts(position: Position, step: int) -> dict[str, Any]:
+    """The parts of a `Move` that name what a step is done to."""
+    book, state, subject = position.book, position.state, moves.subject_of(step)
+    target = target_of(position.effect_of(step))
+    if target == NOTHING:
+        return {}
+    if target == DRAWN_TILE:
+        return {"keep": book.tiles[position.now.drawn[subject]]}
+    if target == TASK:
+        new = book.rules.tasks[moves.cell_of(step)].id if position.tables.change_is_chosen else None
+        return {"old": book.rules.tasks[subject].id, "new": new}
+    if target == NEW_SPOT:
+        tile = state.tiles[state.count.tiles - 1]
+        spot = book.spot_names(tile.kind, tile.rot)[moves.spot_of(step)]
+        return {"spot": spot, "figure": book.rules.figures[moves.figure_of(step)].id}
+    if target == FIGURE:
+        figure = on_board(position)[subject]
+        subject, step = figure.tile, with_figure(0, spot_taken(position, figure), figure.kind)
+    tile, cell = state.tiles[subject], state.cells[moves.cell_of(step)]
+    if target == SHIFT:
+        return {"x": cell.x, "y": cell.y, "rot": moves.rot_of(step), "origin": (tile.x, tile.y)}
+    if target == TURN:
+        return {"x": tile.x, "y": tile.y, "rot": moves.rot_of(step)}
+    spot, kind = _spot_and_figure(position, tile.kind, tile.rot, step)
+    return {"x": tile.x, "y": tile.y, "spot": spot, "figure": kind}
 
 
 _shared_move = lru_cache(maxsize=2**16)(Move)  # looking a move up is several times quicker than making it
@@ -48,7 +77,7 @@ def _placement(position: Position, step: int) -> Move:
         return _shared_move(cell.x, cell.y, rot)
     if spot != TAKE_BACK:
         return _shared_move(cell.x, cell.y, rot, *_spot_and_figure(position, position.now.tile, rot, step))
-    post = position.state.posts[moves.subject_of(step)]
+    post = on_board(position)[moves.subject_of(step)]
     origin = position.cell_of_tile(post.tile) if len(_recallable(position)) > 1 else None
     return Move(cell.x, cell.y, rot, recall_abbot=True, origin=origin)
 
@@ -77,39 +106,6 @@ def spot_taken(position: Position, figure: Standing) -> int:
     return ROLE_SPOT + role if role >= 0 else SEGMENT_SPOT + figure.segment - position.state.tiles[figure.tile].first
 
 
-def _choice(position: Position, step: int) -> Move:
-    if moves.choice_of(step) == moves.DECLINE:
-        return Move(decline=True)
-    if moves.choice_of(step) == moves.ADD_SECOND:
-        tile, kind = position.state.tiles[position.state.count.tiles - 1], moves.figure_of(step)
-        spot = position.book.spot_names(tile.kind, tile.rot)[moves.spot_of(step)]
-        return Move(spot=spot, figure=position.book.rules.figures[kind].id, second=True)
-    figure = on_board(position)[moves.subject_of(step)]
-    tile, named = position.state.tiles[figure.tile], with_figure(0, spot_taken(position, figure), figure.kind)
-    return Move(tile.x, tile.y, None, *_spot_and_figure(position, tile.kind, tile.rot, named), take_home=True)
-
-
-def _purchase(position: Position, step: int) -> Move:
-    rules, subject, rot = position.book.rules, moves.subject_of(step), moves.rot_of(step)
-    action, effect = rules.actions[moves.action_of(step)].id, position.tables.actions[moves.action_of(step)].effect
-    if effect == CHANGE_TASK:
-        new = rules.tasks[moves.cell_of(step)].id if position.tables.change_is_chosen else None
-        return Move(action=action, old=rules.tasks[subject].id, new=new)
-    if effect == RECALL:
-        figure = on_board(position)[subject]
-        tile = position.state.tiles[figure.tile]
-        spot = position.book.spot_names(tile.kind, tile.rot)[spot_taken(position, figure)]
-        return Move(tile.x, tile.y, spot=spot, action=action)
-    if effect not in (ROTATE, MOVE, CLAIM):
-        return Move(action=action)
-    tile, cell = position.state.tiles[subject], position.state.cells[moves.cell_of(step)]
-    if effect == CLAIM:
-        return Move(tile.x, tile.y, None, *_spot_and_figure(position, tile.kind, tile.rot, step), action=action)
-    if effect == ROTATE:
-        return Move(tile.x, tile.y, rot, action=action)
-    return Move(cell.x, cell.y, rot, action=action, origin=(tile.x, tile.y))
-
-
 def encode(position: Position, move: Move) -> int:
     """The step for a legal move. Any other raises `IllegalMove`."""
     if not isinstance(move, Move):
@@ -117,7 +113,9 @@ def encode(position: Position, move: Move) -> int:
     if position.over:
         raise _refused(refusals.GAME_OVER)
     parts = _Parts(move)
-    step = _encode_purchase(position, parts) if "action" in parts.left else _encode_step(position, parts)
+    step = _purchase(position, parts) if "action" in parts.left else _answer(position, parts)
+    if step != DECLINE:
+        step = _with_target(position, parts, step)
     if parts.left:
         raise IllegalMove(f"this move takes no {' or '.join(parts.left)}")
     if reason := position.refusal(step):
@@ -178,49 +176,70 @@ def _pair(value: Any) -> tuple[int, int]:
     return _whole(x), _whole(y)
 
 
-def _encode_step(position: Position, parts: _Parts) -> int:
-    declined = ADDING if position.now.phase == ADDING else SENDING
-    asked = {"stay": STAYING, "keep": KEEPING, "draw": DRAWING, "second": ADDING, "take_home": SENDING}
-    asked["decline"] = declined
-    phase = next((phase for part, phase in asked.items() if part in parts.left), PLACING)
-    if phase != position.now.phase:
-        raise IllegalMove(f"{refusals.REASONS[refusals.WRONG_STEP]}: {DECISIONS[position.now.phase]}")
-    if phase == STAYING:
-        return moves.STAY if parts.flag("stay") else moves.GO_HOME
-    if phase == KEEPING:
-        return with_subject(moves.KEEP, _among_drawn(position, parts.text("keep")))
-    if phase == DRAWING:
-        return moves.DRAW if parts.flag("draw") else moves.DISCARD
-    if phase == PLACING:
+def _answer(position: Position, parts: _Parts) -> int:
+    """ANSWER or DECLINE."""
+    kind, target = KINDS[position.now.phase], target_of(position.now.phase)
+    own = {*kind.accepted, *(kind.declined if kind.key else ())} | ({"keep"} if target == DRAWN_TILE else set())
+    marks = MARKS.intersection(parts.left)
+    if not (marks & own if own else target == PLACEMENT and not marks):
+        raise IllegalMove(f"{refusals.REASONS[refusals.WRONG_STEP]}: {kind.due}")
+    said = {name: parts.flag(name) for name in marks & own - {"keep"}}
+    return ANSWER if said == kind.accepted else DECLINE
+
+
+def _purchase(position: Position, parts: _Parts) -> int:
+    if not position.book.rules.actions:
+        raise IllegalMove("these rules have no actions on sale")
+    index = index_of("action", parts.text("action"), position.book.rules.actions)
+    state, tables = position.state, position.tables
+    if reason := price_refusal(state, tables, index) or timing_refusal(state, tables.actions[index]):
+        raise _refused(reason)
+    return moves.purchase(index, 0)
+
+
+def _with_target(position: Position, parts: _Parts, step: int) -> int:
+    book, target = position.book, target_of(position.effect_of(step))
+    if target == PLACEMENT:
         return _encode_placement(position, parts)
-    if parts.flag("decline") or not parts.flag("second" if phase == ADDING else "take_home"):
-        return moves.DECLINE
-    return _encode_second(position, parts) if phase == ADDING else _encode_sending(position, parts)
+    if target == DRAWN_TILE:
+        return with_subject(step, _among_drawn(position, parts.text("keep")))
+    if target == TASK:
+        step = with_subject(step, index_of("task", parts.text("old"), book.rules.tasks))
+        chosen = position.tables.change_is_chosen
+        return with_target(step, index_of("task", parts.text("new"), book.rules.tasks), 0) if chosen else step
+    if target == FIGURE:
+        return with_subject(step, figure_named(position, parts.cell(), parts.text("spot"), parts.maybe_text("figure")))
+    if target == SHIFT:
+        step, slot = with_subject(step, _tile_in(position, parts.origin())), position.slot_at(*parts.cell())
+        return with_target(step, NO_CELL if slot is None else slot, parts.rot())
+    if target == TURN:
+        return with_target(with_subject(step, _tile_in(position, parts.cell())), 0, parts.rot())
+    if target == SPOT:
+        tile = _tile_in(position, parts.cell())
+        return _with_spot(position, with_subject(step, tile), tile, parts.text("spot"), parts.maybe_text("figure"))
+    if target == NEW_SPOT:  # the figure need not be named where only one kind can follow another
+        seconds = [figure.id for figure in book.rules.figures if figure.second]
+        figure = seconds[0] if len(seconds) == 1 and "figure" not in parts.left else parts.text("figure")
+        return _with_spot(position, step, position.state.count.tiles - 1, parts.text("spot"), figure)
+    return step
 
 
-def _encode_second(position: Position, parts: _Parts) -> int:
-    """The figure need not be named where only one kind can follow another."""
-    tile, book = position.state.tiles[position.state.count.tiles - 1], position.book
-    seconds = [figure.id for figure in book.rules.figures if figure.second]
-    figure = seconds[0] if len(seconds) == 1 and "figure" not in parts.left else parts.text("figure")
-    return with_figure(moves.ADD_SECOND, *book.find_spot(tile.kind, tile.rot, parts.text("spot"), figure))
-
-
-def _encode_sending(position: Position, parts: _Parts) -> int:
-    return with_subject(
-        moves.SEND_HOME, figure_named(position, parts.cell(), parts.text("spot"), parts.maybe_text("figure"))
-    )
+def _with_spot(position: Position, step: int, tile: int, spot: str, figure: str | None) -> int:
+    laid = position.state.tiles[tile]
+    return with_figure(step, *position.book.find_spot(laid.kind, laid.rot, spot, figure))
 
 
 def figure_named(position: Position, cell: tuple[int, int], spot_name: str, figure_name: str | None) -> int:
-    """Its number among those on the board. Without a kind, any figure on the spot will do, the usual one first."""
+    """Its number among those on the board. Without a kind, the one on the spot that is most likely meant."""
     tile = _tile_in(position, cell)
-    laid = position.state.tiles[tile]
+    laid, kinds = position.state.tiles[tile], position.tables.figures
     spot, kind = position.book.find_spot(laid.kind, laid.rot, spot_name, figure_name)
     there = {n: f for n, f in _figures_on(position, tile, spot).items() if figure_name is None or f.kind == kind}
     if not there:
         raise IllegalMove(f"no {figure_name} stands there")
-    return max(there, key=lambda number: (there[number].called, there[number].kind == kind))
+    seat = position.now.decider
+    fitness = {n: (f.called, f.seat == seat, f.kind == kind, kinds[f.kind].meeple) for n, f in there.items()}
+    return max(fitness, key=fitness.__getitem__)
 
 
 def _among_drawn(position: Position, name: str) -> int:
@@ -243,47 +262,13 @@ def _encode_placement(position: Position, parts: _Parts) -> int:
             posts = [index for index in posts if position.state.posts[index].tile == tile]
         elif len(posts) > 1:
             raise IllegalMove("several figures could be recalled: give the cell of one")
-        return with_subject(with_figure(step, TAKE_BACK, 0), posts[0] if posts else ALL_FIGURES)
+        return with_subject(with_figure(step, TAKE_BACK, 0), ALL_FIGURES + (posts[0] if posts else ALL_FIGURES))
     if "spot" not in parts.left:
         return step
     if (reason := position.refusal(step)) in refusals.OFF_LIMITS:
         raise _refused(reason)
     spot = position.book.find_spot(position.now.tile, rot, parts.text("spot"), parts.maybe_text("figure"))
     return with_figure(step, *spot)
-
-
-def _encode_purchase(position: Position, parts: _Parts) -> int:
-    if not position.book.rules.actions:
-        raise IllegalMove("actions are on sale only in team games")
-    index = index_of("action", parts.text("action"), position.book.rules.actions)
-    state, action = position.state, position.tables.actions[index]
-    if reason := price_refusal(state, position.tables, index) or timing_refusal(state, action):
-        raise _refused(reason)
-    if action.effect == CHANGE_TASK:
-        return _encode_change(position, parts, index)
-    if action.effect == MOVE:
-        step, slot = moves.purchase(index, _tile_in(position, parts.origin())), position.slot_at(*parts.cell())
-        return with_target(step, NO_CELL if slot is None else slot, parts.rot())
-    if action.effect not in (ROTATE, CLAIM, RECALL):
-        return moves.purchase(index, 0)
-    subject = _tile_in(position, parts.cell())
-    if action.effect == ROTATE:
-        return with_target(moves.purchase(index, subject), 0, parts.rot())
-    tile = state.tiles[subject]
-    spot, figure = position.book.find_spot(tile.kind, tile.rot, parts.text("spot"), parts.maybe_text("figure"))
-    if action.effect == CLAIM:
-        return with_figure(moves.purchase(index, subject), spot, figure)
-    there = _figures_on(position, subject, spot)
-    own = [number for number in there if there[number].seat == position.now.seat]
-    return moves.purchase(index, max(own or there, key=lambda n: position.tables.figures[there[n].kind].meeple))
-
-
-def _encode_change(position: Position, parts: _Parts, action: int) -> int:
-    tasks = position.book.rules.tasks
-    step = moves.purchase(action, index_of("task", parts.text("old"), tasks))
-    return (
-        with_target(step, index_of("task", parts.text("new"), tasks), 0) if position.tables.change_is_chosen else step
-    )
 
 
 def _tile_in(position: Position, cell: tuple[int, int]) -> int:

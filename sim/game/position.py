@@ -10,10 +10,11 @@ import numpy as np
 
 from sim.core import calls, state
 from sim.core.board import cell_at, tile_at
+from sim.core.decisions import effect_of
 from sim.core.jit import Entry, Record
-from sim.core.layout import NONE
+from sim.core.layout import NONE, OVER
 from sim.core.listing import MAX_MOVES, Moves
-from sim.core.state import OVER, SENDING, Hand
+from sim.core.state import Hand
 from sim.errors import LimitReached
 from sim.game.rulebook import Rulebook
 
@@ -89,7 +90,11 @@ class Position:
 
     @property
     def asking_rule(self) -> str | None:
-        return self.book.rules.rules[self.state.ledger.flow.asking.rule].id if self.now.phase == SENDING else None
+        index = self.now.source - self.tables.claim_count
+        return self.book.rules.rules[index].id if index >= 0 and not self.over else None
+
+    def effect_of(self, step: int) -> int:
+        return effect_of(self.state, self.tables, step)
 
     def projected(self) -> list[int]:
         """The scores if the final scoring came now."""

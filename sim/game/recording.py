@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sim.core.layout import NONE
-from sim.core.moves import BUY, CHOOSE, DECLINE, DISCARD, DRAW, KEEP, PLACE, STAY, verb_of
+from sim.core.layout import DISCARDING, DRAWING, KEEPING, NONE, PLACING, STAYING
+from sim.core.moves import DECLINE
 from sim.core.roles import asked_post
-from sim.core.state import ADDING, KEEPING, PLACING, SENDING, STAYING
 from sim.errors import InputError
 from sim.game import checks
+from sim.game.kinds import FOLLOWING, KINDS
 from sim.game.move import given_parts
-from sim.game.notation import decode
+from sim.game.notation import decode, target_parts
 from sim.game.position import Position
 from sim.game.rulebook import Rulebook, open_rulebook
 from sim.game.table import Logged, Table
@@ -18,7 +18,6 @@ from sim.sets import BUILT_IN
 from sim.version import VERSION
 
 FORMAT = 2
-CHOICES = (STAYING, ADDING, SENDING)  # the decisions that belong to the entry before them
 Entry = dict[str, Any]
 
 
@@ -29,10 +28,10 @@ def entries(table: Table) -> Iterator[tuple[Table, list[Logged]]]:
     again, waiting = table.from_the_start(), list(reversed(table.log))
     while waiting:
         steps = [waiting.pop()]
-        if steps[0].step == DRAW:
+        if steps[0].effect == DRAWING:
             again.repeat(steps[0])
             continue
-        while waiting and verb_of(waiting[-1].step) not in (DRAW, DISCARD, PLACE, BUY):
+        while waiting and waiting[-1].effect in FOLLOWING:
             steps.append(waiting.pop())
         yield again, steps
 
@@ -42,9 +41,9 @@ def write(table: Table) -> dict[str, Any]:
     record = _heading(table) | {"turns": turns}
     if table.position.over:
         return record | checks.results(table.position)
-    if table.now.phase in (ADDING, SENDING):
+    if table.now.phase in FOLLOWING - {KEEPING, STAYING}:
         steps = reversed(table.log or [])
-        return record | {"choices_made": next(n for n, s in enumerate(steps) if verb_of(s.step) in (PLACE, BUY))}
+        return record | {"choices_made": next(n for n, s in enumerate(steps) if s.effect not in FOLLOWING)}
     return record | ({"in_hand": table.position.tile_in_hand} if table.now.phase == PLACING else {})
 
 
@@ -89,50 +88,48 @@ def _is_built_in(book: Rulebook) -> bool:
 
 def _entry(table: Table, steps: list[Logged]) -> Entry | None:
     position, (first, *rest) = table.position, steps
-    verb, stays_before = verb_of(first.step), _stays(position)
+    stays_before = _stays(position)
     entry = _opening(table, first)
     table.repeat(first)
     choices = []
     for logged in rest:
-        if verb_of(logged.step) == KEEP:
+        if logged.effect == KEEPING:
             entry["tile"] = decode(position, logged.step).keep
-        elif verb_of(logged.step) == CHOOSE:
-            _note_choice(entry, position, logged.step)
-        else:
-            choices.append((asked_figure(position), logged.step == STAY))
+        elif logged.effect == STAYING:
+            choices.append((asked_figure(position), logged.step == DECLINE))
+        elif logged.step != DECLINE:
+            _note_answer(entry, position, logged.step)
         table.repeat(logged)
     if table.now.phase == KEEPING:  # an entry names the tile kept, and there is none yet
         return None
     stayed = [seat for seat, count in enumerate(_stays(position)) if count > stays_before[seat]]
     if stayed:
         entry["stay"] = _stay_list(stayed, choices)
-    settled = verb != DISCARD and table.now.phase not in CHOICES
-    return entry | (checks.after_entry(table, placed=verb == PLACE) if settled else {})
+    settled = first.effect != DISCARDING and table.now.phase not in FOLLOWING
+    return entry | (checks.after_entry(table, placed=first.effect == PLACING) if settled else {})
 
 
-def _note_choice(entry: Entry, position: Position, step: int) -> None:
-    """One figure sent home stands alone, and several in a list. Rule and player are named if they are in doubt."""
-    move, asking = decode(position, step), [rule for rule in position.book.rules.rules if rule.asks]
-    parts = {name: value for name, value in given_parts(move).items() if name not in ("second", "take_home")}
-    if move.second:
-        entry["second"] = parts
-    elif step != DECLINE:
+def _note_answer(entry: Entry, position: Position, step: int) -> None:
+    """One answer stands alone, and several in a list. Rule and player are named if they are in doubt."""
+    key, asking = KINDS[position.now.phase].key, [rule for rule in position.book.rules.rules if rule.asks]
+    parts = {name: value for name, value in target_parts(position, step).items() if value is not None}
+    if position.asking_rule:
         parts |= {"rule": position.asking_rule} if len(asking) > 1 else {}
         parts |= {"player": position.now.decider} if any(rule.who != "mover" for rule in asking) else {}
-        earlier = entry.get("take_home", [])
-        entry["take_home"] = [*(earlier if isinstance(earlier, list) else [earlier]), parts] if earlier else parts
+    earlier = entry.get(key, [])
+    entry[key] = [*(earlier if isinstance(earlier, list) else [earlier]), parts] if earlier else parts
 
 
 def _opening(table: Table, logged: Logged) -> Entry:
-    position, book, verb = table.position, table.book, verb_of(logged.step)
+    position, book = table.position, table.book
     entry: Entry = {"player": table.now.seat, "tile": position.tile_in_hand}
-    if verb == DISCARD:
+    if logged.effect == DISCARDING:
         return entry | {"discard": True}
     move = decode(position, logged.step)
     entry |= {name: value for name, value in given_parts(move).items() if name != "origin"}
     if move.origin:
         entry["from"] = list(move.origin)
-    if verb == PLACE:
+    if logged.effect == PLACING:
         return entry | {"spot": move.spot} | checks.before_placement(position, logged.step)
     if logged.new_task != NONE:
         entry["new"] = book.rules.tasks[logged.new_task].id

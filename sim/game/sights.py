@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sim.core.board import step_x, step_y, tile_at
+from sim.core.buying import price_of
 from sim.core.jit import bits
 from sim.core.layout import FIELD
 from sim.core.moves import ROLE_SPOT, SEGMENT_SPOT
+from sim.core.outlines import sides_of
 from sim.core.scoring import majority
 from sim.core.state import Hand
-from sim.core.tasks import sides_of
 from sim.core.worth import worth_now
 from sim.game.notation import on_board, spot_taken
 from sim.game.position import Position
@@ -166,5 +167,4 @@ def winners(position: Position) -> list[int]:
 
 def price(position: Position, index: int) -> int:
     """What an action costs the mover now."""
-    action, state = position.book.rules.actions[index], position.state
-    return action.price + action.price_rise * state.teams[state.now.seat & 1].bought[index]
+    return price_of(position.state, position.tables, index, position.now.seat)

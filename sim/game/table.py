@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from sim.core import calls
 from sim.core.chance import next_task, take_task
 from sim.core.jit import clear
-from sim.core.layout import CHANGE_TASK, DRAW_MORE, NONE, SWAP
-from sim.core.moves import BUY, DRAW, NO_MOVE, action_of, cell_of, subject_of, verb_of
-from sim.core.state import DISCARDING, DRAWING, Hand, Limits, Secrets
+from sim.core.layout import CHANGE_TASK, DISCARDING, DRAW_MORE, DRAWING, NONE, SWAP
+from sim.core.moves import BUY, NO_MOVE, action_of, cell_of, subject_of, verb_of
+from sim.core.state import Hand, Limits, Secrets
 from sim.core.steps import forced_move
 from sim.errors import LimitReached
 from sim.game.breaches import limit_reached
@@ -30,9 +30,10 @@ class Seating:
 
 
 class Logged(NamedTuple):
-    """A step, and what chance brought in it."""
+    """A step, its effect, and what chance brought in it."""
 
     step: int
+    effect: int
     drawn: tuple[int, ...] = ()
     new_task: int = NONE
 
@@ -109,7 +110,7 @@ class Table:
         if self.now.left == 0 and verb_of(step) != BUY:
             self._before_final = self._without_final_scoring(step)
         calls.apply(self.position.state, self.book.tables, self.secrets, step)
-        self.reshuffled |= bool(logged.drawn) and step != DRAW
+        self.reshuffled |= bool(logged.drawn) and logged.effect != DRAWING
         if self.log is not None:
             self.log.append(logged)
         if self.dealt:
@@ -141,21 +142,18 @@ class Table:
         self.take(logged.step)
 
     def tiles_drawn_by(self, step: int) -> int:
-        if verb_of(step) != BUY:
-            return int(step == DRAW)
-        action = self.book.tables.actions[action_of(step)]
-        return min(action.tiles, self.now.left) if action.effect == DRAW_MORE else int(action.effect == SWAP)
+        effect = self.position.effect_of(step)
+        if effect == DRAW_MORE:
+            return min(self.book.tables.actions[action_of(step)].tiles, self.now.left)
+        return int(effect in (DRAWING, SWAP))
 
     def _with_chance(self, step: int) -> Logged:
-        tables, verb = self.book.tables, verb_of(step)
-        if verb not in (DRAW, BUY):
-            return Logged(step)
-        if verb == BUY and tables.actions[action_of(step)].effect == CHANGE_TASK:
-            points = tables.tasks[subject_of(step)].points
-            drawn = next_task(self.secrets, tables, self.now.seat & 1, points)
-            return Logged(step, new_task=cell_of(step) if tables.change_is_chosen else drawn)
+        tables, effect = self.book.tables, self.position.effect_of(step)
+        if effect == CHANGE_TASK:
+            drawn = next_task(self.secrets, tables, self.now.seat & 1, tables.tasks[subject_of(step)].points)
+            return Logged(step, effect, new_task=cell_of(step) if tables.change_is_chosen else drawn)
         deck, top = self.secrets.deck, self.now.left - 1
-        return Logged(step, tuple(deck[top - depth] for depth in range(self.tiles_drawn_by(step))))
+        return Logged(step, effect, tuple(deck[top - depth] for depth in range(self.tiles_drawn_by(step))))
 
     def put_task_on_top(self, task: int) -> None:
         order = self.secrets.task_order[self.now.seat & 1]

@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import Generic, TypeVar
 
 from sim.core import calls
-from sim.core.layout import CHANGE_TASK, DRAW_MORE, NONE, SWAP
-from sim.core.moves import BUY, DRAW, action_of, verb_of
-from sim.core.state import ADDING, DRAWING, KEEPING, PLACING, SENDING, STAYING, Secrets
+from sim.core.layout import CHANGE_TASK, DRAW_MORE, DRAWING, KEEPING, NONE, SWAP
+from sim.core.state import Secrets
 from sim.core.steps import change_table
 from sim.game import firings, sights
+from sim.game.kinds import KINDS
 from sim.game.move import IllegalMove, Move
 from sim.game.notation import decode, encode
 from sim.game.position import Position, copied
@@ -19,14 +19,6 @@ from sim.game.seeds import as_seed
 from sim.game.table import Table
 
 Sample = TypeVar("Sample")  # the game that whoever makes a view builds on a sampled table
-DECISIONS = {
-    DRAWING: "draw",
-    KEEPING: "keep",
-    PLACING: "place",
-    STAYING: "stay",
-    ADDING: "second",
-    SENDING: "take-home",
-}
 
 
 class View(Generic[Sample]):
@@ -46,8 +38,8 @@ class View(Generic[Sample]):
 
     @property
     def decision(self) -> str | None:
-        """What is to be decided: "place", "stay", "second", "take-home", or in team games "draw" or "keep"."""
-        return DECISIONS.get(self._position.now.phase)
+        """What is to be decided: "place", "stay", "second", "take-home", or with actions "draw" or "keep"."""
+        return None if self._position.over else KINDS[self._position.now.phase].name
 
     @property
     def rule(self) -> str | None:
@@ -173,11 +165,11 @@ class Preview(View[Sample]):
 
 def _after(before: Position, step: int, team: int) -> Position:
     position = before.copy()
-    effect = position.tables.actions[action_of(step)].effect if verb_of(step) == BUY else None
+    effect = position.effect_of(step)
     if effect in (DRAW_MORE, SWAP) or (effect == CHANGE_TASK and not position.tables.change_is_chosen):
         change_table(position.state, position.tables, step)
         position.now.tile = NONE if effect == SWAP else position.now.tile
-    elif step != DRAW:
+    elif effect != DRAWING:
         secrets = Secrets()
         secrets.hands[team] = position.hand
         calls.apply(position.state, position.tables, secrets, step)

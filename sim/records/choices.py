@@ -3,12 +3,13 @@
 from contextlib import suppress
 from typing import Any
 
-from sim.core.moves import DECLINE, GO_HOME, STAY
-from sim.core.state import ADDING, STAYING
+from sim.core.layout import ADDING, STAYING
+from sim.core.moves import ANSWER, DECLINE
 from sim.game import IllegalMove, Move
 from sim.game.firings import firings
+from sim.game.kinds import FOLLOWING
 from sim.game.notation import encode, figure_named
-from sim.game.recording import CHOICES, Entry, asked_figure
+from sim.game.recording import Entry, asked_figure
 from sim.game.table import Table
 
 
@@ -26,7 +27,7 @@ class Choices:
     def make(self, most: int | None) -> None:
         """All of them, or the first few of a record that stops among them."""
         made = 0
-        while self.table.now.phase in CHOICES and made != most:
+        while self.table.now.phase in FOLLOWING and made != most:
             phase, made = self.table.now.phase, made + 1
             self.table.take(self._stay() if phase == STAYING else self._add() if phase == ADDING else self._send())
         self._check_stayers()
@@ -45,7 +46,7 @@ class Choices:
     def _stay(self) -> int:
         figure = asked_figure(self.position)
         self.asked += [figure, figure["player"]]
-        return STAY if figure in self.stayers or figure["player"] in self.stayers else GO_HOME
+        return DECLINE if figure in self.stayers or figure["player"] in self.stayers else ANSWER
 
     def _check_stayers(self) -> None:
         for place, stayer in enumerate(self.stayers):

@@ -8,9 +8,8 @@ from typing import Any
 
 from sim.core import refusals
 from sim.core.buying import can_replace
-from sim.core.layout import CHANGE_TASK, CLAIM, DRAW_MORE, MOVE, RECALL, ROTATE, SWAP
-from sim.core.moves import DISCARD, DRAW, action_of, subject_of
-from sim.core.state import DISCARDING, DRAWING
+from sim.core.layout import CHANGE_TASK, CLAIM, DISCARDING, DRAW_MORE, DRAWING, MOVE, RECALL, ROTATE, SWAP
+from sim.core.moves import ANSWER, action_of, subject_of
 from sim.errors import InputError, LimitReached, RunError
 from sim.game import Game, IllegalMove, Move, checks
 from sim.game.game import game_at
@@ -129,7 +128,7 @@ class _Referee:
     def _hold(self, name: str) -> None:
         if self.now.phase == DRAWING:
             self.table.stack([name], self.needed)
-            self.table.take(DRAW)
+            self.table.take(ANSWER)
         elif self.now.tile not in self.table.book.kinds_named(name):
             raise IllegalMove(f"the tile in hand is {self.position.tile_in_hand}, not {name}")
 
@@ -137,7 +136,7 @@ class _Referee:
         self._hold(entry["tile"])
         if self.now.phase != DISCARDING:
             raise IllegalMove(f"the tile may not be discarded, because it fits in {checks.cells(self.position)} cells")
-        self.table.take(DISCARD)
+        self.table.take(ANSWER)
 
     def _place(self, entry: Entry) -> None:
         self._hold(entry["tile"])
@@ -151,7 +150,7 @@ class _Referee:
     def _buy(self, entry: Entry) -> None:
         tables, actions = self.position.tables, self.table.book.rules.actions
         if not actions:
-            raise IllegalMove("actions are on sale only in team games")
+            raise IllegalMove("these rules have no actions on sale")
         effect = tables.actions[index_of("action", entry["action"], actions)].effect
         if missing := [key for key in PURCHASE_KEYS.get(effect, ()) if key not in entry]:
             raise InputError(f"turn {self.number}: the key {missing[0]!r} is missing")

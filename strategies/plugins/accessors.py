@@ -4,13 +4,13 @@ from numba.extending import register_jitable
 
 from sim.core import moves
 from sim.core.jit import call_by_address
-from sim.core.layout import AREA, LINE, NONE
+from sim.core.layout import ADDING, AREA, DRAWING, KEEPING, LINE, NONE, PLACING, SENDING, STAYING
 from sim.core.state import grid_index
 from strategies.plugins.compiling import legal
 from strategies.plugins.handle import Parts, View, opened, sealed
 
-PLACE, STAY, GO_HOME, DRAW, KEEP, BUY = moves.PLACE, moves.STAY, moves.GO_HOME, moves.DRAW, moves.KEEP, moves.BUY
-DECLINE, ADD_SECOND, SEND_HOME = moves.DECLINE, moves.ADD_SECOND, moves.SEND_HOME
+DRAW, KEEP, PLACE, ADD_SECOND, GO_HOME, SEND_HOME = DRAWING, KEEPING, PLACING, ADDING, STAYING, SENDING
+BUY, DECLINE, STAY = range(3)  # the others are the effects that they accept
 NOWHERE, CITY, ROAD, FIELD, ROLE = range(5)
 
 
@@ -120,16 +120,18 @@ def move_count(view: View) -> int:
 
 @register_jitable
 def verb(view: View, move: int) -> int:
-    """PLACE, STAY, GO_HOME, ADD_SECOND, SEND_HOME or DECLINE; in team games also DRAW, KEEP or BUY."""
-    step = _step(view, move)
-    return moves.choice_of(step) if moves.verb_of(step) == moves.CHOOSE else moves.verb_of(step)
+    """PLACE, STAY, GO_HOME, ADD_SECOND, SEND_HOME or DECLINE; where actions are on sale also DRAW, KEEP or BUY."""
+    said, effect = moves.verb_of(_step(view, move)), opened(view).game.now.phase
+    if said == moves.DECLINE:
+        return STAY if effect == STAYING else DECLINE
+    return BUY if said == moves.BUY else effect
 
 
 @register_jitable
 def placement(view: View, move: int) -> tuple[int, int, int]:
     """The x, y and rotation of a PLACE move."""
     step = _step(view, move)
-    if moves.verb_of(step) != PLACE:
+    if verb(view, move) != PLACE:
         raise ValueError("only a move whose verb is PLACE has a placement")
     cell = opened(view).game.cells[moves.cell_of(step)]
     return cell.x, cell.y, moves.rot_of(step)
@@ -145,7 +147,7 @@ def spot(view: View, move: int) -> int:
     if taken >= moves.ROLE_SPOT:
         return ROLE
     game = parts.game
-    kind = game.now.tile if moves.verb_of(step) == PLACE else game.tiles[game.count.tiles - 1].kind
+    kind = game.now.tile if game.now.phase == PLACING else game.tiles[game.count.tiles - 1].kind
     segment = parts.rules.kinds[kind].segments[taken - moves.SEGMENT_SPOT]
     form = parts.rules.terrains[segment.terrain].form
     return CITY if form == AREA else ROAD if form == LINE else FIELD

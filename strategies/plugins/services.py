@@ -3,11 +3,11 @@ itself compiles in seconds. They take the rules' records only, since their cache
 """
 
 from sim.core import projection
+from sim.core.decisions import effect_of
 from sim.core.jit import entry, local
-from sim.core.layout import CHANGE_TASK, DRAW_MORE, NONE, SWAP, Rules
+from sim.core.layout import CHANGE_TASK, DRAW_MORE, DRAWING, NONE, OVER, SWAP, Rules
 from sim.core.listing import Moves, list_moves
-from sim.core.moves import BUY, DRAW, action_of, verb_of
-from sim.core.state import OVER, Game, Hand, Secrets, copy_game
+from sim.core.state import Game, Hand, Secrets, copy_game
 from sim.core.steps import apply, change_table, finish
 
 
@@ -21,11 +21,11 @@ def count_moves(found: Moves, game: Game, rules: Rules, hand: Hand, spare: Game)
 def try_move(after: Game, game: Game, rules: Rules, hand: Hand, heeds_tasks: bool, move: int) -> int:
     """Make a legal move on a copy. Whatever it would draw stays unknown, and so do the other team's tasks."""
     copy_game(after, game, rules)
-    effect = rules.actions[action_of(move)].effect if verb_of(move) == BUY else NONE
+    effect = effect_of(game, rules, move)
     if effect in (DRAW_MORE, SWAP, CHANGE_TASK):
         change_table(after, rules, move)
         after.now.tile = NONE if effect == SWAP else after.now.tile
-    elif move != DRAW:
+    elif effect != DRAWING:
         secrets = local(Secrets)
         if heeds_tasks:
             secrets.hands[game.now.decider & 1] = hand

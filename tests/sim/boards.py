@@ -9,8 +9,9 @@ from functools import cache
 import pytest
 
 from sim.core import refusals
-from sim.core.moves import DISCARD, DRAW
-from sim.core.state import DISCARDING, DRAWING, Limits
+from sim.core.layout import DISCARDING, DRAWING
+from sim.core.moves import ANSWER
+from sim.core.state import Limits
 from sim.game import IllegalMove, Move, sights
 from sim.game.game import game_at
 from sim.game.notation import encode
@@ -54,12 +55,12 @@ class Board:
 
     def draw(self, tile, by=0):
         assert self.now.phase == DRAWING
-        self.turn_of(by).next_tiles(tile).table.take(DRAW)
+        self.turn_of(by).next_tiles(tile).table.take(ANSWER)
         return self
 
     def discard(self):
         assert self.now.phase == DISCARDING
-        self.table.take(DISCARD)
+        self.table.take(ANSWER)
         return self
 
     def play(self, **parts):

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from sim.core.chance import SEATS, deal_key, deal_unseen, next_word, stream_key, uniform
 from sim.core.jit import F64, I64, Flag, Record, Row, call_by_address, entry, kernel, wrap
-from sim.core.layout import NONE, Rules
+from sim.core.layout import NONE, OVER, Rules
 from sim.core.moves import NO_MOVE, cell_of, rot_of
-from sim.core.state import OVER, Game, Stream, copy_game
+from sim.core.state import Game, Stream, copy_game
 from sim.core.steps import forced_move, team_score
 from strategies.core.batch.loop import Batch, deal_game, decide, take_step
 from strategies.core.batch.options import Option, bar, may_be_on_offer, takes

@@ -3,12 +3,12 @@
 from math import sqrt
 from typing import Annotated
 
+from sim.core.decisions import effect_of
 from sim.core.effects import token_source
 from sim.core.jit import I32, I64, Record, Row, Sheet, bits, clear, kernel, mix
-from sim.core.layout import NONE, Rules
-from sim.core.moves import BUY, DISCARD, PLACE, action_of, verb_of
+from sim.core.layout import DISCARDING, NONE, PLACING, Rules
+from sim.core.moves import BUY, action_of, verb_of
 from sim.core.placing import allowed_segments, roles_on_offer, spots_on_offer
-from sim.core.scoring import account_of
 from sim.core.state import Game, Secrets
 from sim.core.steps import team_score
 from sim.core.turns import planned_drawer
@@ -106,14 +106,14 @@ def _note_standings(journal: Journal, game: Game, rules: Rules) -> None:
 @kernel
 def note_step(journal: Journal, game: Game, rules: Rules, move: int, aim: int, events: Sheet, row: int) -> None:
     """Called before a move is applied."""
-    now, verb = game.now, verb_of(move)
-    if verb == BUY:
+    now, effect = game.now, effect_of(game, rules, move)
+    if verb_of(move) == BUY:
         note_event(journal, events, row + now.seat, BOUGHT, action_of(move), now.turn + 1, aim)
-    elif verb in (PLACE, DISCARD) and journal.details & DRAWS and (rules.changes_turns or not rules.teams):
+    elif effect in (PLACING, DISCARDING) and journal.details & DRAWS and (rules.changes_turns or not rules.teams):
         note_event(journal, events, row + now.seat, DREW, now.tile, rules.copy_count - 1 - now.left, 0)
-    if verb == PLACE and journal.details & ROLES:
+    if effect == PLACING and journal.details & ROLES:
         _note_offers(game, rules)
-    if verb == PLACE and journal.details & STORY:
+    if effect == PLACING and journal.details & STORY:
         _note_standings(journal, game, rules)
 
 
@@ -144,7 +144,7 @@ def _write_roles(game: Game, rules: Rules, seat: int, sheet: Sheet, line: int, r
             sheet[line, row] = value
             line += 1
     for source in range(rules.claim_count, rules.source_count):
-        held, token = account_of(game, rules, seat, source), source - token_source(rules, 0)
+        held, token = game.accounts[seat][source], source - token_source(rules, 0)
         squares = _squares(held.squares)
         tokens = game.ledger.holdings.tokens[seat][token] if 0 <= token < rules.token_count else 0
         for value in (held.uses, squares, held.best, held.choices, held.finished, tokens):
@@ -181,7 +181,7 @@ def write_rows(journal: Journal, game: Game, rules: Rules, sheet: Sheet, events:
         sheet[SCORE, row], sheet[WINNERS, row] = game.seats[seat].score, _winners(game, rules, seat)
         sheet[MOVES_HASH, row] = mix(journal.moves_hash) & 0x7FFFFFFF
         for source in range(rules.source_count):
-            sheet[BASIC_LINES + source, row] = account_of(game, rules, seat, source).points
+            sheet[BASIC_LINES + source, row] = game.accounts[seat][source].points
         if journal.details & ROLES:
             line = _write_roles(game, rules, seat, sheet, line, row)
         if journal.details & STORY:

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from sim.core.chance import SEATS, deal_key, stream_key
 from sim.core.jit import I64, Flag, Record, Row, Sheet, call_by_address, entry, inline, kernel, wrap
-from sim.core.layout import NONE, Rules
+from sim.core.layout import NONE, OVER, Rules
 from sim.core.moves import NO_MOVE
-from sim.core.state import OVER, Breach, Game, Limits, Secrets
+from sim.core.state import Breach, Game, Limits, Secrets
 from sim.core.steps import apply, forced_move, start
 from sim.limits import MAX_PLAYERS
 from strategies.core.batch.journal import Journal, note_step, open_journal, write_rows

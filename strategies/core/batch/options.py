@@ -2,23 +2,20 @@
 
 from sim.core.buying import buyable
 from sim.core.jit import I64, Record, kernel
-from sim.core.layout import Rules
+from sim.core.layout import ADDING, PLACING, STAYING, Rules
 from sim.core.moves import (
-    ADD_SECOND,
     BUY,
+    DECLINE,
     NO_SPOT,
-    PLACE,
-    STAY,
     TAKE_BACK,
     action_of,
-    choice_of,
     figure_of,
     spot_of,
     verb_of,
 )
 from sim.core.placing import allowed_segments, claim_of, roles_on_offer, segments_for
 from sim.core.roles import asked_post
-from sim.core.state import ADDING, PLACING, STAY_NEVER, STAYING, Game
+from sim.core.state import STAY_NEVER, Game
 from strategies.core.mind import Mind
 
 ROLE, FIGURE, STAYING_ON, ACTION = range(4)
@@ -55,10 +52,8 @@ def takes(option: Option, game: Game, rules: Rules, move: int) -> bool:
     if option.sort == ACTION:
         return verb == BUY and action_of(move) == option.index
     if option.sort == STAYING_ON:
-        return verb == STAY
-    if choice_of(move) == ADD_SECOND:
-        return option.sort == FIGURE and figure_of(move) == option.index
-    if verb != PLACE or spot in (NO_SPOT, TAKE_BACK):
+        return game.now.phase == STAYING and verb == DECLINE
+    if verb == BUY or spot in (NO_SPOT, TAKE_BACK) or (game.now.phase != PLACING and option.sort != FIGURE):
         return False
     taken = figure_of(move) if option.sort == FIGURE else claim_of(rules, rules.kinds[game.now.tile], spot)
     return taken == option.index

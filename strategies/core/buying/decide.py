@@ -4,10 +4,10 @@ from typing import Annotated
 
 from sim.core.buying import buyable, purchase_refusal
 from sim.core.jit import F64, Record, Row, bits, kernel, local
-from sim.core.layout import CHANGE_TASK, CLAIM, DRAW_MORE, JOIN, MOVE, NONE, RECALL, ROTATE, SWAP, Rules
-from sim.core.moves import BUY, DRAW, action_of, cell_of, purchase, subject_of, verb_of
-from sim.core.state import DRAWING, Game
-from sim.core.steps import place
+from sim.core.layout import CHANGE_TASK, CLAIM, DRAW_MORE, DRAWING, JOIN, MOVE, NONE, RECALL, ROTATE, SWAP, Rules
+from sim.core.moves import ANSWER, BUY, action_of, cell_of, purchase, subject_of, verb_of
+from sim.core.state import Game
+from sim.core.steps import place_and_score
 from sim.limits import MAX_HAND
 from strategies.core.buying.buyer import Buyer, best_placement, carry_out, cheapest, set_cost, value_of
 from strategies.core.buying.draws import weigh_draws, weigh_swap
@@ -122,7 +122,7 @@ def _purpose(buyer: Buyer, chooser: Chooser, game: Game, rules: Rules, mind: Min
         before.of_task[index] = tasks.open[index].chance
     carry_out(buyer, position, game, rules, move)
     if effect in (JOIN, RECALL) and best_placement(chooser, buyer.spare, rules) > WORST and chooser.ranking.count:
-        place(buyer.spare, rules, chooser.ranking.moves[0])
+        place_and_score(buyer.spare, rules, chooser.ranking.moves[0])
         value_of(position, buyer.spare, rules)
     for index in range(tasks.count):
         gain = tasks.open[index].prize * (tasks.open[index].chance - before.of_task[index])
@@ -143,7 +143,7 @@ def rank_with_purchases(buyer: Buyer, chooser: Chooser, game: Game, rules: Rules
     elif game.now.phase == DRAWING:
         buyer.choice.stream = mind.stream
         start_ranking(buyer.choice, size, 0.0)
-        propose(buyer.choice, DRAW, 0.0)
+        propose(buyer.choice, ANSWER, 0.0)
         weigh_draws(buyer, chooser, game, rules, mind, actions)
     else:
         _weigh_purchases(buyer, chooser, game, rules, mind, actions, size)

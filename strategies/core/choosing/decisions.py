@@ -4,10 +4,10 @@ from typing import Annotated
 
 from sim.core.jit import F64, Record, Row, inline, kernel, local
 from sim.core.laying import find_places
-from sim.core.layout import NONE, Rules
-from sim.core.moves import DRAW, GO_HOME, KEEP, STAY, with_subject
+from sim.core.layout import KEEPING, NONE, PLACING, STAYING, Rules
+from sim.core.moves import ANSWER, DECLINE, with_subject
 from sim.core.roles import asked_post
-from sim.core.state import KEEPING, PLACING, STAYING, Game
+from sim.core.state import Game
 from sim.limits import MAX_DRAWN
 from strategies.core.choosing.placements import Chooser, rank_placements
 from strategies.core.choosing.ranking import EACH_SORT, Ranking, propose, start_ranking
@@ -29,8 +29,8 @@ def _rank_staying(ranking: Ranking, board: Board, game: Game, rules: Rules, size
     read_post(post, board, game, rules, figure, foresight)
     value_post(post, board, game, rules, price, foresight)
     start_ranking(ranking, size, stance.weights.habit.slip)
-    propose(ranking, GO_HOME, price)
-    propose(ranking, STAY, post.value + stance.weights.count.stay * stance.time + stance.likings.stay[figure.claim])
+    propose(ranking, ANSWER, price)
+    propose(ranking, DECLINE, post.value + stance.weights.count.stay * stance.time + stance.likings.stay[figure.claim])
 
 
 @kernel
@@ -43,7 +43,7 @@ def _rank_keeping(chooser: Chooser, game: Game, rules: Rules, size: int, foresig
         gains.of_tile[index] = rank_placements(chooser, game, rules, kind, NONE, 1, foresight) if fits else 0.0
     start_ranking(chooser.ranking, min(size, EACH_SORT - 1), 0.0)
     for index in range(game.now.drawn_count):
-        propose(chooser.ranking, with_subject(KEEP, index), gains.of_tile[index])
+        propose(chooser.ranking, with_subject(ANSWER, index), gains.of_tile[index])
 
 
 @inline
@@ -58,4 +58,4 @@ def rank_moves(chooser: Chooser, game: Game, rules: Rules, size: int, foresight:
         _rank_keeping(chooser, game, rules, size, foresight)
     else:
         start_ranking(chooser.ranking, size, 0.0)
-        propose(chooser.ranking, DRAW, 0.0)
+        propose(chooser.ranking, ANSWER, 0.0)

@@ -10,7 +10,7 @@ from sim.core.layout import Rules
 from sim.core.listing import MAX_MOVES, Moves, add_placements
 from sim.core.moves import NO_SPOT, ROLE_SPOT, TAKE_BACK, figure_of, spot_of
 from sim.core.state import Game, copy_game
-from sim.core.steps import place
+from sim.core.steps import place_and_score
 from strategies.core.choosing.fixed_prices import for_new_figure, note_returned, value_at_fixed_prices
 from strategies.core.choosing.placements import Chooser
 from strategies.core.choosing.ranking import propose, start_ranking
@@ -29,7 +29,7 @@ class Scratch(Record):
 def _value_after(position: ValuedPosition, spare: Game, game: Game, rules: Rules, move: int, foresight: bool) -> float:
     stance, spot, tile = position.board.stance, spot_of(move), game.count.tiles
     copy_game(spare, game, rules)
-    place(spare, rules, move)
+    place_and_score(spare, rules, move)
     evaluate_another(position, spare, rules, False, foresight)
     value = value_at_fixed_prices(position, spare, rules)
     if spot in (NO_SPOT, TAKE_BACK):

@@ -6,7 +6,7 @@ from sim.core.jit import F64, Record, Row, apart, bits, inline, kernel, lowest
 from sim.core.layout import Rules
 from sim.core.moves import ROLE_SPOT, SEGMENT_SPOT, TAKE_BACK, placement, with_figure, with_subject
 from sim.core.placing import take_back_refusal
-from sim.core.state import Game
+from sim.core.state import ALL_FIGURES, Game
 from sim.limits import MAX_ROLES, MAX_SEGMENTS
 from strategies.core.choosing.ranking import EACH_SORT, WORST, Ranking, propose, start_ranking
 from strategies.core.mind import Mind
@@ -94,7 +94,7 @@ def _try_taking_back(chooser: Chooser, game: Game, rules: Rules, move: int, gain
             post = try_post(chooser.trial, board, game, rules, position.posts.all[index], foresight)
             total = gain + post.end_pay + figure_price(board.stance, rules, post.figure) - post.value
             total += task_gain_with_post(position.tasks, board, rules, post, -1.0, foresight)
-            propose(chooser.ranking, with_subject(with_figure(move, TAKE_BACK, 0), index), total)
+            propose(chooser.ranking, with_subject(with_figure(move, TAKE_BACK, 0), ALL_FIGURES + index), total)
 
 
 @inline

@@ -1,15 +1,15 @@
-"""The gain of one move under mechanisms: make it on a spare table, let the rules finish the turn, and value that."""
+"""A move's gain under mechanisms: make it on a spare table, let the turn finish, value that, and take it back."""
 
 from sim.core.flow import go_on
-from sim.core.jit import F64, Record, inline, kernel
-from sim.core.layout import NONE, Rules
-from sim.core.listing import Moves, add_choices
-from sim.core.moves import ADD_SECOND, CHOOSE, NO_SPOT, PLACE, STAY, TAKE_BACK, choice_of, figure_of, spot_of, verb_of
+from sim.core.jit import F64, Record, kernel
+from sim.core.layout import NONE, PLACING, SENDING, Rules
+from sim.core.listing import Moves, add_answers
+from sim.core.moves import NO_SPOT, TAKE_BACK, figure_of, spot_of
 from sim.core.places import figure_count, nth_figure
-from sim.core.roles import asked_post, settle_stay
 from sim.core.rule_state import ENDING
-from sim.core.state import SENDING, STAYING, Game, Hand, copy_game
-from sim.core.steps import choose, place
+from sim.core.state import Game, Hand, copy_game
+from sim.core.steps import change_table, place
+from sim.core.undo import Undo, remember, take_back
 from strategies.core.choosing.fixed_prices import for_new_figure, note_returned, value_at_fixed_prices
 from strategies.core.choosing.ranking import WORST
 from strategies.core.value.mechanisms import prepare_mechanisms, value_of_mechanisms
@@ -25,7 +25,8 @@ class Judge(Record):
     choices: Moves
     others: Moves
     spare: Game
-    deeper: Game  # for a choice that a move leads to
+    undo: Undo
+    deeper: Undo  # for a choice that a move leads to
 
 
 @kernel
@@ -35,6 +36,8 @@ def begin_judging(
     """After `evaluate`."""
     if rules.teams:
         judge.hand = hand
+    copy_game(judge.spare, game, rules)
+    judge.spare.is_watched = False
     prepare_mechanisms(judge.pending, position, game, rules, foresight)
     judge.mechanisms = value_of_mechanisms(judge.pending, position, game, rules, hand, foresight)
     judge.before = value_at_fixed_prices(position, game, rules) + judge.mechanisms
@@ -42,22 +45,14 @@ def begin_judging(
 
 @kernel
 def _play_out(judge: Judge, table: Game, rules: Rules, chooser: int) -> bool:
-    """Figures stay, and other choices take the first move. Stops, and says so, where `chooser` sends figures home."""
+    """Each choice takes its first answer. Stops, and says so, where `chooser` sends figures home."""
     while go_on(table, rules):
-        if table.now.phase == STAYING:
-            settle_stay(table, asked_post(table), True)
-        elif table.now.phase == SENDING:
-            if table.now.decider == chooser and table.ledger.flow.stage != ENDING:
-                return True
-            judge.others.count = 0
-            add_choices(judge.others, table, rules)
-            choose(table, rules, judge.others.moves[0])
+        if table.now.phase == SENDING and table.now.decider == chooser and table.ledger.flow.stage != ENDING:
+            return True
+        judge.others.count = 0
+        add_answers(judge.others, table, rules)
+        change_table(table, rules, judge.others.moves[0])
     return False
-
-
-@inline
-def _puts_figure(move: int) -> bool:
-    return choice_of(move) == ADD_SECOND or (verb_of(move) == PLACE and spot_of(move) not in (NO_SPOT, TAKE_BACK))
 
 
 @kernel
@@ -68,7 +63,7 @@ def _value_after(
     evaluate_another(position, table, rules, False, foresight)
     value = value_at_fixed_prices(position, table, rules)
     value += value_of_mechanisms(judge.pending, position, table, rules, judge.hand, foresight)
-    if not _puts_figure(move):
+    if spot_of(move) in (NO_SPOT, TAKE_BACK):
         return value
     if rules.followers >> figure_of(move) & 1 == 0:
         return value + foresight * stance.likings.figure[figure_of(move)]
@@ -82,22 +77,22 @@ def _value_after(
 
 @kernel
 def gain_of(judge: Judge, position: ValuedPosition, game: Game, rules: Rules, move: int, foresight: bool) -> float:
-    spare, best = judge.spare, WORST
-    copy_game(spare, game, rules)
-    spare.is_watched = False
-    if verb_of(move) == PLACE:
+    spare, best, lays = judge.spare, WORST, game.now.phase == PLACING
+    remember(judge.undo, spare, rules, move)
+    if lays:
         place(spare, rules, move)
-    elif verb_of(move) == CHOOSE:
-        choose(spare, rules, move)
     else:
-        settle_stay(spare, asked_post(spare), move == STAY)
-    if not _play_out(judge, spare, rules, game.now.decider if verb_of(move) == PLACE else NONE):
-        return _value_after(judge, position, spare, rules, move, foresight) - judge.before
+        change_table(spare, rules, move)
     judge.choices.count = 0
-    add_choices(judge.choices, spare, rules)
+    if _play_out(judge, spare, rules, game.now.decider if lays else NONE):
+        add_answers(judge.choices, spare, rules)
+    else:
+        best = _value_after(judge, position, spare, rules, move, foresight)
     for index in range(judge.choices.count):
-        copy_game(judge.deeper, spare, rules)
-        choose(judge.deeper, rules, judge.choices.moves[index])
-        _play_out(judge, judge.deeper, rules, NONE)
-        best = max(best, _value_after(judge, position, judge.deeper, rules, move, foresight))
+        remember(judge.deeper, spare, rules, judge.choices.moves[index])
+        change_table(spare, rules, judge.choices.moves[index])
+        _play_out(judge, spare, rules, NONE)
+        best = max(best, _value_after(judge, position, spare, rules, move, foresight))
+        take_back(judge.deeper, spare, rules)
+    take_back(judge.undo, spare, rules)
     return best - judge.before

@@ -6,10 +6,10 @@ from sim.core.board import fitting_cells
 from sim.core.figures import special_spots
 from sim.core.jit import F64, I8, I64, Record, Row, bits, inline, kernel, wrap
 from sim.core.layout import FIELD, NONE, Rules
-from sim.core.listing import Moves, add_choices, add_move, add_spots
-from sim.core.moves import GO_HOME, STAY, placement, with_figure
+from sim.core.listing import Moves, add_answers, add_move, add_spots
+from sim.core.moves import placement, with_figure
 from sim.core.rule_layout import EXTENDED
-from sim.core.state import ALL_FIGURES, MAX_CELLS, STAYING, WORDS, Game
+from sim.core.state import ALL_FIGURES, MAX_CELLS, WORDS, Game
 from strategies.core.choosing.eventful import (
     EACH_FIGURE_TOO,
     NO_EVENT,
@@ -243,14 +243,10 @@ def rank_with_rules(
 def rank_choices(
     rule_chooser: RuleChooser, chooser: Chooser, game: Game, rules: Rules, size: int, foresight: bool
 ) -> None:
-    """A second figure, one to send home, or whether a figure stays."""
+    """Any decision but a placement."""
     best, waiting = rule_chooser.best, rule_chooser.waiting
     waiting.count = 0
-    if game.now.phase == STAYING:
-        add_move(waiting, GO_HOME)
-        add_move(waiting, STAY)
-    else:
-        add_choices(waiting, game, rules)
+    add_answers(waiting, game, rules)
     best.stream = chooser.ranking.stream
     start_ranking(best, size, chooser.position.board.stance.weights.habit.slip)
     for index in range(waiting.count):

@@ -3,15 +3,12 @@
 from sim.core.buying import buyable, price_refusal
 from sim.core.chance import below
 from sim.core.jit import bits, inline, kernel, popcount, seldom
-from sim.core.layout import CLAIM, MOVE, NONE, ROTATE, Rules
-from sim.core.listing import Moves, add_choices, add_claims, add_landings, add_purchases, add_rotations, add_spots
+from sim.core.layout import CLAIM, DRAWING, MOVE, NONE, PLACING, ROTATE, Rules
+from sim.core.listing import Moves, add_answers, add_claims, add_landings, add_purchases, add_rotations, add_spots
 from sim.core.moves import (
-    DRAW,
-    GO_HOME,
-    KEEP,
+    ANSWER,
     NO_MOVE,
     NO_SPOT,
-    STAY,
     TAKE_BACK,
     cell_of,
     placement,
@@ -23,7 +20,7 @@ from sim.core.moves import (
 from sim.core.placing import figures_for, spots_on_offer, take_back_refusal
 from sim.core.preview import nth_bit
 from sim.core.shifting import harms_farmer
-from sim.core.state import ADDING, DRAWING, KEEPING, PLACING, SENDING, Game, Stream
+from sim.core.state import ALL_FIGURES, Game, Stream
 from strategies.core.mind import Mind
 from strategies.core.players.workspace import Workspace
 
@@ -74,7 +71,7 @@ def _any_placement(game: Game, rules: Rules, stream: Stream) -> int:
         return move
     spot = _any_bit(stream, spots)
     if spot == TAKE_BACK:
-        return with_subject(with_figure(move, spot, 0), post)
+        return with_subject(with_figure(move, spot, 0), ALL_FIGURES + post)
     return move if spot == NO_SPOT else with_figure(move, spot, _any_bit(stream, figures_for(game, rules, spot)))
 
 
@@ -94,9 +91,9 @@ def _any_placement_with_special_figures(game: Game, rules: Rules, stream: Stream
 
 
 @seldom
-def _any_choice(game: Game, rules: Rules, stream: Stream, found: Moves) -> int:
+def _any_answer(game: Game, rules: Rules, stream: Stream, found: Moves) -> int:
     found.count = 0
-    add_choices(found, game, rules)
+    add_answers(found, game, rules)
     return found.moves[below(stream, found.count)]
 
 
@@ -160,8 +157,4 @@ def choose_at_random(game: Game, rules: Rules, mind: Mind, space: Workspace) -> 
         return _any_placement_with_special_figures(game, rules, mind.stream, space.found)
     if phase == PLACING:
         return _any_placement(game, rules, mind.stream)
-    if phase in (ADDING, SENDING):
-        return _any_choice(game, rules, mind.stream, space.found)
-    if phase == KEEPING:
-        return with_subject(KEEP, below(mind.stream, game.now.drawn_count))
-    return DRAW if phase == DRAWING else STAY if below(mind.stream, 2) else GO_HOME
+    return ANSWER if phase == DRAWING else _any_answer(game, rules, mind.stream, space.found)

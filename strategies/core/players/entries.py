@@ -2,10 +2,10 @@
 
 from sim.core.buying import buyable
 from sim.core.jit import call_by_address, entry, inline
-from sim.core.layout import Rules
-from sim.core.moves import PLACE, verb_of
+from sim.core.layout import ADDING, PLACING, SENDING, STAYING, Rules
+from sim.core.moves import BUY, verb_of
 from sim.core.roles import asked_post, role_index
-from sim.core.state import ADDING, PLACING, SENDING, STAYING, Game
+from sim.core.state import Game
 from strategies.core.buying.decide import rank_with_purchases
 from strategies.core.choosing.decisions import rank_moves
 from strategies.core.choosing.from_scratch import rank_from_scratch
@@ -95,7 +95,7 @@ def with_rules(game: Game, rules: Rules, mind: Mind, space: Workspace) -> int:
     may_buy = foresight and rules.on_sale != 0 and buyable(game, rules, rules.on_sale) != 0
     if may_buy or _is_for_plain_decider(game, rules):
         move = call_by_address(mind.plain, game, rules, mind, space)
-        if move < 0 or verb_of(move) != PLACE:
+        if move < 0 or verb_of(move) == BUY or game.now.phase != PLACING:
             return move
     _begin(game, rules, mind, space, foresight)
     begin_judging(rule_chooser.judge, chooser.position, game, rules, mind.hand, foresight)

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from sim.core.chance import deal_unseen, next_word
 from sim.core.jit import F64, I64, Record, Row, bits, call_by_address, kernel, local, lowest, popcount
-from sim.core.layout import NONE, Rules
+from sim.core.layout import DRAWING, NONE, OVER, Rules
 from sim.core.moves import NO_MOVE
-from sim.core.state import DRAWING, OVER, Game, copy_game
+from sim.core.state import Game, copy_game
 from sim.core.steps import apply, forced_move
 from sim.core.turns import tiles_in_rounds
 from strategies.core.choosing.ranking import MAX_RANKED

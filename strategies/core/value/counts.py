@@ -139,7 +139,7 @@ def stage_chances(board: Board, game: Game, rules: Rules, figure: Standing, post
 def _expected_pay(board: Board, game: Game, rules: Rules, figure: Standing, count: Count, at_end: bool) -> float:
     place = local(Place)
     set_place_of_figure(place, game, rules, figure)
-    growth = expected_growth(board, game, rules, count.terms, place, figure.seat, at_end)[1]
+    growth = expected_growth(board, game, rules, count.unsketched, place, figure.seat, at_end)[1]
     return role_worth(game, rules, figure, count)[1] + growth
 
 
@@ -152,7 +152,7 @@ def _role_value(board: Board, game: Game, rules: Rules, figure: Standing, post: 
     if chance:
         stage = role.stages[figure.stage]
         pay = _expected_pay(board, game, rules, figure, stage, False)
-        pay += (9 - post.inner) * stage.points * (role.like_monk and stage.terms.end == 0)
+        pay += (9 - post.inner) * stage.points * (role.like_monk and stage.unsketched.end == 0)
         points = end + chance * (pay - end + LATER_STAGE * max(0.0, end) * (figure.stage + 1 < role.stage_count))
     prices = stance.prices
     back = prices.back[figure.seat] if rules.figures[figure.kind].meeple else prices.own_reuse[figure.kind]
@@ -171,10 +171,10 @@ def value_of_general_roles(
         role = rules.roles[post.role]
         if role.has_terms or rules.modifying_figures >> figure.kind & 1:
             set_place_of_figure(place, game, rules, figure)
-            watch(watches, game, rules, end_count(role, figure.stage).terms, place, False)
+            watch(watches, game, rules, end_count(role, figure.stage).unsketched, place, False)
             if figure.stage < role.stage_count:
                 stage = role.stages[figure.stage]
-                watch(watches, game, rules, stage.terms, place, stage.waits_for_cells)
+                watch(watches, game, rules, stage.unsketched, place, stage.waits_for_cells)
             if foresight:
                 total += _role_value(board, game, rules, figure, post) - post.value
             else:

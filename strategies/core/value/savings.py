@@ -80,7 +80,7 @@ def begin_savings(savings: Savings, stance: Stance, game: Game, rules: Rules, ha
         return
     wish, exchanges = _wish_to_exchange(rules, hand), 0
     for index in bits(rules.on_sale):
-        exchanges += game.teams[~stance.me & 1].bought[index] * (rules.actions[index].effect == CHANGE_TASK)
+        exchanges += game.bought[~stance.me & 1][index] * (rules.actions[index].effect == CHANGE_TASK)
     for seat in range(game.players):
         purse, friend = savings.purses[seat], stance.friends >> seat & 1
         purse.score, purse.actions = UNCOUNTED, rules.on_sale & ~game.limits[seat].barred_actions

@@ -5,8 +5,8 @@ from typing import Annotated
 from sim.core.board import cell_at, shape_of, step_x, step_y, tile_at
 from sim.core.jit import I64, Record, Row, bits, kernel, local, lowest, popcount
 from sim.core.layout import NONE, Rules, Task
+from sim.core.outlines import sides_of
 from sim.core.state import Game
-from sim.core.tasks import sides_of
 from strategies.core.table.frontier import ON_TRIAL, Frontier, TileOnTrial, root_of
 from strategies.core.table.unseen import tiles_that_fit, tiles_with_piece
 from strategies.core.value.board import Board

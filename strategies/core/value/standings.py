@@ -3,9 +3,9 @@
 from typing import Annotated
 
 from sim.core.jit import F64, I64, Record, Row, bits, inline, kernel
-from sim.core.layout import AREA, FIELD, Rules
+from sim.core.layout import AREA, DRAWING, FIELD, Rules
 from sim.core.scoring import TEAM_SEATS
-from sim.core.state import DRAWING, Game
+from sim.core.state import Game
 from sim.core.turns import turns_left
 from sim.core.worth import usual_rate
 from sim.limits import MAX_FIGURE_KINDS, MAX_PLAYERS, MAX_TERRAINS

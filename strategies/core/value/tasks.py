@@ -3,9 +3,9 @@
 from typing import Annotated
 
 from sim.core.jit import F64, I64, Flag, Record, Row, bits, clear, inline, kernel
-from sim.core.layout import BORDERED, FIELD, NONE, RINGS, Rules, Task
+from sim.core.layout import BORDERED, FIELD, NONE, PLACING, RINGS, Rules, Task
 from sim.core.scoring import TEAM_SEATS, team_strength
-from sim.core.state import PLACING, Game
+from sim.core.state import Game
 from sim.core.tasks import serves, standing_measure
 from sim.limits import MAX_HAND, MAX_TASKS, MAX_TERRAINS
 from strategies.core.table.frontier import ON_TRIAL

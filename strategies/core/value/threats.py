@@ -54,7 +54,7 @@ def _exchanges(stance: Stance, game: Game, rules: Rules, team: int) -> float:
     for index in bits(rules.on_sale):
         if rules.actions[index].effect == CHANGE_TASK:
             can_pay = game.seats[(stance.me + 1) % game.players].score >= rules.actions[index].price
-            total += weights.exchanged * game.teams[team].bought[index] + weights.can_exchange * can_pay
+            total += weights.exchanged * game.bought[team][index] + weights.can_exchange * can_pay
     return total
 
 
