@@ -76,7 +76,7 @@ def test_a_rising_price_binds_the_team():
 
 
 def test_nothing_is_on_sale_without_teams_or_after_the_end():
-    Board(points=10).draw("U").refuses("only in team games", action="swap-tile")
+    Board(points=10).draw("U").refuses("no actions on sale", action="swap-tile")
     shop(deck=["U"]).lay("U", 1, 0, 1).refuses(no.GAME_OVER, action="swap-tile")
 
 

@@ -98,7 +98,7 @@ def test_no_turn_follows_the_end():
         ({"tile": "meadow-U"}, "unknown tile"),
         ({"stay": [1]}, "no figure that may stay"),
         ({"movable": 0}, "team games only"),
-        ({"action": "swap-tile"}, "only in team games"),
+        ({"action": "swap-tile"}, "no actions on sale"),
         ({"discard": True, "x": None, "y": None, "rot": None}, "may not be discarded"),
     ],
 )
