@@ -63,7 +63,7 @@ class Choice:
             for place, offers in enumerate(self.offers):
                 tried = np.repeat(decks[:, None], len(offers), axis=1)
                 tried[:, :, place] = offers
-                costs = self._costs(np.vstack(tried), caution).reshape(len(HEATS), -1)
+                costs = self._costs(tried.reshape(-1, decks.shape[1]), caution).reshape(len(HEATS), -1)
                 luck = cooled * HEATS[:, None] * chance.gumbel(size=costs.shape)
                 decks[:, place] = offers[np.argmin(costs - luck, axis=1)]
         return [self.forms[number] for number in decks[np.argmin(self._costs(decks, caution))]]

@@ -80,7 +80,7 @@ class Deck(Response):
         """Learn from a trial, and make the next draft, unless this one is good enough beyond doubt."""
         if self.learn([target.reading for target in targets], again=again) and self.choice:
             draft = self.choice.best(CAUTION * min(len(self.trials) / BOLD_TRIALS, 1), len(self.trials))
-            self.settled = draft == self.drafts[value] and self.miss <= NEAR_ENOUGH
+            self.settled = draft == self.drafts[value] and self.shortfall <= NEAR_ENOUGH
             if not self.settled:
                 self._draft(draft)
 
@@ -97,7 +97,7 @@ class Deck(Response):
         return True
 
     @property
-    def miss(self) -> float:
+    def shortfall(self) -> float:
         """Of the last draft, by the fit and with all its doubt."""
         return float(self.choice.miss(self.choice.numbered(self.drafts[-1]), 1)[0]) if self.choice else 0.0
 

@@ -207,7 +207,7 @@ class Tuning:
         """Hand luck is the chief aim, so borderline will not do beyond its line."""
         own, checked = [reading for reading in found if reading.measure not in PRICE_MEASURES], self.settings
         failed = any(is_flagged(r.verdict()) or (r.measure in (HAND_LUCK, CASUAL_LUCK) and r.overshoot) for r in own)
-        if self.deck and (failed or self.deck.miss > GOOD_ENOUGH):
+        if self.deck and (failed or self.deck.shortfall > GOOD_ENOUGH):
             self.deck.conclude()
             self._drafts(*FURTHER_DRAFTS, 0.3)
         return self.settings != checked
