@@ -104,7 +104,8 @@ def seeds(asked: argparse.Namespace, printed: RuleSet) -> Iterator[bool]:
     ranges: dict[int, Mapping[str, Mapping[str, str]]] = {}
     for seed in asked.seeds:
         rules, estimates, cpu = tune(asked.out / f"seed-{seed}", asked.jobs, "--seed", seed)
-        yield judge("undecided rows", (estimates["verdict"] == "undecided").sum(), most=0)
+        sheet = pd.read_csv(asked.out / f"seed-{seed}" / "verdicts.csv")
+        yield judge("undecided rows of the sheet", (sheet["verdict"] == "undecided").sum(), most=0)
         if asked.release_cpu:
             yield judge("CPU time, against the release's", cpu / asked.release_cpu, most=0.4)
         yield from Check(rules, asked.seed + seed, asked.jobs).all_aims(printed)
