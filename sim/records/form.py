@@ -1,16 +1,22 @@
 """The keys that a record may have, and the kind of value under each."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, NotRequired, Required
+
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, TypeAdapter, ValidationError, WrapValidator
+from typing_extensions import TypedDict
 
 from sim.errors import InputError, unknown
 from sim.game.recording import FORMAT
 from sim.sets.values import as_bool, as_id, as_int, as_key, as_list, as_text, shown
 
 LARGEST = 10**9
-Reader = Callable[[Any], Any]
+ONLY_BOUGHT = ("drawn", "old", "new")
+ONLY_PLACED = ("cells", "spots", "rotatable", "movable", "done", "recall_abbot", "second")
+EXPECTED = {"list_type": "a list in [ ]", "dict_type": "keys and values in { }"}  # by pydantic's type of error
+EXPECTED |= dict.fromkeys(("too_short", "too_long"), "a list of 2 in [ ]")
 
 
 @dataclass(frozen=True)
@@ -44,98 +50,44 @@ def _name(value: object) -> str:
     return as_text(value)
 
 
-def _id(value: object) -> str:
-    return as_id(_name(value))
-
-
-def _list_of(read: Reader, length: int | None = None) -> Reader:
-    def read_list(value: object) -> list[Any]:
-        if not isinstance(value, list | tuple) or length not in (None, len(value)):
-            raise InputError(f"expected a list{f' of {length}' if length else ''} in [ ], not {shown(value)}")
-        return [read(item) for item in value]
-
-    return read_list
-
-
-def _mapping(value: object) -> Mapping[str, Any]:
+def _by_id(value: object) -> object:
     if not isinstance(value, Mapping):
-        raise InputError(f"expected keys and values in {{ }}, not {shown(value)}")
-    return value
-
-
-def _numbers_by_id(value: object) -> dict[str, int]:
-    numbers = {_id(key).replace("_", "-"): _number(number) for key, number in _mapping(value).items()}
-    if len(numbers) < len(_mapping(value)):
+        return value
+    table = {as_id(_name(key)).replace("_", "-"): part for key, part in value.items()}
+    if len(table) < len(value):
         raise InputError("a key is given twice: remove one")
-    return numbers
-
-
-def _table(value: object, readers: Mapping[str, Reader], needed: tuple[str, ...]) -> dict[str, Any]:
-    """Keys may be in any case. A null counts as leaving the key out, except for the winner, where it is a draw."""
-    table: dict[str, Any] = {}
-    for written, part in _mapping(value).items():
-        key = written if written in readers else as_key(str(written)[:60])
-        if key not in readers:
-            raise InputError(unknown("key", str(written)[:60], readers))
-        if key in table:
-            raise InputError(f"the key {key!r} is given twice: remove one")
-        try:
-            if part is not None or key == "winner":
-                table[key] = None if part is None else readers[key](part)
-        except InputError as error:
-            raise InputError(str(error) if key == "turns" else f"{key}: {error}") from None
-    if missing := [key for key in needed if key not in table]:
-        raise InputError(f"the key {missing[0]!r} is missing")
     return table
 
 
-def _stayer(value: object) -> int | dict[str, Any]:
-    figure = {"player": _number, "x": _number, "y": _number, "role": _id}
-    return _table(value, figure, tuple(figure)) if isinstance(value, Mapping) else _number(value)
+def _keys(form: type) -> BeforeValidator:
+    """Keys may be in any case. A null counts as leaving the key out, except for the winner, where it is a draw."""
+    known = form.__annotations__
+
+    def respell(value: object) -> object:
+        if not isinstance(value, Mapping):
+            return value
+        table = {}
+        for written, part in value.items():
+            key = written if written in known else as_key(str(written)[:60])
+            if key not in known:
+                raise InputError(unknown("key", str(written)[:60], known))
+            if key in table:
+                raise InputError(f"the key {key!r} is given twice: remove one")
+            if part is not None or key == "winner":
+                table[key] = part
+        return table
+
+    return BeforeValidator(respell)
 
 
-def _spot(value: object) -> str | None:
-    spot = _name(value)
-    return None if spot.lower() in ("", "none", "null") else spot
-
-
-def _second(value: object) -> dict[str, Any]:
-    return _table(value, {"spot": _name, "figure": _id}, ("spot",))
-
-
-def _taken_home(value: object) -> list[dict[str, Any]]:
-    readers = {"x": _number, "y": _number, "spot": _name, "figure": _id, "rule": _id, "player": _number}
-    return [_table(each, readers, ("x", "y", "spot")) for each in (value if isinstance(value, list) else [value])]
-
-
-_NUMBERS = _list_of(_number)
-_ENTRY: dict[str, Reader] = {
-    **dict.fromkeys(("player", "x", "y", "rot", "cells", "spots", "rotatable", "movable"), _number),
-    **dict.fromkeys(("figure", "action", "old", "new"), _id),
-    **dict.fromkeys(("discard", "recall_abbot"), as_bool),
-    "tile": as_text,
-    "spot": _spot,
-    "drawn": _list_of(as_text),
-    "from": _list_of(_number, 2),
-    "stay": _list_of(_stayer),
-    "second": _second,
-    "take_home": _taken_home,
-    "scores": _NUMBERS,
-    "done": _list_of(_list_of(_id), 2),
-}
-_ONLY_BOUGHT = ("drawn", "old", "new")
-_ONLY_PLACED = ("cells", "spots", "rotatable", "movable", "done", "recall_abbot", "second")
-
-
-def _entry(value: object) -> dict[str, Any]:
-    written = _table(value, _ENTRY, ("player", "tile"))
+def _of_one_kind(written: dict[str, Any]) -> dict[str, Any]:
     entry = {key: part for key, part in written.items() if part is not False and part is not None}
     if "discard" in entry:
         kind, foreign = "discard", [key for key in entry if key not in ("player", "tile", "discard", "scores")]
     elif "action" in entry:
-        kind, foreign = "purchase", [key for key in entry if key in _ONLY_PLACED]
+        kind, foreign = "purchase", [key for key in entry if key in ONLY_PLACED]
     else:
-        kind, foreign = "placement", [key for key in entry if key in _ONLY_BOUGHT]
+        kind, foreign = "placement", [key for key in entry if key in ONLY_BOUGHT]
         if missing := [key for key in ("x", "y", "rot") if key not in entry]:
             raise InputError(f"the key {missing[0]!r} is missing")
     if foreign:
@@ -143,45 +95,75 @@ def _entry(value: object) -> dict[str, Any]:
     return entry
 
 
-def _turns(value: object) -> list[dict[str, Any]]:
-    if not isinstance(value, list | tuple):
-        raise InputError(f"turns: expected a list in [ ], not {shown(value)}")
-    entries = []
-    for number, entry in enumerate(value, 1):
-        try:
-            entries.append(_entry(entry))
-        except InputError as error:
-            raise InputError(f"turn {number}: {error}") from None
-    return entries
+Number = Annotated[int, PlainValidator(_number)]
+Flag = Annotated[bool, PlainValidator(as_bool)]
+Text = Annotated[str, PlainValidator(as_text)]
+Name = Annotated[str, PlainValidator(_name)]
+Id = Annotated[Name, AfterValidator(as_id)]
+Spot = Annotated[Name, AfterValidator(lambda spot: None if spot.lower() in ("", "none", "null") else spot)]
+NumbersById = Annotated[dict[str, Number], BeforeValidator(_by_id)]
+TasksByTeam = Annotated[list[list[Id]], Field(min_length=2, max_length=2)]
+OR_A_SEAT = WrapValidator(lambda value, read: read(value) if isinstance(value, Mapping) else _number(value))
+OR_JUST_ONE = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+OR_FALSE = WrapValidator(lambda value, read: None if value is False else read(value))
+
+Stayer = TypedDict("Stayer", {"player": Number, "x": Number, "y": Number, "role": Id})
+Second = TypedDict("Second", {"spot": Name, "figure": NotRequired[Id]})
+TakenHome = TypedDict("TakenHome", {
+    "x": Required[Number], "y": Required[Number], "spot": Required[Name], "figure": Id, "rule": Id, "player": Number,
+}, total=False)  # fmt: skip
+Entry = TypedDict("Entry", {
+    "player": Required[Number], "tile": Required[Text], "discard": Flag,
+    "x": Number, "y": Number, "rot": Number, "spot": Spot, "figure": Id, "recall_abbot": Flag,
+    "from": Annotated[list[Number], Field(min_length=2, max_length=2)],
+    "stay": list[Annotated[Stayer, _keys(Stayer), OR_A_SEAT]],
+    "second": Annotated[Second, _keys(Second)],
+    "take_home": Annotated[list[Annotated[TakenHome, _keys(TakenHome)]], OR_JUST_ONE],
+    "action": Id, "drawn": list[Text], "old": Id, "new": Id,
+    "scores": list[Number], "cells": Number, "spots": Number,
+    "rotatable": Number, "movable": Number, "done": TasksByTeam,
+}, total=False)  # fmt: skip
+Turn = Annotated[Entry, _keys(Entry), AfterValidator(_of_one_kind)]
+Team = TypedDict("Team", {"hands": Required[TasksByTeam], "prices": NumbersById, "play_on": Flag}, total=False)
+Game = TypedDict("Game", {
+    "version": Number, "id": Text, "source": Text, "names": list[Text],
+    "sets": Required[Annotated[list[Name], BeforeValidator(lambda value: as_list(value))]],
+    "rules": dict[Any, Any], "rule_set": dict[Any, Any], "players": Required[Number], "start_points": list[Number],
+    "team": Annotated[Team, _keys(Team), OR_FALSE],
+    "turns": Required[Annotated[list[Turn], Field(fail_fast=True)]],
+    "in_hand": Text, "choices_made": Number,
+    "final": list[Number], "final_by_feature": list[NumbersById], "tokens": list[NumbersById],
+    "task_points": list[Number], "winner": Number | None,
+}, total=False)  # fmt: skip
+_GAME: TypeAdapter[Game] = TypeAdapter(Annotated[Game, _keys(Game)])
+_VERSION = TypeAdapter(dict[str, Number | None])
 
 
-def _team(value: object) -> dict[str, Any] | None:
-    readers = {"hands": _list_of(_list_of(_id), 2), "prices": _numbers_by_id, "play_on": as_bool}
-    return None if value is False else _table(value, readers, ("hands",))
-
-
-_GAME: dict[str, Reader] = {
-    **dict.fromkeys(("version", "players", "winner", "choices_made"), _number),
-    **dict.fromkeys(("id", "source", "in_hand"), as_text),
-    **dict.fromkeys(("start_points", "final", "task_points"), _NUMBERS),
-    **dict.fromkeys(("rules", "rule_set"), _mapping),
-    "sets": lambda value: [_name(name) for name in as_list(value)],
-    "names": _list_of(as_text),
-    "team": _team,
-    "turns": _turns,
-    **dict.fromkeys(("final_by_feature", "tokens"), _list_of(_numbers_by_id)),
-}
+def _in_words(error: ValidationError) -> str:
+    """The first mistake, after the turn and the keys that lead to it."""
+    first = error.errors()[0]
+    kind, path = first["type"], list(first["loc"])
+    if kind == "missing":
+        cause = f"the key {path.pop()!r} is missing"
+    elif kind in EXPECTED:
+        cause = f"expected {EXPECTED[kind]}, not {shown(first['input'])}"
+    else:
+        cause = first["msg"].removeprefix("Value error, ")
+    if path[1:] and path[0] == "turns":
+        path[:2] = [f"turn {int(path[1]) + 1}"]
+    return ": ".join([*(key[:60] for key in path if isinstance(key, str)), cause])
 
 
 def parse(written: object, *, file: Path | None = None, line: int = 1, place: int = 1) -> Record:
     """Check a record's form. A game without an id is named by its place in the file."""
     name = str(place)
+    head = {as_key(str(key)[:60]): part for key, part in written.items()} if isinstance(written, Mapping) else {}
     try:
-        head = {as_key(str(key)[:60]): value for key, value in _mapping(written).items()}
         name = as_text(head["id"]) if isinstance(head.get("id"), str | int) else name
-        version = _table({"version": head.get("version")}, _GAME, ()).get("version", FORMAT)
+        version = _VERSION.validate_python({"version": head.get("version")})["version"] or FORMAT
         if version > FORMAT:
             raise InputError(f"the record has version {version}, and this carcasim reads up to {FORMAT}: upgrade it")
-        return Record(name, line, file, _table(written, _GAME, ("sets", "players", "turns")))
-    except InputError as error:
-        raise InputError(f"{_where(file, line, name)}: {error}") from None
+        return Record(name, line, file, _GAME.validate_python(written))
+    except (InputError, ValidationError) as error:
+        cause = _in_words(error) if isinstance(error, ValidationError) else error
+        raise InputError(f"{_where(file, line, name)}: {cause}") from None
