@@ -5,11 +5,11 @@ All text here is plain text. Pages escape it.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import pandas as pd
 
-from sim.model import RuleSet
+from reports.forms import AS_ITS_KIND, Frame, Rules, Stored, any_kind_of
 
 Tone = Literal["problem", "fine", "borderline", "undecided", "note"]
 ASKED = (
@@ -23,7 +23,7 @@ ON_THE_SHEET = {"dead": "too dear", "dominant": "too cheap"}
 
 
 @dataclass(frozen=True)
-class Link:
+class Link(Stored):
     """To a game's replay, and within it to what a seat did with a subject."""
 
     label: str  # "a typical game"
@@ -34,7 +34,7 @@ class Link:
 
 
 @dataclass(frozen=True)
-class Row:
+class Row(Stored):
     """A line of the verdict sheet. Its finding fills in `subject`, `tone` and `sure` where they are empty."""
 
     name: str
@@ -54,7 +54,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Statement:
+class Statement(Stored):
     """A finding in words. Every figure in its sentences is in the estimates.
 
     Its `place` on the verdict sheet is beside the `rows`: a "warning" at the top, the "answer", or under "game".
@@ -78,10 +78,10 @@ class Statement:
 
 
 @dataclass(frozen=True)
-class Chart:
+class Chart(Stored):
     title: str  # the question that it answers
     caption: str  # how to read it, with its terms explained
-    data: pd.DataFrame
+    data: Frame
     axis: str = ""  # what the values are
     percent: bool = False  # values are shares, shown as percentages
 
@@ -126,24 +126,24 @@ class Stacked(Chart):
 
 
 @dataclass(frozen=True)
-class Table:
+class Table(Stored):
     """Columns carry their headings for readers. A missing value is shown as a dash."""
 
     title: str
     caption: str
-    data: pd.DataFrame
+    data: Frame
     percent: tuple[str, ...] = ()  # the columns that hold shares
     units: Mapping[str, str] = field(default_factory=dict)  # by column, for its download
 
 
 @dataclass
-class Report:
+class Report(Stored):
     title: str  # tells it from the reports of other runs
     lead: str  # what was played and by whom
-    rules: RuleSet
-    estimates: pd.DataFrame
+    rules: Rules
+    estimates: Frame
     findings: list[Statement] = field(default_factory=list)  # most important first
-    charts: list[Chart] = field(default_factory=list)
+    charts: list[Annotated[Chart, any_kind_of(Chart), AS_ITS_KIND]] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     assumptions: list[str] = field(default_factory=list)
     recommended: Mapping[str, Any] | None = None  # advised rule settings by dotted key, for recommended.toml
@@ -154,7 +154,7 @@ class Report:
     next_step: str = ""
     columns: Sequence[str] = ("", "Verdict", "Now → try", "How sure")
     effects_heading: str = "The game as a whole"
-    verdicts: pd.DataFrame | None = None  # by table too, where the study judges several
+    verdicts: Frame | None = None  # by table too, where the study judges several
     other_tables: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)  # settings that differ, by players
     games: int = 0  # that it rests on; 0 in the conclusions of a version that did not note them
 

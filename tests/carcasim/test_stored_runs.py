@@ -2,8 +2,10 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
 from store_runs import RECIPES
@@ -14,7 +16,8 @@ from analysis.runs import conclude, reopen
 from analysis.storage.export import read_estimates
 from analysis.studies.registry import STUDIES
 from carcasim import commands
-from reports.stored import read_conclusions
+from reports.model import Bars, Link, Statement
+from reports.stored import read_conclusions, write_conclusions
 from reports.studies import report_on
 from strategies import batch, roster
 
@@ -63,6 +66,40 @@ def test_it_loads_whole(folder, other_strategies):
     games = result.games.select("game", "deal", "variant", "seat", "strategy", "score", "win").collect()
     arms = json.loads((folder / "manifest.json").read_bytes())["arms"].values()
     assert games["game"].n_unique() == sum(arm["deals"] * arm["seatings"] for arm in arms if not arm["superseded"])
+
+
+def is_within(then, now):
+    """Whether all that was stored is stored again, but for fields that are gone."""
+    if isinstance(then, dict):
+        return all(is_within(part, now[key]) for key, part in then.items() if key != "card")
+    return len(then) == len(now) and all(map(is_within, then, now)) if isinstance(then, list) else then == now
+
+
+@every_run
+def test_its_conclusions_are_written_again_as_they_were(folder):
+    path = folder / "conclusions.json"
+    then = json.loads(path.read_bytes())
+    write_conclusions(folder, read_conclusions(folder))
+    now = json.loads(path.read_bytes())
+    del then["outcome"]["rules"]  # written without what is a default by now
+    assert is_within(then, now)
+
+
+@pytest.mark.parametrize("folder", RUNS[:1], indirect=True)
+def test_conclusions_come_back_with_their_types_and_damaged_ones_not_at_all(folder):
+    kept, path = read_conclusions(folder), folder / "conclusions.json"
+    parts = {
+        "other_tables": {6: {"action.swap-tile.price": 2}},
+        "findings": [Statement("\udcff", games=(Link("a game", np.int64(3)),), effects=(("Score", "1 → 2"),))],
+    }
+    write_conclusions(folder, replace(kept, outcome=replace(kept.outcome, **parts)))
+    assert {name: getattr(read_conclusions(folder).outcome, name) for name in parts} == parts
+    write_conclusions(folder, replace(kept, outcome=replace(kept.outcome, charts=[Bars("", "", written(folder))])))
+    assert [type(chart) for chart in read_conclusions(folder).outcome.charts] == [Bars]
+    text = path.read_text()
+    for old, new in (('"Bars"', '"Pie"'), ('"findings": [', '"findings": [7, '), ('"title"', '"name"'), ("]", "")):
+        path.write_text(text.replace(old, new))
+        assert read_conclusions(folder) is None
 
 
 @pytest.mark.slow
