@@ -10,7 +10,7 @@ from analysis.spec.manifest import chunk_deals
 from carcasim.console import Terminal, say
 from carcasim.stopping import killed_by_ctrl_c
 from sim.sets.values import as_list
-from strategies import batch
+from strategies import batch, warmup
 from strategies.lineup import Match
 
 GAMES = {"random": 50_000, "greedy": 5_000, "expert-1": 2_000, "expert": 2_000}
@@ -21,13 +21,15 @@ OTHER_SECONDS = 2
 def bench(given: Mapping[str, Any]) -> None:
     names = [str(name) for name in as_list(given.get("strategies", list(GAMES)))]
     drafts = [draft(Request("games", {**given, "strategies": [name]})) for name in names or [""]]
+    entries = [entry for manifest in drafts for entry in warmup.entries_of(manifest.players, manifest.rules)]
     signature = hashlib.sha256()
     width = max(map(len, ["strategy", *names]))
     say(f"{'strategy':<{width}}  {'games':>10}  {'games per CPU second':>20}  {'mean score':>10}  signature")
     for name, manifest in zip(names, drafts, strict=True):
         match = Match(rules=manifest.rules, players=manifest.players)
         games = manifest.experiment.games or GAMES.get(name) or max(2, int(OTHER_SECONDS / batch.cost(match)))
-        batch.prepare(match, Terminal().compiling)
+        with warmup.expecting(entries):
+            batch.prepare(match, Terminal().compiling)
         with killed_by_ctrl_c():
             rate, score, own = _measure(match, manifest.seed, games)
         signature.update(b"" if name == REFITTED and "strategies" not in given else own.encode())

@@ -126,12 +126,12 @@ def duration(seconds: float) -> str:
 class Progress(Monitor):
     """For programs and notebooks: only the notice of compiling, and a bar where someone is watching."""
 
-    _has_said_compiling = False
+    _has_said_compiling = False  # in this process, by any monitor
 
     def compiling(self) -> None:
-        if not self._has_said_compiling:
+        if not Progress._has_said_compiling:
             say("Compiling the game engine. This happens once, and takes about two minutes.", error=True)
-        self._has_said_compiling = True
+        Progress._has_said_compiling = True
 
     @contextmanager
     def playing(self, label: str, games: int) -> Iterator[Callable[[int], None]]:

@@ -17,13 +17,15 @@ from analysis.spec.experiment import flatten
 from analysis.spec.identity import fingerprint
 from analysis.spec.manifest import Manifest
 from analysis.stats import Ledger
-from carcasim.replays import from_run, write_linked
+from analysis.studies.registry import study_named
+from carcasim.replays import JUDGE, from_run, write_linked
 from reports.model import Report
 from reports.stored import FILE_NAME as CONCLUSIONS
 from reports.stored import Conclusions, read_conclusions, write_conclusions
 from reports.studies import real, report_on
 from sim.sets.values import as_bool
 from sim.version import VERSION
+from strategies import roster, warmup
 
 RUNS = Path("runs")
 MOST_LINKS = 40
@@ -84,11 +86,17 @@ def folder_in(parent: Path, name: str, manifest: Manifest) -> Path:
 
 def carry_out(manifest: Manifest, folder: Path, pool: Pool, monitor: Monitor) -> tuple[StoredLab, Report]:
     """Play what the folder lacks, and write the estimates and the report."""
-    with open_lab(folder, manifest, pool, monitor) as lab:
-        report = report_of(lab)
+    with open_lab(folder, manifest, pool, monitor) as lab, warmup.expecting(cores=pool.workers):
+        with warmup.expecting([*study_named(lab.experiment.study).entries(lab), *_for_replays(lab)]):
+            report = report_of(lab)
         lab.manifest.save(folder)
         publish(lab, report, monitor)
     return lab, report
+
+
+def _for_replays(lab: StoredLab) -> list[warmup.AnyEntry]:
+    judge = roster.player(JUDGE, lab.rules)
+    return [*warmup.entries_of_replays(lab.rules), *warmup.entries_of([judge], lab.rules)]
 
 
 def report_of(lab: StoredLab) -> Report:
@@ -136,6 +144,7 @@ def publish(lab: StoredLab, report: Report, monitor: Monitor) -> None:
 
     write_tables(lab.folder, lab.experiment, report, report.sheet_data)
     linked = dict.fromkeys(link.game for finding in report.findings for link in finding.games)
+    warmup.prepare(_for_replays(lab) if linked else [], monitor.compiling)
     links = write_linked(lab, list(linked)[:MOST_LINKS], monitor)
     (lab.folder / rule_sheet.FILE_NAME).unlink(missing_ok=True)  # of advice that more games have overturned
     for finding in (finding for finding in report.findings if finding.kind in rule_sheet.KINDS):

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext, redirect_stdout
-from functools import cache
 from typing import NoReturn
 
 import numpy as np
@@ -31,20 +30,8 @@ DETAILS = {"roles": journal.ROLES, "draws": journal.DRAWS, "story": journal.STOR
 
 def prepare(match: Match, on_compile: Callable[[], None] = lambda: None) -> None:
     """Load the machine code that a match needs. `on_compile` is called once if any has to be compiled first."""
-    announce = cache(on_compile)
-    built_in = [player for player in match.players if not player.plugin]
-    with warmup.alongside([entry for player in built_in for entry in minds.entries_of(player, match.rules)]) as start:
-
-        def announce_and_share() -> None:
-            announce()
-            start()
-
-        loop.play_batch.prepare(announce_and_share)
-    for player in match.players:
-        if player.plugin:
-            seats.prepare(player.plugin, announce)
-        else:
-            minds.prepare(player, match.rules, announce)
+    warmup.prepare([loop.play_batch, *warmup.entries_of(match.players, match.rules)], on_compile)
+    seats.prepare(match.players)
 
 
 def needs_processes(match: Match) -> bool:

@@ -23,7 +23,7 @@ from sim.game.breaches import limit_reached
 from sim.game.position import blank
 from sim.model import Part, RuleSet
 from sim.tables import claim_names, compile_rules
-from strategies import batch, minds, roster, weighting
+from strategies import batch, minds, roster, warmup, weighting
 from strategies.core.batch import forks as core
 from strategies.core.batch import options
 from strategies.lineup import Match, Player
@@ -75,9 +75,11 @@ def liking_for(option: str) -> str:
 
 
 def prepare(match: Match, on_compile: Callable[[], None] = lambda: None) -> None:
-    for player in match.players:
-        minds.prepare(player, match.rules, on_compile)
-    core.play_forks.prepare(on_compile)
+    warmup.prepare([core.play_forks, *warmup.entries_of(match.players, match.rules)], on_compile)
+
+
+def schema(plan: Plan) -> pl.Schema:
+    return _frame(np.empty(0, np.dtype(core.Fork)), plan, 0, 1).schema
 
 
 def play(match: Match, plan: Plan, seed: int, first_deal: int, deals: int) -> pl.DataFrame:

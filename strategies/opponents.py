@@ -1,6 +1,6 @@
 """Any player, plug-ins too, as the opponent of people in a single game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from sim.errors import RunError
@@ -8,19 +8,18 @@ from sim.game import IllegalMove, Move, View
 from sim.game.notation import decode
 from sim.game.view import position_in, step_for
 from sim.model import RuleSet
-from strategies import minds
+from strategies import minds, warmup
 from strategies.lineup import Player
 from strategies.plugins import seats
 from strategies.plugins.coins import seeded_copy
 from strategies.plugins.loading import FAULTS, chooser, fault_in_words, load
 
 
-def prepare(player: Player, rules: RuleSet, on_compile: Callable[[], None]) -> None:
-    if player.plugin:
-        seats.prepare(player.plugin, on_compile)
-        return
-    for decider in minds.deciders_of(player, rules):
-        decider.prepare(on_compile)
+def prepare(players: Sequence[Player], rules: RuleSet, on_compile: Callable[[], None]) -> None:
+    """Load the machine code for single games with these players."""
+    deciders = [entry for player in players if not player.plugin for entry in minds.deciders_of(player, rules)]
+    warmup.prepare([*warmup.STEPS, *deciders, *warmup.entries_of(players, rules)], on_compile)
+    seats.prepare(players)
 
 
 class Opponent:

@@ -10,23 +10,16 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-PLAYERS = "strategies.core.players.entries"
-COMPILED_TOGETHER = (  # they share most of their kernels
-    [f"{PLAYERS}:{name}" for name in ("expert", "greedy", "buyer", "with_rules")],
-    [
-        *("strategies.core.batch.loop:play_batch", "strategies.core.batch.forks:play_forks"),
-        *(f"{PLAYERS}:{name}" for name in ("random", "search")),
-        *(f"sim.core.calls:{name}" for name in ("apply", "finish", "refusal", "list_moves", "count_shiftable")),
-    ],
-)
-
 
 def pytest_sessionstart(session):
     """Before the whole suite, compile once what every worker would else compile for itself."""
     if session.config.args_source == pytest.Config.ArgsSource.TESTPATHS and not hasattr(session.config, "workerinput"):
-        compilers = [subprocess.Popen([sys.executable, "-m", "strategies.warmup", *part]) for part in COMPILED_TOGETHER]
-        for compiler in compilers:
-            compiler.wait()
+        from strategies import warmup
+        from strategies.core.batch import forks, loop
+        from strategies.core.players.entries import buyer, expert, greedy, random, search, with_rules
+
+        players = buyer, expert, greedy, random, search, with_rules
+        warmup.prepare([loop.play_batch, forks.play_forks, *players, *warmup.STEPS])
 
 
 @pytest.fixture(scope="session")

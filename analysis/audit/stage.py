@@ -68,6 +68,11 @@ def calibrate(lab: Lab, allowance: int, look: float = 0) -> list[Table]:
     return tables
 
 
+def will_audit(lab: Lab) -> bool:
+    fitted = any(player.brain in (EXPERT, "search") for player in lab.players)
+    return fitted and lab.calibrates and lab.ledger.games >= FEWEST_GAMES
+
+
 def _closer_games(budget: int, allowance: int) -> float:
     games = min(budget * CLOSER_SHARE, allowance / 4)
     return games if games >= UNITS[1] else 0.0

@@ -17,7 +17,7 @@ from analysis.execution.cluster import ClusterPool
 from analysis.execution.jobs import Job, Results
 from analysis.execution.monitor import Monitor
 from sim.errors import InputError, RunError
-from strategies import batch
+from strategies import batch, warmup
 from strategies.lineup import Match
 from strategies.plugins import may_ignore_ctrl_c
 
@@ -45,8 +45,9 @@ class LocalPool:
 
     def run(self, jobs: Sequence[Job]) -> Results:
         kinds = {(id(job.match), job.kind): job for job in jobs}.values()
-        for job in kinds:
-            job.prepare(self._monitor.compiling)
+        with warmup.expecting(cores=self.workers):
+            for job in kinds:
+                job.prepare(self._monitor.compiling)
         parallel = Parallel(
             return_as="generator_unordered", batch_size=1, **self._backend([job.match for job in kinds])
         )

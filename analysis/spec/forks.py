@@ -33,7 +33,7 @@ class Forks(Sampler):
         return self.cost * match.seatings
 
     def columns(self, match: Match) -> Mapping[str, pl.DataType]:
-        return self.rows(match, 0, range(0)).schema if self.plan.probes else pl.Schema(forks.SCHEMA)
+        return forks.schema(self.plan)
 
     def prepare(self, match: Match, on_compile: Callable[[], None]) -> None:
         forks.prepare(match, on_compile)

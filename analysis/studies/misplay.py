@@ -63,7 +63,8 @@ def _calibrate(lab: Lab, allowance: int) -> Review:
     return lambda outcome: reviewed(outcome, tables)
 
 
-AUDIT_OF_TABLES, CALIBRATION = Stage(_audit_tables, stage.MEASURES), Stage(_calibrate, stage.MEASURES)
+AUDIT_OF_TABLES = Stage(_audit_tables, stage.MEASURES, stage.will_audit)
+CALIBRATION = Stage(_calibrate, stage.MEASURES, stage.will_audit)
 
 
 def reviewed(outcome: Outcome, tables: Sequence[stage.Table]) -> Outcome:

@@ -11,6 +11,10 @@ from analysis.spec.manifest import Manifest
 from analysis.spec.plan import Lab
 from analysis.stats import Ledger
 from sim.model import RuleSet
+from strategies import warmup
+from strategies.core.batch.forks import play_forks
+from strategies.core.batch.loop import play_batch
+from strategies.forks import can_be_forked
 
 STAGE_SHARE = 0.2  # of the default budget, at the most; and the most of a run's budget that the study gives up
 FOCUS_SHARE = 0.4  # of the default budget, for a run with a focus
@@ -25,6 +29,7 @@ class Stage:
 
     run: Callable[[Lab, int], Review | None]  # given the most games that it may ask for, whatever the run's budget
     measures: Collection[str] = ()
+    forks: Callable[[Lab], bool] = lambda lab: False  # whether it will fork games in this run
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,15 @@ class Study:
     defaults: Mapping[str, object] = field(default_factory=dict)  # of an experiment's keys
     subjects: Collection[str] = ()  # the kinds that it can focus on
     stages: Sequence[Stage] = ()
+    forks: Callable[[Lab], bool] = lambda lab: False  # whether it is likely to, if the first player can be forked
+
+    def entries(self, lab: Lab) -> list[warmup.AnyEntry]:
+        """The machine code that a run's games are known to need before the first is played."""
+        found: list[warmup.AnyEntry] = [play_batch, *warmup.entries_of(lab.players, lab.rules)]
+        for match in lab.variants.values():
+            found += warmup.entries_of(match.players, match.rules)
+        forks = (self.forks(lab) and can_be_forked(lab.players[0])) or any(stage.forks(lab) for stage in self.stages)
+        return [*found, play_forks] if forks else found
 
     def default_games(self, manifest: Manifest) -> int:
         share = FOCUS_SHARE if manifest.experiment.focus else 1

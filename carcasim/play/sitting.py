@@ -21,7 +21,6 @@ from sim.game import IllegalMove, Move
 from sim.game.game import game_at
 from sim.game.move import given_parts
 from sim.game.notation import decode, encode
-from sim.game.position import prepare
 from sim.game.rulebook import rulebook_of
 from sim.game.table import Seating, Table
 from strategies import opponents, roster
@@ -39,9 +38,7 @@ class Sitting:
         self.changes = 0  # tells a page that shows an earlier position
         saved = saving.load(folder, company.identity, company.seed)
         self._adviser = roster.player(JUDGE, company.rules)
-        prepare(on_compile)
-        for player in {self._adviser, *filter(None, company.players)}:
-            opponents.prepare(player, company.rules, on_compile)
+        opponents.prepare([self._adviser, *filter(None, company.players)], company.rules, on_compile)
         try:
             self._set_up(saved)
         except IllegalMove as reason:

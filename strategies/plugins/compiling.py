@@ -64,11 +64,6 @@ class Compiled:
     def _choose(self) -> Any:
         return numba.njit(boundscheck=True)(self.function)
 
-    def prepare(self, on_compile: Callable[[], None]) -> None:
-        for service in services.ENTRIES:
-            service.prepare(on_compile)
-        self.entry.prepare()
-
     @cached_property
     def entry(self) -> Entry[[Game, Rules, Mind, Workspace], int]:
         choose = self._choose

@@ -1,9 +1,10 @@
 """Answers the loop for the seats that plug-ins play in Python, and puts a plug-in's failure into words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from sim.core import calls
+from sim.core.jit import Entry
 from sim.core.state import Limits
 from sim.game import IllegalMove, View, recording
 from sim.game.game import game_at
@@ -15,6 +16,7 @@ from strategies.core.batch.loop import Batch
 from strategies.core.mind import IN_PYTHON, Mind
 from strategies.core.players.workspace import Workspace
 from strategies.lineup import Match, Player, Plugin
+from strategies.plugins import services
 from strategies.plugins.coins import seeded_copy
 from strategies.plugins.compiling import Compiled
 from strategies.plugins.loading import FAULTS, PluginFailure, chooser, fault_in_words, load
@@ -29,25 +31,29 @@ def cost(plugin: Plugin) -> float:
     return SECONDS_PER_TURN[plugin.compiled]
 
 
-def prepare(plugin: Plugin, on_compile: Callable[[], None]) -> None:
-    strategy = load(plugin)
-    if plugin.compiled:
-        strategy.prepare(on_compile)
-        return
-    for entry in VIEW_ENTRIES:
-        entry.prepare(on_compile)
+def entries_of(plugin: Plugin) -> Sequence[Entry[..., Any]]:
+    """What a plug-in's view calls. One that cannot be loaded says so here, before any wait for the compiler."""
+    load(plugin)
+    return services.ENTRIES if plugin.compiled else VIEW_ENTRIES
 
 
-def mind_of(player: Player) -> Mind:
-    assert player.plugin
-    decider = load(player.plugin).entry.address if player.plugin.compiled else IN_PYTHON
-    return Mind(decider=decider, ignores_tasks=player.ignores_tasks)
+def prepare(players: Iterable[Player]) -> None:
+    """Compile the plug-ins' own code, which is never stored."""
+    for player in players:
+        if player.plugin and player.plugin.compiled:
+            load(player.plugin).entry.prepare()
 
 
 class _ViewWithoutTasks(View):
     @property
     def tasks(self) -> list[str]:
         return []
+
+
+def mind_of(player: Player) -> Mind:
+    assert player.plugin
+    decider = load(player.plugin).entry.address if player.plugin.compiled else IN_PYTHON
+    return Mind(decider=decider, ignores_tasks=player.ignores_tasks)
 
 
 class Seats:

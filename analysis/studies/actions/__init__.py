@@ -27,6 +27,7 @@ from sim.model import RuleSet
 DEFAULT_GAMES = 200_000
 ADVICE_FROM, ADVICE_UP_TO = 20_000, 200_000  # the budgets between which the search for prices gets its share
 THOROUGH_FROM = 900_000  # games: edges under every other reading, and two re-fits of the players
+FORKS_FROM = 500  # games: in a shorter run the share for forks seldom pays for one deal
 ADVICE = "at the most, to search for better prices"
 FITTING, ABUSERS, REFITS = "fitting the buyer to these prices", "abusers", "two re-fits of the players"
 SHARES = {
@@ -109,4 +110,5 @@ STUDY = Study(
     seconds=1200,
     defaults={"team": True},
     subjects=("action",),
+    forks=lambda lab: lab.games >= FORKS_FROM,
 )

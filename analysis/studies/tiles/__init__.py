@@ -42,4 +42,5 @@ STUDY = Study(
     subjects=("role", "tile", "group", "figure", "token", "rule", "marking"),
     defaults={"sets": ("base", "millers-beekeepers")},
     stages=(misplay.AUDIT_OF_TABLES,),
+    forks=choices.likely_to_fork,
 )

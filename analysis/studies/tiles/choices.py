@@ -24,6 +24,7 @@ from strategies.forks import can_be_forked
 MEASURES = ("chosen", "always_cost", COST := "cost_per_choice")
 PILOT = "choices"  # the part that is free play
 PILOT_GAMES, FIRST_GAMES = 150, 350  # at each table
+FORKS_FROM = 2_500  # games: a shorter run seldom finds the roles of a choice in line, and so does not measure it
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,10 @@ def choices(rules: RuleSet) -> list[Choice]:
         home = Option(f"{role}-return", role, pl.col(f"choices_{role}") - stays, fork, declined=True)
         found.append([Option(f"{role}-stay", role, stays, fork), home])
     return found
+
+
+def likely_to_fork(lab: Lab) -> bool:
+    return lab.games >= FORKS_FROM and bool(choices(lab.rules))
 
 
 @dataclass
