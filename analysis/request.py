@@ -1,16 +1,16 @@
 """From what a user names and types to the manifest of a new run. All is read and checked, and nothing is written."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import cycle, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from analysis.real.reading import read_real
 from analysis.search import variants
 from analysis.spec import questions
-from analysis.spec.experiment import MAX_VARIANTS, Experiment, Flawed, flatten, merged, parse
+from analysis.spec.experiment import MAX_VARIANTS, Experiment, Flawed, Variant, flatten, merged, parse
 from analysis.spec.manifest import Manifest
 from analysis.studies.names import check_names
 from analysis.studies.registry import STUDIES, study_named
@@ -22,7 +22,9 @@ from sim.sets.values import as_key, as_list
 from sim.text import read_toml
 from strategies import roster
 from strategies.lineup import Match, Player
+from strategies.weighting import todays_name
 
+Seated = TypeVar("Seated", Experiment, Variant)
 SHIPPED = Path(__file__).with_name("shipped")
 TRIES = "tries"  # the one override that is no key of an experiment: it adds to the variants
 FOUNDATIONS = {"", "version", "study", "sets", "team"}  # with one of these wrong, further complaints would mislead
@@ -61,9 +63,11 @@ def draft(request: Request) -> Manifest:
     problems = Problems()
     manifest = None
     if experiment := _parse(table, folder, problems, source, request.overrides):
-        manifest = _resolve(experiment, request, problems, source)
+        manifest = _resolve(_with_todays_names(experiment), request, problems, source)
     problems.report()
+    assert experiment
     assert manifest
+    manifest.notes = tuple(_migration_notes(experiment))
     manifest.budget = manifest.experiment.games or study_named(manifest.experiment.study).default_games(manifest)
     manifest.experiment = manifest.experiment.model_copy(update={"folder": _anchor(manifest.experiment)})
     return Manifest.model_validate_json(manifest.model_dump_json())  # as a resumed run will see it
@@ -124,6 +128,25 @@ def _parse(
     if wrong & FOUNDATIONS:
         return None
     return _parse({k: v for k, v in table.items() if as_key(k) not in wrong}, folder, problems, source, overrides)
+
+
+def _with_todays_names(experiment: Experiment) -> Experiment:
+    def renamed(part: Seated) -> Seated:
+        return part.model_copy(update={"strategies": part.strategies and tuple(map(todays_name, part.strategies))})
+
+    variants = {name: renamed(variant) for name, variant in experiment.variants.items()}
+    tournament = {
+        key: todays_name(value) if isinstance(value, str) else value for key, value in experiment.tournament.items()
+    }
+    return renamed(experiment).model_copy(update={"variants": variants, "tournament": tournament})
+
+
+def _migration_notes(experiment: Experiment) -> Iterator[str]:
+    tables = (experiment, *experiment.variants.values())
+    for name in dict.fromkeys(name for table in tables for name in table.strategies or ()):
+        if todays_name(name) != name:
+            yield f"{name} no longer exists, so today's {todays_name(name)} plays in its place."
+        yield from roster.notes_on(name, experiment.folder)
 
 
 def _resolve(experiment: Experiment, request: Request, problems: Problems, source: str) -> Manifest | None:

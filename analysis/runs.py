@@ -37,6 +37,8 @@ def open_lab(folder: Path, wanted: Manifest, pool: Pool, monitor: Monitor | None
         if manifest.budget > wanted.budget:
             monitor.note(f"{folder} already holds a run of {manifest.budget:,} games, so all of them are used.")
         lab = StoredLab(folder, manifest, pool, monitor)
+        for note in wanted.notes:
+            monitor.note(note)
         _report_state(lab, monitor)
         for store in lab.stores.values():
             store.tidy()
@@ -59,6 +61,11 @@ def resumed(folder: Path, wanted: Manifest) -> Manifest:
     except OSError as error:
         raise _unwritable(folder, error) from None
     stored = read_manifest(folder)
+    if stored.is_closed:
+        raise InputError(
+            f"{folder} was played by carcasim {stored.version} with engine {stored.engine}, and this is engine "
+            f"{wanted.engine}: it can be read, but takes no more games. Leave out --out, or choose another folder"
+        )
     if found := differences(stored, wanted):
         raise InputError(f"{folder} holds another experiment: {found}. Leave out --out, or choose another folder")
     stored.rules = stored.rules.with_looks_of(wanted.rules)

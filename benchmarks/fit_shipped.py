@@ -75,10 +75,10 @@ def _moved(weights: dict[str, float], names: Sequence[str], steps: Vector) -> di
 def from_pairs(table: Table, weights: dict[str, float], names: Sequence[str], seed: int) -> Evidence:
     """A game's result is each seat's share of a softened win, which tells far more than who won.
 
-    What a farm is worth depends on how the others farm, so at half of the full tables the other seats go to `expert-1`.
+    What a farm is worth depends on how the others farm, so at half of the full tables the other seats go to `farmer`.
     """
     rules, is_mixed = table.rules(), table.seats > 3 and seed % 2
-    field = [dict(weighting.shipped("expert-1").weights)] * (table.seats - 2) * is_mixed
+    field = [dict(weighting.shipped("farmer").weights)] * (table.seats - 2) * is_mixed
     deal_cost = batch.cost(usual := _seated(rules, table.seats, {}, {}, *field)) * usual.seatings
     deals = max(1, round(SECONDS_PER_PAIR / deal_cost))
     pairs = max(8, round(SECONDS_PER_TABLE / deal_cost / deals))
@@ -171,8 +171,8 @@ def fit(stage: str, weights: dict[str, float], rounds: int, seed: int, jobs: int
 def write(path: Path, weights: dict[str, float]) -> None:
     head = FILE.read_text(encoding="utf-8").partition("\n[weights]")[0]
     order = [f"{weighting.PER}{trait}." * bool(trait) + name for trait in ("", *TRAITS) for name in weighting.DIALS]
-    start = weighting.shipped("expert-1").weights
-    lines = [f"{name} = {weights[name]:.3g}\n" for name in order if weights.get(name, 0.0) != start.get(name, 0.0)]
+    of_teams = weighting.shipped("expert").weights.keys() - weighting.shipped("expert").own
+    lines = [f"{name} = {weights[name]:.3g}\n" for name in order if name in weights and name not in of_teams]
     path.write_text(f"{head}\n[weights]\n{''.join(lines)}", encoding="utf-8")
 
 

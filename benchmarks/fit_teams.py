@@ -58,10 +58,8 @@ def fit(trainer: Trainer, games: int, seed: int, doubt: float, remember: Callabl
 
 
 def write(weights: Mapping[str, float]) -> None:
-    """Those that differ from the first version's."""
-    text, first = FILE.read_text(encoding="utf-8"), weighting.shipped("expert-1").team_weights
-    changed = [name for name in weighting.DIALS if weights.get(name, 0.0) != first.get(name, 0.0)]
-    lines = "".join(f"{name} = {weights.get(name, 0.0):.4g}\n" for name in changed)
+    text = FILE.read_text(encoding="utf-8")
+    lines = "".join(f"{name} = {weights[name]:.4g}\n" for name in weighting.DIALS if name in weights)
     FILE.write_text(f"{text[: text.index('[team_weights]')]}[team_weights]\n{lines}", encoding="utf-8")
 
 

@@ -8,6 +8,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from pyarrow.parquet import read_metadata
+
 CARCASIM = (sys.executable, "-m", "carcasim")
 
 
@@ -17,6 +19,7 @@ class Cost:
     cpu: float
     peak_bytes: int
     stored_bytes: int = 0
+    moves_bytes: int = 0  # of those
 
 
 def measure(*command: object) -> Cost:
@@ -34,7 +37,14 @@ def run(games: int, *flags: object, study: str = "games") -> Cost:
     with tempfile.TemporaryDirectory() as folder:
         cost = measure(*CARCASIM, "run", study, "--games", games, "--out", folder, *flags)
         stored = sum(path.stat().st_size for path in Path(folder, "games").iterdir())
-    return Cost(cost.wall, cost.cpu, cost.peak_bytes, stored)
+        moves = sum(map(_moves_bytes, Path(folder, "games").iterdir()))
+    return Cost(cost.wall, cost.cpu, cost.peak_bytes, stored, moves)
+
+
+def _moves_bytes(shard: Path) -> int:
+    held = read_metadata(shard)
+    place = held.schema.names.index("moves")
+    return sum(held.row_group(group).column(place).total_compressed_size for group in range(held.num_row_groups))
 
 
 def judge(label: str, value: float, *, least: float | None = None, most: float | None = None, note: str = "") -> bool:

@@ -20,7 +20,8 @@ def main() -> None:
         judge("peak memory, GB", large.peak_bytes / 1e9, most=1.5),
         judge("time, large run over small", large.wall / small.wall, most=11),
         judge("memory, large run over small", large.peak_bytes / small.peak_bytes, most=1.5),
-        judge("stored bytes per game", large.stored_bytes / options.games, most=100),
+        judge("bytes per game, without its moves", (large.stored_bytes - large.moves_bytes) / options.games, most=100),
+        judge("bytes of moves per game", large.moves_bytes / options.games, most=200),
     ]
     sys.exit(not all(results))
 

@@ -7,7 +7,6 @@ unless it is given. A floor is judged by the figure itself; one marked "clearly"
 import argparse
 import secrets
 import sys
-import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -17,7 +16,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from tables import USUAL
 
 from analysis.execution.jobs import Job
 from analysis.execution.pool import LocalPool
@@ -26,13 +24,11 @@ from carcasim.console import Progress
 from sim.errors import InputError
 from sim.model import RuleSet
 from sim.sets import load_rules
-from strategies import batch, roster
+from strategies import roster
 from strategies.lineup import Match, Player
 
 SETS = {"base": ("base",), "millers": ("base", "millers-beekeepers")}
 LADDER = (("greedy", "random", 0.99, 20_000), ("expert", "greedy", 0.75, 20_000), ("search", "expert", 0.60, 1_000))
-OVER_FIRST = {"base, 2": 1.0, "millers, 2": 1.0, "base, 4": 1.35, "big box, 4": 1.7}  # times an even share
-SHARE_OF_SPEED, SPEED_TURNS = 0.7, 20
 GAMES, TEAM_GAMES = 10_000, 6_000
 FEWEST_DEALS = 2
 BY_TILE = 40
@@ -91,22 +87,14 @@ class Bench:
 
     def lines(self) -> dict[str, Callable[[], bool]]:
         ladder = {f"{step[0]}-{sets}": partial(self.ladder, sets, *step) for step in LADDER for sets in SETS}
-        first = {
-            f"first-{name.replace(', ', '-').replace(' ', '-')}": partial(self.over_first, name) for name in OVER_FIRST
+        return ladder | {
+            "greedy-score": self.greedy_score,
+            "tasks": self.tasks,
+            "buying": self.buying,
+            "pursuit": self.pursuit,
+            "cheap-actions": self.cheap_actions,
+            "miller": self.miller,
         }
-        return (
-            ladder
-            | first
-            | {
-                "first-speed": self.speed_of_first,
-                "greedy-score": self.greedy_score,
-                "tasks": self.tasks,
-                "buying": self.buying,
-                "pursuit": self.pursuit,
-                "cheap-actions": self.cheap_actions,
-                "miller": self.miller,
-            }
-        )
 
     def play(self, rules: RuleSet, games: int, *players: Player, **options: Any) -> pl.DataFrame:
         """Those given, but at least two, or two teams of two, unless `seats` says otherwise."""
@@ -130,27 +118,6 @@ class Bench:
         rules = load_rules(SETS[sets])
         wins = self.wins(rules, games, roster.player(stronger, rules), roster.player(weaker, rules))
         return at_least(f"{stronger} beats {weaker}, {sets}", Figure.mean(wins).as_share(), floor)
-
-    def over_first(self, name: str) -> bool:
-        """One `expert` among players of `expert-1`."""
-        rules, seats = USUAL[name].rules(), USUAL[name].seats
-        rows = self.play(rules, 2 * GAMES, expert(rules), *[roster.player("expert-1", rules)] * (seats - 1))
-        shares = by_deal(rows.filter(entry=0), pl.col("win").mean() * seats)
-        return at_least(f"expert among expert-1, {name}", Figure.mean(shares), OVER_FIRST[name])
-
-    def speed_of_first(self) -> bool:
-        """Games per CPU second, timed in turns."""
-        holds = []
-        for name in OVER_FIRST:
-            rules, seconds = USUAL[name].rules(), np.zeros((SPEED_TURNS + 1, 2))
-            for turn, place in np.ndindex(seconds.shape):
-                players = (roster.player(("expert", "expert-1")[place], rules),) * USUAL[name].seats
-                began = time.process_time()
-                batch.play(Match(rules=rules, players=players), self.seed, 50 * turn, 50)
-                seconds[turn, place] = time.process_time() - began
-            ratio = Figure.mean(seconds[1:, 1] / seconds[1:, 0])
-            holds.append(at_least(f"expert's speed over that of expert-1, {name}", ratio, SHARE_OF_SPEED))
-        return all(holds)
 
     def greedy_score(self) -> bool:
         rules = load_rules(SETS["base"])

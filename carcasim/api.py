@@ -85,13 +85,8 @@ class Result:
         manifest = self._lab.manifest
         return self._lab.store.scan_arms(key for n in manifest.experiment.tables for key in manifest.plain_arms(n))
 
-    def turns(self, games: int | Iterable[int], *, strategies: str | Sequence[Any] | None = None) -> pd.DataFrame:
-        """A row per placement, purchase and discard of these games, which are played again for it.
-
-        `strategies` are your own files or objects of the plug-ins that played them. The run's copies are never run.
-        """
-        names, objects = _cast(strategies)
-        replays.trust([name for name in names or () if name not in objects])
+    def turns(self, games: int | Iterable[int]) -> pd.DataFrame:
+        """A row per placement, purchase and discard of these games."""
         numbers = games if isinstance(games, Iterable) and not isinstance(games, str) else [games]
         monitor = Progress()
         rows = [row for number in numbers for row in replays.turn_rows(self._lab, number, monitor)]

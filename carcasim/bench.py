@@ -13,8 +13,7 @@ from sim.sets.values import as_list
 from strategies import batch
 from strategies.lineup import Match
 
-GAMES = {"random": 50_000, "greedy": 5_000, "expert-1": 2_000, "expert": 2_000}
-REFITTED = "expert"  # its weights may change with any release, so the usual signature leaves it out
+GAMES = {"random": 50_000, "greedy": 5_000, "expert": 2_000}
 OTHER_SECONDS = 2
 
 
@@ -30,7 +29,7 @@ def bench(given: Mapping[str, Any]) -> None:
         batch.prepare(match, Terminal().compiling)
         with killed_by_ctrl_c():
             rate, score, own = _measure(match, manifest.seed, games)
-        signature.update(b"" if name == REFITTED and "strategies" not in given else own.encode())
+        signature.update(own.encode())
         say(f"{name:<{width}}  {games:>10,}  {rate:>20,.{0 if rate >= 100 else 2}f}  {score:>10.2f}  {own}")
     say(f"signature {signature.hexdigest()[:12]}")
 

@@ -241,14 +241,11 @@ def replay(
     ] = None,
     record: Annotated[bool, Option("--record", help="Print the game as a line of JSON instead.")] = False,
     out: Annotated[Path | None, Option(metavar="FILE", help="Write the page here instead.")] = None,
-    strategies: Annotated[
-        str | None, Option(metavar="A,B", help="Your own files of the plug-ins that played it; a run's are never run.")
-    ] = None,
 ) -> None:
     """Write one game as a page to step through."""
     from carcasim import commands
 
-    commands.replay(source, game, record, out, strategies or "")
+    commands.replay(source, game, record, out)
 
 
 @app.command()

@@ -85,7 +85,7 @@ def report(folder: Path, real: Sequence[str] = ()) -> None:
     _tell(lab, outcome)
 
 
-def replay(source: Path, game: str | None, record: bool, out: Path | None, strategies: str = "") -> None:
+def replay(source: Path, game: str | None, record: bool, out: Path | None) -> None:
     if record and out:
         raise InputError("--record prints the game and writes no page: leave out --out, or redirect with > FILE")
     if out and out.suffix.lower() not in (".html", ".htm"):
@@ -96,9 +96,7 @@ def replay(source: Path, game: str | None, record: bool, out: Path | None, strat
     elif source.suffix.lower() in (".jsonl", ".json") and not source.exists():
         raise InputError(f"there is no file {source}: give a file of game records, or a run's folder")
     else:
-        lab = reopen(source)
-        replays.trust(strategies)
-        found = replays.from_run(lab, game, monitor)
+        found = replays.from_run(reopen(source), game, monitor)
     if record:
         say(json.dumps(found.record()))
         return

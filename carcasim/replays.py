@@ -1,6 +1,5 @@
-"""Single games of a run or of a record file, played again."""
+"""Single games of a run or of a record file, replayed from their moves."""
 
-import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,9 +9,8 @@ import polars as pl
 
 from analysis.execution.lab import StoredLab
 from analysis.execution.monitor import Monitor
-from analysis.files import write_whole
 from analysis.spec.manifest import StoredArm
-from reports.text import listed, one_line, slug
+from reports.text import slug
 from sim import records
 from sim.core import calls
 from sim.core.state import STAY_FREE
@@ -22,17 +20,15 @@ from sim.game.game import table_of
 from sim.game.position import Position, copied
 from sim.game.rulebook import rulebook_of
 from sim.game.table import Seating, Table
-from sim.sets.values import as_int, as_list
+from sim.sets.values import as_int
 from sim.version import VERSION
 from strategies import batch, minds, roster
 from strategies.lineup import Match, Player
 from strategies.players import best_moves
-from strategies.plugins import Untrusted, names_a_plugin, player_from_file
+from strategies.rows import MOVES
 
-RECORDS = "records"  # in a run's folder: the games that its report links to
 REPORT = "report.html"
 JUDGE = "expert"  # who values the moves of a player that has no values of its own
-CHANGED = "a plug-in that tosses its own coins, or keeps something from one game to the next, cannot be replayed"
 
 
 @dataclass(frozen=True)
@@ -44,6 +40,7 @@ class Replay:
     players: tuple[Player, ...]  # by seat; none for a game from a file
     lead: str
     path: Path  # where its page belongs
+    is_of_another_engine: bool = False
 
     def record(self) -> dict[str, Any]:
         return {"id": self.id} | recording.write(self.table)
@@ -60,7 +57,9 @@ class Replay:
         def advise(position: Position, count: int) -> list[tuple[int, float]]:
             return best_moves(position, judges[position.now.decider], count)
 
-        borrowed = tuple(map(_borrowed, self.players)) or (f"a record holds none, so they are {JUDGE}'s",) * seats
+        changed = "the players have changed since this game" * self.is_of_another_engine
+        borrowed = tuple(_borrowed(player) or changed for player in self.players)
+        borrowed = borrowed or (f"a record holds none, so they are {JUDGE}'s",) * seats
         back = REPORT if self.players and path.parent.resolve() == self.path.parent.resolve() else ""
         judge = Judge(advise, borrowed)
         return page.write(self.table, path, title=f"Game {self.id}", lead=self.lead, judge=judge, back=back)
@@ -80,15 +79,6 @@ def _borrowed(player: Player) -> str:
     return ""
 
 
-def trust(strategies: object) -> None:
-    """Load the user's own plug-ins, so that games which their equals played can be played again."""
-    for name in map(str, as_list(strategies) if strategies else ()):
-        if names_a_plugin(name):
-            player_from_file(name)
-        elif name.strip().lower() not in roster.BUILT_IN and not name.lower().endswith(".toml"):
-            raise InputError(f"strategies: {name!r:.60} is no plug-in: name its file, as in bot.py or bot.py:Bot")
-
-
 def from_run(lab: StoredLab, game: object, monitor: Monitor) -> Replay:
     number = _number(lab, game)
     arm, rows = _stored(lab, number)
@@ -97,30 +87,16 @@ def from_run(lab: StoredLab, game: object, monitor: Monitor) -> Replay:
     players = match.players[seating:] + match.players[:seating]
     limits = tuple(minds.limits_of(player, match.rules) for player in players)
     seats = Seating(limits, match.play_on, tuple(player.name for player in players))
-    calls.apply.prepare(monitor.compiling)
-    table = _kept(_record_path(lab, rows), match, seats)
-    if not table:
-        _prepare(match, number, monitor)
-        table = _played_again(lab, arm, match, seats, rows)
+    for entry in (calls.apply, calls.refusal):
+        entry.prepare(monitor.compiling)
+    if MOVES in rows.columns:
+        table = Table.deal(rulebook_of(match.rules), seats, arm.seed, deal)
+        _follow(lab, table, rows)
+    else:
+        table = _recorded(lab, rows, match, seats)
     variant = f" of the variant {arm.variant}" if arm.variant else ""
     lead = f"Deal {deal}{variant}, from the run {lab.folder.resolve().name}."
-    return Replay(str(number), table, players, lead, lab.folder / f"game-{number}.html")
-
-
-def _prepare(match: Match, number: int, monitor: Monitor) -> None:
-    try:
-        batch.prepare(match, monitor.compiling)
-    except Untrusted:
-        lacking = {one.name: one.plugin for one in match.players if one.plugin and not one.plugin.is_trusted}
-        way = (
-            "name your own file, with the name and text that it had then: carcasim replay DIR GAME --strategies FILE.py"
-            if all(plugin.file_name for plugin in lacking.values())
-            else "give your own object, as it was then: result.turns(GAME, strategies=[...])"
-        )
-        raise InputError(
-            f"game {number} was played by the plug-in {one_line(listed(lacking))}, and carcasim never runs the code "
-            f"that a run's folder holds. To play it again, {way}"
-        ) from None
+    return Replay(str(number), table, players, lead, lab.folder / f"game-{number}.html", lab.manifest.is_closed)
 
 
 def _number(lab: StoredLab, game: object) -> int:
@@ -138,8 +114,7 @@ def _stored(lab: StoredLab, number: int) -> tuple[StoredArm, pl.DataFrame]:
         if number in arm.numbers and not arm.superseded:
             deal = arm.numbers.index(number) // arm.seatings
             for shard in (shard for shard in lab.store.shards(key) if shard.first <= deal < shard.stop):
-                columns = ["game", "deal", "seating", "score", "moves_hash"]
-                return arm, pl.read_parquet(shard.path.read_bytes(), columns=columns).filter(game=number)
+                return arm, pl.read_parquet(shard.path.read_bytes()).filter(game=number)
     raise InputError(f"{lab.folder} holds no game {number}. {_numbers_held(lab)}")
 
 
@@ -155,19 +130,25 @@ def _numbers_held(lab: StoredLab) -> str:
     return f"Its games are numbered from 0 to {arm.deals * arm.seatings - 1}{others}"
 
 
-def _record_path(lab: StoredLab, rows: pl.DataFrame) -> Path:
-    """Named by its moves too, so that it is never taken for another game that has come to have its number."""
-    return lab.folder / RECORDS / f"game-{rows['game'][0]}-{rows['moves_hash'][0]:08x}.jsonl"
+def _follow(lab: StoredLab, table: Table, rows: pl.DataFrame) -> None:
+    unlike = "does not come out as it was stored, since its moves"
+    try:
+        table.follow(rows[MOVES][0])
+    except ValueError as reason:
+        raise _needs_its_version(lab, rows, f"{unlike} do not fit ({reason})") from None
+    if table.position.scores != rows["score"].to_list():
+        raise _needs_its_version(lab, rows, f"{unlike} give other scores")
 
 
-def _kept(path: Path, match: Match, seats: Seating) -> Table | None:
-    """The game as it was stored whole, which needs none of its players. A damaged one is as good as none."""
+def _recorded(lab: StoredLab, rows: pl.DataFrame, match: Match, seats: Seating) -> Table:
+    """A run from before moves were stored has records of the games that its report links to."""
+    path = lab.folder / "records" / f"game-{rows['game'][0]}-{rows['moves_hash'][0]:08x}.jsonl"
     try:
         table = table_of(records.replay(next(records.read(path)), match.rules)) if path.is_file() else None
     except (InputError, RunError):
-        return None
+        table = None
     if not (table and table.position.over):
-        return None
+        raise _needs_its_version(lab, rows, "was stored without its moves")
     limits = tuple(map(copied, seats.limits))
     for each in limits:
         each.stay = STAY_FREE  # a record gives every stay as a choice
@@ -175,40 +156,22 @@ def _kept(path: Path, match: Match, seats: Seating) -> Table | None:
     return table
 
 
-def _played_again(lab: StoredLab, arm: StoredArm, match: Match, seats: Seating, rows: pl.DataFrame) -> Table:
-    deal = rows["deal"][0]
-    steps, moves_hash = batch.retrace(match, arm.seed, deal, rows["seating"][0])
-    table = Table.deal(rulebook_of(match.rules), seats, arm.seed, deal)
-    for step in steps:
-        table.take(step)
-    if (moves_hash, table.position.scores) != (rows["moves_hash"][0], rows["score"].to_list()):
-        raise RunError(f"game {rows['game'][0]} does not come out as it was stored: {_why_changed(lab, match)}")
-    return table
-
-
-def _why_changed(lab: StoredLab, match: Match) -> str:
-    manifest = lab.manifest
-    same = (manifest.version, manifest.engine) == (VERSION, batch.ENGINE)
-    if same and any(player.plugin for player in match.players):
-        return CHANGED
-    return (
-        f"it needs the carcasim that played it, version {manifest.version} with engine {manifest.engine}; "
-        f"this is {VERSION} with engine {batch.ENGINE}"
+def _needs_its_version(lab: StoredLab, rows: pl.DataFrame, why: str) -> RunError:
+    return RunError(
+        f"game {rows['game'][0]} {why}: it needs the carcasim that played it, version {lab.manifest.version} with "
+        f"engine {lab.manifest.engine}; this is {VERSION} with engine {batch.ENGINE}"
     )
 
 
 def write_linked(lab: StoredLab, games: Iterable[int], monitor: Monitor) -> dict[int, str]:
-    """Store these games whole and write their pages. One that cannot be played again gets no page."""
+    """Write these games' pages. One that cannot be replayed gets none."""
     links, failures = {}, []
     for number in games:
         try:
             replay = from_run(lab, number, monitor)
-        except (InputError, RunError) as error:  # its shard is lost, or its players have changed
+        except (InputError, RunError) as error:  # its shard is lost, or its moves were never stored
             failures.append(error)
             continue
-        path = _record_path(lab, _stored(lab, number)[1])
-        path.parent.mkdir(exist_ok=True)
-        write_whole(path, f"{json.dumps(replay.record())}\n".encode())
         links[number] = replay.write(replay.path, monitor).name
     if failures:
         monitor.note(f"The report has no link to {len(failures)} of the games that it names, since {failures[0]}.")

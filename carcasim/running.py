@@ -123,10 +123,10 @@ def partial_notice(lab: StoredLab) -> str:
     count = sum(len(store.damaged) for store in lab.stores.values())
     damage = "" if not count else " A shard is damaged." if count == 1 else f" {count} shards are damaged."
     earlier = " The figures are those that it last concluded." * (lab.folder / CONCLUSIONS).is_file()
+    way = "Only the carcasim that began it can" if lab.manifest.is_closed else "The command that started it will"
     return (
         f"This run is partial: {lab.stored_games():,} games of a budget of {lab.manifest.budget:,} are stored.{damage}"
-        f"{earlier} "
-        "The command that started it will finish it."
+        f"{earlier} {way} finish it."
     )
 
 

@@ -32,7 +32,7 @@ def train(request: Request, jobs: int | None, cluster: str | None, out: Path | N
     monitor = Terminal()
     with closing(open_pool(jobs, cluster, monitor)) as pool, locked(folder):
         fit = wanted.resumed(folder)
-        for note in fit.setup.rules.notes:
+        for note in (*fit.setup.rules.notes, *wanted.setup.notes):
             say(note)
         _, confirmation = fit.finish(folder, pool, monitor)
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -48,16 +48,23 @@ def _plan(request: Request) -> StoredFit:
     given = {key: value for key, value in request.overrides.items() if key != "strategies"}
     manifest = draft(Request(request.what, given))
     rules, seats = manifest.rules, manifest.experiment.seats
-    start = _start(request.overrides, rules)
+    name = _name(request.overrides)
+    start = _start(name, rules)
     games = manifest.budget if "games" in given else training_games(rules, start, seats)
-    return StoredFit.new(rules, start, seats=seats, games=games, seed=manifest.seed)
+    fit = StoredFit.new(rules, start, seats=seats, games=games, seed=manifest.seed)
+    fit.setup.notes = roster.notes_on(name)
+    return fit
 
 
-def _start(given: Mapping[str, Any], rules: RuleSet) -> Player:
+def _name(given: Mapping[str, Any]) -> str:
     names = {name.strip() for name in re.split("[,;]", given.get("strategies", "expert"))} - {""}
     if len(names) != 1:
         raise InputError(f"train fits one strategy at a time: give --strategies one of {FITTABLE}")
-    start = roster.player(names.pop(), rules)
+    return names.pop()
+
+
+def _start(name: str, rules: RuleSet) -> Player:
+    start = roster.player(name, rules)
     if not can_be_fitted(start):
         reason = {"random": "it has no weights", "greedy": "greedy play is a fixed yardstick"}
         why = reason.get(start.brain, "a plug-in has no weights that carcasim can see")

@@ -8,7 +8,7 @@ from typing import Literal
 
 from sim.model_parts import Count as Count
 from sim.model_parts import Named as Named
-from sim.model_parts import Near, Things, optional
+from sim.model_parts import Near, Things
 from sim.model_parts import Part as Part
 from sim.model_parts import Stage as Stage
 from sim.model_rules import Rule as Rule
@@ -28,7 +28,7 @@ class Terrain(Named):
     counts: str = ""  # the field only
     flows: bool = False  # the river, which the river pile must continue
     colour: str = ""
-    needs_room: bool = optional(False)  # in place of the rule on bends; a river that forks always does
+    needs_room: bool = False  # in place of the rule on bends; a river that forks always does
 
 
 class Marking(Named):
@@ -42,18 +42,18 @@ class Marking(Named):
     end_rate: int | None = None
     object: bool = False  # the 3x3 block around it is an object that rotations and moves must respect
     on: str = ""  # the terrain that it lies on where a tile does not say; empty for the tile as a whole
-    counts_as: str = optional("")  # another marking, which each copy of this one is too
-    add_rate: int = optional(0)  # these five hold for each copy, or once, as `per` says
-    end_add_rate: int = optional(0)
-    factor: float = optional(1.0)
-    end_factor: float | None = optional(None)  # if it differs
-    field_factor: int = optional(1)  # its finished city counts as so many for a field
-    never_joins: tuple[str, ...] = optional(())
-    never_finished: bool = optional(False)
-    no_figure: bool = optional(False)  # none may be put on its tile
-    max_near: Near | None = optional(None)
-    min_near: Near | None = optional(None)
-    picture: str = optional("")  # the name of the designer's own file; its pixels are in the rule set's `pictures`
+    counts_as: str = ""  # another marking, which each copy of this one is too
+    add_rate: int = 0  # these five hold for each copy, or once, as `per` says
+    end_add_rate: int = 0
+    factor: float = 1.0
+    end_factor: float | None = None  # if it differs
+    field_factor: int = 1  # its finished city counts as so many for a field
+    never_joins: tuple[str, ...] = ()
+    never_finished: bool = False
+    no_figure: bool = False  # none may be put on its tile
+    max_near: Near | None = None
+    min_near: Near | None = None
+    picture: str = ""  # the name of the designer's own file; its pixels are in the rule set's `pictures`
 
     @property
     def changes_pay(self) -> bool:
@@ -78,7 +78,7 @@ class Tile(Named):
     stand_in: bool = False
     group: str = ""  # tiles that studies take out together
     dealt_as: str = ""  # the id whose place in every deal it takes; a twin names the tile that it replaces
-    order: int = optional(0)  # within its pile, tiles of a lower order are drawn first
+    order: int = 0  # within its pile, tiles of a lower order are drawn first
 
     @property
     def rank(self) -> tuple[bool, bool, int]:
@@ -91,18 +91,18 @@ class Figure(Named):
     strength: int = 1
     meeple: bool = False  # goes wherever a meeple may, and is one for the actions
     recall: bool = False  # may be taken home from a role in place of putting a figure, scoring as at the end
-    terrains: tuple[str, ...] = optional(())  # it goes on these only, and into no roles but `roles`
-    roles: tuple[str, ...] = optional(())
-    beside_own: bool = optional(False)  # only on a feature where its owner has a follower
-    may_join: bool = optional(False)  # on an occupied feature too
-    second: bool = optional(False)  # it may also follow another figure onto the same tile
-    after_recall: bool = optional(False)  # as a second figure, it may follow a recall too
-    counted_strength: Things | None = optional(None)  # added to `strength`
-    add_rate: int = optional(0)
-    end_add_rate: int = optional(0)
-    factor: float = optional(1.0)
-    end_factor: float | None = optional(None)
-    only_owner: bool = optional(False)  # those four change the pay of no other holder
+    terrains: tuple[str, ...] = ()  # it goes on these only, and into no roles but `roles`
+    roles: tuple[str, ...] = ()
+    beside_own: bool = False  # only on a feature where its owner has a follower
+    may_join: bool = False  # on an occupied feature too
+    second: bool = False  # it may also follow another figure onto the same tile
+    after_recall: bool = False  # as a second figure, it may follow a recall too
+    counted_strength: Things | None = None  # added to `strength`
+    add_rate: int = 0
+    end_add_rate: int = 0
+    factor: float = 1.0
+    end_factor: float | None = None
+    only_owner: bool = False  # those four change the pay of no other holder
 
     @property
     def is_helper(self) -> bool:
@@ -124,7 +124,7 @@ class Role(Named):
     """A figure that scores for its owner alone. After any stage but the last it may stay or go home."""
 
     figure: str = "meeple"  # a figure with `meeple` set stands for every such figure
-    other_figures: tuple[str, ...] = optional(())  # that may take it too, if they are in play
+    other_figures: tuple[str, ...] = ()  # that may take it too, if they are in play
     stands_on: tuple[str, ...] = ()  # markings; none means any field of the tile
     spot: Literal["role", "place"] = "role"  # records name the spot by the role's id, or by the marking
     source: str = ""  # the name that its points are booked under; the id where it is empty
@@ -161,8 +161,8 @@ class Task(Named):
     own: bool = False  # for measures finished and rings: only features that the team scored
     lead: bool = False  # standing: the team's count less the other team's; with `finished` it implies `own`
     min_tiles: int = 0  # tiles on the table
-    count: Things | None = optional(None)  # for measure = count
-    min_size: int = optional(0)  # for measures finished and rings: only features of at least this many tiles
+    count: Things | None = None  # for measure = count
+    min_size: int = 0  # for measures finished and rings: only features of at least this many tiles
 
 
 class Action(Named):
@@ -173,7 +173,7 @@ class Action(Named):
     tiles: int = 3  # for effect = draw
     terrains: tuple[str, ...] = ()  # for recall, claim and join; none means all (recall), or all but the field
     roles: tuple[str, ...] = ()  # for claim; for recall, none means every role held by a meeple
-    price_rise: int = optional(0)  # each purchase makes it this much dearer for the team
+    price_rise: int = 0  # each purchase makes it this much dearer for the team
 
 
 class Team(Part):
@@ -187,9 +187,9 @@ class Team(Part):
     allow_debt: bool = False
     claim_replaces_meeple: bool = False
     change_is_chosen: bool = False
-    occupy_by_majority: bool = optional(False)  # a team occupies a feature only where it would score it
-    occupy_finished: bool = optional(False)  # a feature that the team scored stays occupied
-    one_deck: bool = optional(False)  # both hands come from one deck of tasks
+    occupy_by_majority: bool = False  # a team occupies a feature only where it would score it
+    occupy_finished: bool = False  # a feature that the team scored stays occupied
+    one_deck: bool = False  # both hands come from one deck of tasks
 
 
 class RuleSet(Part):
@@ -207,12 +207,12 @@ class RuleSet(Part):
     team: Team | None = None  # None in a game without teams
     settings: tuple[tuple[str, int | bool | str | tuple[str | int, ...]], ...] = ()  # the keys changed from the files
     notes: tuple[str, ...] = ()  # what loading wants the user to know
-    rules: tuple[Rule, ...] = optional(())  # in the order in which they are carried out
-    tokens: tuple[Token, ...] = optional(())
-    pictures: tuple[tuple[str, str], ...] = optional(())  # by marking, a small PNG file in base64
-    players: tuple[int, ...] = optional(())  # the numbers of players that its sets are for, if they say
-    titles: tuple[tuple[str, str], ...] = optional(())  # a set file's `name`, by its id and by its entry in `sets`
-    start_is_ordinary: bool = optional(False)  # it is no set's own start tile, so if replaced it goes into the pile
+    rules: tuple[Rule, ...] = ()  # in the order in which they are carried out
+    tokens: tuple[Token, ...] = ()
+    pictures: tuple[tuple[str, str], ...] = ()  # by marking, a small PNG file in base64
+    players: tuple[int, ...] = ()  # the numbers of players that its sets are for, if they say
+    titles: tuple[tuple[str, str], ...] = ()  # a set file's `name`, by its id and by its entry in `sets`
+    start_is_ordinary: bool = False  # it is no set's own start tile, so if replaced it goes into the pile
 
     def with_looks_of(self, other: "RuleSet | None") -> "RuleSet":
         """With the pictures and titles of other rules, or with none. They make no difference to a game."""

@@ -1,10 +1,8 @@
 """What the parts of a rule set are built on, and the counts that roles, rules, figures, markings and tasks share."""
 
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
-
-T = TypeVar("T")
+from pydantic import BaseModel, ConfigDict
 
 Where = Literal[
     "3x3", "ring", "5x5", "field", "roads",
@@ -24,21 +22,10 @@ FEATURE_WHATS = ("finished", "unfinished", "features")
 ALL = "all"  # among figures: those without strength too
 
 
-def optional(default: T) -> T:
-    """A field that dumps leave out at its default. Runs are known by a dump, so only those that use it change."""
-    field: T = Field(default, exclude_if=lambda value: bool(value == default))
-    return field
-
-
 class Part(BaseModel):
     """Immutable and hashable, so that tables built from it can be cached."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
-
-    def __setstate__(self, state: dict[Any, Any]) -> None:
-        """A pickle may be older than some fields."""
-        defaults = {name: field.default for name, field in type(self).model_fields.items()}
-        super().__setstate__(state | {"__dict__": defaults | state["__dict__"]})
 
     def differs_in(self, *fields: str) -> bool:
         """Whether any of these fields has left its default."""
@@ -55,15 +42,15 @@ class Scope(Part):
     """Where to look, and what to pass over there."""
 
     where: Where | tuple[str, ...] = ""  # or rows of "x" and ".", centred on the tile and turning with it
-    across_gaps: bool = optional(False)  # lines go on past an empty cell
-    quadrant: Literal["", "ne", "se", "sw", "nw"] = optional("")
-    origin: tuple[str, ...] = optional(())  # markings; quadrants meet at the latest tile with one, else at the first
-    having: tuple[str, ...] = optional(())  # terrains and markings
-    without: tuple[str, ...] = optional(())
-    surrounded: bool = optional(False)  # only on tiles whose block is full
-    figures: tuple[str, ...] = optional(())  # kinds and roles; none means every follower
-    whose: Whose = optional("anyone")
-    waiting: bool = optional(False)  # only figures on something that can yet be finished
+    across_gaps: bool = False  # lines go on past an empty cell
+    quadrant: Literal["", "ne", "se", "sw", "nw"] = ""
+    origin: tuple[str, ...] = ()  # markings; quadrants meet at the latest tile with one, else at the first
+    having: tuple[str, ...] = ()  # terrains and markings
+    without: tuple[str, ...] = ()
+    surrounded: bool = False  # only on tiles whose block is full
+    figures: tuple[str, ...] = ()  # kinds and roles; none means every follower
+    whose: Whose = "anyone"
+    waiting: bool = False  # only figures on something that can yet be finished
 
     @property
     def cells(self) -> tuple[tuple[int, int], ...]:
@@ -86,9 +73,9 @@ class Things(Scope):
     what: Literal["tiles", "markings", "finished", "unfinished", "features", "figures", "tokens", ""] = ""
     markings: tuple[str, ...] = ()  # for what = markings
     terrain: str = ""  # of features, the city if it is empty; other things must have it
-    token: str = optional("")
-    for_every: int = optional(1)  # so many things count as one
-    up_to: int = optional(0)  # 0 for any number
+    token: str = ""
+    for_every: int = 1  # so many things count as one
+    up_to: int = 0  # 0 for any number
 
     @property
     def required(self) -> tuple[str, ...]:
@@ -109,7 +96,7 @@ class Count(Things):
     terrain: str = "city"  # only for features
     points: int
     unfinished_points: int | None = None
-    plus: tuple[Term, ...] = optional(())
+    plus: tuple[Term, ...] = ()
 
     @property
     def required(self) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from sim.model_parts import Condition, Named, Scope, Term, Things, Where, Whose, optional
+from sim.model_parts import Condition, Named, Scope, Term, Things, Where, Whose
 
 WHO = ("mover", "holders", "owner", "most", "everyone", "others", "next")  # or a token: all who have one
 
@@ -30,7 +30,7 @@ class Rule(Things, Named):
     most_of: Things | None = None  # for who = most, if not the followers in `where`
     only_if: tuple[Condition, ...] = ()
     late: bool = False  # after the figure is put, or after the scoring
-    each_part: bool = optional(False)  # on turn-end: after each tile of a turn, not only after its last
+    each_part: bool = False  # on turn-end: after each tile of a turn, not only after its last
     limit: int = 0  # times for each player in a game; 0 for any number
     once_a_turn: bool = False
     points: int | None = None

@@ -1,8 +1,7 @@
 """Play a range of deals of a match."""
 
-import sys
 from collections.abc import Callable
-from contextlib import nullcontext, redirect_stdout
+from contextlib import nullcontext
 from functools import cache
 from typing import NoReturn
 
@@ -11,6 +10,7 @@ import polars as pl
 
 from sim.core.jit import Sheet
 from sim.core.moves import NO_MOVE
+from sim.core.tape import take_bytes
 from sim.errors import RunError
 from sim.game.breaches import limit_reached
 from sim.limits import MAX_HAND
@@ -22,9 +22,9 @@ from strategies.lineup import Match
 from strategies.plugins import coins, seats
 from strategies.rows import schema
 
-__all__ = ["ENGINE", "cost", "moves", "needs_processes", "play", "prepare", "retrace", "schema"]
+__all__ = ["ENGINE", "cost", "needs_processes", "play", "prepare", "schema"]
 
-ENGINE = 2  # raise it whenever the same match, seed and deal would give another game
+ENGINE = 3  # raise it whenever the same match, seed and deal would give another game
 PLAYED_ON = 3.5  # the cost of a team game that goes on to the last tile, against one that ends on tasks
 DETAILS = {"roles": journal.ROLES, "draws": journal.DRAWS, "story": journal.STORY}
 
@@ -60,24 +60,9 @@ def cost(match: Match) -> float:
 
 
 def play(match: Match, seed: int, first_deal: int, deals: int, *, lists: bool = True) -> pl.DataFrame:
-    """A row per seat per game, ordered by deal, seating and seat. Without `lists`, a small batch is much quicker."""
+    """A row per seat per game, ordered by deal, seating and seat. Without `lists` and moves, it is quicker."""
     batch = new_batch(match, seed, first_deal, deals * match.seatings)
     return rows.frame(match, first_deal, deals, *_run(match, batch), lists=lists)
-
-
-def moves(match: Match, seed: int, deal: int, seating: int) -> list[int]:
-    """Every step of one game, forced ones too."""
-    return retrace(match, seed, deal, seating)[0]
-
-
-def retrace(match: Match, seed: int, deal: int, seating: int) -> tuple[list[int], int]:
-    """A game's steps, and the `moves_hash` of its rows."""
-    batch = _one_game(match, seed, deal, seating)
-    with redirect_stdout(sys.stderr) if needs_processes(match) else nullcontext():  # a record may be printed next
-        sheet, _ = _run(match, batch)
-    if batch.step_count > loop.MAX_STEPS:
-        raise RunError(f"the game has {batch.step_count:,} steps, and only {loop.MAX_STEPS:,} can be replayed")
-    return [batch.steps[index] for index in range(batch.step_count)], int(sheet[journal.MOVES_HASH, -1])
 
 
 def new_batch(match: Match, seed: int, first_deal: int, games: int) -> loop.Batch:
@@ -96,21 +81,18 @@ def new_batch(match: Match, seed: int, first_deal: int, games: int) -> loop.Batc
     return batch
 
 
-def _one_game(match: Match, seed: int, deal: int, seating: int) -> loop.Batch:
-    batch = new_batch(match, seed, deal, seating + 1)
-    batch.played = seating
-    return batch
-
-
-def _run(match: Match, batch: loop.Batch) -> tuple[Sheet, Sheet]:
+def _run(match: Match, batch: loop.Batch) -> tuple[Sheet, Sheet, bytes]:
     tables, players = compile_rules(match.rules), len(match.players)
     space = minds.workspace_for(tables)
     sheet = np.empty((rows.line_count(match), batch.games * players), np.int32)
     most_events = 2 * tables.copy_count + 2 * MAX_HAND * players if tables.teams or "draws" in match.details else 0
     events = np.empty((rows.EVENT_LINES, batch.games * most_events), np.int32)
-    game = None
+    game, tape = None, []
     with coins.borrowed() if needs_processes(match) else nullcontext():
-        while (state := loop.play_batch(batch, tables, space, sheet, events)) == loop.WAITING:
+        while (state := loop.play_batch(batch, tables, space, sheet, events)) in (loop.WAITING, loop.TAPE_FULL):
+            if state == loop.TAPE_FULL:
+                tape.append(take_bytes(batch.tape))
+                continue
             if not game or game.number != batch.played:
                 game = seats.Seats(match, batch, space)
             batch.answer = game.answer()
@@ -118,14 +100,14 @@ def _run(match: Match, batch: loop.Batch) -> tuple[Sheet, Sheet]:
         raise limit_reached(match.rules, batch.breach)
     if state == loop.FAILED:
         _fail(match, batch)
-    return sheet, events[:, : batch.journal.events]
+    return sheet, events[:, : batch.journal.events], b"".join([*tape, take_bytes(batch.tape)])
 
 
 def _fail(match: Match, batch: loop.Batch) -> NoReturn:
     """The loop cannot tell why a compiled player failed. A plug-in tells when it plays that game again from Python."""
     place, deal = batch.entries[batch.game.now.decider], batch.first_deal + batch.played // batch.seatings
     if match.players[place].plugin:
-        again = _one_game(match, batch.seed, deal, batch.played % batch.seatings)
-        again.minds[place].decider = IN_PYTHON
+        again = new_batch(match, batch.seed, deal, batch.played % batch.seatings + 1)
+        again.played, again.minds[place].decider = again.games - 1, IN_PYTHON
         _run(match, again)
     raise RunError(f"the strategy {match.players[place].name} failed in deal {deal}")

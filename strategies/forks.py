@@ -2,7 +2,7 @@
 
 | column | holds |
 |---|---|
-| deal, seating, seat, step | the game, who decided, and the number of the step in `batch.moves` |
+| deal, seating, seat, step | the game, who decided, and the number of the step, forced ones counted |
 | turn, left | the tiles laid by then, and those still in the deck |
 | option, taken | such as `role:miller`, and whether the player took it |
 | gap | by how many points it preferred its best move with the option to its best without |

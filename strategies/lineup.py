@@ -3,7 +3,6 @@
 from typing import Any, Literal
 
 from sim.model import Part, RuleSet
-from sim.model_parts import optional
 
 Detail = Literal["roles", "draws", "story"]
 
@@ -53,7 +52,7 @@ class Player(Part):
     stay: Literal["free", "always", "never"] = "free"
     ignores_tasks: bool = False
     start_points: int = 0
-    barred_figures: tuple[str, ...] = optional(())
+    barred_figures: tuple[str, ...] = ()
 
 
 class Match(Part):

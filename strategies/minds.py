@@ -83,7 +83,8 @@ def mind_of(player: Player, rules: RuleSet, seats: int) -> Mind:
     mind = Mind(decider=RANDOM, ignores_tasks=player.ignores_tasks)
     if player.brain == "random":
         return mind
-    given = weighting.shipped(player.brain + weighting.FIRST).for_game(team=bool(rules.team)) | dict(player.weights)
+    usual = weighting.shipped(player.brain).for_game(team=bool(rules.team))  # for what an older run's player lacks
+    given = {name: value for name, value in usual.items() if name in weighting.DIALS} | dict(player.weights)
     weights = weighting.at_table(given, traits_of(rules, seats))
     weighting.fill(mind.weights, weights)
     for kind, start in weighting.LIKE.items():

@@ -1,5 +1,6 @@
 """The compiled players, one decision at a time: for programs that step through a `Game`, and for replays."""
 
+import warnings
 from functools import lru_cache
 
 from sim.core.layout import NONE
@@ -60,6 +61,8 @@ def strategy(name: str, seed: int | None = None) -> Strategy:
         raise InputError(f"a strategy's name must be text, such as 'expert', not {name!r:.60}")
     if roster.player(name, load_rules(["base"])).plugin:
         raise InputError(f"{name} is a plug-in: import it, and call its own choose(view)")
+    for note in roster.notes_on(name):
+        warnings.warn(note, stacklevel=2)
     return Strategy(name, seed)
 
 

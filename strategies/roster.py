@@ -8,7 +8,7 @@ from sim.model import RuleSet
 from strategies import plugins, weighting
 from strategies.lineup import Player
 
-BUILT_IN = ("random", "greedy", "expert", "search", "builder", "farmer", "blocker", "casual", "expert-1")
+BUILT_IN = ("random", "greedy", "expert", "search", "builder", "farmer", "blocker", "casual")
 AT_RANDOM = "Any legal placement, and then any spot or none."
 
 
@@ -31,6 +31,11 @@ def player(name: str, rules: RuleSet, *, folder: Path | None = None) -> Player:
     else:
         raise InputError(unknown("strategy", name, BUILT_IN))
     return reweigh(Player(name=name, brain=found.brain), found.for_game(team=bool(rules.team)))
+
+
+def notes_on(name: str, folder: Path | None = None) -> tuple[str, ...]:
+    """What had to be migrated in a weights file that `player` has read."""
+    return weighting.read_weights((folder or Path()) / name).notes if name.lower().endswith(".toml") else ()
 
 
 def _check_leanings(path: Path, found: weighting.WeightsFile, rules: RuleSet) -> None:

@@ -2,7 +2,7 @@
 
 | when | columns |
 |---|---|
-| always | deal, seating, seat, entry, strategy, score, win, points_SOURCE, moves_hash |
+| always | deal, seating, seat, entry, strategy, score, win, points_SOURCE, moves_hash, moves |
 | teams | team, TEAM_LINES, and the lists hand, done_task, done_turn, buy_action, buy_turn, buy_task |
 | "roles" | each of ROLE_LINES, and earned, per role: `uses_miller` |
 | "roles", with mechanisms | those of KEPT_LINES per rule, token and figure: `uses_rule:escape`, `held_token:wine` |
@@ -14,6 +14,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 
 from sim.core.jit import Sheet
 from sim.tables import claim_names, claim_sources, other_sources
@@ -22,6 +23,7 @@ from strategies.core.batch.journal import BASIC_LINES, OTHER_LINES, ROLE_LINES, 
 from strategies.lineup import Match
 
 ENDINGS = ("", "tasks", "task-points", "game-points", "draw")
+MOVES = "moves"  # a game's, in the row of its first seat, as `sim.core.tape` writes them
 EVENT_LINES = 5
 KEPT_LINES = {
     "rule": ("uses", "earned", "earned2", "best", "choices", "sent"),
@@ -41,11 +43,11 @@ def line_count(match: Match) -> int:
 
 def schema(match: Match) -> dict[str, pl.DataType]:
     empty = np.zeros((line_count(match), 0), np.int32), np.zeros((EVENT_LINES, 0), np.int32)
-    return dict(frame(match, 0, 0, *empty).schema)
+    return dict(frame(match, 0, 0, *empty, b"").schema)
 
 
 def frame(
-    match: Match, first_deal: int, deals: int, sheet: Sheet, events: Sheet, *, lists: bool = True
+    match: Match, first_deal: int, deals: int, sheet: Sheet, events: Sheet, tape: bytes, *, lists: bool = True
 ) -> pl.DataFrame:
     columns = _seating(match, first_deal, deals) | _results(match, sheet)
     line = BASIC_LINES + len(claim_sources(match.rules))
@@ -60,7 +62,7 @@ def frame(
         columns |= {"team": columns["seat"] % 2}
         columns |= {name: pl.Series(sheet[line + offset]) for offset, name in enumerate(TEAM_LINES)}
         columns["ending"] = _words(ENDINGS, columns["ending"])
-    rows = pl.DataFrame(columns)
+    rows = pl.DataFrame(columns | ({MOVES: _moves(sheet, tape)} if lists else {}))
     return _with_lists(rows, match, events) if lists and (match.rules.team or "draws" in match.details) else rows
 
 
@@ -89,6 +91,12 @@ def _results(match: Match, sheet: Sheet) -> dict[str, pl.Series]:
         lines = [BASIC_LINES + claim for claim, name in enumerate(sources) if name == source]
         columns[f"points_{source}"] = pl.Series(sheet[lines].sum(axis=0, dtype=np.int32))
     return columns | {"moves_hash": pl.Series(sheet[journal.MOVES_HASH])}
+
+
+def _moves(sheet: Sheet, tape: bytes) -> pl.Series:
+    """Cut by Arrow, which copies nothing."""
+    cuts = np.insert(sheet[journal.MOVES_END], 0, 0)
+    return pl.Series(pa.Array.from_buffers(pa.binary(), len(cuts) - 1, [None, pa.py_buffer(cuts), pa.py_buffer(tape)]))
 
 
 def _roles(match: Match, sheet: Sheet, first_line: int) -> dict[str, pl.Series]:

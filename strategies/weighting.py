@@ -27,7 +27,8 @@ LEAN = "lean."  # followed by an action's id
 LIKE = {"role": "like.role.", "early": "like.early.", "stay": "like.stay.", "figure": "like.figure."}  # and an id
 WITH_ID = (LEAN, *LIKE.values())
 PER = "per."  # followed by a trait of the table and a weight's name: what that weight gains for each unit of it
-FIRST = "-1"  # after a strategy's name: as version 1 shipped it
+RETIRED = ("race.watch_shapes", "race.watch_counts")
+ZERO_IS_RETIRED = ("buy.cells", "shift.cells", "shift.finals")  # where 0 stood for a number of version 1
 LEAN_DIAL = Dial(2.0, -1000.0)
 KEYS = ("version", "description", "brain", "based_on", "weights", "team_weights")
 
@@ -105,6 +106,7 @@ class WeightsFile:
     weights: Mapping[str, float]
     team_weights: Mapping[str, float]
     own: Collection[str] = ()  # the weights that the file itself sets
+    notes: tuple[str, ...] = ()  # on what was migrated
 
     def for_game(self, *, team: bool) -> dict[str, float]:
         return dict(self.team_weights if team else self.weights)
@@ -112,17 +114,15 @@ class WeightsFile:
 
 @cache
 def shipped_names() -> tuple[str, ...]:
-    present = (path.stem for path in SHIPPED.glob("*.toml") if path != TEAM_FILE)
-    return tuple(sorted([*present, *(path.stem + FIRST for path in (SHIPPED / "1").glob("*.toml"))]))
+    return tuple(sorted(path.stem for path in SHIPPED.glob("*.toml") if path != TEAM_FILE))
 
 
 @cache
 def shipped(name: str) -> WeightsFile:
-    if name.endswith(FIRST):
-        return read_weights(SHIPPED / "1" / f"{name.removesuffix(FIRST)}.toml")
     found = read_weights(SHIPPED / f"{name}.toml")
-    if name == "expert":
-        return replace(found, team_weights=read_weights(TEAM_FILE).team_weights)
+    if name == "expert":  # its weights for tasks and purchases are fitted in teams
+        team = read_weights(TEAM_FILE).team_weights
+        return replace(found, weights={**team, **found.weights}, team_weights=team)
     return found
 
 
@@ -130,23 +130,22 @@ def read_weights(path: Path) -> WeightsFile:
     """All of a file's mistakes are reported at once."""
     problems = Problems()
     table = _top_keys(path, problems)
-    is_root = path == SHIPPED / "1" / "expert.toml"
+    notes = list(_rebase(path, table))
+    is_root = path in (SHIPPED / "expert.toml", TEAM_FILE)
     named = str(table.get("brain", "")).strip().lower()
     usual = named if named in BRAINS and SHIPPED not in path.parents else "expert"  # search needs its budget
     based_on = str(table.get("based_on", usual)).strip().lower()
     if based_on not in shipped_names():
         problems.add(f"{path}: based_on", unknown("strategy", based_on, shipped_names()))
-    if _version(path, table) == 1 and based_on + FIRST in shipped_names():
-        based_on += FIRST
     base = WeightsFile("expert", "", {}, {}) if is_root or problems else shipped(based_on)
     brain = str(table.get("brain", base.brain)).strip().lower()
     if brain not in BRAINS:
         problems.add(f"{path}: brain", unknown("brain", brain, BRAINS))
-    own, team = (_checked(table.get(key, {}), f"{path}: {key}", problems) for key in ("weights", "team_weights"))
+    own, team = (_checked(table.get(key, {}), f"{path}: {key}", problems, notes) for key in ("weights", "team_weights"))
     problems.report()
     description = str(table.get("description", ""))
     return WeightsFile(
-        brain, description, _over(base.weights, own), _over(base.team_weights, own | team), {*own, *team}
+        brain, description, _over(base.weights, own), _over(base.team_weights, own | team), {*own, *team}, tuple(notes)
     )
 
 
@@ -156,6 +155,22 @@ def _over(base: Mapping[str, float], own: Mapping[str, float]) -> dict[str, floa
     return {name: value for name, value in base.items() if name not in stopped} | dict(own)
 
 
+def todays_name(name: str) -> str:
+    """Version 1 of each strategy once shipped beside it, as `expert-1`."""
+    plain = name.strip().lower().removesuffix("-1")
+    return plain if name.strip().endswith("-1") and plain in shipped_names() else name
+
+
+def _rebase(path: Path, table: dict[str, Any]) -> Iterator[str]:
+    """Put a file of an earlier carcasim on today's strategies, and say so."""
+    written = str(table.get("based_on", ""))
+    if (based_on := todays_name(written)) != written:
+        table["based_on"] = based_on
+        yield f"{path}: {written} no longer exists, so it is based on today's {based_on}."
+    if _version(path, table) == 1:
+        yield f"{path} is of version 1, but the weights that it leaves out are today's."
+
+
 def _top_keys(path: Path, problems: Problems) -> dict[str, Any]:
     written = read_toml(path)
     table = {key.strip().lower(): value for key, value in written.items()}
@@ -163,7 +178,6 @@ def _top_keys(path: Path, problems: Problems) -> dict[str, Any]:
         raise InputError(f"{path} is empty: a weights file has a heading [weights], then lines such as farm.claim = 2")
     if table.keys() & {"study", "sets", "tile", "role"} and not table.keys() & {"weights", "team_weights", "brain"}:
         raise InputError(f"{path} has no heading [weights]: is it an experiment or a set, and not a strategy?")
-    _version(path, table)
     if len(table) < len(written):
         problems.add(str(path), "a key or heading is given twice, in two spellings")
     groups = {name.partition(".")[0] for name in (*DIALS, *WITH_ID, PER)}
@@ -177,7 +191,7 @@ def _top_keys(path: Path, problems: Problems) -> dict[str, Any]:
 
 def _version(path: Path, table: Mapping[str, Any]) -> int:
     try:
-        version = as_int(table.get("version", 1))
+        version = as_int(table.get("version", FORMAT))
     except InputError as error:
         raise InputError(f"{path}: version: {error}; this is the file format's version, {FORMAT}") from None
     if version > FORMAT:
@@ -191,7 +205,7 @@ def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any
         yield from _flat(value, f"{name}.") if isinstance(value, Mapping) else [(name, value)]
 
 
-def _checked(table: object, where: str, problems: Problems) -> dict[str, float]:
+def _checked(table: object, where: str, problems: Problems, notes: list[str]) -> dict[str, float]:
     if not isinstance(table, Mapping):
         problems.add(where, "must be a table, with lines such as farm.claim = 2")
         return {}
@@ -199,6 +213,12 @@ def _checked(table: object, where: str, problems: Problems) -> dict[str, float]:
     for name, value in _flat(table):
         if name in weights:
             problems.add(where, f"{name} is given twice")
+        if name.endswith(RETIRED):
+            notes.append(f"{where}: {name} no longer exists, and is passed over.")
+            continue
+        if name in ZERO_IS_RETIRED and value == 0:
+            notes.append(f"{where}: {name} can no longer be 0, and is passed over.")
+            continue
         with problems.at(where):
             weights[name] = _number(name, value)
     return weights
@@ -222,11 +242,7 @@ def _key(name: str) -> str:
 
 
 def weights_text(weights: Mapping[str, float], *, brain: str, comments: list[str]) -> str:
-    """A weights file that holds every weight, so that it plays the same whatever is shipped later."""
+    """A weights file that holds every weight, so that a later fit of `expert` does not change it."""
     head = "".join(f"# {''.join(c if c.isprintable() else ' ' for c in line)}\n" for line in comments)
     lines = [f"{_key(name)} = {value:.15g}" for name, value in weights.items()]
-    return (
-        f'{head}version = {FORMAT}\nbrain = "{brain}"\nbased_on = "expert{FIRST}"\n\n[weights]\n'
-        + "\n".join(lines)
-        + "\n"
-    )
+    return f'{head}version = {FORMAT}\nbrain = "{brain}"\nbased_on = "expert"\n\n[weights]\n' + "\n".join(lines) + "\n"

@@ -25,12 +25,12 @@ def imported_modules():
                 yield node.module
 
 
-def test_the_dependencies_are_the_imported_libraries_and_pyarrow():
+def test_the_dependencies_are_the_imported_libraries():
     modules = {module.partition(".")[0] for module in imported_modules()}
     libraries = modules - sys.stdlib_module_names - set(PACKAGES) - OF_THE_CLUSTER_EXTRA
     installed = packages_distributions()
     imported = {canonicalize_name(installed.get(module, [module])[0]) for module in libraries}
-    assert {canonicalize_name(requirement.name) for requirement in REQUIRED} == imported | {"pyarrow"}
+    assert {canonicalize_name(requirement.name) for requirement in REQUIRED} == imported
 
 
 def test_every_dependency_has_a_lower_bound():

@@ -75,7 +75,7 @@ def _closer_games(budget: int, allowance: int) -> float:
 
 def _is_style(player: Player) -> bool:
     """A built-in variation on `expert`. What it does otherwise, it does on purpose."""
-    return player.name in weighting.shipped_names() and player.name not in (EXPERT, EXPERT + weighting.FIRST)
+    return player.name in weighting.shipped_names() and player.name != EXPERT
 
 
 def _audited(lab: Lab, setup: Setup) -> list[Player]:

@@ -23,6 +23,7 @@ from sim.model import RuleSet
 from strategies import batch, roster
 from strategies.lineup import Match, Player
 from strategies.plugins import PluginFailure
+from strategies.rows import MOVES
 
 FAILED_GAME = "failed-game.jsonl"
 
@@ -158,7 +159,8 @@ class StoredLab:
     def rows(self, arm: Arm) -> pl.LazyFrame:
         key = self.manifest.key(arm)
         self.basis[key] = max(self.basis.get(key, 0), arm.deals)
-        return conform(self.stores[arm.room].scan(key, arm.deals), united([columns(arm.match, arm.sampler)]))
+        rows = conform(self.stores[arm.room].scan(key, arm.deals), united([columns(arm.match, arm.sampler)]))
+        return rows.drop(MOVES, strict=False)
 
     @contextmanager
     def stage(self, share: float) -> Iterator[None]:

@@ -5,11 +5,12 @@ from pathlib import PurePath
 from typing import Any
 
 from analysis.spec.experiment import Experiment
-from analysis.spec.manifest import Manifest, digest
+from analysis.spec.manifest import PART_LISTS, Manifest, digest
 from sim.model import RuleSet
 from strategies.lineup import Player
 
 STUDY_SETTINGS = {"study", "refit", "sweep", "bands", "targets", "tune", "tournament"}
+QUESTIONS = {"focus", "calibrate", "aims", "other_rules"}
 SHOWN = 4
 LONGEST_VALUE = 70
 
@@ -34,10 +35,7 @@ def _identity(manifest: Manifest) -> dict[str, Any]:
     variants = {name: manifest.unpack(stored) for name, stored in manifest.variants.items()}
     return {
         "engine version": manifest.engine,
-        **manifest.experiment.model_dump(mode="json", include=STUDY_SETTINGS),
-        **manifest.experiment.model_dump(
-            mode="json", include={"focus", "calibrate", "aims", "other_rules"}, exclude_defaults=True
-        ),
+        **manifest.experiment.model_dump(mode="json", include=STUDY_SETTINGS | QUESTIONS),
         "seed": manifest.seed,
         "players": _seats(manifest.experiment),
         **_table(manifest.rules, manifest.players),
@@ -56,16 +54,14 @@ def _seats(experiment: Experiment) -> int | list[int]:
 
 def _table(rules: RuleSet, players: tuple[Player, ...]) -> dict[str, Any]:
     fields = rules.as_played.model_dump(mode="json", exclude={"notes", "settings", "disabled_tasks"})
-    kinds: tuple[str, ...] = ("terrains", "markings", "tiles", "figures", "roles", "tasks", "actions")
-    kinds += tuple(kind for kind in ("rules", "tokens") if kind in fields)
-    parts = {kind: fields.pop(kind) for kind in kinds}
+    parts = {kind: fields.pop(kind) for kind in PART_LISTS}
     return {
         "strategies": [player.name for player in players],
         **fields,
         "sets": [PurePath(name).name for name in rules.sets],
         "strategy": {player.name: _player(player) for player in players},
-        **{kind.removesuffix("s"): {part["id"]: part for part in parts[kind]} for kind in kinds},
-        **{f"order of {kind}": [part["id"] for part in parts[kind]] for kind in kinds},
+        **{kind.removesuffix("s"): {part["id"]: part for part in parts[kind]} for kind in parts},
+        **{f"order of {kind}": [part["id"] for part in parts[kind]] for kind in parts},
     }
 
 

@@ -20,7 +20,7 @@ from sim.version import VERSION
 from strategies import batch
 from strategies.lineup import Detail, Match, Player
 
-FORMAT = 3
+FORMAT = 4
 FILE_NAME = "manifest.json"
 CHUNK_SECONDS = 0.5
 MAX_CHUNK_GAMES = 50_000
@@ -91,7 +91,8 @@ class Manifest(BaseModel):
     seed: int = Field(ge=0, le=MAX_SEED)
     budget: int = Field(0, ge=0, le=MAX_GAMES)
     finished_budget: NonNegativeInt = 0  # the largest budget that was played to the end and reported
-    calibrates: bool = False  # as it was begun: a run from before calibration goes on without it
+    calibrates: bool = False  # a run from before calibration is read without it
+    notes: tuple[str, ...] = ()  # on strategies of an earlier version, which today's have replaced
     experiment: Experiment
     rules: RuleSet
     players: tuple[Player, ...]
@@ -106,6 +107,11 @@ class Manifest(BaseModel):
     @property
     def finished(self) -> bool:
         return self.finished_budget >= self.budget
+
+    @property
+    def is_closed(self) -> bool:
+        """Its games are another engine's, so it is read and takes no more."""
+        return self.engine != batch.ENGINE
 
     def plain_arms(self, seats: int) -> dict[str, StoredArm]:
         """A table's games by the run's own rules and players, with nothing barred: its headline, if that is such."""
@@ -178,7 +184,7 @@ class Manifest(BaseModel):
     def _listed(self, name: str, parts: Sequence[Part]) -> str:
         places = {part: str(place) for place, part in enumerate(getattr(self.rules, name))}
         new = {part: f"{name}-{digest(part)}" for part in parts if part not in places}
-        self.parts.update((key, part.model_dump_json()) for part, key in new.items())
+        self.parts.update((key, part.model_dump_json(exclude_defaults=True)) for part, key in new.items())
         return " ".join(places.get(part) or new[part] for part in parts)
 
     def _unlisted(self, name: str, keys: str) -> list[object]:

@@ -1,7 +1,6 @@
 """The final scores of games that people played. A run keeps them, but they have no bearing on its games."""
 
 from sim.model import Part
-from sim.model_parts import optional
 
 
 class RealPlayer(Part):
@@ -24,10 +23,10 @@ class RealGame(Part):
     name: str
     players: tuple[RealPlayer, ...]  # none where only the teams' figures were noted
     whole: bool = True  # False for one score that came without the others of its game
-    seats: int = optional(0)  # 0 stands for the run's first table
-    teams: tuple[RealTeam, ...] = optional(())
-    turns: int | None = optional(None)
-    purchases: int | None = optional(None)  # of both teams, where they were noted together
+    seats: int = 0  # 0 stands for the run's first table
+    teams: tuple[RealTeam, ...] = ()
+    turns: int | None = None
+    purchases: int | None = None  # of both teams, where they were noted together
 
 
 class RealGames(Part):

@@ -13,13 +13,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from operator import attrgetter
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import polars as pl
 
 from analysis.files import UNFINISHED, write_whole
 from analysis.spec.manifest import Manifest
 from analysis.spec.plan import GAMES
+from strategies.rows import MOVES
 
 SET_ASIDE = "set-aside"  # shards that are no part of the run as it now stands
 LEADING = ("game", "deal", "variant", "players", "seating", "seat", "entry", "strategy", "score", "win")
@@ -135,10 +136,11 @@ class Store:
         return self._scan(sorted((shard for key in keys for shard in self._shards[key]), key=lambda s: s.path.name))
 
     def _scan(self, shards: list[Shard]) -> pl.LazyFrame:
-        if not shards:
-            return pl.LazyFrame(schema=self.schema)
+        """Without the moves, which are most of a shard and are read a game at a time."""
         paths = [shard.path.absolute() for shard in shards]
-        return pl.scan_parquet(paths, schema=self.schema, glob=False, hive_partitioning=False, missing_columns="insert")
+        options: dict[str, Any] = {"glob": False, "hive_partitioning": False, "missing_columns": "insert"}
+        rows = pl.scan_parquet(paths, schema=self.schema, **options) if paths else pl.LazyFrame(schema=self.schema)
+        return rows.drop(MOVES, strict=False)
 
     def add(self, key: str, deals: range, data: bytes) -> None:
         """Store rows that were encoded with the store's schema."""

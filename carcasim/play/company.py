@@ -61,7 +61,8 @@ def gather(what: str, given: Mapping[str, Any], names: str | None) -> Company:
     rulebook_of(manifest.rules).check_players(seats)
     players = (*first, *islice(cycle(seated), seats - len(first)))
     seed = experiment.seed if "seed" in given else None
-    return Company(manifest.rules, players, _names(players, people), seed)
+    rules = manifest.rules.model_copy(update={"notes": (*manifest.rules.notes, *manifest.notes)})
+    return Company(rules, players, _names(players, people), seed)
 
 
 def _names(players: Sequence[Player | None], given: Sequence[str]) -> tuple[str, ...]:

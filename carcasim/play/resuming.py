@@ -1,7 +1,9 @@
 """Finds a table's folder, and with it the readings of the rules under which its game was begun."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 from carcasim.play import saving
@@ -17,10 +19,22 @@ def find_table(company: Company, out: Path | None) -> tuple[Company, Path]:
     def folder_of(company: Company) -> Path:
         return out or RUNS / f"play-{company.identity}"
 
-    with suppress(InputError):  # there is no such table, or it is told later what is wrong with it
-        rules = as_read_earlier(company.rules)
-        earlier = replace(company, rules=rules.model_copy(update={"notes": (*rules.notes, NOTE)}))
-        if earlier.identity != company.identity and (folder_of(earlier) / saving.FILE).exists():
-            saving.load(folder_of(earlier), earlier.identity, earlier.seed)
-            return earlier, folder_of(earlier)
+    for earlier in _earlier(company):
+        with suppress(InputError):  # it is told later what is wrong with it
+            if earlier.identity != company.identity and (folder_of(earlier) / saving.FILE).exists():
+                saving.load(folder_of(earlier), earlier.identity, earlier.seed)
+                return earlier, folder_of(earlier)
     return company, folder_of(company)
+
+
+def _earlier(company: Company) -> Iterator[Company]:
+    """The same table as earlier versions knew it: under other readings, or with `expert-1` in some seats."""
+    readings = [company.rules]
+    with suppress(InputError):  # there was no such table
+        rules = as_read_earlier(company.rules)
+        readings += [rules.model_copy(update={"notes": (*rules.notes, NOTE)})] * (rules != company.rules)
+    seats = [
+        (one, one.model_copy(update={"name": "expert-1"})) if one and one.name == "expert" else (one,)
+        for one in company.players
+    ]
+    return (replace(company, rules=rules, players=players) for rules in readings for players in product(*seats))

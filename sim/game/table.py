@@ -6,13 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sim.core import calls
+from sim.core import calls, refusals
 from sim.core.chance import next_task, take_task
 from sim.core.jit import clear
 from sim.core.layout import CHANGE_TASK, DRAW_MORE, NONE, SWAP
 from sim.core.moves import BUY, DRAW, NO_MOVE, action_of, cell_of, subject_of, verb_of
 from sim.core.state import DISCARDING, DRAWING, Hand, Limits, Secrets
 from sim.core.steps import forced_move
+from sim.core.tape import Reader
 from sim.errors import LimitReached
 from sim.game.breaches import limit_reached
 from sim.game.move import IllegalMove
@@ -132,6 +133,19 @@ class Table:
             if step == NO_MOVE:
                 return
             self.take(step)
+
+    def follow(self, stored: bytes) -> None:
+        """Play a whole game from its stored moves. Raises ValueError where they do not fit."""
+        reader, position = Reader(stored), self.position
+        self.take_forced_steps()
+        while not position.over:
+            step = reader.read_move(position.state, position.tables)
+            if reason := position.refusal(step):
+                raise ValueError(f"one is illegal: {refusals.REASONS[reason]}")
+            self.take(step)
+            self.take_forced_steps()
+        if reader:
+            raise ValueError("they go on after the end")
 
     def repeat(self, logged: Logged) -> None:
         for depth, kind in enumerate(logged.drawn):

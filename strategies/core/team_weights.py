@@ -56,16 +56,16 @@ class Buying(Record):
     new_task: Annotated[F64, Dial(0.2, -0.9)]  # more trust in the gain from an exchange
     again: Annotated[F64, share(0.15)]  # the chance that a poor new task is exchanged too
     empty_hand: Annotated[F64, Dial()]  # more for a recall at a glance, with no meeple at home
-    cells: Annotated[F64, Dial(0.0, 0.0, 10.0)]  # in which unseen tiles are tried with a meeple; 0 for two, without
+    cells: Annotated[F64, Dial(0.0, 1.0, 10.0)]  # in which unseen tiles are tried
     exchange_slack: Annotated[F64, Dial()]  # an exchange that falls short by less is tried with each new task
 
 
 class Shifting(Record):
     """How far rotations and moves are searched."""
 
-    tries: Annotated[F64, Dial()]  # carried out, beside each tile's best move; 0 for the few best at a glance
-    finals: Annotated[F64, Dial(0.0, 0.0, 23.0)]  # of them, followed by the best placement anywhere
-    cells: Annotated[F64, Dial(0.0, 0.0, 23.0)]  # that a tile may be moved to, the hottest first; 0 for ten
+    tries: Annotated[F64, Dial()]  # carried out, beside each tile's best move
+    finals: Annotated[F64, Dial(0.0, 1.0, 23.0)]  # of them, followed by the best placement anywhere
+    cells: Annotated[F64, Dial(0.0, 1.0, 23.0)]  # that a tile may be moved to, the hottest first
     heat: Annotated[F64, Dial()]  # that such a cell must have, as a share of the action's cost
     slack: Annotated[F64, Dial()]  # one that falls short by more is dropped
     pairing: Annotated[F64, Dial()]  # the share that is added to an estimate if the tile in hand would go on from it
@@ -105,8 +105,6 @@ class Race(Record):
     can_exchange: Annotated[F64, Dial(0.15)]  # or will in their next turn
     their_win: Annotated[F64, Dial(0.2, -1.0)]  # a share more for a task that would win them the game
     near: Annotated[F64, share(0.25)]  # how much more a threat counts that is nearly carried out
-    watch_shapes: Annotated[F64, Dial(0.0, 0.0, 1.0)]  # 1 to fear shapes and rings before they are finished
-    watch_counts: Annotated[F64, Dial(0.0, 0.0, 1.0)]  # 1 to follow the chances of their counting tasks, by these:
     their_hold: Annotated[F64, Dial(0.12)]  # their odds of holding one more feature, against the team's own
     their_gather: Annotated[F64, Dial(0.15)]  # of one more finished one
     their_hope: Annotated[F64, Dial(0.25)]

@@ -1,7 +1,7 @@
 """The weights of a strategy. Each multiplies a quantity that is worked out from the rules' data and the table.
 
 A weights file names them by their path here: `area.growth`, `figure.price`. The shipped values are in
-`strategies/weights/`. A weight that version 1 lacks must do nothing at 0, so that old weights play their old games.
+`strategies/weights/`.
 """
 
 from typing import Annotated

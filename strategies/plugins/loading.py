@@ -37,10 +37,6 @@ class PluginFailure(RunError):
         return f"the strategy {self.name} failed in deal {self.deal}, {self.reason}"
 
 
-class Untrusted(InputError):
-    """A plug-in that only a run's folder vouches for."""
-
-
 def names_a_plugin(name: str) -> bool:
     return bool(_WRITTEN.fullmatch(name.strip()))
 
@@ -143,7 +139,7 @@ def load(plugin: Plugin) -> Any:
     """The user's class, object or function. Its file is run once in each process."""
     if not plugin.is_trusted:
         name = f"the plug-in {plugin.file_name}:{plugin.attribute}" if plugin.file_name else "a strategy object"
-        raise Untrusted(f"the run needs {name!s:.200}, and carcasim never runs the code that a run's folder holds")
+        raise InputError(f"the run needs {name!s:.200}, and carcasim never runs the code that a run's folder holds")
     if not plugin.pickled:
         return getattr(_module(plugin.source, plugin.file_name), plugin.attribute)
     try:

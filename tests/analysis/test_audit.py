@@ -1,7 +1,5 @@
 """The audit of the players, its estimators on made-up forks, and calibration on planted flaws."""
 
-import json
-
 import numpy as np
 import polars as pl
 import pytest
@@ -11,9 +9,8 @@ from analysis.audit.calibration import MISPLAYED
 from analysis.audit.evidence import BAN, OVERLOOK, OVERUSE, Batch, Evidence
 from analysis.outcome import WITHHELD, Finding, Outcome, Suggestion
 from analysis.request import Request, draft
-from analysis.runs import conclude, reopen, resumed
+from analysis.runs import conclude, reopen
 from analysis.spec.forks import Forks
-from analysis.spec.manifest import FILE_NAME
 from analysis.spec.plan import Arm
 from analysis.stats import Ledger, with_error
 from analysis.studies.misplay import reviewed
@@ -95,15 +92,6 @@ def test_an_edge_that_may_be_zero_withholds_nothing():
     assert [finding.kind for finding in priced({"move-tile": -0.01}).findings] == ["action", "action"]
 
 
-def test_a_run_from_before_calibration_goes_on_without_it(tmp_path):
-    wanted = draft(Request("tiles", {"games": 6000}))
-    stored = wanted.model_dump(mode="json", exclude={"calibrates": True, "experiment": {"calibrate"}})
-    (tmp_path / FILE_NAME).write_text(json.dumps(stored | {"format": 1}))
-    resumed(tmp_path, wanted).save(tmp_path)
-    assert wanted.calibrates
-    assert not resumed(tmp_path, wanted).calibrates
-
-
 @pytest.fixture(scope="module")
 def keen_farmer(tmp_path_factory):
     path = tmp_path_factory.mktemp("weights") / "keen.toml"
@@ -134,10 +122,13 @@ def test_without_calibration_a_planted_liking_stays_and_the_report_begins_with_i
 
 
 @pytest.mark.slow
-def test_a_sound_player_passes_and_a_variant_is_corrected_alone(run_study):
+def test_a_sound_player_passes_and_a_variant_is_corrected_alone(run_study, tmp_path):
+    (path := tmp_path / "keen.toml").write_text(
+        "[weights]\ncount.claim = 10\n"
+    )  # no role of the base game counts things
     bees = {"bees": {"sets": ["base", "millers-beekeepers"], "role.beekeeper.figure": "meeple"}}
-    lab, outcome = run_study("tiles", games=3500, sets=["base"], players=2, strategies=["expert-1"], variants=bees)
+    lab, outcome = run_study("tiles", games=3500, sets=["base"], players=2, strategies=[str(path)], variants=bees)
     assert lab.players == lab.manifest.players
     assert not any(row.flagged for row in outcome.ledger.select(BAN, at=None))
-    assert outcome.ledger.row("role:beekeeper", BAN, "bees", "expert-1; before calibration").verdict == MISPLAYED
+    assert outcome.ledger.row("role:beekeeper", BAN, "bees", "keen.toml; before calibration").verdict == MISPLAYED
     assert dict(lab.variants["bees"].players[0].weights)["like.role.beekeeper"] < 0

@@ -89,7 +89,7 @@ def test_an_arm_gets_its_own_columns_and_just_its_deals(tmp_path):
     rows = lab.rows(arm).collect()
     assert_frame_equal(
         rows.drop("game", "variant", "players"),
-        batch.play(arm.match, 1, 0, 55),
+        batch.play(arm.match, 1, 0, 55).drop("moves"),
         check_column_order=False,
         check_dtypes=False,
     )

@@ -9,9 +9,10 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import carcasim
+from analysis.spec.manifest import FORMAT
 
 STORED = Path(__file__).with_name("stored")
-KEPT = ("manifest.json", "conclusions.json", "estimates.csv", "games/*", "records/*")
+KEPT = ("manifest.json", "conclusions.json", "estimates.csv", "games/*", "forks/*")
 RECIPES = {
     "games": {"games": 40, "strategies": "expert,greedy", "variants": {"dear": {"terrain.city.points": 3}}},
     "tournament": {"games": 36, "strategies": "random,greedy,expert"},
@@ -24,7 +25,7 @@ RECIPES = {
 
 def store(kind):
     STORED.mkdir(exist_ok=True)
-    path = STORED / f"{kind}-{carcasim.__version__}.zip"
+    path = STORED / f"{kind}-format-{FORMAT}.zip"
     with tempfile.TemporaryDirectory() as folder:
         carcasim.run(kind, **RECIPES[kind], out=folder)
         with ZipFile(path, "w", ZIP_DEFLATED) as archive:

@@ -83,7 +83,9 @@ def bots(tmp_path):
 
 
 def assert_same_run(folder, result):
-    assert_frame_equal(pl.read_parquet(folder / "games" / "*.parquet"), result.games.collect())
+    rows, unbroken = (pl.read_parquet(each / "games" / "*.parquet") for each in (folder, result.folder))
+    assert_frame_equal(rows, unbroken)
+    assert_frame_equal(rows.drop("moves"), result.games.collect())
     assert (folder / "estimates.csv").read_bytes() == (result.folder / "estimates.csv").read_bytes()
 
 

@@ -9,7 +9,9 @@ import pytest
 
 import carcasim
 from analysis.execution.monitor import Monitor
+from analysis.runs import reopen
 from analysis.spec.plan import Arm
+from analysis.storage.store import encode
 from carcasim import commands, replays
 from reports.replay import options
 from sim import records
@@ -57,8 +59,8 @@ def unlinked(folder):
 
 def play_otherwise(monkeypatch):
     """As a later version would, whose strategies have changed."""
-    retrace = batch.retrace
-    monkeypatch.setattr(batch, "retrace", lambda match, seed, *game: retrace(match, seed + 1, *game))
+    monkeypatch.setattr(batch, "play", None)
+    monkeypatch.setattr(batch, "ENGINE", batch.ENGINE + 1)
     monkeypatch.setattr("carcasim.replays.VERSION", "99.0")
 
 
@@ -72,46 +74,43 @@ def test_every_seating_and_variant_gives_a_record_that_verifies(folder, record_o
         assert [verdict.difference for verdict in records.verify(tmp_path / "one.jsonl")] == [""]
 
 
-def test_a_game_that_comes_out_otherwise_names_the_version_needed(folder, monkeypatch, record_of):
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"score": pl.col("score") + 1}, "give other scores"),
+        ({"moves": pl.col("moves").shift(2)}, "do not fit"),
+        ({"moves": pl.lit(b"\x02")}, "they are in version 2, and this carcasim reads 1"),
+    ],
+)
+def test_a_game_that_comes_out_otherwise_names_the_version_needed(folder, monkeypatch, record_of, change, reason):
+    lab = reopen(folder)
+    key = next(key for key, arm in lab.manifest.arms.items() if arm.slot == 0)
+    shard = lab.store.shards(key)[0]
+    rows = pl.read_parquet(shard.path).with_columns(**change)
+    shard.path.unlink()
+    lab.store.add(key, range(shard.first, shard.stop), encode(rows, lab.store.schema))
     play_otherwise(monkeypatch)
-    with pytest.raises(RunError, match=rf"needs the carcasim that played it, version {carcasim.__version__} .* 99\.0"):
-        record_of(folder, unlinked(folder))
+    with pytest.raises(RunError, match=rf"{reason}.*that played it, version {carcasim.__version__} .* 99\.0"):
+        record_of(folder, 2)
 
 
-def test_other_moves_are_noticed_even_if_the_scores_agree(folder, monkeypatch, record_of):
-    retrace = batch.retrace
-    monkeypatch.setattr(batch, "retrace", lambda *game: (retrace(*game)[0], 0))
-    with pytest.raises(RunError, match="does not come out as it was stored"):
-        record_of(folder, unlinked(folder))
-
-
-def test_linked_games_are_stored_whole_and_outlive_their_strategies(folder, monkeypatch, record_of):
+def test_every_game_outlives_its_strategies(folder, monkeypatch, record_of):
     games = linked(folder)
-    before = [record_of(folder, game) for game in games]
+    before = [record_of(folder, game) for game in (*games, unlinked(folder))]
     play_otherwise(monkeypatch)
     for page in folder.glob("*.html"):
         page.unlink()
     commands.report(folder)
     assert linked(folder) == games != []
-    assert all((folder / f"game-{game}.html").exists() for game in games)
-    assert [record_of(folder, game) for game in games] == before
+    assert all("the players have changed" in (folder / f"game-{game}.html").read_text("utf-8") for game in games)
+    assert [record_of(folder, game) for game in (*games, unlinked(folder))] == before
 
 
-def test_a_damaged_record_is_played_again_and_mended(folder):
-    whole = {path: path.read_bytes() for path in (folder / "records").iterdir()}
-    for path, text in whole.items():
-        path.write_bytes(text[:500])
-    commands.report(folder)
-    assert {path: path.read_bytes() for path in (folder / "records").iterdir()} == whole != {}
-
-
-def test_a_plug_in_that_tosses_its_own_coins_gets_a_report_without_links(tmp_path, capsys, record_of):
+def test_the_games_of_a_plug_in_that_tosses_its_own_coins_replay(tmp_path, record_of):
     (tmp_path / "coin.py").write_text(COIN)
     commands.run(["games"], {"strategies": f"{tmp_path / 'coin.py'}:Coin", "games": 2}, 1, None, tmp_path / "run")
-    assert "The report has no link to" in capsys.readouterr().out
-    assert linked(tmp_path / "run") == []
-    with pytest.raises(RunError, match="tosses its own coins"):
-        record_of(tmp_path / "run", 0)
+    assert linked(tmp_path / "run")
+    assert record_of(tmp_path / "run", 1)["final"] == stored_scores(tmp_path / "run", 1)
 
 
 def test_a_file_gives_a_game_by_id_or_place_and_its_page_stays_beside_it(folder, record_of, tmp_path):
@@ -163,7 +162,7 @@ def test_the_command_prints_one_line_of_json_and_ends_with_2_on_bad_input(folder
 
 
 @pytest.mark.parametrize("stay", ["always", "never", "free"])
-def test_a_game_stored_whole_keeps_a_studys_restrictions(stay, run_study, monkeypatch):
+def test_a_replay_keeps_a_studys_restrictions(stay, run_study, monkeypatch):
     lab, _ = run_study("games", sets=["base", "millers-beekeepers"], strategies="random", games=2)
     bound = lab.players[0].model_copy(update={"stay": stay, "barred_roles": ("farmer",), "start_points": 7})
     arm = Arm("bound", Match(rules=lab.rules, players=(bound, lab.players[1]), details=("roles",)), 300)

@@ -54,27 +54,14 @@ def test_the_linked_games_need_no_plug_in(folder, no_code):
     assert len(carcasim.load(folder).turns(int(pages[0].stem.removeprefix("game-")))) >= 71
 
 
-def test_nothing_that_reads_a_run_runs_its_code(folder, no_code, capsys):
-    shutil.rmtree(folder / "records")
+def test_nothing_that_reads_a_run_runs_its_code(folder, no_code):
     (folder / "conclusions.json").unlink()
     commands.report(folder)
-    assert NEVER in " ".join(capsys.readouterr().out.split())
     stored_runs.runs(folder.parent)
     stored_runs.compare(folder, folder)
     assert len(carcasim.load(folder).estimates)
-    for again in (lambda: commands.replay(folder, "0", True, None), lambda: carcasim.load(folder).turns(0)):
-        with pytest.raises(InputError, match=f"game 0 was played by the plug-in bot.py:Bot and Last, .*{NEVER}"):
-            again()
-
-
-def test_the_users_own_copies_play_a_game_again(folder, played, tmp_path):
-    shutil.rmtree(folder / "records")
-    (tmp_path / "bot.py").write_text(f"{BOT}# edited\n")
-    result = carcasim.load(folder)
-    with pytest.raises(InputError, match=r"plug-in bot\.py:Bot, .* --strategies FILE\.py"):
-        result.turns(0, strategies=[tmp_path / "bot.py", Last()])
-    commands.replay(folder, "0", True, None, str(played / "bot.py"))
-    assert set(result.turns(0)["strategy"]) == {"bot.py:Bot", "Last"}
+    commands.replay(folder, "0", True, None)
+    assert set(carcasim.load(folder).turns(range(12))["strategy"]) == {"bot.py:Bot", "Last"}
 
 
 def test_resuming_never_runs_the_folders_copy(folder, played, capsys):

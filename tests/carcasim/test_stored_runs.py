@@ -41,10 +41,10 @@ def assert_holds_every_figure(estimates, then):
 
 @pytest.fixture
 def other_strategies(monkeypatch):
-    """A version whose players have other weights and costs, and play every deal differently."""
-    player, retrace, cost = roster.player, batch.retrace, batch.cost
+    """A version whose players have other weights and costs, and play no game of the run again."""
+    player, cost = roster.player, batch.cost
     monkeypatch.setattr(roster, "player", lambda *a, **k: roster.reweigh(player(*a, **k), {"figure_price": 0.123}))
-    monkeypatch.setattr(batch, "retrace", lambda match, seed, *game: retrace(match, seed + 1, *game))
+    monkeypatch.setattr(batch, "play", None)
     monkeypatch.setattr(batch, "cost", lambda match: 3 * cost(match))
     monkeypatch.setattr(batch, "ENGINE", batch.ENGINE + 1)
 

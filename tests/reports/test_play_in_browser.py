@@ -73,7 +73,7 @@ def test_a_whole_game_of_millers_and_beekeepers_with_a_finger(serve, sit):
 
 
 def test_a_whole_game_of_traders_and_builders_with_the_phantom(serve, sit):
-    server = serve("--sets", "base,traders-and-builders,phantom", "--strategies", "expert-1")
+    server = serve("--sets", "base,traders-and-builders,phantom", "--strategies", "expert")
     person, prompts = sit(server), set()
     while not person.over:
         prompts.add(prompt := person.page.inner_text("#prompt").partition(".")[0])

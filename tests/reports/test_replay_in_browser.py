@@ -20,7 +20,7 @@ STATE = """() => ({
 
 @pytest.fixture(scope="module")
 def path(browser, tmp_path_factory):
-    game, player = carcasim.Game(["base", "millers-beekeepers"], seed=3), carcasim.strategy("expert-1", seed=1)
+    game, player = carcasim.Game(["base", "millers-beekeepers"], seed=3), carcasim.strategy("expert", seed=1)
     while not game.over:
         game.play(player.choose(game.view()))
     record = tmp_path_factory.mktemp("replay") / "game.jsonl"

@@ -35,9 +35,7 @@ def test_generated_rules_are_played_legally_to_the_end(tmp_path, seed):
     assert rows["score"].equals(rows.select(pl.sum_horizontal("^points_.*$")).to_series(), check_names=False)
     table = table_of(Game([*sets[:-1], str(tmp_path / sets[-1])], 4, team=team))
     table = type(table).deal(table.book, table.seating, 1, 0)
-    for step in batch.moves(Match(rules=rules, players=players), 1, 0, 0):
-        assert table.position.refusal(step) == 0
-        table.take(step)
+    table.follow(rows["moves"][0])
     assert table.position.scores == rows["score"][:4].to_list()
 
 

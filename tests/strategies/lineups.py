@@ -5,8 +5,9 @@ from itertools import cycle, islice
 import polars as pl
 
 import carcasim
-from sim.game.rulebook import open_rulebook
-from strategies import batch, roster
+from sim.game.rulebook import open_rulebook, rulebook_of
+from sim.game.table import Seating, Table
+from strategies import batch, minds, roster
 from strategies.lineup import Match
 
 BASE, MILLERS = ("base",), ("base", "millers-beekeepers")
@@ -39,6 +40,18 @@ def match_of(rules, *players, seats=None, **options):
 
 def rows_of(match, deals, seed=1):
     return batch.play(match, seed, 0, deals)
+
+
+def moves_of(match, deal=0, seating=0, seed=1):
+    return batch.play(match, seed, deal, 1).filter(seating=seating)["moves"][0]
+
+
+def replayed(match, moves, deal=0, seating=0, seed=1):
+    """The table after a game's stored moves, each of which is put to the rules."""
+    limits = tuple(minds.limits_of(one, match.rules) for one in match.players[seating:] + match.players[:seating])
+    table = Table.deal(rulebook_of(match.rules), Seating(limits, match.play_on), seed, deal)
+    table.follow(moves)
+    return table
 
 
 def mean_of(rows, column, entry=0):

@@ -5,7 +5,7 @@ import threading
 import numpy as np
 import polars as pl
 import pytest
-from lineups import BASE, EVERYTHING, MILLERS, for_actions, match_of, positions, rows_of, rules_of
+from lineups import BASE, EVERYTHING, MILLERS, for_actions, match_of, moves_of, positions, rows_of, rules_of
 
 from carcasim import Game
 from sim.core import calls
@@ -71,19 +71,10 @@ def test_a_game_is_the_same_whatever_was_played_before_it(name, sets, team):
     assert pl.concat([earlier, later]).equals(alone)
 
 
-@pytest.mark.parametrize("team", [False, True], ids=["alone", "teams"])
-def test_each_seating_of_a_mixed_table_replays_by_itself(team):
-    match = match_of(rules_of(MILLERS, team), "expert", "greedy", "random", "casual", seats=4)
-    games = rows_of(match, 3).filter(seat=0).select("deal", "seating", "moves_hash")
-    assert games.height == 12
-    for deal, seating, moves_hash in reversed(games.rows()):
-        assert batch.retrace(match, 1, deal, seating)[1] == moves_hash
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("team", [False, True], ids=["alone", "teams"])
 @pytest.mark.parametrize("name", ["greedy", "expert"])
 def test_many_games_are_the_same_played_in_the_other_order(name, team):
     match, deals = match_of(rules_of(EVERYTHING, team, CHEAP if team else None), name), 400
-    backwards = [batch.retrace(match, 1, deal, 0)[1] for deal in reversed(range(deals))]
-    assert rows_of(match, deals).filter(seat=0)["moves_hash"].to_list() == backwards[::-1]
+    backwards = [moves_of(match, deal) for deal in reversed(range(deals))]
+    assert rows_of(match, deals).filter(seat=0)["moves"].to_list() == backwards[::-1]

@@ -1,15 +1,12 @@
 """The batch loop trusts the built-in strategies, so here each step that they take is put to the rules."""
 
 import pytest
-from lineups import BASE, EVERYTHING, MILLERS, for_actions, match_of, player, rules_of
+from lineups import BASE, EVERYTHING, MILLERS, for_actions, match_of, player, replayed, rules_of
 
-from sim.core.moves import BUY, NO_MOVE, verb_of
-from sim.core.steps import forced_move
-from sim.game.rulebook import rulebook_of
-from sim.game.table import Seating, Table
+from sim.core.moves import BUY, verb_of
 from sim.sets import BUILT_IN
 from sim.tables import RULINGS
-from strategies import batch, minds, roster
+from strategies import batch, roster
 
 SETS = [BASE, *(("base", name) for name in BUILT_IN if name != "base"), EVERYTHING]
 OTHER_READINGS = [*(f"team.{ruling}" for ruling in RULINGS), "role.beekeeper.inner_pays_once"]
@@ -18,15 +15,10 @@ CHEAP = for_actions("price", 1)
 
 def refereed(match, deal, seed=1):
     """Check every step of a game, and return how many were purchases."""
-    steps, seating = batch.moves(match, seed, deal, 0), tuple(minds.limits_of(p, match.rules) for p in match.players)
-    table = Table.deal(rulebook_of(match.rules), Seating(seating, match.play_on), seed, deal)
-    for number, step in enumerate(steps):
-        forced = forced_move(table.position.state, table.book.tables)
-        allowed = table.position.refusal(step) == 0 if forced == NO_MOVE else step == forced
-        assert allowed, f"step {number} of deal {deal}, by {match.players[table.now.decider].name}"
-        table.take(step)
-    assert table.position.over
-    return sum(verb_of(step) == BUY for step in steps)
+    rows = batch.play(match, seed, deal, 1).filter(seating=0)
+    table = replayed(match, rows["moves"][0], deal, seed=seed)
+    assert table.position.scores == rows["score"].to_list()
+    return sum(verb_of(logged.step) == BUY for logged in table.log)
 
 
 @pytest.mark.parametrize("name", roster.BUILT_IN)

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import pytest
+from lineups import moves_of
 from polars.testing import assert_frame_equal
 
 import carcasim
@@ -56,7 +57,7 @@ def test_a_class_an_object_and_a_function_play_alike_whatever_the_file_is_called
     usual, other = plug_in(tmp_path, LAST, "usual.py:Bot"), plug_in(tmp_path, source, name)
     for file in tmp_path.iterdir():
         file.unlink()
-    assert batch.retrace(against_random(usual), 1, 0, 1) == batch.retrace(against_random(other), 1, 0, 1)
+    assert moves_of(against_random(usual)) == moves_of(against_random(other))
     assert sys.modules["random"] is random
 
 
@@ -111,7 +112,7 @@ def test_a_game_depends_on_no_other_game_and_no_unseeded_generator(tmp_path, nam
     together = batch.play(match, 1, 0, 3)
     assert (random.random(), np.random.random()) == (random.Random(5).random(), np.random.RandomState(5).random())
     assert_frame_equal(together, pl.concat([batch.play(match, 1, deal, 1) for deal in (2, 1, 0)][::-1]))
-    assert batch.retrace(match, 1, 2, 1)[1] == together["moves_hash"][-1]
+    assert moves_of(match, 2, 1) == together["moves"][-2]
 
 
 def test_what_other_threads_draw_makes_no_difference(tmp_path):
@@ -125,7 +126,7 @@ def test_what_other_threads_draw_makes_no_difference(tmp_path):
             return random.choice(view.legal_moves()[: 1 + randrange(9)])
     """
     quiet, noisy = (plug_in(tmp_path, source.replace("NOISE", noise), "bot.py") for noise in "01")
-    assert batch.retrace(against_random(quiet), 1, 0, 0) == batch.retrace(against_random(noisy), 1, 0, 0)
+    assert moves_of(against_random(quiet)) == moves_of(against_random(noisy))
 
 
 def test_a_plug_in_takes_every_kind_of_decision_and_keeps_to_what_a_study_forbids():
@@ -203,7 +204,7 @@ def test_an_object_carries_the_code_of_its_own_module_and_is_left_as_it_was(tmp_
     first = player_for(module.Bot())
     del sys.modules["my_bots"]
     assert module.Bot.choose is method
-    assert batch.retrace(against_random(first), 1, 0, 0) != batch.retrace(against_random(last), 1, 0, 0)
+    assert moves_of(against_random(first)) != moves_of(against_random(last))
 
 
 def test_a_built_in_strategy_given_as_an_object_is_no_plug_in(tmp_path):

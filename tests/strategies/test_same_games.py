@@ -1,26 +1,15 @@
-"""Work on speed must leave every game as it was. A change that is meant to alter play raises `batch.ENGINE`."""
+"""Work on speed must leave every game as it was. New built-in weights change these digests.
+
+Any other change that is meant to alter play raises `batch.ENGINE`.
+"""
 
 import hashlib
 
-import lineups
 import pytest
-from lineups import BASE, EVERYTHING, MILLERS, rows_of, rules_of
+from lineups import BASE, EVERYTHING, MILLERS, match_of, rows_of, rules_of
 from polars.testing import assert_frame_equal
 
-from strategies import batch, minds, roster, weighting
-from strategies.lineup import Player
-
-
-def match_of(rules, *names, seats=None):
-    """With the weights of version 1, each under its name of that time."""
-    weights = [weighting.shipped(name + weighting.FIRST) for name in names]
-    players = [
-        roster.reweigh(Player(name=name, brain=found.brain), found.for_game(team=bool(rules.team)))
-        for name, found in zip(names, weights, strict=True)
-    ]
-    brief = [roster.reweigh(one, lineups.BRIEF_SEARCH) if one.brain == "search" else one for one in players]
-    return lineups.match_of(rules, *brief, seats=seats)
-
+from strategies import batch, minds
 
 LARGE = {f"tile.{tile.id}.copies": 6 * tile.copies for tile in rules_of().tiles}
 MATCHES = {
@@ -33,7 +22,7 @@ MATCHES = {
     "search": (lambda: match_of(rules_of(), "search", "expert"), 2),
 }
 RELEASED = {
-    2: {
+    3: {
         "expert": "34dcd2475ae4",
         "mixed": "20eeed62067e",
         "everything": "69cfb40b05bd",
@@ -47,8 +36,7 @@ RELEASED = {
 
 def digest(name):
     match, deals = MATCHES[name]
-    moves = rows_of(match(), deals)["moves_hash"].to_list()
-    return hashlib.sha256(str(moves).encode()).hexdigest()[:12]
+    return hashlib.sha256(b"".join(rows_of(match(), deals)["moves"])).hexdigest()[:12]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Planted positions in which a purchase wins the game, and expert against the first version in teams."""
 
 import pytest
-from lineups import ACTIONS, BASE, for_actions, match_of, mean_of, rows_of, rules_of
+from lineups import ACTIONS, for_actions
 
 import carcasim
 from carcasim import Move
@@ -46,10 +46,3 @@ def test_expert_finds_the_purchase_that_wins(name, price):
     game.play(expert.choose(game.view()))
     assert game.over
     assert game.winners == [0, 2]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("seats", [2, 4, 6])
-def test_expert_beats_its_first_version(seats):
-    match = match_of(rules_of(BASE, True, for_actions("price", 1)), "expert", "expert-1", seats=seats)
-    assert mean_of(rows_of(match, 300), "win") > 0.55

@@ -21,18 +21,17 @@ def shipped(name, team=False):
     return dict(roster.player(name, rules_of(team=team)).weights)
 
 
-def test_expert_has_every_weight_of_version_1_and_each_within_its_bounds():
-    assert shipped("expert").keys() >= shipped("expert-1").keys()
+def test_expert_has_every_weight_and_each_within_its_bounds():
+    assert shipped("expert").keys() >= weighting.DIALS.keys()
     assert all(weighting.dial_of(name).low <= value for name, value in shipped("expert").items())
 
 
-@pytest.mark.parametrize(("version", "then"), [("", "-1"), ("version = 1", "-1"), ("version = 2", "")])
+@pytest.mark.parametrize("version", ["", "version = 1", "version = 2"])
 @pytest.mark.parametrize("team", [False, True])
-def test_a_file_changes_only_what_it_names_in_the_strategy_of_its_version(read, version, then, team):
-    for line, name in (("", "expert"), ('based_on = "casual"', "casual")):
+def test_a_file_of_any_version_changes_only_what_it_names_in_todays_strategy(read, version, team):
+    for line, name in (("", "expert"), ('based_on = "expert-1"', "expert"), ('based_on = "casual-1"', "casual")):
         found = read(f"{version}\n{line}\n[weights]\nfarm.claim = 9", team=team)
-        based_on = weighting.shipped(name + then).for_game(team=team)
-        others = {name: value for name, value in based_on.items() if not name.endswith("farm.claim")}
+        others = {name: value for name, value in shipped(name, team).items() if not name.endswith("farm.claim")}
         assert dict(found.weights) == others | {"farm.claim": 9}
 
 

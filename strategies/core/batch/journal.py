@@ -11,14 +11,15 @@ from sim.core.placing import allowed_segments, roles_on_offer, spots_on_offer
 from sim.core.scoring import account_of
 from sim.core.state import Game, Secrets
 from sim.core.steps import team_score
+from sim.core.tape import Tape
 from sim.core.turns import planned_drawer
 from sim.limits import MAX_PLAYERS
 
 ROLES, DRAWS, STORY = 1, 2, 4  # the details, as bits
 
 # A sheet has a line for each column and a place in the line for each seat of each game.
-SCORE, WINNERS, MOVES_HASH = range(3)
-BASIC_LINES = 3  # then a line of points per source
+SCORE, WINNERS, MOVES_HASH, MOVES_END = range(4)  # the last says how far the tape had come
+BASIC_LINES = 4  # then a line of points per source
 ROLE_LINES = ("offers", "uses", "finished", "tied", "earned2", "best", "choices", "stays")  # per claim
 OTHER_LINES = ("uses", "earned2", "best", "choices", "sent", "held")  # per rule, token and kind of figure
 STORY_LINES = ("turns", "discards", "lead_changes", "worst_deficit", "half_margin", "biggest_scoring")
@@ -34,7 +35,6 @@ EVENT_ROW, EVENT_KIND, EVENT_SUBJECT, EVENT_TIME, EVENT_AIM = range(5)
 class Journal(Record):
     details: I64
     events: I64  # written so far in this batch
-    moves_hash: I64
     leader: I64
     lead_changes: I64
     worst_deficit: Annotated[Row[I32], MAX_PLAYERS]
@@ -51,7 +51,7 @@ def note_event(journal: Journal, events: Sheet, row: int, kind: int, subject: in
 
 @kernel
 def open_journal(journal: Journal, game: Game, rules: Rules, secrets: Secrets, events: Sheet, row: int) -> None:
-    journal.moves_hash = journal.lead_changes = 0
+    journal.lead_changes = 0
     journal.leader = NONE
     clear(journal.worst_deficit)
     clear(journal.half_margin)
@@ -173,13 +173,16 @@ def _write_team(journal: Journal, game: Game, seat: int, sheet: Sheet, line: int
 
 
 @kernel
-def write_rows(journal: Journal, game: Game, rules: Rules, sheet: Sheet, events: Sheet, first_row: int) -> None:
+def write_rows(
+    journal: Journal, tape: Tape, game: Game, rules: Rules, sheet: Sheet, events: Sheet, first_row: int
+) -> None:
     if journal.details & STORY:
         _note_standings(journal, game, rules)
     for seat in range(game.players):
         row, line = first_row + seat, BASIC_LINES + rules.source_count
         sheet[SCORE, row], sheet[WINNERS, row] = game.seats[seat].score, _winners(game, rules, seat)
-        sheet[MOVES_HASH, row] = mix(journal.moves_hash) & 0x7FFFFFFF
+        sheet[MOVES_HASH, row] = mix(tape.checksum) & 0x7FFFFFFF
+        sheet[MOVES_END, row] = tape.taken + tape.size
         for source in range(rules.source_count):
             sheet[BASIC_LINES + source, row] = account_of(game, rules, seat, source).points
         if journal.details & ROLES:

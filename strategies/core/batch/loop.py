@@ -3,11 +3,12 @@
 from typing import Annotated
 
 from sim.core.chance import SEATS, deal_key, stream_key
-from sim.core.jit import I64, Flag, Record, Row, Sheet, call_by_address, entry, inline, kernel, wrap
+from sim.core.jit import I64, Flag, Record, Row, Sheet, call_by_address, entry, inline, kernel
 from sim.core.layout import NONE, Rules
 from sim.core.moves import NO_MOVE
 from sim.core.state import OVER, Breach, Game, Limits, Secrets
 from sim.core.steps import apply, forced_move, start
+from sim.core.tape import Tape, begin_game, is_full, write_move
 from sim.limits import MAX_PLAYERS
 from strategies.core.batch.journal import Journal, note_step, open_journal, write_rows
 from strategies.core.mind import IN_PYTHON, RANDOM, Mind
@@ -15,8 +16,7 @@ from strategies.core.players.at_random import choose_at_random
 from strategies.core.players.workspace import Workspace
 
 MAX_STEPS = 2**14
-HASH_FACTOR = 0x100000001B3
-FINISHED, WAITING, FAILED, BREACHED = range(4)  # why the loop returned
+FINISHED, WAITING, FAILED, BREACHED, TAPE_FULL = range(5)  # why the loop returned
 
 
 class Batch(Record):
@@ -33,9 +33,10 @@ class Batch(Record):
     breach: Breach  # after which its games are worthless
     journal: Journal
     step_count: I64
-    steps: Annotated[Row[I64], MAX_STEPS]  # of the latest game
+    steps: Annotated[Row[I64], MAX_STEPS]  # of the latest game, for players in Python to follow
     secrets: Secrets
     game: Game
+    tape: Tape
 
 
 @kernel
@@ -54,6 +55,7 @@ def deal_game(batch: Batch, rules: Rules) -> None:
 def _begin_game(batch: Batch, rules: Rules, events: Sheet) -> None:
     deal_game(batch, rules)
     open_journal(batch.journal, batch.game, rules, batch.secrets, events, batch.played * batch.game.players)
+    begin_game(batch.tape)
     batch.under_way, batch.step_count = True, 0
 
 
@@ -84,15 +86,17 @@ def take_step(batch: Batch, rules: Rules, move: int) -> None:
 
 
 @inline
-def _play_game(batch: Batch, rules: Rules, space: Workspace, events: Sheet) -> bool:
+def _play_game(batch: Batch, rules: Rules, space: Workspace, events: Sheet) -> int:
     game, journal = batch.game, batch.journal
     while game.now.phase != OVER:
         move = forced_move(game, rules)
         if move == NO_MOVE:
+            if is_full(batch.tape):
+                return TAPE_FULL
             move = decide(batch, rules, space)
             if move < 0:
-                return False
-            journal.moves_hash = wrap((journal.moves_hash ^ move) * HASH_FACTOR + game.now.tile)
+                return WAITING if batch.minds[batch.entries[game.now.decider]].decider == IN_PYTHON else FAILED
+            write_move(batch.tape, game, rules, move)
         if journal.details or rules.teams:
             aim = batch.minds[batch.entries[game.now.decider]].bought_for
             note_step(journal, game, rules, move, aim, events, batch.played * game.players)
@@ -100,8 +104,8 @@ def _play_game(batch: Batch, rules: Rules, space: Workspace, events: Sheet) -> b
         batch.step_count += 1
         take_step(batch, rules, move)
         if batch.breach.limit:
-            break
-    return True
+            return BREACHED
+    return FINISHED
 
 
 @entry
@@ -110,12 +114,13 @@ def play_batch(batch: Batch, rules: Rules, space: Workspace, sheet: Sheet, event
     game = batch.game
     while batch.played < batch.games:
         if not batch.under_way:
+            if is_full(batch.tape):
+                return TAPE_FULL
             _begin_game(batch, rules, events)
-        if not _play_game(batch, rules, space, events):
-            return WAITING if batch.minds[batch.entries[game.now.decider]].decider == IN_PYTHON else FAILED
-        if batch.breach.limit:
-            return BREACHED
-        write_rows(batch.journal, game, rules, sheet, events, batch.played * game.players)
+        state = _play_game(batch, rules, space, events)
+        if state != FINISHED:
+            return state
+        write_rows(batch.journal, batch.tape, game, rules, sheet, events, batch.played * game.players)
         batch.played += 1
         batch.under_way = False
     return FINISHED

@@ -4,15 +4,15 @@ from typing import Annotated
 
 from sim.core.buying import buyable, purchase_refusal
 from sim.core.jit import F64, Record, Row, bits, kernel, local
-from sim.core.layout import CHANGE_TASK, CLAIM, DRAW_MORE, JOIN, MOVE, NONE, RECALL, ROTATE, SWAP, Rules
+from sim.core.layout import CHANGE_TASK, CLAIM, DRAW_MORE, JOIN, NONE, RECALL, SWAP, Rules
 from sim.core.moves import BUY, DRAW, action_of, cell_of, purchase, subject_of, verb_of
 from sim.core.state import DRAWING, Game
 from sim.core.steps import place
 from sim.limits import MAX_HAND
 from strategies.core.buying.buyer import Buyer, best_placement, carry_out, cheapest, set_cost, value_of
 from strategies.core.buying.draws import weigh_draws, weigh_swap
-from strategies.core.buying.exchange import best_without, screen_exchanges, weigh_exchange
-from strategies.core.buying.screen import FOLLOW_UP, screen_claims, screen_moves, screen_recalls, screen_rotations
+from strategies.core.buying.exchange import screen_exchanges, weigh_exchange
+from strategies.core.buying.screen import FOLLOW_UP, screen_claims, screen_recalls
 from strategies.core.buying.shifts import list_shifts, try_shifts
 from strategies.core.buying.targets import find_targets
 from strategies.core.choosing.decisions import rank_moves
@@ -33,7 +33,7 @@ class Chances(Record):
 
 @kernel
 def _shortlist(buyer: Buyer, chooser: Chooser, game: Game, rules: Rules, actions: int, size: int) -> None:
-    shortlist, tries_shifts = buyer.shortlist, chooser.position.board.stance.weights.shift.tries > 0
+    shortlist = buyer.shortlist
     start_ranking(shortlist, EACH_SORT if size == EACH_SORT else SHORTLIST, 0.0)
     shortlist.floor = -ANY_SLACK if size == EACH_SORT else -SLACK
     for action in bits(actions):
@@ -42,12 +42,7 @@ def _shortlist(buyer: Buyer, chooser: Chooser, game: Game, rules: Rules, actions
             screen_recalls(shortlist, chooser, game, rules, action, cost)
         elif effect == CLAIM:
             screen_claims(shortlist, chooser, game, rules, action, cost)
-        elif effect == ROTATE and not tries_shifts:
-            screen_rotations(shortlist, buyer.targets, game, rules, action, cost)
-        elif effect == MOVE and not tries_shifts:
-            screen_moves(shortlist, buyer.targets.hottest, chooser, game, rules, action, cost)
-    if tries_shifts:
-        list_shifts(buyer, chooser, game, rules, actions)
+    list_shifts(buyer, chooser, game, rules, actions)
 
 
 @kernel
@@ -69,7 +64,7 @@ def _weigh_shifts(
     """The best few that were tried get the best placement anywhere."""
     weights, found = mind.weights.shift, buyer.shifts.found
     slack = ANY_SLACK if size == EACH_SORT else weights.slack
-    start_ranking(found, size if size == EACH_SORT else max(1, int(weights.finals)), 0.0)
+    start_ranking(found, size if size == EACH_SORT else int(weights.finals), 0.0)
     found.floor = buyer.choice.values[0] - slack
     try_shifts(buyer, chooser, game, rules, before, planned, slack)
     for index in range(found.count):
@@ -91,21 +86,17 @@ def _weigh_purchases(
         propose(buyer.choice, purchase(join, 0), chooser.join_gain - join_cost)
     before = position_value(position, game, rules)
     find_targets(buyer.targets, position, game)
-    weigh_swap(buyer, chooser, game, rules, actions, best, of_each)
+    weigh_swap(buyer, chooser, game, rules, actions, best)
     _shortlist(buyer, chooser, game, rules, actions, size)
     change, cost = cheapest(buyer, rules, actions, CHANGE_TASK)
     exchange, surplus, slack = NONE, 0.0, ANY_SLACK if of_each else weights.buy.exchange_slack
     if change != NONE and position.tasks.heeded:
         exchange, surplus = screen_exchanges(position, game, rules, mind.hand, change, cost, slack)
     _weigh_shortlist(buyer, chooser, game, rules, mind, before, ANY_SLACK if of_each else SLACK)
-    if weights.shift.tries > 0:
-        _weigh_shifts(buyer, chooser, game, rules, mind, before, planned, size)
+    _weigh_shifts(buyer, chooser, game, rules, mind, before, planned, size)
     if exchange != NONE and best + surplus + slack > buyer.choice.floor:
-        if weights.buy.exchange_slack > 0:
-            exchange, gain = weigh_exchange(chooser, game, rules, mind, exchange)
-            propose(buyer.choice, exchange, gain - cost)
-        else:
-            propose(buyer.choice, exchange, best_without(chooser, game, rules, mind, subject_of(exchange)) + surplus)
+        exchange, gain = weigh_exchange(chooser, game, rules, mind, exchange)
+        propose(buyer.choice, exchange, gain - cost)
 
 
 @kernel

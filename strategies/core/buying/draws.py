@@ -57,23 +57,17 @@ def weigh_draws(buyer: Buyer, chooser: Chooser, game: Game, rules: Rules, mind: 
         gain = (1.0 + weights.new_tile) * (best_of(targets, game, rules, drawn) - best_of(targets, game, rules, 1))
         gain += weights.draw * 2.0 * (drawn - 1) / (drawn + 1)  # the usual tiles differ too
         gain -= buyer.costs[action]
-        if gain > 0 and forgone < 0 and weights.waiting > 0:
+        if gain > 0 and forgone < 0:
             forgone = weights.waiting * _surplus_later(buyer, chooser, game, rules, mind)
         propose(buyer.choice, purchase(action, 0), gain - max(0.0, forgone))
 
 
 @kernel
-def weigh_swap(
-    buyer: Buyer, chooser: Chooser, game: Game, rules: Rules, actions: int, best: float, however_poor: bool
-) -> None:
+def weigh_swap(buyer: Buyer, chooser: Chooser, game: Game, rules: Rules, actions: int, best: float) -> None:
     position, targets = chooser.position, buyer.targets
     action, cost = cheapest(buyer, rules, actions, SWAP)
-    short = best + cost - usual_gain(position.tasks, position.board.stance)
-    weights, is_hot = position.board.stance.weights.buy, targets.hottest.values[0] > _least_heat(position, short)
-    if action != NONE and (short < 0 or is_hot or weights.occupying > 0 or however_poor):
+    if action != NONE:
+        short = best + cost - usual_gain(position.tasks, position.board.stance)
         judge_unseen(targets, chooser, game, rules, _least_heat(position, short))
-        propose(
-            buyer.choice,
-            purchase(action, 0),
-            best + (1.0 + weights.new_tile) * best_of(targets, game, rules, 1) - short,
-        )
+        gain = (1.0 + position.board.stance.weights.buy.new_tile) * best_of(targets, game, rules, 1)
+        propose(buyer.choice, purchase(action, 0), best + gain - short)

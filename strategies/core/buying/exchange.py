@@ -99,19 +99,6 @@ def screen_exchanges(
 
 
 @kernel
-def best_without(chooser: Chooser, game: Game, rules: Rules, mind: Mind, task: int) -> float:
-    """The gain of the best placement for a team that no longer has a task."""
-    begin_choice(chooser, game, rules, mind, True)
-    tasks, kept = chooser.position.tasks, 0
-    for index in range(tasks.count):
-        tasks.open[kept] = tasks.open[index]
-        kept += tasks.open[index].task != task
-    tasks.count = kept
-    value_of(chooser.position, game, rules)
-    return rank_placements(chooser, game, rules, game.now.tile, NONE, 1, True)
-
-
-@kernel
 def _wins_now(tasks: OpenTasks, rules: Rules) -> bool:
     points = 0
     for place in range(tasks.count):

@@ -1,18 +1,17 @@
 """Estimates of what an action on the map would gain. Only the best few are then carried out on a spare table."""
 
-from sim.core.board import cell_at, free_sides, pattern_without, shape_of, step_x, step_y
+from sim.core.board import cell_at, free_sides, shape_of, step_x, step_y
 from sim.core.buying import claim_refusal, recall_refusal
-from sim.core.jit import bits, clear, kernel, local, lowest
+from sim.core.jit import bits, kernel, local, lowest
 from sim.core.layout import Rules
-from sim.core.moves import ROLE_SPOT, SEGMENT_SPOT, cell_of, purchase, rot_of, with_figure, with_target
+from sim.core.moves import ROLE_SPOT, SEGMENT_SPOT, purchase, with_figure
 from sim.core.placing import figures_for
-from sim.core.shifting import carries_figure, lift_refusal, lock_refusal, turn_refusal
 from sim.core.state import ALL_FIGURES, Game
-from strategies.core.buying.targets import Targets, rotations_for
-from strategies.core.choosing.placements import Chooser, try_cell
-from strategies.core.choosing.ranking import Ranking, propose, start_ranking
+from strategies.core.buying.targets import Targets
+from strategies.core.choosing.placements import Chooser
+from strategies.core.choosing.ranking import Ranking, propose
 from strategies.core.trial.gain import Trial, gain_from_post, trial_gain, with_figure_on
-from strategies.core.trial.laying import begin_without_tile, changeable, take_up, undo
+from strategies.core.trial.laying import begin_without_tile, changeable, undo
 from strategies.core.trial.tasks import task_gain, task_gain_with_post
 from strategies.core.value.board import listed
 from strategies.core.value.position import ValuedPosition
@@ -101,41 +100,3 @@ def heat_of_turning(targets: Targets, game: Game, rules: Rules, index: int, rot:
         slot = cell_at(game, tile.x + step_x(side), tile.y + step_y(side))
         heat += targets.heat[slot].amount * (old.edges[side] != new.edges[side])
     return heat
-
-
-@kernel
-def screen_rotations(found: Ranking, targets: Targets, game: Game, rules: Rules, action: int, cost: float) -> None:
-    for index in range(game.count.tiles):
-        tile, free = game.tiles[index], free_sides(game, index)
-        for rot in range(4 if free & (free - 1) else 0):
-            repeated = rot >= rules.kinds[tile.kind].rotations
-            if turn_refusal(game, rules, index, rot) or (repeated and not carries_figure(game, index)):
-                continue
-            heat = heat_of_turning(targets, game, rules, index, rot)
-            if heat * TURNING_SHARE > cost and lock_refusal(game, rules, index) == 0:
-                propose(found, with_target(purchase(action, index), 0, rot), heat * TURNING_SHARE - cost)
-
-
-@kernel
-def screen_moves(
-    found: Ranking, hottest: Ranking, chooser: Chooser, game: Game, rules: Rules, action: int, cost: float
-) -> None:
-    """Each tile that can be lifted, as if a copy of it were laid in the hottest cells.
-
-    What lifting it does is not seen here, and can be a gain too, so each tile's best landing is put forward.
-    """
-    clear(chooser.picker.offer)
-    for index in range(game.count.tiles):
-        tile = game.tiles[index]
-        if lift_refusal(game, rules, index):
-            continue
-        take_up(chooser.trial.changes, chooser.position.board, rules, tile.kind)
-        start_ranking(chooser.ranking, 1, 0.0)
-        for place in range(hottest.count):
-            slot, cell = hottest.moves[place], game.cells[hottest.moves[place]]
-            rotations = rotations_for(rules.kinds[tile.kind], cell.pattern)
-            if rotations and pattern_without(cell, tile.x, tile.y) == cell.pattern:
-                try_cell(chooser, game, rules, slot, rotations, True)
-        if chooser.ranking.count:
-            move, gain = chooser.ranking.moves[0], chooser.ranking.values[0]
-            propose(found, with_target(purchase(action, index), cell_of(move), rot_of(move)), FOLLOW_UP * gain - cost)

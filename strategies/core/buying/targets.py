@@ -14,8 +14,6 @@ from strategies.core.value.position import ValuedPosition
 from strategies.core.value.standings import Stance
 from strategies.core.value.tasks import ROLE_TASKS, OpenTasks, Progress, hope_in, progress_value
 
-HOT_CELLS = 10
-DRAW_CELLS = 2  # of them, for judging the unseen tiles
 HALF_HOPE = 0.5  # the odds at which half of a task's open prize hangs on one feature
 ROLE_CELLS = 2  # tried for a tile that offers a role which a task needs
 
@@ -93,7 +91,7 @@ def find_targets(targets: Targets, position: ValuedPosition, game: Game) -> None
         for link in bits(hole.links):
             _warm(known, abs(links[link].value / links[link].chance), NONE)
     _warm_blocks(targets, position, game)
-    start_ranking(targets.hottest, int(board.stance.weights.shift.cells) or HOT_CELLS, 0.0)
+    start_ranking(targets.hottest, int(board.stance.weights.shift.cells), 0.0)
     for index in range(frontier.slot_count):
         propose(targets.hottest, frontier.slots[index], targets.heat[frontier.slots[index]].amount)
     targets.wanted_for = targets.heat[targets.hottest.moves[0]].task if targets.hottest.count else NONE
@@ -184,7 +182,7 @@ def judge_unseen(targets: Targets, chooser: Chooser, game: Game, rules: Rules, l
     stance = chooser.position.board.stance
     hot, wanted_roles, usual, cells = 0, 0, usual_gain(tasks, stance), int(stance.weights.buy.cells)
     _count_twins(targets, game, rules)
-    for place in range(min(hottest.count, cells or DRAW_CELLS)):
+    for place in range(min(hottest.count, cells)):
         hot += hottest.values[place] > least_heat
     for place in bits(tasks.about[ROLE_TASKS] & ~tasks.others if tasks.heeded else 0):
         wanted_roles |= rules.tasks[tasks.open[place].task].roles
@@ -193,7 +191,7 @@ def judge_unseen(targets: Targets, chooser: Chooser, game: Game, rules: Rules, l
         if targets.copies[index] == 0 or kind.in_river or not (hot or kind.roles & wanted_roles):
             continue
         take_tile(chooser, game, rules, index, NONE)
-        offer.segments, offer.roles = offer.segments & ~kind.fields if cells else 0, offer.roles & wanted_roles
+        offer.segments, offer.roles = offer.segments & ~kind.fields, offer.roles & wanted_roles
         start_ranking(chooser.ranking, 1, 0.0)
         for place in range(hot):
             rotations = rotations_for(kind, game.cells[hottest.moves[place]].pattern)
@@ -202,7 +200,7 @@ def judge_unseen(targets: Targets, chooser: Chooser, game: Game, rules: Rules, l
         if offer.roles:
             _try_anywhere(chooser, game, rules, kind)
         targets.gains[index] = max(0.0, chooser.ranking.values[0] - usual)
-    if stance.weights.buy.occupying > 0 and tasks.heeded and stance.prices.meeples:
+    if tasks.heeded and stance.prices.meeples:
         _judge_new_features(targets, tasks, stance, rules)
 
 

@@ -56,7 +56,7 @@ def _price_replacement(new: OpenTask, tasks: OpenTasks, stance: Stance, rules: R
 def set_prizes(tasks: OpenTasks, stance: Stance, game: Game, rules: Rules) -> None:
     """A task's stake is what it adds to the chance of enough task points, given the chances of the others."""
     weights, win = stance.weights, stance.weights.task.prize
-    if weights.race.behind and tasks.need > 0:
+    if tasks.need > 0:
         outlook = (_outlook(tasks, stance, rules, 0, tasks.need) + LEAST_OUTLOOK) / EVEN_OUTLOOK
         win /= max(LEAST_OUTLOOK, 1.0 + weights.race.behind * (outlook - 1.0))
     for place in range(tasks.count):
@@ -114,7 +114,7 @@ def open_tasks(tasks: OpenTasks, stance: Stance, game: Game, rules: Rules, hand:
     begin_savings(tasks.savings, stance, game, rules, hand, foresight)
     if foresight and weights.task.threat > 0:
         guess_their_tasks(tasks, stance, game, rules)
-    if foresight and weights.race.prepare > 0:
+    if foresight:
         _follow_replacements(tasks, game, rules, hand)
 
 

@@ -74,7 +74,7 @@ def _wish_to_exchange(rules: Rules, hand: Hand) -> float:
 @kernel
 def begin_savings(savings: Savings, stance: Stance, game: Game, rules: Rules, hand: Hand, foresight: bool) -> None:
     weights = stance.weights.savings
-    savings.counted = foresight and weights.worth > 0 and game.now.winner == NONE and not rules.allow_debt
+    savings.counted = foresight and game.now.winner == NONE and not rules.allow_debt
     savings.haste = haste(stance.weights.spend, game, rules)
     if not savings.counted:
         return

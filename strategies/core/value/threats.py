@@ -100,7 +100,7 @@ def _fear(tasks: OpenTasks, stance: Stance, game: Game, rules: Rules, index: int
         tasks.feared[ROLE_TASKS if task.terrain == NONE else task.terrain] |= bit
     tasks.feared_scored |= bit * task.scored
     tasks.feared_finished |= bit * (task.measure in (SHAPED, RINGS, CLOSED))
-    tasks.feared_early |= bit * (task.measure in (SHAPED, RINGS) and stance.weights.race.watch_shapes > 0)
+    tasks.feared_early |= bit * (task.measure in (SHAPED, RINGS))
 
 
 @kernel
@@ -116,7 +116,7 @@ def guess_their_tasks(tasks: OpenTasks, stance: Stance, game: Game, rules: Rules
         worth = 1.0 + weights.race.their_win if 0 < need <= task.points else worth
         tasks.threats[index] = weights.task.threat * weights.task.prize * held * worth
         tasks.threats[index] *= for_sort(weights.fear, rules, task)
-        if weights.race.watch_counts > 0 and is_counting(task) and has_room(tasks):
+        if is_counting(task) and has_room(tasks):
             _follow_theirs(tasks, stance, game, rules, index)
         else:
             _fear(tasks, stance, game, rules, index)

@@ -2,7 +2,6 @@
 
 import base64
 import io
-import json
 
 import pytest
 from PIL import Image
@@ -84,11 +83,11 @@ def test_rules_keep_their_picture_without_its_file_and_a_damaged_one_is_refused(
         check(stored.model_copy(update={"pictures": (("well", '"><script>'),)}))
 
 
-def test_a_picture_is_a_rule_key_and_rules_without_one_are_stored_as_ever(tmp_path):
+def test_a_picture_is_a_rule_key_and_can_be_taken_away(tmp_path):
     put(tmp_path, "Arms.png", saved())
     rules = load_rules(["base"], settings={"marking.shield.picture": "Arms.png"}, folder=tmp_path)
     assert [marking for marking, _ in rules.pictures] == ["shield"]
-    assert "picture" not in json.dumps(change(rules, {"marking.shield.picture": ""}).model_dump(exclude={"settings"}))
+    assert change(rules, {"marking.shield.picture": ""}).pictures == ()
 
 
 def kept(folder, name, data):

@@ -1,0 +1,243 @@
+"""A game's moves as they are stored. Every later release must replay them, so they name nothing of the engine's own.
+
+A game is the number VERSION, and then its decisions. A draw with nothing on sale and a discard are no decisions.
+A number takes seven bits to a byte, the lowest first, and the top bit says that more follow.
+
+A decision begins with the sum of its kind, 4 x the rotation, and the parts of its target. Then come the action, if one
+is bought, and those parts in this order:
+
+| part | numbers | names |
+|---|---|---|
+| CELL | x, y | an empty cell |
+| SPOT | spot, kind of figure | where a figure is put |
+| NUMBER | n | the nth of the tiles drawn, or a task |
+| TILE | x, y | a tile on the map |
+| FIGURE | x, y, spot, kind of figure, seat | a figure on the map |
+| OTHER_NUMBER | n | the task that is asked for |
+
+A coordinate 0, -1, 1, -2 is written 0, 1, 2, 3. A spot is 2 x the segment, or 2 x the role + 1. Segments, roles, kinds
+of figure, actions and tasks count from 0, in the order of the rule set.
+
+The bytes do not say what was asked, since the game knows. So a new kind of decision needs no new version, and a new
+sort of target takes the next free bit.
+"""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from sim.core import moves
+from sim.core.board import cell_at, tile_at
+from sim.core.jit import I8, I64, Record, Row, inline, kernel, seldom, wrap
+from sim.core.layout import CHANGE_TASK, CLAIM, MOVE, RECALL, ROTATE, Rules
+from sim.core.moves import (
+    NO_SPOT,
+    ROLE_SPOT,
+    SEGMENT_SPOT,
+    TAKE_BACK,
+    action_of,
+    cell_of,
+    choice_of,
+    figure_of,
+    rot_of,
+    spot_of,
+    subject_of,
+    verb_of,
+    with_figure,
+    with_subject,
+    with_target,
+)
+from sim.core.state import ADDING, ALL_FIGURES, DRAWING, KEEPING, PLACING, SENDING, STAYING, Game, Standing
+from sim.limits import MAX_ACTIONS, MAX_ROLES, MAX_SEGMENTS
+
+VERSION = 1
+ANSWERED, DECLINED, BOUGHT = range(3)
+CELL, SPOT, NUMBER, TILE, FIGURE, OTHER_NUMBER, NEXT_PART = (16 << place for place in range(7))
+LENGTH, LONGEST_DECISION = 2**16, 64  # in bytes
+HASH_FACTOR = 0x100000001B3
+
+
+# Between the engine's verbs and the stored kinds: `_head_of` one way, and `_verb_for` back.
+
+
+@inline
+def _head_of(rules: Rules, move: int) -> int:
+    """A move's kind, and the parts of its target."""
+    verb, choice, spot = verb_of(move), choice_of(move), spot_of(move)
+    if verb == moves.PLACE:
+        return ANSWERED | CELL | (FIGURE if spot == TAKE_BACK else SPOT * (spot != NO_SPOT))
+    if verb == moves.BUY:
+        return BOUGHT | _target_of_purchase(rules, rules.actions[action_of(move)].effect)
+    if verb == moves.STAY or choice == moves.DECLINE:
+        return DECLINED
+    parts = NUMBER * (verb == moves.KEEP) | SPOT * (choice == moves.ADD_SECOND) | FIGURE * (choice == moves.SEND_HOME)
+    return ANSWERED | parts
+
+
+def _verb_for(phase: int, kind: int) -> int:
+    if kind == DECLINED:
+        return moves.STAY if phase == STAYING else moves.DECLINE
+    verbs = {DRAWING: moves.DRAW, KEEPING: moves.KEEP, PLACING: moves.PLACE, STAYING: moves.GO_HOME}
+    return (verbs | {ADDING: moves.ADD_SECOND, SENDING: moves.SEND_HOME})[phase]
+
+
+@kernel
+def _target_of_purchase(rules: Rules, effect: int) -> int:
+    if effect in (ROTATE, MOVE, CLAIM):
+        return TILE | CELL * (effect == MOVE) | SPOT * (effect == CLAIM)
+    if effect == CHANGE_TASK:
+        return NUMBER | OTHER_NUMBER * rules.change_is_chosen
+    return FIGURE * (effect == RECALL)
+
+
+class Tape(Record):
+    """The games of a batch, one after another. Whoever finds it full takes its bytes off."""
+
+    taken: I64
+    size: I64
+    checksum: I64  # of the latest game
+    bytes: Annotated[Row[I8], LENGTH]
+
+
+@inline
+def is_full(tape: Tape) -> bool:
+    return tape.size > LENGTH - LONGEST_DECISION
+
+
+def take_bytes(tape: Tape) -> bytes:
+    written = bytes(memoryview(tape.bytes)[: tape.size])  # type: ignore[arg-type]
+    tape.taken, tape.size = tape.taken + tape.size, 0
+    return written
+
+
+@inline
+def _put(tape: Tape, number: int) -> None:
+    tape.checksum = wrap(tape.checksum * HASH_FACTOR + number)
+    while number > 127:
+        tape.bytes[tape.size] = (number & 127) - 128
+        tape.size, number = tape.size + 1, number >> 7
+    tape.bytes[tape.size] = number
+    tape.size += 1
+
+
+@inline
+def _put_place(tape: Tape, x: int, y: int) -> None:
+    _put(tape, x << 1 ^ x >> 63)
+    _put(tape, y << 1 ^ y >> 63)
+
+
+@inline
+def _stored_spot(spot: int) -> int:
+    return 2 * (spot - ROLE_SPOT) + 1 if spot >= ROLE_SPOT else 2 * (spot - SEGMENT_SPOT)
+
+
+@kernel
+def _spot_under(game: Game, rules: Rules, figure: Standing) -> int:
+    role = figure.claim - rules.terrain_count
+    return _stored_spot(
+        ROLE_SPOT + role if role >= 0 else SEGMENT_SPOT + figure.segment - game.tiles[figure.tile].first
+    )
+
+
+@seldom
+def _put_subject(tape: Tape, game: Game, rules: Rules, move: int, head: int) -> None:
+    subject = subject_of(move) + ALL_FIGURES * (spot_of(move) == TAKE_BACK)
+    if head & NUMBER:
+        _put(tape, subject)
+    if head & TILE:
+        _put_place(tape, game.tiles[subject].x, game.tiles[subject].y)
+    if head & FIGURE:
+        figure = game.figures[subject] if subject < ALL_FIGURES else game.posts[subject - ALL_FIGURES]
+        _put_place(tape, game.tiles[figure.tile].x, game.tiles[figure.tile].y)
+        for number in (_spot_under(game, rules, figure), figure.kind, figure.seat):
+            _put(tape, number)
+    if head & OTHER_NUMBER:
+        _put(tape, cell_of(move))
+
+
+@inline
+def begin_game(tape: Tape) -> None:
+    tape.checksum = 0
+    _put(tape, VERSION)
+
+
+@inline
+def write_move(tape: Tape, game: Game, rules: Rules, move: int) -> None:
+    """Before it is made."""
+    head = _head_of(rules, move)
+    _put(tape, head | rot_of(move) << 2)
+    if head & 3 == BOUGHT:
+        _put(tape, action_of(move))
+    if head & CELL:
+        _put_place(tape, game.cells[cell_of(move)].x, game.cells[cell_of(move)].y)
+    if head & SPOT:
+        _put(tape, _stored_spot(spot_of(move)))
+        _put(tape, figure_of(move))
+    if head >= NUMBER:
+        _put_subject(tape, game, rules, move, head)
+
+
+class Reader:
+    """One game's bytes. It raises ValueError where they name what is not there; the rules must judge all else."""
+
+    def __init__(self, stored: bytes) -> None:
+        self._left = list(_numbers(stored))[::-1]
+        if (version := self._next()) != VERSION:
+            raise ValueError(f"they are in version {version}, and this carcasim reads {VERSION}")
+
+    def __bool__(self) -> bool:
+        return bool(self._left)
+
+    def read_move(self, game: Game, rules: Rules) -> int:
+        head = self._next(NEXT_PART)
+        kind = _below(head & 3, BOUGHT + 1)
+        move = moves.purchase(self._next(MAX_ACTIONS), 0) if kind == BOUGHT else _verb_for(game.now.phase, kind)
+        move = with_target(move, _below(cell_at(game, *self._place())) if head & CELL else 0, head >> 2 & 3)
+        if head & SPOT:
+            index, is_role = divmod(self._next(), 2)
+            spot = ROLE_SPOT + _below(index, MAX_ROLES) if is_role else SEGMENT_SPOT + _below(index, MAX_SEGMENTS)
+            move = with_figure(move, spot, self._next(rules.figure_kind_count))
+        if head & NUMBER:
+            move = with_subject(move, self._next(game.now.drawn_count or rules.task_count))
+        if head & TILE:
+            move = with_subject(move, _below(tile_at(game, *self._place())))
+        if head & FIGURE and head & CELL:
+            move = with_subject(with_figure(move, TAKE_BACK, 0), _below(self._figure(game, rules) - ALL_FIGURES))
+        elif head & FIGURE:
+            move = with_subject(move, self._figure(game, rules))
+        if head & OTHER_NUMBER:
+            move = with_target(move, self._next(rules.task_count), 0)
+        if _head_of(rules, move) != head & ~12:
+            raise ValueError("one answers another question than the game asks")
+        return move
+
+    def _next(self, limit: int = 2**16) -> int:
+        if not self._left:
+            raise ValueError("they end too soon")
+        return _below(self._left.pop(), limit)
+
+    def _place(self) -> tuple[int, int]:
+        x, y = self._next(), self._next()
+        return x >> 1 ^ -(x & 1), y >> 1 ^ -(y & 1)
+
+    def _figure(self, game: Game, rules: Rules) -> int:
+        """Of two that are alike and share a spot, one that is called home goes first."""
+        named = tile_at(game, *self._place()), self._next(), self._next(), self._next()
+        figures = {index: game.figures[index] for index in range(game.count.figures)}
+        figures |= {ALL_FIGURES + index: game.posts[index] for index in range(game.count.posts)}
+        alike = (n for n, f in figures.items() if (f.tile, _spot_under(game, rules, f), f.kind, f.seat) == named)
+        return _below(max(alike, key=lambda number: figures[number].called, default=-1))
+
+
+def _numbers(stored: bytes) -> Iterator[int]:
+    number = shift = 0
+    for byte in stored:
+        number, shift = number | (byte & 127) << shift, shift + 7
+        if byte < 128:
+            yield number
+            number = shift = 0
+
+
+def _below(number: int, limit: int = 2**16) -> int:
+    if not 0 <= number < limit:
+        raise ValueError("one names something that is not there")
+    return number
