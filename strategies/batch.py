@@ -1,5 +1,6 @@
 """Play a range of deals of a match."""
 
+import io
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import cache
@@ -69,6 +70,7 @@ def new_batch(match: Match, seed: int, first_deal: int, games: int) -> loop.Batc
     batch = loop.Batch(seed=seed, first_deal=first_deal, seatings=match.seatings, games=games, answer=NO_MOVE)
     batch.game.players, batch.game.play_on = len(match.players), match.play_on
     batch.journal.details = sum(DETAILS[detail] for detail in set(match.details))
+    batch.journal.details |= journal.STEPS * any(player.plugin for player in match.players)
     for place, player in enumerate(match.players):
         batch.limits[place] = minds.limits_of(player, match.rules)
         first = match.players.index(player)
@@ -87,11 +89,11 @@ def _run(match: Match, batch: loop.Batch) -> tuple[Sheet, Sheet, bytes]:
     sheet = np.empty((rows.line_count(match), batch.games * players), np.int32)
     most_events = 2 * tables.copy_count + 2 * MAX_HAND * players if tables.teams or "draws" in match.details else 0
     events = np.empty((rows.EVENT_LINES, batch.games * most_events), np.int32)
-    game, tape = None, []
+    game, tape = None, io.BytesIO()
     with coins.borrowed() if needs_processes(match) else nullcontext():
         while (state := loop.play_batch(batch, tables, space, sheet, events)) in (loop.WAITING, loop.TAPE_FULL):
             if state == loop.TAPE_FULL:
-                tape.append(take_bytes(batch.tape))
+                tape.write(take_bytes(batch.tape))
                 continue
             if not game or game.number != batch.played:
                 game = seats.Seats(match, batch, space)
@@ -100,7 +102,8 @@ def _run(match: Match, batch: loop.Batch) -> tuple[Sheet, Sheet, bytes]:
         raise limit_reached(match.rules, batch.breach)
     if state == loop.FAILED:
         _fail(match, batch)
-    return sheet, events[:, : batch.journal.events], b"".join([*tape, take_bytes(batch.tape)])
+    tape.write(take_bytes(batch.tape))
+    return sheet, events[:, : batch.journal.events], tape.getvalue()
 
 
 def _fail(match: Match, batch: loop.Batch) -> NoReturn:

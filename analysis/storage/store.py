@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import polars as pl
+import pyarrow.parquet as pq
 
 from analysis.files import UNFINISHED, write_whole
 from analysis.spec.manifest import Manifest
@@ -24,6 +25,12 @@ from strategies.rows import MOVES
 
 SET_ASIDE = "set-aside"  # shards that are no part of the run as it now stands
 LEADING = ("game", "deal", "variant", "players", "seating", "seat", "entry", "strategy", "score", "win")
+ENCODINGS = {  # of the columns that a dictionary would not serve
+    "game": "DELTA_BINARY_PACKED",
+    "deal": "DELTA_BINARY_PACKED",
+    "moves_hash": "PLAIN",
+    MOVES: "DELTA_LENGTH_BYTE_ARRAY",
+}
 
 Schema = Mapping[str, pl.DataType]
 Frame = TypeVar("Frame", pl.DataFrame, pl.LazyFrame)
@@ -50,8 +57,19 @@ def conform(rows: Frame, schema: Schema) -> Frame:
 
 
 def encode(rows: pl.DataFrame, schema: Schema) -> bytes:
-    buffer = io.BytesIO()
-    conform(rows, schema).write_parquet(buffer, compression="zstd", compression_level=1)
+    """With Arrow's writer, which packs the moves in half the time that polars takes."""
+    table, buffer = conform(rows, schema).to_arrow(), io.BytesIO()
+    encodings = {name: way for name, way in ENCODINGS.items() if name in schema}
+    repeated = [name + ".list.element" * kind.is_nested() for name, kind in schema.items() if name not in encodings]
+    pq.write_table(
+        table,
+        buffer,
+        compression="zstd",
+        compression_level=1,
+        use_dictionary=repeated,
+        column_encoding=encodings,
+        write_statistics=["game", "deal", "variant"],
+    )
     return buffer.getvalue()
 
 

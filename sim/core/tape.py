@@ -3,13 +3,13 @@
 A game is the number VERSION, and then its decisions. A draw with nothing on sale and a discard are no decisions.
 A number takes seven bits to a byte, the lowest first, and the top bit says that more follow.
 
-A decision begins with the sum of its kind, 4 x the rotation, and the parts of its target. Then come the action, if one
-is bought, and those parts in this order:
+A decision is two numbers: its kind + 4 x the rotation, and a bit for each part of its target. Then come the action, if
+one is bought, and those parts in this order:
 
 | part | numbers | names |
 |---|---|---|
 | CELL | x, y | an empty cell |
-| SPOT | spot, kind of figure | where a figure is put |
+| SPOT | 2 x spot; or that + 1 and the kind of figure, if it is not the first | where a figure is put |
 | NUMBER | n | the nth of the tiles drawn, or a task |
 | TILE | x, y | a tile on the map |
 | FIGURE | x, y, spot, kind of figure, seat | a figure on the map |
@@ -18,11 +18,13 @@ is bought, and those parts in this order:
 A coordinate 0, -1, 1, -2 is written 0, 1, 2, 3. A spot is 2 x the segment, or 2 x the role + 1. Segments, roles, kinds
 of figure, actions and tasks count from 0, in the order of the rule set.
 
+Most decisions answer with a CELL, perhaps a SPOT, and nothing else. If x and y are from -32 to 31, all before the SPOT
+is two bytes instead: 128 + 64 if there is one + (x + 32), and 64 x the rotation + (y + 32).
+
 The bytes do not say what was asked, since the game knows. So a new kind of decision needs no new version, and a new
 sort of target takes the next free bit.
 """
 
-from collections.abc import Iterator
 from typing import Annotated
 
 from sim.core import moves
@@ -51,8 +53,9 @@ from sim.limits import MAX_ACTIONS, MAX_ROLES, MAX_SEGMENTS
 
 VERSION = 1
 ANSWERED, DECLINED, BOUGHT = range(3)
-CELL, SPOT, NUMBER, TILE, FIGURE, OTHER_NUMBER, NEXT_PART = (16 << place for place in range(7))
+CELL, SPOT, NUMBER, TILE, FIGURE, OTHER_NUMBER, NEXT_PART = (4 << place for place in range(7))
 LENGTH, LONGEST_DECISION = 2**16, 64  # in bytes
+SHORT, NEAR = 128, 32
 HASH_FACTOR = 0x100000001B3
 
 
@@ -103,23 +106,29 @@ def is_full(tape: Tape) -> bool:
     return tape.size > LENGTH - LONGEST_DECISION
 
 
-def take_bytes(tape: Tape) -> bytes:
-    written = bytes(memoryview(tape.bytes)[: tape.size])  # type: ignore[arg-type]
+def take_bytes(tape: Tape) -> memoryview:
+    """They last until the next move is written."""
+    written = memoryview(tape.bytes)[: tape.size]  # type: ignore[arg-type]
     tape.taken, tape.size = tape.taken + tape.size, 0
     return written
+
+
+@inline
+def _put_byte(tape: Tape, byte: int) -> None:
+    tape.bytes[tape.size] = byte
+    tape.size += 1
 
 
 @inline
 def _put(tape: Tape, number: int) -> None:
     tape.checksum = wrap(tape.checksum * HASH_FACTOR + number)
     while number > 127:
-        tape.bytes[tape.size] = (number & 127) - 128
-        tape.size, number = tape.size + 1, number >> 7
-    tape.bytes[tape.size] = number
-    tape.size += 1
+        _put_byte(tape, number & 127 | 128)
+        number >>= 7
+    _put_byte(tape, number)
 
 
-@inline
+@kernel
 def _put_place(tape: Tape, x: int, y: int) -> None:
     _put(tape, x << 1 ^ x >> 63)
     _put(tape, y << 1 ^ y >> 63)
@@ -138,8 +147,23 @@ def _spot_under(game: Game, rules: Rules, figure: Standing) -> int:
     )
 
 
+@inline
+def _put_spot(tape: Tape, move: int) -> None:
+    _put(tape, 2 * _stored_spot(spot_of(move)) + (figure_of(move) > 0))
+    if figure_of(move):
+        _put(tape, figure_of(move))
+
+
 @seldom
-def _put_subject(tape: Tape, game: Game, rules: Rules, move: int, head: int) -> None:
+def _put_in_full(tape: Tape, game: Game, rules: Rules, move: int, head: int) -> None:
+    _put(tape, head & 3 | rot_of(move) << 2)
+    _put(tape, head >> 2)
+    if head & 3 == BOUGHT:
+        _put(tape, action_of(move))
+    if head & CELL:
+        _put_place(tape, game.cells[cell_of(move)].x, game.cells[cell_of(move)].y)
+    if head & SPOT:
+        _put_spot(tape, move)
     subject = subject_of(move) + ALL_FIGURES * (spot_of(move) == TAKE_BACK)
     if head & NUMBER:
         _put(tape, subject)
@@ -164,23 +188,24 @@ def begin_game(tape: Tape) -> None:
 def write_move(tape: Tape, game: Game, rules: Rules, move: int) -> None:
     """Before it is made."""
     head = _head_of(rules, move)
-    _put(tape, head | rot_of(move) << 2)
-    if head & 3 == BOUGHT:
-        _put(tape, action_of(move))
-    if head & CELL:
-        _put_place(tape, game.cells[cell_of(move)].x, game.cells[cell_of(move)].y)
-    if head & SPOT:
-        _put(tape, _stored_spot(spot_of(move)))
-        _put(tape, figure_of(move))
-    if head >= NUMBER:
-        _put_subject(tape, game, rules, move, head)
+    if head & ~SPOT == ANSWERED | CELL:
+        x, y = game.cells[cell_of(move)].x + NEAR, game.cells[cell_of(move)].y + NEAR
+        if 0 <= x | y < 2 * NEAR:
+            first, second = SHORT | 64 * (head & SPOT > 0) | x, 64 * rot_of(move) | y
+            tape.checksum = wrap(tape.checksum * HASH_FACTOR + (first | second << 8))
+            _put_byte(tape, first)
+            _put_byte(tape, second)
+            if head & SPOT:
+                _put_spot(tape, move)
+            return
+    _put_in_full(tape, game, rules, move, head)
 
 
 class Reader:
     """One game's bytes. It raises ValueError where they name what is not there; the rules must judge all else."""
 
     def __init__(self, stored: bytes) -> None:
-        self._left = list(_numbers(stored))[::-1]
+        self._left = list(reversed(stored))
         if (version := self._next()) != VERSION:
             raise ValueError(f"they are in version {version}, and this carcasim reads {VERSION}")
 
@@ -188,14 +213,13 @@ class Reader:
         return bool(self._left)
 
     def read_move(self, game: Game, rules: Rules) -> int:
-        head = self._next(NEXT_PART)
-        kind = _below(head & 3, BOUGHT + 1)
-        move = moves.purchase(self._next(MAX_ACTIONS), 0) if kind == BOUGHT else _verb_for(game.now.phase, kind)
-        move = with_target(move, _below(cell_at(game, *self._place())) if head & CELL else 0, head >> 2 & 3)
+        head, rot, move, cell = self._opening(game)
+        move = with_target(move, _below(cell_at(game, *cell)) if head & CELL else 0, rot)
         if head & SPOT:
-            index, is_role = divmod(self._next(), 2)
+            stored, has_kind = divmod(self._next(), 2)
+            index, is_role = divmod(stored, 2)
             spot = ROLE_SPOT + _below(index, MAX_ROLES) if is_role else SEGMENT_SPOT + _below(index, MAX_SEGMENTS)
-            move = with_figure(move, spot, self._next(rules.figure_kind_count))
+            move = with_figure(move, spot, self._next(rules.figure_kind_count) if has_kind else 0)
         if head & NUMBER:
             move = with_subject(move, self._next(game.now.drawn_count or rules.task_count))
         if head & TILE:
@@ -206,14 +230,31 @@ class Reader:
             move = with_subject(move, self._figure(game, rules))
         if head & OTHER_NUMBER:
             move = with_target(move, self._next(rules.task_count), 0)
-        if _head_of(rules, move) != head & ~12:
+        if _head_of(rules, move) != head:
             raise ValueError("one answers another question than the game asks")
         return move
 
-    def _next(self, limit: int = 2**16) -> int:
+    def _opening(self, game: Game) -> tuple[int, int, int, tuple[int, int]]:
+        """A decision's head, rotation, verb and cell."""
+        first = self._byte()
+        if first & SHORT:
+            (has_spot, x), (rot, y) = divmod(first - SHORT, 64), divmod(self._byte(), 64)
+            return ANSWERED | CELL | SPOT * has_spot, rot, _verb_for(game.now.phase, ANSWERED), (x - NEAR, y - NEAR)
+        kind, rot = _below(first & 3, BOUGHT + 1), _below(first >> 2, 4)
+        head = kind | self._next(NEXT_PART >> 2) << 2
+        verb = moves.purchase(self._next(MAX_ACTIONS), 0) if kind == BOUGHT else _verb_for(game.now.phase, kind)
+        return head, rot, verb, self._place() if head & CELL else (0, 0)
+
+    def _byte(self) -> int:
         if not self._left:
             raise ValueError("they end too soon")
-        return _below(self._left.pop(), limit)
+        return self._left.pop()
+
+    def _next(self, limit: int = 2**16) -> int:
+        number = shift = 0
+        while (byte := self._byte()) > 127:
+            number, shift = number | (byte & 127) << shift, shift + 7
+        return _below(number | byte << shift, limit)
 
     def _place(self) -> tuple[int, int]:
         x, y = self._next(), self._next()
@@ -226,15 +267,6 @@ class Reader:
         figures |= {ALL_FIGURES + index: game.posts[index] for index in range(game.count.posts)}
         alike = (n for n, f in figures.items() if (f.tile, _spot_under(game, rules, f), f.kind, f.seat) == named)
         return _below(max(alike, key=lambda number: figures[number].called, default=-1))
-
-
-def _numbers(stored: bytes) -> Iterator[int]:
-    number = shift = 0
-    for byte in stored:
-        number, shift = number | (byte & 127) << shift, shift + 7
-        if byte < 128:
-            yield number
-            number = shift = 0
 
 
 def _below(number: int, limit: int = 2**16) -> int:

@@ -123,9 +123,7 @@ def test_without_calibration_a_planted_liking_stays_and_the_report_begins_with_i
 
 @pytest.mark.slow
 def test_a_sound_player_passes_and_a_variant_is_corrected_alone(run_study, tmp_path):
-    (path := tmp_path / "keen.toml").write_text(
-        "[weights]\ncount.claim = 10\n"
-    )  # no role of the base game counts things
+    (path := tmp_path / "keen.toml").write_text("[weights]\ncount.claim = 10\n")  # it bears on no base role
     bees = {"bees": {"sets": ["base", "millers-beekeepers"], "role.beekeeper.figure": "meeple"}}
     lab, outcome = run_study("tiles", games=3500, sets=["base"], players=2, strategies=[str(path)], variants=bees)
     assert lab.players == lab.manifest.players

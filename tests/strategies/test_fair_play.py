@@ -11,7 +11,7 @@ from carcasim import Game
 from sim.core import calls
 from sim.game.game import table_of
 from strategies import batch, minds, roster, rows
-from strategies.core.batch import loop
+from strategies.core.batch import journal, loop
 from strategies.core.mind import IN_PYTHON
 
 CHEAP = for_actions("price", 1)
@@ -22,6 +22,7 @@ def next_step(table, name):
     book, seats, seat = table.book, table.position.state.players, table.now.decider
     match = match_of(book.rules, name, seats=seats)
     state = loop.Batch(seatings=1, games=1, under_way=True, answer=-1, secrets=table.secrets)
+    state.journal.details = journal.STEPS
     calls.copy_game(state.game, table.position.state, book.tables)
     for place in range(seats):
         state.entries[place], state.minds[place].decider = place, IN_PYTHON  # the loop stops at the next seat

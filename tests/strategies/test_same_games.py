@@ -23,13 +23,13 @@ MATCHES = {
 }
 RELEASED = {
     3: {
-        "expert": "34dcd2475ae4",
-        "mixed": "20eeed62067e",
-        "everything": "69cfb40b05bd",
-        "large": "f5238607561a",
-        "few figures": "c4540168e3c3",
-        "teams": "56fc582ebeb7",
-        "search": "f7ece59f3b3d",
+        "expert": "51996a54826c",
+        "mixed": "ba7a09d92dfa",
+        "everything": "e9e0285aaae6",
+        "large": "bba67cbb55ba",
+        "few figures": "af29feb79719",
+        "teams": "bc1d9fd2ba06",
+        "search": "f2632f08b193",
     }
 }
 

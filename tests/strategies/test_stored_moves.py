@@ -42,16 +42,17 @@ def test_the_games_that_version_1_stored_come_out_as_they_did():
 
 def test_a_batch_that_fills_its_tape_loses_no_move():
     match = match_of(rules_of(), "random")
-    moves = rows_of(match, 700).filter(seat=0)["moves"]
+    moves = rows_of(match, 900).filter(seat=0)["moves"]
     assert moves.bin.size().sum() > 2 * tape.LENGTH
-    apart = pl.concat(batch.play(match, 1, first, 100) for first in range(0, 700, 100))
+    apart = pl.concat(batch.play(match, 1, first, 100) for first in range(0, 900, 100))
     assert moves.equals(apart.filter(seat=0)["moves"])
 
 
 def test_a_map_that_reaches_far_replays():
     straight = {f"tile.{tile.id}.copies": 0 for tile in rules_of().tiles if tile.id != "D"} | {"tile.U.copies": 600}
     match = match_of(rules_of(BASE, False, straight), "random")
-    assert replayed(match, moves_of(match)).position.over
+    state = replayed(match, moves_of(match)).position.state
+    assert max(max(abs(tile.x), abs(tile.y)) for tile in state.tiles[: state.count.tiles]) > tape.NEAR
 
 
 def test_the_moves_of_a_base_game_take_at_most_200_bytes():

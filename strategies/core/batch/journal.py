@@ -15,7 +15,7 @@ from sim.core.tape import Tape
 from sim.core.turns import planned_drawer
 from sim.limits import MAX_PLAYERS
 
-ROLES, DRAWS, STORY = 1, 2, 4  # the details, as bits
+ROLES, DRAWS, STORY, STEPS = 1, 2, 4, 8  # the details, as bits; the last is for plug-ins, which follow the game
 
 # A sheet has a line for each column and a place in the line for each seat of each game.
 SCORE, WINNERS, MOVES_HASH, MOVES_END = range(4)  # the last says how far the tape had come

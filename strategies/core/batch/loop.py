@@ -33,7 +33,7 @@ class Batch(Record):
     breach: Breach  # after which its games are worthless
     journal: Journal
     step_count: I64
-    steps: Annotated[Row[I64], MAX_STEPS]  # of the latest game, for players in Python to follow
+    steps: Annotated[Row[I64], MAX_STEPS]  # of the latest game, at least with the detail STEPS
     secrets: Secrets
     game: Game
     tape: Tape
@@ -100,8 +100,8 @@ def _play_game(batch: Batch, rules: Rules, space: Workspace, events: Sheet) -> i
         if journal.details or rules.teams:
             aim = batch.minds[batch.entries[game.now.decider]].bought_for
             note_step(journal, game, rules, move, aim, events, batch.played * game.players)
-        batch.steps[min(batch.step_count, MAX_STEPS - 1)] = move
-        batch.step_count += 1
+            batch.steps[min(batch.step_count, MAX_STEPS - 1)] = move
+            batch.step_count += 1
         take_step(batch, rules, move)
         if batch.breach.limit:
             return BREACHED
