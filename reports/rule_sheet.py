@@ -27,7 +27,7 @@ from reports.words.figures import tables
 from reports.words.rates import described
 from sim.english import counted
 from sim.game.table import Table
-from sim.model import RuleSet
+from sim.model import Named, RuleSet
 from sim.sets import change
 from sim.sets.library import OFFICIAL
 from sim.sets.tile_checks import markings_on
@@ -107,7 +107,14 @@ def write(report: Report, players: Sequence[int], games: Mapping[Link, Table], f
 
 def _own_sets(rules: RuleSet) -> list[str]:
     """The designer's. An official set has its own rule sheet, unless it is all that was added."""
-    parts = (*(tile for tile in rules.tiles if tile.copies), *rules.roles, *rules.figures, *rules.rules, *rules.tokens)
+    parts: tuple[Named, ...] = (
+        *(tile for tile in rules.tiles if tile.copies),
+        *rules.roles,
+        *rules.figures,
+        *rules.rules,
+        *rules.tokens,
+    )
+    parts += () if rules.team else rules.actions
     added = [name for name in dict.fromkeys(part.set for part in parts) if name not in ("base", base_set(rules))]
     return [name for name in added if name not in OFFICIAL] or added
 
@@ -123,13 +130,12 @@ def _entries(before: RuleSet, rules: RuleSet, sets: Sequence[str]) -> Iterator[E
     """All that the sets add, and anything else whose rule is changed."""
     keyed = {Subject.of_key(key) for key, _ in rules.settings}
     subjects = [f"role:{role}" for role in own_roles(rules) if role in base_rules().role_ids]
-    for kind in ("role", "figure", "marking", "rule", "token"):
+    kinds = ("figure", "marking", "rule", "token", *["action"] * (not rules.team))
+    for kind in ("role", *kinds):
         for part in getattr(rules, f"{kind}s"):
             subject, used = f"{kind}:{part.id}", getattr(part, "enabled", True) and _has_a_rule(rules, kind, part)
             subjects += [subject] * bool(used and (part.set in sets or subject in keyed))
-    known = {
-        f"{kind}:{part.id}" for kind in ("figure", "marking", "rule", "token") for part in getattr(before, f"{kind}s")
-    }
+    known = {f"{kind}:{part.id}" for kind in kinds for part in getattr(before, f"{kind}s")}
     for subject in dict.fromkeys(subjects):
         old = described(before, subject) if subject in known or Subject(subject).kind == "role" else ""
         picture = Markup(svg(emblem(rules, subject)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sim.english import counted, find, listed, names_of, prose, with_article
+from sim.english import counted, find, listed, names_of, plural, prose, with_article
 from sim.model import Action, RuleSet, Team
 
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
@@ -32,9 +32,23 @@ def describe_action(rules: RuleSet, action_id: str) -> str:
         "change-task": f"exchange an unfulfilled task for {new} with the same task points",
     }[action.effect]
     times = "once" if action.limit == 1 else f"up to {action.limit} times"
-    limit = [f"a team may buy it {times} a game"] * bool(action.limit)
-    rise = [f"each purchase makes it {counted(action.price_rise, 'point')} dearer for that team"]
-    return prose([sentence, *limit, *rise * bool(action.price_rise)])
+    buyer, unit = "team" if rules.team else "player", currency(rules, action)
+    paid = [f"it is paid for in {plural(unit)}"] * bool(action.token)
+    limit = [f"a {buyer} may buy it {times} a game"] * bool(action.limit)
+    rise = [f"each purchase makes it {counted(action.price_rise, unit)} dearer for that {buyer}"]
+    return prose([sentence, *paid, *limit, *rise * bool(action.price_rise)])
+
+
+def currency(rules: RuleSet, action: Action) -> str:
+    return f"{names_of(rules.tokens, [action.token])[0]} token" if action.token else "point"
+
+
+def describe_offer(rules: RuleSet, action_id: str) -> str:
+    """All of it in one text, for a game without a price card."""
+    action = find("action", rules.actions, action_id)
+    price = counted(action.price, currency(rules, action))
+    told = [describe_action(rules, action_id), *action_terms(rules, action_id)]
+    return " ".join([f"In your turn you may buy one action. This one costs {price} of your own.", *told])
 
 
 def action_terms(rules: RuleSet, action_id: str) -> list[str]:

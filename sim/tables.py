@@ -200,6 +200,7 @@ def _fill_team(tables: layout.Rules, counts: RuleCompiler, team: model.Team) -> 
 
 
 def _fill_actions(tables: layout.Rules, rules: RuleSet) -> None:
+    tables.has_actions = bool(rules.actions)
     for index, action in enumerate(rules.actions):
         claims, token = _action_claims(rules, action), index_in(rules.tokens, action.token)
         numbers = action.tiles, action.price, action.limit, claims, action.price_rise, token

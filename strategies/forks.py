@@ -2,7 +2,7 @@
 
 | column | holds |
 |---|---|
-| deal, seating, seat, step | the game, who decided, and the number of the step in `batch.moves` |
+| deal, seating, seat, step | the game, who decided, and the number of the step, forced ones counted |
 | turn, left | the tiles laid by then, and those still in the deck |
 | option, taken | such as `role:miller`, and whether the player took it |
 | gap | by how many points it preferred its best move with the option to its best without |
@@ -64,7 +64,7 @@ def options_of(rules: RuleSet) -> list[str]:
         *(f"role:{name}" for name in claim_names(rules) if name),
         *(f"figure:{name}" for name in shared[1:]),
         *(f"stay:{role.id}" for role in rules.roles if len(role.stages) > 1),
-        *(f"action:{action.id}" for action in rules.actions if rules.team and action.enabled),
+        *(f"action:{action.id}" for action in rules.actions if action.enabled),
     ]
 
 

@@ -42,7 +42,7 @@ def limits_of(player: Player, rules: RuleSet) -> Limits:
 
 def deciders_of(player: Player, rules: RuleSet) -> list[Entry[..., int]]:
     """The entry that decides for a player, and then any that it calls."""
-    expert = entries.buyer if rules.team else entries.expert
+    expert = entries.buyer if rules.team or rules.actions else entries.expert
     simple: dict[str, Entry[..., int]] = {"random": entries.random, "greedy": entries.greedy, "expert": expert}
     found = [expert if player.brain == "search" else simple[player.brain]]
     found += [entries.with_rules] * (rules.has_mechanisms and player.brain != "random")
@@ -61,7 +61,7 @@ def prepare(player: Player, rules: RuleSet, on_compile: Callable[[], None]) -> N
 
 def cost(player: Player, rules: RuleSet, seats: int) -> float:
     """Nominal CPU seconds per turn."""
-    seconds = SECONDS_PER_TURN[player.brain][bool(rules.team)]
+    seconds = SECONDS_PER_TURN[player.brain][bool(rules.team or rules.actions)]
     if player.brain != "random":
         size = max(1.0, sum(tile.copies for tile in rules.tiles) / USUAL_TILES)
         seconds *= size * (1 + size * _load(rules)) * (1 if rules.team else 1 + FURTHER_SEAT * (seats - 2))
@@ -83,7 +83,8 @@ def mind_of(player: Player, rules: RuleSet, seats: int) -> Mind:
     mind = Mind(decider=RANDOM, ignores_tasks=player.ignores_tasks)
     if player.brain == "random":
         return mind
-    given = weighting.shipped(player.brain + weighting.FIRST).for_game(team=bool(rules.team)) | dict(player.weights)
+    usual = weighting.shipped(player.brain).for_game(team=bool(rules.team))  # for what an older run's player lacks
+    given = {name: value for name, value in usual.items() if name in weighting.DIALS} | dict(player.weights)
     weights = weighting.at_table(given, traits_of(rules, seats))
     weighting.fill(mind.weights, weights)
     for kind, start in weighting.LIKE.items():

@@ -8,7 +8,7 @@ from sim.model import RuleSet
 from strategies import plugins, weighting
 from strategies.lineup import Player
 
-BUILT_IN = ("random", "greedy", "expert", "search", "builder", "farmer", "blocker", "casual", "expert-1")
+BUILT_IN = ("random", "greedy", "expert", "search", "builder", "farmer", "blocker", "casual")
 AT_RANDOM = "Any legal placement, and then any spot or none."
 
 
@@ -33,11 +33,16 @@ def player(name: str, rules: RuleSet, *, folder: Path | None = None) -> Player:
     return reweigh(Player(name=name, brain=found.brain), found.for_game(team=bool(rules.team)))
 
 
+def notes_on(name: str, folder: Path | None = None) -> tuple[str, ...]:
+    """What had to be migrated in a weights file that `player` has read."""
+    return weighting.read_weights((folder or Path()) / name).notes if name.lower().endswith(".toml") else ()
+
+
 def _check_leanings(path: Path, found: weighting.WeightsFile, rules: RuleSet) -> None:
     """A liking for something that the game lacks would do nothing, and is most likely misspelt."""
     known = dict.fromkeys(weighting.LIKE.values(), ("role", rules.role_ids))
     known[weighting.LIKE["figure"]] = "figure", tuple(figure.id for figure in rules.figures)
-    if rules.team:
+    if rules.team or rules.actions:
         known[weighting.LEAN] = "action", tuple(action.id for action in rules.actions)
     for name in found.for_game(team=bool(rules.team)):
         for start, (kind, ids) in known.items():

@@ -13,16 +13,24 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from operator import attrgetter
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import polars as pl
+import pyarrow.parquet as pq
 
 from analysis.files import UNFINISHED, write_whole
 from analysis.spec.manifest import Manifest
 from analysis.spec.plan import GAMES
+from strategies.rows import MOVES
 
 SET_ASIDE = "set-aside"  # shards that are no part of the run as it now stands
 LEADING = ("game", "deal", "variant", "players", "seating", "seat", "entry", "strategy", "score", "win")
+ENCODINGS = {  # of the columns that a dictionary would not serve
+    "game": "DELTA_BINARY_PACKED",
+    "deal": "DELTA_BINARY_PACKED",
+    "moves_hash": "PLAIN",
+    MOVES: "DELTA_LENGTH_BYTE_ARRAY",
+}
 
 Schema = Mapping[str, pl.DataType]
 Frame = TypeVar("Frame", pl.DataFrame, pl.LazyFrame)
@@ -49,8 +57,19 @@ def conform(rows: Frame, schema: Schema) -> Frame:
 
 
 def encode(rows: pl.DataFrame, schema: Schema) -> bytes:
-    buffer = io.BytesIO()
-    conform(rows, schema).write_parquet(buffer, compression="zstd", compression_level=1)
+    """With Arrow's writer, which packs the moves in half the time that polars takes."""
+    table, buffer = conform(rows, schema).to_arrow(), io.BytesIO()
+    encodings = {name: way for name, way in ENCODINGS.items() if name in schema}
+    repeated = [name + ".list.element" * kind.is_nested() for name, kind in schema.items() if name not in encodings]
+    pq.write_table(
+        table,
+        buffer,
+        compression="zstd",
+        compression_level=1,
+        use_dictionary=repeated,
+        column_encoding=encodings,
+        write_statistics=["game", "deal", "variant"],
+    )
     return buffer.getvalue()
 
 
@@ -135,10 +154,11 @@ class Store:
         return self._scan(sorted((shard for key in keys for shard in self._shards[key]), key=lambda s: s.path.name))
 
     def _scan(self, shards: list[Shard]) -> pl.LazyFrame:
-        if not shards:
-            return pl.LazyFrame(schema=self.schema)
+        """Without the moves, which are most of a shard and are read a game at a time."""
         paths = [shard.path.absolute() for shard in shards]
-        return pl.scan_parquet(paths, schema=self.schema, glob=False, hive_partitioning=False, missing_columns="insert")
+        options: dict[str, Any] = {"glob": False, "hive_partitioning": False, "missing_columns": "insert"}
+        rows = pl.scan_parquet(paths, schema=self.schema, **options) if paths else pl.LazyFrame(schema=self.schema)
+        return rows.drop(MOVES, strict=False)
 
     def add(self, key: str, deals: range, data: bytes) -> None:
         """Store rows that were encoded with the store's schema."""

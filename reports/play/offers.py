@@ -32,7 +32,7 @@ def offers(view: View, easel: Easel) -> dict[str, Any]:
     actions = [
         {"id": each.id, "name": action_name(each), "text": describe_action(rules, each.id)}
         | {"price": sights.price(position, index)}
-        for index, each in enumerate(rules.actions if rules.team else ())
+        for index, each in enumerate(rules.actions)
         if each.enabled
     ]
     laying = view.decision == "place"

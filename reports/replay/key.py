@@ -28,7 +28,7 @@ def key(rules: RuleSet, easel: Easel) -> dict[str, Any]:
     read = [marking for marking in rules.markings if marking.id in printed & rules.read_markings]
     figures = [(figure_art(easel, each), name_of(each)) for each in rules.figures if each.count]
     figures.append((figure_art(easel, rules.figures[0], lying=True), "lying: a farmer, or a figure that has stayed"))
-    on_sale = [action for action in rules.actions if action.enabled] if rules.team else []
+    on_sale = [action for action in rules.actions if action.enabled]
     return {
         "markings": [(easel.keep(svg(easel.artist.glyph(each.id))), _marking(rules, each)) for each in read],
         "figures": figures,

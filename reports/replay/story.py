@@ -10,6 +10,7 @@ from reports.replay.marks import marks
 from reports.replay.moves import Deed, deed
 from reports.replay.options import Judge, judged
 from reports.text import listed
+from sim.action_words import currency
 from sim.core import moves
 from sim.core.jit import bits
 from sim.core.layout import DISCARDING, DRAWING, NONE
@@ -179,7 +180,9 @@ class Story:
             action = self.rules.actions[moves.action_of(logged.step)]
             rule = describe_action(self.rules, action.id)
             price = sights.price(before, moves.action_of(logged.step))
-            yield _payment(seat, f"purchase: {action_name(action)}", -price, f"action:{action.id}", rule)
+            paid = f", for {counted(price, currency(self.rules, action))}" * bool(action.token)
+            text, points = f"purchase: {action_name(action)}{paid}", None if action.token else -price
+            yield _payment(seat, text, points, f"action:{action.id}", rule)
 
     def _scorings(self, before: Position, position: Position, put: Figure | None = None) -> Iterator[Payment]:
         first, self.scored = self.scored, position.state.count.scorings

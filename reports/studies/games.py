@@ -78,7 +78,7 @@ def tables(run: Run) -> Iterator[Table]:
     prices = {action.id: action.price for action in run.rules.actions}
     yield table(
         "Actions",
-        "Purchases by one team in one game.",
+        f"Purchases by one {'team' if run.rules.team else 'player'} in one game.",
         (
             {
                 "Action": run.name(r.subject),

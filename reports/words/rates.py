@@ -15,6 +15,7 @@ from reports.words.common import longer_run
 from reports.words.figures import rough
 from reports.words.run import Run
 from reports.words.settings import amount, field_name, paid_for
+from sim.action_words import describe_offer
 from sim.model import RuleSet
 from sim.sets import change
 from sim.words import describe_figure, describe_marking, describe_role, describe_rule, describe_token
@@ -25,6 +26,7 @@ DESCRIBE = {
     "token": describe_token,
     "figure": describe_figure,
     "marking": describe_marking,
+    "action": describe_offer,
 }
 IDEAS = {  # {n} is the number that was searched, and {of} what the change is of
     "pays once": "staying changes what the end pays",

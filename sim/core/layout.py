@@ -287,6 +287,7 @@ class Rules(Record):
     rule_count: I64
     token_count: I64
     near_limit_count: I64
+    has_actions: Flag  # on sale or not
     has_mechanisms: Flag  # anything that the players' forecast does not know
     has_later_stages: Flag  # a role may stay
     changes_turns: Flag

@@ -70,7 +70,8 @@ def remember(undo: Undo, game: Game, rules: Rules, move: int) -> None:
         cell = game.cells[cell_of(move)]
         _keep_cell(undo, game, cell_of(move))
         for side in range(4):
-            if (slot := cell_at(game, cell.x + step_x(side), cell.y + step_y(side))) >= 0:
+            slot = cell_at(game, cell.x + step_x(side), cell.y + step_y(side))
+            if slot >= 0:
                 _keep_cell(undo, game, slot)
         for port in bits(cell.ports):
             root = undo.roots[undo.root_count] = game.root[cell.across[port]]
@@ -134,7 +135,7 @@ def copy_secrets(target: Secrets, source: Secrets, game: Game) -> None:
 def _note(changes: Changes, kind: int, seat: int, subject: int, amount: int) -> None:
     change = changes.all[changes.count]
     change.kind, change.seat, change.subject, change.amount = kind, seat, subject, amount
-    changes.count += 1
+    changes.count += amount != 0 or kind in (TILE, FEATURE)
 
 
 @kernel
@@ -167,8 +168,7 @@ def list_changes(changes: Changes, undo: Undo, game: Game, rules: Rules) -> None
         if not _stands(before, nth_figure(game, number)):
             _note(changes, FIGURE, nth_figure(game, number).seat, nth_figure(game, number).tile, 1)
     for seat in range(game.players):
-        if gain := game.seats[seat].score - before.seats[seat].score:
-            _note(changes, POINTS, seat, NONE, gain)
+        _note(changes, POINTS, seat, NONE, game.seats[seat].score - before.seats[seat].score)
+        has, had = game.ledger.holdings.tokens[seat], before.ledger.holdings.tokens[seat]
         for token in range(rules.token_count):
-            if gain := game.ledger.holdings.tokens[seat][token] - before.ledger.holdings.tokens[seat][token]:
-                _note(changes, TOKENS, seat, token, gain)
+            _note(changes, TOKENS, seat, token, has[token] - had[token])

@@ -58,7 +58,7 @@ _BESIDE = {
         ),
         ("end_points", 'write a second rule with when = "end", or one with when = "scored" for both'),
         ("tile tiles marking", "name a marking of the tile under of or at"),
-        ("price cost", "write negative points; only the team variant's actions have a price"),
+        ("price cost", "write negative points; only an action has a price"),
     ),
     "how_many": _hints(
         ("count number amount max", "write how_many"), ("terrain", "write having"), ("who", "write whose")

@@ -71,7 +71,8 @@ def _load(names: tuple[str, ...], team: bool, folder: Path) -> _Loaded:
     rules = _assemble(names, parts, deck, with_team)
     _check(rules, sources, deck, problems)
     notes = [*(note for source in sources for note in source.notes), *deck.notes, *_notes(rules, own, team)]
-    without_team = {"team": None, "tasks": (), "disabled_tasks": (), "actions": ()}
+    for_anyone = tuple(action for action in rules.actions if not action.teams_only)
+    without_team = {"team": None, "tasks": (), "disabled_tasks": (), "actions": for_anyone}
     pictures = tuple(pair for source in sources for pair in source.pictures.items())
     stated = {"notes": tuple(notes), "pictures": pictures, "players": _players(sources), "titles": _titles(names, own)}
     return _Loaded(rules.model_copy(update=stated | ({} if team else without_team)), sources, parts, deck)
@@ -212,6 +213,9 @@ def _notes(rules: RuleSet, own: list[Source], team: bool) -> Iterator[str]:
     on_own_tiles = {marking for tile in rules.tiles if tile.set in ids for marking in markings_on(tile)}
     if any(borrowed.get(name) == "inns-and-cathedrals" for name in on_own_tiles):
         yield "Inns and cathedrals score as in the set 'inns-and-cathedrals', whose big meeple is not in play."
+    for action in () if team else rules.actions:
+        if action.set in ids and action.teams_only:
+            yield f"The action {action.id} is sold only to teams. To sell it in this game, write teams_only = false."
     for task in rules.tasks if team and rules.team else ():
         if rules.team and task.set in ids and task.points not in rules.team.hand:
             yield f"The task {task.id} is never dealt: no place in team.hand is worth {task.points}."

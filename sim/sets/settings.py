@@ -121,7 +121,7 @@ def _unknown_key(key: str, rules: RuleSet) -> str:
     kind, _, rest = key.strip().partition(".")
     name, _, field = rest.rpartition(".")
     kind, known = kind.lower(), things(rules)
-    if kind in ("team", "task", "action") and not rules.team:
+    if not rules.team and (kind in ("team", "task") or (kind == "action" and not rules.actions)):
         return f"the rule key {key!r} belongs to the team variant: add --team, or team = true"
     if thing := spelt_as(key.rpartition(".")[0], known):
         fields = [each.field for each in known[thing]()]

@@ -122,6 +122,10 @@ def action_faults(action: Action, rules: RuleSet) -> Iterator[str]:
     ):
         if getattr(action, key) != Action.model_fields[key].default and action.effect not in effects:
             yield f"{key} has no effect on {action.effect}: it is for {' and '.join(effects)}"
+    if action.effect == "change-task" and not action.teams_only:
+        yield "only teams have tasks to change: leave teams_only out"
+    if action.token and action.token not in (tokens := [token.id for token in rules.tokens]):
+        yield f"token: {unknown('token', action.token, tokens)}"
     claimable = [terrain.id for terrain in rules.terrains if terrain.role]
     yield from (f"terrains: {unknown('terrain', t, claimable)}" for t in action.terrains if t not in claimable)
     meeples = {figure.id for figure in rules.figures if figure.meeple}

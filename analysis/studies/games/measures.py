@@ -9,13 +9,13 @@ from analysis.spec.plan import Arm, Lab
 from analysis.stats import COUNT, Reading, Sums, summed
 from analysis.studies.seating import sides
 from analysis.studies.teams.rows import ENDINGS
+from sim.limits import MAX_PLAYERS
 from sim.model import RuleSet
 
 MEASURES = (
     "score", "win_share", "win_edge", "points", "points_", "turns", "task_points", "share", "fulfilled", "purchases",
 )  # fmt: skip
 GAME = "game:all"
-TEAM_SOURCES = ("bonus", "spent")
 
 
 class Summary:
@@ -31,11 +31,12 @@ class Summary:
         sums = summed(rows, "seat", "entry", score=pl.col("score"), win=pl.col("win"), **points)
         readings = [sums.mean("score").named(GAME, "score", "points")]
         readings += [*_strategies(sums, setup), *_seats(sums, setup), *source_points(sums, rules)]
-        return readings + (list(_team_game(rows, rules)) if rules.team else [])
+        readings += _team_game(rows, rules) if rules.team else ()
+        return readings + (list(_purchases(rows, rules)) if rules.team or rules.actions else [])
 
 
 def sources(rules: RuleSet) -> tuple[str, ...]:
-    return rules.sources + (TEAM_SOURCES if rules.team else ())
+    return rules.sources + ("bonus",) * bool(rules.team) + ("spent",) * bool(rules.team or rules.actions)
 
 
 def source_points(sums: Sums, rules: RuleSet) -> Iterator[Reading]:
@@ -87,14 +88,13 @@ def _team_game(rows: pl.LazyFrame, rules: RuleSet) -> Iterator[Reading]:
         yield sums.mean(ending).named(f"ending:{ending}", "share", "share")
     for task in rules.tasks:
         yield sums.mean(f"task {task.id}").named(f"task:{task.id}", "fulfilled", "share")
-    yield from _purchases(rows, rules)
 
 
 def _purchases(rows: pl.LazyFrame, rules: RuleSet) -> Iterator[Reading]:
     bought = pl.col("buy_action").list
     each = {f"action {action.id}": bought.count_matches(action.id) for action in rules.actions}
-    sums = summed(rows, teams=pl.col("seat") < 2, all=bought.len(), **each)
-    yield sums.ratio("all", "teams").named(GAME, "purchases", "purchases", limits=COUNT)
+    sums = summed(rows, sides=pl.col("seat") < (2 if rules.team else MAX_PLAYERS), all=bought.len(), **each)
+    yield sums.ratio("all", "sides").named(GAME, "purchases", "purchases", limits=COUNT)
     for action in rules.actions:
-        reading = sums.ratio(f"action {action.id}", "teams")
+        reading = sums.ratio(f"action {action.id}", "sides")
         yield reading.named(f"action:{action.id}", "purchases", "purchases", limits=COUNT)

@@ -61,7 +61,7 @@ def expert(game: Game, rules: Rules, mind: Mind, space: Workspace) -> int:
 
 @entry
 def buyer(game: Game, rules: Rules, mind: Mind, space: Workspace) -> int:
-    """Expert in a team game."""
+    """Expert in a team game, or wherever actions are on sale."""
     _begin(game, rules, mind, space, True)
     rank_with_purchases(space.buyer, space.chooser, game, rules, mind, 1 + space.wanted)
     return _best(space.buyer.choice, mind, space)

@@ -74,7 +74,7 @@ def _wish_to_exchange(rules: Rules, hand: Hand) -> float:
 @kernel
 def begin_savings(savings: Savings, stance: Stance, game: Game, rules: Rules, hand: Hand, foresight: bool) -> None:
     weights = stance.weights.savings
-    savings.counted = foresight and weights.worth > 0 and game.now.winner == NONE and not rules.allow_debt
+    savings.counted = foresight and game.now.winner == NONE and not rules.allow_debt
     savings.haste = haste(stance.weights.spend, game, rules)
     if not savings.counted:
         return
@@ -94,7 +94,7 @@ def _value_of(purse: Purse, stance: Stance, rules: Rules, score: int) -> float:
     weights, value = stance.weights.savings, 0.0
     for index in bits(purse.actions):
         action = rules.actions[index]
-        if action.price > 0:
+        if action.price > 0 and action.token == NONE:
             purchases = max(0, score) / action.price
             purchases = int(purchases) + weights.part * (purchases - int(purchases))
             use = purse.exchanging if action.effect == CHANGE_TASK else USES[action.effect]
