@@ -25,12 +25,14 @@ from reports.verdicts.emblems import emblem
 from reports.words import names
 from reports.words.figures import tables
 from reports.words.rates import described
+from sim.action_words import SHIFTING
 from sim.english import counted
 from sim.game.table import Table
-from sim.model import Named, RuleSet
+from sim.model import RuleSet
 from sim.sets import change
 from sim.sets.library import OFFICIAL
 from sim.sets.tile_checks import markings_on
+from sim.team_words import team_rules
 
 FILE_NAME = "rules.html"
 KINDS = ("rule sheet", "kit")  # of the findings that ask for the file; it is called after them
@@ -81,13 +83,14 @@ def write(report: Report, players: Sequence[int], games: Mapping[Link, Table], f
     marks = {name for tile in rules.tiles if tile.copies for name in markings_on(tile)} & rules.read_markings
     examples = [example for link, table in games.items() if (example := _example(rules, table, link.about, easel))]
     is_kit = kind_in(report) == "kit"
+    shifting = [f"{SHIFTING}:", *team_rules(rules)[SHIFTING]] if SHIFTING in text else []
     page = pages.render(
         "rules.html",
         kit=kit.contents(report, rules, players) if is_kit else None,
         title=listed(names.name(rules, f"set:{name}") for name in sets) or "The base game, with changes",
         lead=_lead(rules, sets, players, sum(tile.copies for tile in rules.tiles if tile.set in sets)),
         has_roles=any(Subject(entry.subject).kind == "role" for entry in entries),
-        terms=[meaning for term, meaning in TERMS.items() if re.search(term, text)],
+        terms=[meaning for term, meaning in TERMS.items() if re.search(term, text)] + shifting,
         key=[
             (n, Markup(svg(emblem(rules, f"marking:{m}"))))
             for m in sorted(marks)
@@ -107,14 +110,8 @@ def write(report: Report, players: Sequence[int], games: Mapping[Link, Table], f
 
 def _own_sets(rules: RuleSet) -> list[str]:
     """The designer's. An official set has its own rule sheet, unless it is all that was added."""
-    parts: tuple[Named, ...] = (
-        *(tile for tile in rules.tiles if tile.copies),
-        *rules.roles,
-        *rules.figures,
-        *rules.rules,
-        *rules.tokens,
-    )
-    parts += () if rules.team else rules.actions
+    tiles, actions = (tile for tile in rules.tiles if tile.copies), () if rules.team else rules.actions
+    parts = (*tiles, *rules.roles, *rules.figures, *rules.rules, *rules.tokens, *actions)
     added = [name for name in dict.fromkeys(part.set for part in parts) if name not in ("base", base_set(rules))]
     return [name for name in added if name not in OFFICIAL] or added
 

@@ -18,9 +18,10 @@ def dealt(rules: RuleSet) -> list[Task]:
 
 def team_rules(rules: RuleSet) -> dict[str, list[str]]:
     """Sentences by heading. What no task or action in play needs is left out."""
-    if not (team := rules.team):
-        return {}
     effects: set[str] = {action.effect for action in rules.actions if action.enabled}
+    if not (team := rules.team):
+        limits = ["here all other players count as the other team", *_shifting(rules)]
+        return {SHIFTING: [prose([limit]) for limit in limits]} if effects & {"rotate", "move"} else {}
     sections = {
         "The goal": _goal(team),
         "Setting up": _setting_up(team),

@@ -13,7 +13,7 @@ from sim.core.jit import I8, I16, I32, I64, Flag, Record, Row, bits, clear, copy
 from sim.core.layout import MOVE, NONE, PLACING, PORTS, ROTATE, Rules
 from sim.core.moves import cell_of, subject_of
 from sim.core.places import figure_count, nth_figure
-from sim.core.state import ALL_FIGURES, Game, Secrets, Standing, copy_all_but_map, copy_game, grid_index, strength_of
+from sim.core.state import ALL_FIGURES, Game, Standing, copy_all_but_map, copy_game, grid_index, strength_of
 from sim.limits import MAX_PLAYERS, MAX_SEGMENTS, MAX_TOKENS
 
 TILE, FEATURE, FIGURE, POINTS, TOKENS = range(5)
@@ -109,7 +109,7 @@ def _lift_strengths(game: Game) -> None:
 
 @kernel
 def take_back(undo: Undo, game: Game, rules: Rules) -> None:
-    """Make the game as it was remembered. The secrets are the caller's: see `copy_secrets`."""
+    """Make the game as it was remembered. Who draws from secrets in a step keeps a copy of them."""
     before = undo.before
     if undo.shifted != NONE:
         copy_game(game, before, rules)
@@ -122,13 +122,6 @@ def take_back(undo: Undo, game: Game, rules: Rules) -> None:
     _lift_strengths(game)
     for index in range(game.count.figures):
         game.features[game.root[game.figures[index].segment]].strength += strength_of(rules, game.figures[index])
-
-
-@kernel
-def copy_secrets(target: Secrets, source: Secrets, game: Game) -> None:
-    """All of them that a step can change, for the game as it stands before that."""
-    copy_front(target.deck, source.deck, game.now.left)
-    target.shuffles, target.hands = source.shuffles, source.hands
 
 
 @kernel

@@ -12,7 +12,6 @@ from sim.core import calls, undo
 from sim.core.jit import entry
 from sim.core.layout import DISCARDING, OVER, Rules
 from sim.core.state import Game as State
-from sim.core.state import Secrets
 from sim.core.steps import forced_move
 from sim.core.undo import Changes, Undo
 from sim.game import Game, firings, sights
@@ -24,23 +23,21 @@ TRIED = 3  # steps at each position
 
 
 @entry
-def remember(kept: Undo, secrets_kept: Secrets, game: State, rules: Rules, secrets: Secrets, move: int) -> None:
+def remember(kept: Undo, game: State, rules: Rules, move: int) -> None:
     undo.remember(kept, game, rules, move)
-    undo.copy_secrets(secrets_kept, secrets, game)
 
 
 @entry
-def take_back(changes: Changes, kept: Undo, secrets_kept: Secrets, game: State, rules: Rules, secrets: Secrets) -> None:
+def take_back(changes: Changes, kept: Undo, game: State, rules: Rules) -> None:
     undo.list_changes(changes, kept, game, rules)
     undo.take_back(kept, game, rules)
-    undo.copy_secrets(secrets, secrets_kept, game)
 
 
 def everything(table):
     """A copy leaves out the working space and the unused ends of rows. It makes its own grid."""
     state, twin = table.position.state, blank(State)
     calls.copy_game(twin, state, table.book.tables)
-    return bytes(twin), bytes(state.grid), bytes(table.secrets)
+    return bytes(twin), bytes(state.grid)
 
 
 def things(position):
@@ -58,17 +55,17 @@ def undone_all_along(game, seed):
     """Returns the effects that were undone."""
     dice, table, effects = Random(seed), table_of(game), set()
     position, tables = table.position, table.book.tables
-    kept, secrets_kept, changes = blank(Undo), Secrets(), blank(Changes)
+    kept, changes = blank(Undo), blank(Changes)
     while not game.over:
         legal, before, had, board = position.legal(), everything(table), things(position), sights.board(position)
         forced = forced_move(position.state, tables)
         made = forced if forced >= 0 else encode(position, choose(game, dice))
         for step in [made, *dice.choices(legal, k=TRIED - 1)]:
             effects.add(position.effect_of(step))
-            remember(kept, secrets_kept, position.state, tables, table.secrets, step)
-            calls.apply(position.state, tables, table.secrets, step)
+            remember(kept, position.state, tables, step)
+            calls.apply(position.state, tables, copied(table.secrets), step)
             has, has_moved = things(position), sights.board(position) != board
-            take_back(changes, kept, secrets_kept, position.state, tables, table.secrets)
+            take_back(changes, kept, position.state, tables)
             assert everything(table) == before
             listed = [copied(changes.all[index]) for index in range(changes.count)]
             for change in listed:
