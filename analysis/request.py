@@ -142,8 +142,8 @@ def _with_todays_names(experiment: Experiment) -> Experiment:
 
 
 def _migration_notes(experiment: Experiment) -> Iterator[str]:
-    lineups = (experiment.strategies, *(variant.strategies for variant in experiment.variants.values()))
-    for name in dict.fromkeys(name for lineup in lineups for name in lineup or ()):
+    of_variants = (name for variant in experiment.variants.values() for name in variant.strategies or ())
+    for name in dict.fromkeys([*experiment.strategies, *of_variants]):
         if todays_name(name) != name:
             yield f"{name} no longer exists, so today's {todays_name(name)} plays in its place."
         yield from roster.notes_on(name, experiment.folder)

@@ -19,16 +19,16 @@ def find_table(company: Company, out: Path | None) -> tuple[Company, Path]:
     def folder_of(company: Company) -> Path:
         return out or RUNS / f"play-{company.identity}"
 
-    for earlier in _earlier(company):
+    for known in _versions_of(company):
         with suppress(InputError):  # it is told later what is wrong with it
-            if earlier.identity != company.identity and (folder_of(earlier) / saving.FILE).exists():
-                saving.load(folder_of(earlier), earlier.identity, earlier.seed)
-                return earlier, folder_of(earlier)
+            if (folder_of(known) / saving.FILE).exists():
+                saving.load(folder_of(known), known.identity, known.seed)
+                return known, folder_of(known)
     return company, folder_of(company)
 
 
-def _earlier(company: Company) -> Iterator[Company]:
-    """The same table as earlier versions knew it: under other readings, or with `expert-1` in some seats."""
+def _versions_of(company: Company) -> Iterator[Company]:
+    """The table itself, and as earlier versions knew it: under other readings, or with `expert-1` in some seats."""
     readings = [company.rules]
     with suppress(InputError):  # there was no such table
         rules = as_read_earlier(company.rules)

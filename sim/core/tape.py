@@ -3,8 +3,9 @@
 A game is the number VERSION, and then its decisions. A draw with nothing on sale and a discard are no decisions.
 A number takes seven bits to a byte, the lowest first, and the top bit says that more follow.
 
-A decision is two numbers: its kind + 4 x the rotation, and a bit for each part of its target. Then come the action, if
-one is bought, and those parts in this order:
+A decision is two numbers: its kind + 4 x the rotation, and a bit for each part of its target. The kinds are 0 for
+an answer, 1 for declining and 2 for a purchase. Then come the action, if one is bought, and the parts. Their bits, from
+the lowest, and their order are:
 
 | part | numbers | names |
 |---|---|---|
@@ -19,7 +20,7 @@ A coordinate 0, -1, 1, -2 is written 0, 1, 2, 3. A spot is 2 x the segment, or 2
 of figure, actions and tasks count from 0, in the order of the rule set.
 
 Most decisions answer with a CELL, perhaps a SPOT, and nothing else. If x and y are from -32 to 31, all before the SPOT
-is two bytes instead: 128 + 64 if there is one + (x + 32), and 64 x the rotation + (y + 32).
+is two bytes instead: 128 + (64 with a SPOT) + (x + 32), and 64 x the rotation + (y + 32).
 
 The bytes do not say what was asked, since the game knows. So a new kind of decision needs no new version, and a new
 sort of target takes the next free bit.

@@ -122,11 +122,12 @@ def test_without_calibration_a_planted_liking_stays_and_the_report_begins_with_i
 
 
 @pytest.mark.slow
-def test_a_sound_player_passes_and_a_variant_is_corrected_alone(run_study, tmp_path):
-    (path := tmp_path / "keen.toml").write_text("[weights]\ncount.claim = 10\n")  # it bears on no base role
+def test_a_sound_player_passes_and_a_variant_is_corrected_alone(run_study, tmp_path, monkeypatch):
+    monkeypatch.setattr("strategies.roster._check_leanings", lambda *_: None)  # the base game has no beekeeper
+    (path := tmp_path / "keen.toml").write_text("[weights]\nlike.role.beekeeper = 20\n")
     bees = {"bees": {"sets": ["base", "millers-beekeepers"], "role.beekeeper.figure": "meeple"}}
     lab, outcome = run_study("tiles", games=3500, sets=["base"], players=2, strategies=[str(path)], variants=bees)
     assert lab.players == lab.manifest.players
     assert not any(row.flagged for row in outcome.ledger.select(BAN, at=None))
     assert outcome.ledger.row("role:beekeeper", BAN, "bees", "keen.toml; before calibration").verdict == MISPLAYED
-    assert dict(lab.variants["bees"].players[0].weights)["like.role.beekeeper"] < 0
+    assert dict(lab.variants["bees"].players[0].weights)["like.role.beekeeper"] < 10

@@ -206,7 +206,7 @@ def test_another_experiment_is_refused_with_what_differs(tmp_path, keys, message
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"engine": -1}, "engine version is -1 in the folder"),
+        ({"engine": -1}, "with engine -1, .* takes no more games"),
         ({"format": 99}, "upgrade carcasim"),
         ({"rules": 3}, r"damaged.*\(at rules\)"),
         ({"players": []}, "damaged.*its players are not the experiment's"),

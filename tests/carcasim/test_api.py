@@ -35,7 +35,7 @@ def test_the_public_names_are_few_and_all_there():
 
 def test_a_result_holds_what_its_folder_holds(result):
     assert_frame_equal(result.estimates, read_estimates((result.folder / "estimates.csv").read_bytes()))
-    assert result.games.collect().equals(pl.read_parquet(result.folder / "games" / "*.parquet"))
+    assert result.games.collect().equals(pl.read_parquet(result.folder / "games" / "*.parquet").drop("moves"))
     assert result.games.select(pl.col("game").n_unique()).collect().item() == 40
     assert result.findings[0].headline in (result.folder / "report.md").read_text("utf-8")
     assert not result.partial

@@ -45,12 +45,12 @@ def test_a_table_of_the_earlier_readings_is_found_and_keeps_them(tmp_path, monke
 
 
 def test_a_table_that_was_begun_with_expert_1_goes_on_with_expert(tmp_path):
-    saved = {"version": 1, "identity": "ce3e5111", "seed": 1, "game": 1, "moves": [{"x": 1, "y": 0, "rot": 0}]}
+    saved = {"version": 1, "identity": "ce3e5111", "seed": 1, "game": 3}
     (tmp_path / saving.FILE).write_text(json.dumps(saved))
     found, _ = find_table(gather("games", {"strategies": ["human", "expert-1"], "seed": 1}, None), tmp_path)
     assert (found.names[1], found.identity) == ("expert", saved["identity"])
     assert "expert-1 no longer exists" in found.rules.notes[-1]
-    assert Sitting(found, tmp_path).game.record()["turns"][0]["x"] == 1
+    assert Sitting(found, tmp_path).saved.game == 3
 
 
 def test_a_move_that_passes_a_limit_is_refused_and_changes_nothing(tmp_path):

@@ -17,6 +17,7 @@ from sim.game.rulebook import rulebook_of
 from sim.game.table import Seating, Table
 from sim.model import RuleSet
 from strategies import batch
+from strategies.plugins import player_for
 
 KEPT = Path(__file__).parents[1] / "carcasim" / "stored" / "moves-1.parquet"  # never made again
 CHEAP = for_actions("price", 0)
@@ -48,11 +49,16 @@ def test_a_batch_that_fills_its_tape_loses_no_move():
     assert moves.equals(apart.filter(seat=0)["moves"])
 
 
+class Westward:
+    def choose(self, view):
+        return min(view.legal_moves(), key=lambda move: (move.x, not move.spot))
+
+
 def test_a_map_that_reaches_far_replays():
-    straight = {f"tile.{tile.id}.copies": 0 for tile in rules_of().tiles if tile.id != "D"} | {"tile.U.copies": 600}
-    match = match_of(rules_of(BASE, False, straight), "random")
-    state = replayed(match, moves_of(match)).position.state
-    assert max(max(abs(tile.x), abs(tile.y)) for tile in state.tiles[: state.count.tiles]) > tape.NEAR
+    straight = {f"tile.{tile.id}.copies": 0 for tile in rules_of().tiles if tile.id != "D"} | {"tile.U.copies": 90}
+    match = match_of(rules_of(BASE, False, straight), player_for(Westward()))
+    position = replayed(match, moves_of(match)).position
+    assert position.tile_at(-80, 0)
 
 
 def test_the_moves_of_a_base_game_take_at_most_200_bytes():

@@ -56,7 +56,7 @@ def test_team_weights_hold_in_team_games_only(read):
 
 def test_a_liking_for_an_action_sells_more_of_it(read):
     def swaps(player):
-        rows = rows_of(match_of(rules_of(team=True), player), 20)
+        rows = rows_of(match_of(rules_of(team=True), player), 100)
         return rows["buy_action"].list.count_matches("swap-tile").sum()
 
     assert swaps(read("[weights]\nlean.swap-tile = 20", team=True)) > swaps("expert")
