@@ -6,8 +6,10 @@ from functools import lru_cache
 
 from sim import model
 from sim.core import layout
-from sim.core.laying import is_under, things_on
+from sim.core.jit import bits
+from sim.core.laying import things_on
 from sim.core.layout import KEPT_RATE, NONE, UNCOUNTED_FOLLOWER
+from sim.core.places import has_any
 from sim.core.rule_layout import EACH_MARKING
 from sim.model import MODIFIERS, RuleSet
 from sim.model_parts import PLAIN_WHATS, PLAIN_WHERES
@@ -161,7 +163,11 @@ def _fill_role(row: layout.Role, counts: RuleCompiler, role: model.Role) -> None
 def _fill_limits(tables: layout.Rules, kind: layout.Kind) -> None:
     """A bound from above on some markings holds wherever none of those that it speaks of is within its reach."""
     limits = [(limit := tables.near_limits[n], tables.terms[limit.term]) for n in range(tables.near_limit_count)]
-    own = [term for limit, term in limits if is_under(limit, kind) or things_on(kind, term)]
+    for index, (limit, term) in enumerate(limits):
+        is_under = kind.marks & limit.markings and not has_any(limit.without, kind.terrains, kind.marks)
+        kind.under_limits |= bool(is_under) << index
+        kind.counted_by_limits |= bool(things_on(kind, term)) << index
+    own = [limits[index][1] for index in bits(kind.under_limits | kind.counted_by_limits)]
     called = (tables.rules[n].at_markings | tables.rules[n].not_at for n in range(tables.rule_count))
     kind.is_marked = any(kind.marks & marks for marks in (*called, *(a.markings | b.markings for a, b in limits)))
     kind.is_limited = bool(own) or kind.needs_room or tables.has_foes

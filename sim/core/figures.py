@@ -2,14 +2,14 @@
 
 from sim.core.breaches import STRENGTH, bounded
 from sim.core.counting import add_up
-from sim.core.jit import bits, kernel, local, seldom
-from sim.core.layout import NONE, Rules
+from sim.core.jit import bits, inline, kernel, local, seldom
+from sim.core.layout import NONE, UNCOUNTED_FOLLOWER, Rules
 from sim.core.moves import ROLE_SPOT, SEGMENT_SPOT
 from sim.core.places import kind_of, seats_on, set_place_of_figure
 from sim.core.preview import Surroundings, ends_after, group_of, look_around
 from sim.core.rule_state import Place
 from sim.core.scoring import figure_source, take_figure
-from sim.core.state import Game
+from sim.core.state import Cell, Game
 
 
 @kernel
@@ -30,11 +30,22 @@ def _segments_for(game: Game, rules: Rules, index: int, figure: int) -> int:
     return segments
 
 
+@inline
+def _may_meet_own(game: Game, rules: Rules, figure: int, cell: Cell) -> bool:
+    strengths = 0
+    for port in bits(cell.ports):
+        feature = game.features[game.root[cell.across[port]]]
+        strengths |= feature.strength * (rules.figures[figure].terrains >> feature.terrain & 1)
+    return strengths & (255 << 8 * game.now.seat | -UNCOUNTED_FOLLOWER) != 0
+
+
 @kernel
 def special_spots(game: Game, rules: Rules, figure: int, slot: int, rot: int) -> int:
     """The segments, as spots, that one of `rules.special_figures` may take with the tile in hand laid so."""
     now, around, spots = game.now, local(Surroundings), 0
     if game.seats[now.seat].figures >> figure & 1 == 0 or now.has_claimed or now.joins != NONE:
+        return 0
+    if rules.figures[figure].beside_own and not _may_meet_own(game, rules, figure, game.cells[slot]):
         return 0
     kind = rules.kinds[now.tile]
     look_around(around, game, game.cells[slot])

@@ -4,10 +4,10 @@ from sim.core import refusals
 from sim.core.board import distance, find_fits, fitting_cells, step_x, step_y, tile_at
 from sim.core.jit import apart, bits, inline, kernel, local, wrap
 from sim.core.layout import NONE, Kind, Rules, Shape
-from sim.core.places import has_any, passes
+from sim.core.places import passes
 from sim.core.preview import Surroundings, group_of
 from sim.core.regions import turned
-from sim.core.rule_layout import EACH_MARKING, NearLimit, Term
+from sim.core.rule_layout import EACH_MARKING, Term
 from sim.core.state import Cell, Game
 
 
@@ -39,11 +39,6 @@ def things_on(kind: Kind, term: Term) -> int:
 
 
 @kernel
-def is_under(limit: NearLimit, kind: Kind) -> bool:
-    return kind.marks & limit.markings != 0 and not has_any(limit.without, kind.terrains, kind.marks)
-
-
-@kernel
 def _things_near(game: Game, rules: Rules, term: Term, x: int, y: int, rot: int, lifted: int) -> int:
     total = 0
     for index in range(term.cell_count):
@@ -55,30 +50,32 @@ def _things_near(game: Game, rules: Rules, term: Term, x: int, y: int, rot: int,
 
 
 @kernel
-def _crowds_another(game: Game, rules: Rules, limit: NearLimit, added: int, x: int, y: int, lifted: int) -> bool:
+def _crowds_another(game: Game, rules: Rules, which: int, added: int, x: int, y: int, lifted: int) -> bool:
     """Whether something more in a cell takes a tile that lies already past its limit."""
-    term = rules.terms[limit.term]
-    for index in range(4 * term.cell_count):
-        dx, dy = turned(term.cells[index >> 2].x, term.cells[index >> 2].y, index & 3)
-        other = tile_at(game, x - dx, y - dy)
-        if other >= 0 and other != lifted and game.tiles[other].rot == index & 3:
-            under = is_under(limit, rules.kinds[game.tiles[other].kind])
-            if under and added + _things_near(game, rules, term, x - dx, y - dy, index & 3, lifted) > term.at_most:
-                return True
+    term = rules.terms[rules.near_limits[which].term]
+    for number in range(game.count.marked):
+        other = game.tiles[game.marked[number]]
+        if game.marked[number] == lifted or rules.kinds[other.kind].under_limits >> which & 1 == 0:
+            continue
+        dx, dy = turned(x - other.x, y - other.y, -other.rot & 3)
+        is_near = False
+        for index in range(term.cell_count):
+            is_near |= (term.cells[index].x == dx) & (term.cells[index].y == dy)
+        if is_near and added + _things_near(game, rules, term, other.x, other.y, other.rot, lifted) > term.at_most:
+            return True
     return False
 
 
 @kernel
 def _near_refusal(game: Game, rules: Rules, kind: Kind, x: int, y: int, rot: int, lifted: int) -> int:
     for index in range(rules.near_limit_count):
-        limit = rules.near_limits[index]
-        term = rules.terms[limit.term]
-        if is_under(limit, kind):
+        term = rules.terms[rules.near_limits[index].term]
+        if kind.under_limits >> index & 1:
             near = _things_near(game, rules, term, x, y, rot, lifted)
             if not term.at_least <= near <= term.at_most:
                 return refusals.TOO_FEW_NEAR if near < term.at_least else refusals.TOO_MANY_NEAR
         added = things_on(kind, term)
-        if added and _crowds_another(game, rules, limit, added, x, y, lifted):
+        if added and _crowds_another(game, rules, index, added, x, y, lifted):
             return refusals.TOO_MANY_NEAR
     return refusals.LEGAL
 
@@ -125,22 +122,24 @@ def laying_refusal(game: Game, rules: Rules, index: int, x: int, y: int, rot: in
 
 
 @kernel
-def _is_near_marked(game: Game, reach: int, cell: Cell) -> bool:
-    found = False
+def _is_near_rival(game: Game, rules: Rules, kind: Kind, cell: Cell) -> bool:
     for number in range(game.count.marked):
         tile = game.tiles[game.marked[number]]
-        found |= distance(tile.x - cell.x, tile.y - cell.y) <= reach
-    return found
+        if distance(tile.x - cell.x, tile.y - cell.y) <= kind.limit_reach:
+            other = rules.kinds[tile.kind]
+            if other.under_limits & kind.counted_by_limits | other.counted_by_limits & kind.under_limits:
+                return True
+    return False
 
 
 @apart
 def _keep_to_limits(game: Game, rules: Rules, index: int) -> bool:
-    anywhere, reach = 0, rules.kinds[index].limit_reach
+    anywhere, kind = 0, rules.kinds[index]
     for word in range(game.count.words):
         sets = game.frontier[word]
         for bit in bits(fitting_cells(sets)):
             cell = game.cells[64 * word + bit]
-            for rot in range(4 if reach == 0 or _is_near_marked(game, reach, cell) else 0):
+            for rot in range(4 if kind.limit_reach == 0 or _is_near_rival(game, rules, kind, cell) else 0):
                 if sets.fits[rot] >> bit & 1 and laying_refusal(game, rules, index, cell.x, cell.y, rot, NONE):
                     sets.fits[rot] &= ~wrap(1 << bit)
         anywhere |= fitting_cells(sets)

@@ -133,6 +133,8 @@ class Kind(Record):
     keeps_to_bends: Flag  # a river tile is bound either by the rule on bends or by that on room
     needs_room: Flag
     is_limited: Flag  # more than its sides and the bends may keep it from a cell
+    under_limits: I64  # of `near_limits`, as bits
+    counted_by_limits: I64
     limit_reach: I8  # but only so near to a tile that `is_marked`; 0 if anywhere
     is_object: Flag
     is_marked: Flag  # it has a marking at which a rule is called, or that is limited or counted near others
