@@ -20,9 +20,10 @@ from sim.game.game import table_of
 from sim.game.position import Position, copied
 from sim.game.rulebook import rulebook_of
 from sim.game.table import Seating, Table
+from sim.model import RuleSet
 from sim.sets.values import as_int
 from sim.version import VERSION
-from strategies import batch, minds, roster
+from strategies import batch, minds, roster, warmup
 from strategies.lineup import Match, Player
 from strategies.players import best_moves
 from strategies.rows import MOVES
@@ -51,7 +52,7 @@ class Replay:
 
         rules, seats = self.table.book.rules, len(self.table.seating.limits)
         expert = roster.player(JUDGE, rules)
-        minds.prepare(expert, rules, monitor.compiling)
+        warmup.prepare(_entries(rules), monitor.compiling)
         judges = self.players or (expert,) * seats
 
         def advise(position: Position, count: int) -> list[tuple[int, float]]:
@@ -79,6 +80,10 @@ def _borrowed(player: Player) -> str:
     return ""
 
 
+def _entries(rules: RuleSet) -> list[warmup.AnyEntry]:
+    return [*warmup.entries_of_replays(rules), *warmup.entries_of([roster.player(JUDGE, rules)], rules)]
+
+
 def from_run(lab: StoredLab, game: object, monitor: Monitor) -> Replay:
     number = _number(lab, game)
     arm, rows = _stored(lab, number)
@@ -87,8 +92,8 @@ def from_run(lab: StoredLab, game: object, monitor: Monitor) -> Replay:
     players = match.players[seating:] + match.players[:seating]
     limits = tuple(minds.limits_of(player, match.rules) for player in players)
     seats = Seating(limits, match.play_on, tuple(player.name for player in players))
-    for entry in (calls.apply, calls.refusal):
-        entry.prepare(monitor.compiling)
+    with warmup.expecting(_entries(match.rules)):
+        warmup.prepare([calls.apply, calls.refusal], monitor.compiling)
     if MOVES in rows.columns:
         table = Table.deal(rulebook_of(match.rules), seats, arm.seed, deal)
         _follow(lab, table, rows)
@@ -180,7 +185,7 @@ def write_linked(lab: StoredLab, games: Iterable[int], monitor: Monitor) -> dict
 
 def from_file(path: Path, game: str | None, monitor: Monitor) -> Replay:
     place, record = _pick(path, game)
-    calls.apply.prepare(monitor.compiling)
+    warmup.prepare(warmup.STEPS, monitor.compiling)
     table = table_of(records.replay(record))
     name = slug(record.id).removeprefix(f"{slug(path.stem)}-") or place
     page = path.with_name(f"{path.stem}-{name}.html")

@@ -1,7 +1,6 @@
 """From a `Player` to the records that the compiled code plays it with."""
 
 import threading
-from collections.abc import Callable
 
 from sim.core.jit import Entry
 from sim.core.layout import Rules
@@ -52,11 +51,6 @@ def deciders_of(player: Player, rules: RuleSet) -> list[Entry[..., int]]:
 def entries_of(player: Player, rules: RuleSet) -> list[Entry[..., int]]:
     """What a batch needs compiled for a player. The loop holds the random player itself."""
     return deciders_of(player, rules) if player.brain != "random" else []
-
-
-def prepare(player: Player, rules: RuleSet, on_compile: Callable[[], None]) -> None:
-    for decider in entries_of(player, rules):
-        decider.prepare(on_compile)
 
 
 def cost(player: Player, rules: RuleSet, seats: int) -> float:
