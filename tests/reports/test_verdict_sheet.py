@@ -11,7 +11,6 @@ from analysis.request import read_experiment
 from analysis.stats import Ledger
 from analysis.studies.tiles.findings import Record
 from analysis.studies.tiles.whole_game import AS_LONG
-from analysis.studies.tune.findings import Facts
 from reports import side_by_side, studies
 from reports.model import Report, Row, Statement
 from reports.verdicts import sheet_of
@@ -19,7 +18,7 @@ from reports.words import actions, tasks, worded
 from reports.words.run import Run
 from reports.words.settings import amount
 from reports.words.settings import reading as other_reading
-from sim.sets import load_rules
+from sim.sets import change, load_rules
 
 
 def outcome_with(ledger, *findings):
@@ -82,42 +81,23 @@ def test_how_often_an_action_is_bought_bears_out_its_verdict():
     for subject, bought in (("prices:all", 1.5), ("action:a", 0.9), ("action:b", 0.02), ("action:c", 0.58)):
         ledger.add(reading(bought, 0.001).named(subject, "purchases"))
     ledger.put(replace(ledger.add(reading(4.8, 0.1).named("action:a", "purchase_share")), verdict="dominant"))
-    assert [actions.use(Run(outcome_with(ledger)), f"action:{name}") for name in "abc"] == [
+    assert [actions.use(Run(outcome_with(ledger)), f"action:{name}", "") for name in "abc"] == [
         "60% of all purchases", "a team buys it once in 50 games", "a team buys it 0.6 times a game",
     ]  # fmt: skip
 
 
-def test_a_tasks_figure_stands_beside_that_of_its_tier():
-    ledger = Ledger()
-    for subject, wins, done in (("tier:3", 0.4, 0.2), ("task:a", 0.39, 0.037)):
-        figures = [
-            ledger.add(reading(v, 0.01).named(subject, m, "share"))
-            for m, v in (("win_share", wins), ("fulfilled", done))
-        ]
-    assert [
-        tasks._briefly(Run(outcome_with(ledger)), Finding("task", "task:a", "fine", (row,)), 3) for row in figures
-    ] == [
-        "its teams win 39% (usual for 3 pt: 40%); only 3.7% fulfil it",
-        "3.7% fulfil it in time (usual for 3 pt: 20%)",
-    ]
-
-
 @pytest.mark.parametrize(
-    ("before", "settings", "shown"),
+    ("settings", "shown"),
     [
-        ("too hard", {"points": 2, "threshold": 5}, ("still too hard", "1 → 2 task points", "")),
-        ("too easy", {"points": 1, "threshold": 7}, ("too hard", "5 → 7", "as the number it asks for")),
+        ({"points": 2, "threshold": 5}, "1 → 2 task points"),
+        ({"points": 1, "threshold": 7, "bonus": 3}, "ask 5 → 7; bonus 0 → 3"),
+        ({"enabled": False}, "in the deck → left out"),
     ],
 )
-def test_a_tuned_task_shows_the_number_that_moves_and_is_still_only_what_it_was(before, settings, shown):
-    ledger, subject = Ledger(), "task:road-5"
-    for variant, verdict in (("old", before), ("", "too hard")):
-        row = ledger.add(reading(0.1, 0.01).named(subject, "tier_edge"), variant=variant)
-        ledger.put(row := replace(row, verdict=verdict))
-    advice = Suggestion("change", {f"task.road-5.{field}": value for field, value in settings.items()})
-    run = Run(replace(outcome_with(ledger), rules=load_rules(["base"], team=True), facts=[Facts("old", (), ())]))
-    (told,) = worded(Finding("tuned setting", subject, "too hard", (row,), advice=advice, facts=""), run).rows
-    assert (told.verdict, told.change, told.per) == shown
+def test_a_tuned_task_shows_only_the_numbers_that_move(settings, shown):
+    printed = load_rules(["base"], team=True)
+    tuned = change(printed, {f"task.road-5.{field}": value for field, value in settings.items()})
+    assert tasks.task_change(printed, tuned, "task:road-5") == shown
 
 
 @pytest.mark.slow
