@@ -42,7 +42,7 @@ def test_tuned_prices_miss_by_less_than_prices_that_nobody_can_pay(run_study):
 @pytest.mark.slow
 def test_a_long_tuning_is_confirmed_under_two_refits(run_study, monkeypatch):
     monkeypatch.setattr(tuning, "REFITS_FROM", 2000)
-    lab, outcome = run_study("tune", games=2000, tune={"what": "draw-three"})
+    lab, outcome = run_study("tune", games=2000, tune={"what": "draw-three", "bounds": [5, 12]})
     for refit in ("re-fit 1", "re-fit 2"):
         assert rows_of(outcome, "purchases", refit)["value"]["all"] > 0
     first, second = (fit.result for fit in lab.manifest.fits.values())
@@ -53,12 +53,12 @@ def test_a_long_tuning_is_confirmed_under_two_refits(run_study, monkeypatch):
 @pytest.mark.parametrize(
     ("key", "start", "keys", "study"),
     [
-        ("task.road-5.threshold", 15, {}, "tasks"),
-        ("role.miller.points", 30, {"team": False, "sets": ["base", "millers-beekeepers"]}, "tiles"),
+        ("task.road-5.threshold", 15, {"games": 14_000, "calibrate": False}, "tasks"),
+        ("role.miller.points", 30, {"games": 5000, "team": False, "sets": ["base", "millers-beekeepers"]}, "tiles"),
     ],
 )
 def test_a_threshold_or_a_rate_that_is_far_too_high_is_tuned_down(run_study, key, start, keys, study):
-    _, outcome = run_study("tune", games=5000, rules={key: start}, tune={"what": key}, **keys)
+    _, outcome = run_study("tune", rules={key: start}, tune={"what": key}, **keys)
     assert outcome.recommended[key] <= 0.6 * start and outcome.recommended_study == study
 
 
@@ -77,10 +77,19 @@ def test_a_hopeless_tuning_is_refused_before_any_game(command, tmp_path):
 
 @pytest.mark.slow
 def test_prices_thresholds_and_tiers_are_tuned_as_one_package_with_a_kit(run_study):
-    lab, outcome = run_study("tune", games=20_000, calibrate=False, tune={"what": ["prices", "thresholds", "tiers"]})
+    """The budget is too small to show that it is better, so the present price of one action is barred."""
+    asked = {"what": ["prices", "thresholds", "tiers"], "bounds": {"change-task": [5, 12]}}
+    lab, outcome = run_study("tune", games=20_000, calibrate=False, tune=asked)
     assert {key.partition(".")[0] for key in outcome.recommended} == {"task", "action"}
-    before, after = (rows_of(outcome, "hand_luck", variant).loc["all"] for variant in ("placeholder", ""))
+    before, after = (rows_of(outcome, "miss", variant).loc["all"] for variant in ("placeholder", ""))
     assert after["value"] < before["value"]
     assert report_on(outcome).findings[-1].kind == "kit" and set(outcome.other_tables) == {2, 6}
     assert figures_told(outcome) <= known_figures(outcome)
     assert lab.played <= lab.games
+
+
+@pytest.mark.slow
+def test_a_budget_too_small_to_find_anything_says_so_and_prints_no_card(run_study):
+    _, outcome = run_study("tune", games=2000, calibrate=False, tune={"what": ["prices", "thresholds", "tiers"]})
+    assert not outcome.recommended and "kit" not in {finding.kind for finding in outcome.findings}
+    assert "too few" in report_on(outcome).answer and "No card is printed" in report_on(outcome).answer

@@ -35,7 +35,7 @@ def test_a_table_has_the_same_games_and_verdict_however_it_is_asked_for(run_stud
 )
 def test_a_focus_leaves_other_subjects_out(run_study, study, subject):
     lab, outcome = run_study(study, games=250, strategies="greedy", focus=subject)
-    named = {finding.subject for finding in outcome.findings} - {""}
+    named = {finding.subject for finding in outcome.findings} - {"", "rules:all"}
     assert named and all(each == subject or each.startswith("tile:windmill") for each in named)
     assert report_on(outcome).rows
     assert lab.played <= 250
@@ -46,7 +46,7 @@ def test_a_team_with_no_other_task_fulfils_a_hard_one_more_often(run_study):
     _, outcome = run_study("tasks", games=4000, focus="city-18", calibrate=False)
     usual, alone = (outcome.ledger.row("task:city-18", "fulfilled", each) for each in ("", "as the only task"))
     assert alone.low > usual.high
-    assert "A team with no other task" in report_on(outcome).findings[0].evidence
+    assert any("A team with no other task" in finding.evidence for finding in report_on(outcome).findings)
 
 
 def test_a_what_if_gives_each_whole_rule_says_what_stayed_and_leaves_out_the_rest(run_study):

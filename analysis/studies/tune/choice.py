@@ -1,7 +1,7 @@
 """The deck that should meet the aims with the smallest change, among all that some forms make."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -66,7 +66,19 @@ class Choice:
                 costs = self._costs(tried.reshape(-1, decks.shape[1]), caution).reshape(len(HEATS), -1)
                 luck = cooled * HEATS[:, None] * chance.gumbel(size=costs.shape)
                 decks[:, place] = offers[np.argmin(costs - luck, axis=1)]
+        decks = self._with_replacements(decks[np.argmin(self._costs(decks, caution))])
         return [self.forms[number] for number in decks[np.argmin(self._costs(decks, caution))]]
+
+    def _with_replacements(self, deck: Decks) -> Decks:
+        """The deck, and each that has a new task in place of an old one. Either step alone would break a tier."""
+        dealt, found = self.points[deck], [deck]
+        for old, new in product(np.flatnonzero(dealt != OUT), np.flatnonzero(self.new & (dealt == OUT))):
+            leaving = [form for form in self.offers[old] if self.points[form] == OUT]
+            coming = [form for form in self.offers[new] if self.points[form] == dealt[old]]
+            for forms in product(leaving, coming):
+                found.append(deck.copy())
+                found[-1][[old, new]] = forms
+        return np.array(found)
 
     def numbered(self, forms: Sequence[Form]) -> Decks:
         return np.array([[self.forms.index(form) for form in forms]])

@@ -261,7 +261,8 @@ class Tuning:
         ledger, rules = self.lab.ledger, self.lab.rules
         enter(ledger, found, self.after)
         ledger.add_all(self.deck.savings() if self.deck else (), variant=self.after)
-        nearer = ledger.add(change_of(miss(present), miss(found)), variant=self.after).sign < 0
+        in_all = ledger.add(change_of(miss(present), miss(found)), variant=self.after)
+        nearer = in_all.sign < 0 or (in_all.sign == 0 and self._nearer_where_searched(found, present))
         own = {key: value for key, value in settings_of(rules).items() if isinstance(value, int)}
         barred = any(not knob.low <= own.get(knob.key, knob.low) <= knob.high for knob in self.space.knobs)
         barred |= bool(changes(rules, self.space.fixed))
@@ -271,6 +272,12 @@ class Tuning:
         self.stands = self.better or self.present_is_fair or (same and _fair(found))
         for each in self.found.values() if self.better else ():
             enter_numbers(ledger, each, self.settings)
+
+    def _nearer_where_searched(self, found: Sequence[Reading], present: Sequence[Reading]) -> bool:
+        """The doubt about all that was left alone must not hide a clear gain."""
+        searched = {subject for knob in self.space.knobs for subject in knob.subjects}
+        before, after = (miss(each for each in side if each.subject in searched) for side in (present, found))
+        return before.known and after.known and after.interval(1)[1] < before.interval(1)[0]
 
     @property
     def advised(self) -> dict[str, Any]:
