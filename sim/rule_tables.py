@@ -7,7 +7,7 @@ from sim import model
 from sim.core import layout
 from sim.core import rule_layout as rows
 from sim.core.layout import NONE
-from sim.limits import MAX_FIGURES, MAX_PLAYERS, MAX_RULE_POINTS, MAX_TILES
+from sim.limits import MAX_FIGURES, MAX_PLAYERS, MAX_RULE_POINTS
 from sim.model import RuleSet
 from sim.model_parts import ALL, FEATURE_WHATS, Condition, Count, Near, Part, Term, Things
 from sim.model_rules import WHO, Rule
@@ -47,6 +47,9 @@ def markings_mask(rules: RuleSet, names: Iterable[str]) -> int:
 def modifier(part: model.Marking | model.Figure) -> rows.Modifier:
     end_factor = part.factor if part.end_factor is None else part.end_factor
     return rows.Modifier(part.add_rate, part.end_add_rate, part.factor, end_factor)
+
+
+ANY_SIZE = 2**15 - 1  # a field's `tiles` are its segments, so they may outnumber those of the map
 
 
 def _case(row: rows.Term, things: Things) -> int:
@@ -93,7 +96,7 @@ class RuleCompiler:
             row.unfinished_points = things.points if things.unfinished_points is None else things.unfinished_points
         bounds = things if isinstance(things, Condition) else Condition(at_least=0)
         row.at_least, row.at_most = bounds.least, MAX_RULE_POINTS if bounds.at_most is None else bounds.at_most
-        row.place, row.shape, row.most_tiles, row.case = NONE, NONE, MAX_TILES, _case(row, things)
+        row.place, row.shape, row.most_tiles, row.case = NONE, NONE, ANY_SIZE, _case(row, things)
         self._fill_cells(row, things.cells)
         self.used += 1
         return self.used - 1

@@ -244,6 +244,13 @@ def _of_seats(game: Game, term: Term, seat: int) -> int:
     return total
 
 
+@inline
+def _is_one_road_or_city(game: Game, rules: Rules, place: Place) -> bool:
+    """A field keeps no count of its tiles."""
+    is_one = popcount(place.segments) == 1 and not is_building(place)
+    return is_one and place.segments & kind_of(game, rules, place.tile).fields == 0
+
+
 @apart
 def _anywhere(game: Game, rules: Rules, term: Term, place: Place, seat: int) -> int:
     gather(game, rules, term, place, OPEN | DONE)
@@ -266,7 +273,7 @@ def count_things(game: Game, rules: Rules, term: Term, place: Place, seat: int) 
         things = _held_ones(game, rules, term, seat)
     elif case == HELD_POSTS:
         things = _held_posts(game, rules, term, seat)
-    elif case == FEATURE_SIZE and popcount(place.segments) == 1 and not is_building(place):
+    elif case == FEATURE_SIZE and _is_one_road_or_city(game, rules, place):
         things = game.features[game.root[game.tiles[place.tile].first + lowest(place.segments)]].tiles
     else:
         things = _anywhere(game, rules, term, place, seat)

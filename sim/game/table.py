@@ -108,8 +108,8 @@ class Table:
         if self._breach:
             raise LimitReached(self._breach)
         logged = self._with_chance(step)
-        if self.now.left == 0 and verb_of(step) != BUY:
-            self._before_final = self._without_final_scoring(step)
+        may_end = self.now.left == 0 and verb_of(step) != BUY
+        self._before_final = self._without_final_scoring(step) if may_end else None
         calls.apply(self.position.state, self.book.tables, self.secrets, step)
         self.reshuffled |= bool(logged.drawn) and logged.effect != DRAWING
         if self.log is not None:

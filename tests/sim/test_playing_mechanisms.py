@@ -39,6 +39,19 @@ def test_generated_rules_are_played_legally_to_the_end(tmp_path, seed):
     assert table.position.scores == rows["score"][:4].to_list()
 
 
+@pytest.mark.parametrize("seed", [14, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(100, 130))])
+def test_the_fast_cases_of_counts_agree_with_the_general_way(tmp_path, seed):
+    """A batch takes the fast cases, and a single game lists what it counts."""
+    sets = write_rules(tmp_path, seed, tame=seed % 2, others=["base", "abbot"])
+    table = table_of(Game([*sets[:-1], str(tmp_path / sets[-1])], 3))
+    with within_limits():
+        rows = play(table.book.rules, [roster.player("random", table.book.rules)] * 3, 6)
+    for (deal,), seats in rows.group_by("deal"):
+        again = type(table).deal(table.book, table.seating, 1, deal)
+        again.follow(seats["moves"][0])
+        assert again.position.scores == seats["score"].to_list()
+
+
 def test_the_expert_builds_when_that_brings_turns_and_keeps_the_builder_at_home_when_it_costs_them():
     usual, costly = (experts(["traders-and-builders"], 15, **{"rule.builder.turn": turn}) for turn in ("extra", "skip"))
     assert usual["uses_rule:builder"].mean() > 3
