@@ -8,6 +8,7 @@ from reports.model import ASKED, Report, Row
 from reports.text import listed, sentence_case, sentences
 from reports.words.settings import changed_rules
 
+MOST_WITH_PRICES = 22  # rows that a page can hold, so that a price which stays keeps its own
 MOST_ROWS = 18  # beyond these, rows that need no change share a line
 ROOMY_ROWS = 10  # up to here a row has two lines
 MOST_REMARKS = 8
@@ -68,8 +69,11 @@ def sheet_of(report: Report, partial: str = "") -> Sheet:
 
 def _fitted(lines: list[Line]) -> list[Line]:
     """In a long list the subjects that are fine share a line, and then those that are undecided."""
+    changed = [line for line in lines if "→" in line.row.change]
+    with_prices = [line for line in lines if line in changed or line.row.subject.startswith("action:")]
+    alone = with_prices if len(with_prices) <= MOST_WITH_PRICES else changed
     for tone, verdict, sure in (("fine", "fine", ""), ("undecided", "not settled", "Needs more games")):
-        alike = [line for line in lines if line.row.tone == tone and not _gives_numbers(line.row)]
+        alike = [line for line in lines if line.row.tone == tone and line not in alone]
         if len(lines) > MOST_ROWS and len(alike) > 1:
             least_sure = min((line.row for line in alike), key=lambda row: row.sureness)
             names = listed(line.row.name for line in alike)
@@ -78,11 +82,6 @@ def _fitted(lines: list[Line]) -> list[Line]:
                 Line(replace(row, sureness=least_sure.sureness), alike[0].finding, shared=True)
             ]
     return lines
-
-
-def _gives_numbers(row: Row) -> bool:
-    """A price card needs every price."""
-    return "→" in row.change or row.subject.startswith("action:")
 
 
 def shown_name(row: Row) -> str:
