@@ -5,6 +5,7 @@ import random
 import re
 import threading
 from http.client import HTTPException
+from itertools import pairwise
 
 import pytest
 from tables_in_browser import Person, Server
@@ -73,7 +74,7 @@ def test_a_whole_game_of_millers_and_beekeepers_with_a_finger(serve, sit):
 
 
 def test_a_whole_game_of_traders_and_builders_with_the_phantom(serve, sit):
-    server = serve("--sets", "base,traders-and-builders,phantom", "--strategies", "expert")
+    server = serve("--sets", "base,traders-and-builders,phantom", "--rule", "figure.builder.count=3", "--seed", 2)
     person, prompts = sit(server), set()
     while not person.over:
         prompts.add(prompt := person.page.inner_text("#prompt").partition(".")[0])
@@ -84,6 +85,7 @@ def test_a_whole_game_of_traders_and_builders_with_the_phantom(serve, sit):
     assert record["final"] == person.scores()
     assert "builder" in {entry.get("figure") for entry in own}
     assert any("second" in entry for entry in own)
+    assert (0, 0) in pairwise(entry["player"] for entry in record["turns"])
     assert {"An extra turn", "You may add a second figure"} <= prompts
     for seat, held in zip(person.page.locator("#seats > li").all_inner_texts(), record["tokens"], strict=True):
         assert all(f"{count} {token}" in seat for token, count in held.items())
