@@ -1,6 +1,6 @@
 """How long a first run takes: python benchmarks/first_run.py [STUDY ...] [--release COMMAND] [--jobs N] [--rounds N]
 
-Each run is so short that compiling is nearly all of it, and starts from an empty cache. `--release` is the
+A short run starts from an empty cache, and what it takes the second time is taken off. `--release` is the
 `carcasim` command of another installed version, which takes turns with this one. For Linux and macOS.
 """
 
@@ -22,7 +22,7 @@ NOTICE = "Compiling the game engine"
 
 
 class FirstRun(NamedTuple):
-    wall: float
+    wall: float  # of compiling
     cpu: float  # with that of the processes which it starts
     notices: int
     entries: int
@@ -33,14 +33,17 @@ def first_run(command: Sequence[str], arguments: Sequence[str]) -> FirstRun:
     kept = {name: value for name, value in os.environ.items() if command == CARCASIM or name != "PYTHONPATH"}
     with tempfile.TemporaryDirectory() as folder:
         environment = kept | {"NUMBA_CACHE_DIR": str(Path(folder, "cache"))}
-        began, used = time.perf_counter(), _cpu()
-        done = subprocess.run(
-            [*command, *arguments, "--out", Path(folder, "run")], env=environment, capture_output=True, text=True
-        )
-        if done.returncode:
-            sys.exit(f"failed: {' '.join([*command, *arguments])}\n{done.stderr}")
-        notices, entries = (done.stdout + done.stderr).count(NOTICE), len(list(Path(folder).glob("cache/*/*.bin")))
-        return FirstRun(time.perf_counter() - began, _cpu() - used, notices, entries)
+        cold, warm = (_timed([*command, *arguments, "--out", str(Path(folder, out))], environment) for out in "ab")
+        entries = len(list(Path(folder).glob("cache/*/*.bin")))
+        return FirstRun(cold.wall - warm.wall, cold.cpu - warm.cpu, cold.notices + warm.notices, entries)
+
+
+def _timed(command: Sequence[str], environment: dict[str, str]) -> FirstRun:
+    began, used = time.perf_counter(), _cpu()
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"failed: {' '.join(command)}\n{done.stderr}")
+    return FirstRun(time.perf_counter() - began, _cpu() - used, (done.stdout + done.stderr).count(NOTICE), 0)
 
 
 def _cpu() -> float:
@@ -72,7 +75,7 @@ def main() -> bool:
         holds &= judge(f"{study}: notices of compiling", max(run.notices for run in runs["this"]), most=1)
         if asked.release:
             ratios = [ours.wall / theirs.wall for ours, theirs in zip(*runs.values(), strict=True)]
-            holds &= judge(f"{study}: wall time over the release's", median(ratios), most=1)
+            holds &= judge(f"{study}: compiling, over the release's", median(ratios), most=1)
     return holds
 
 

@@ -40,7 +40,7 @@ def no_better(finding: Finding, run: Run) -> Statement:
     if finding.advice.step == "leave":
         return Statement("The present numbers meet every aim, so leave them as they are.", place="answer")
     if finding.advice.step == "more games":
-        told = f"These games were too few to find numbers that are clearly better.{_no_card(run)}"
+        told = f"Too few games were played to find numbers that are clearly better.{_no_card(run)}"
         advice = f"Run it again with --games {finding.advice.games}."
         return Statement(told, advice=advice, place="answer" if _place(run) else "warning")
     old, new, *left = finding.figures

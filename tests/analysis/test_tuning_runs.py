@@ -92,4 +92,4 @@ def test_prices_thresholds_and_tiers_are_tuned_as_one_package_with_a_kit(run_stu
 def test_a_budget_too_small_to_find_anything_says_so_and_prints_no_card(run_study):
     _, outcome = run_study("tune", games=2000, calibrate=False, tune={"what": ["prices", "thresholds", "tiers"]})
     assert not outcome.recommended and "kit" not in {finding.kind for finding in outcome.findings}
-    assert "too few" in report_on(outcome).answer and "No card is printed" in report_on(outcome).answer
+    assert "Too few" in report_on(outcome).answer and "No card is printed" in report_on(outcome).answer

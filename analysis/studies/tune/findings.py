@@ -8,7 +8,7 @@ from analysis.outcome import Finding, Outcome, Suggestion
 from analysis.search.gauge import ALL_RULES
 from analysis.search.knobs import is_tier
 from analysis.search.variants import ADVISED
-from analysis.stats import CHANGE, UNDECIDED, Estimate
+from analysis.stats import CHANGE, UNDECIDED, Estimate, scarce
 from analysis.studies.robustness import Robustness
 from analysis.studies.teams import findings as of_teams
 from analysis.studies.teams.prices import LIST, TOO_DEAR
@@ -49,7 +49,8 @@ def own_findings(tuning: Tuning) -> Iterator[Finding]:
     if tuning.deck or tuning.prices:
         yield of_teams.hand_luck(robustness, variant)
         yield from of_teams.ladder(robustness, variant)
-        yield Finding("team game", GAME, figures=(ledger.row(GAME, "length", variant),))
+        if not scarce(length := ledger.row(GAME, "length", variant)):
+            yield Finding("team game", GAME, figures=(length,))
     gone = [
         each for each in of_teams.tasks(robustness, tuning.before) if not ledger.get(each.subject, IN_GAME, variant)
     ]
