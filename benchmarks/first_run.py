@@ -55,7 +55,7 @@ def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("studies", nargs="*", default=["tiles", "actions"])
     parser.add_argument("--release")
-    parser.add_argument("--games", default="200")
+    parser.add_argument("--games", default="2000")
     parser.add_argument("--jobs")
     parser.add_argument("--rounds", type=int, default=1)
     asked = parser.parse_args()
