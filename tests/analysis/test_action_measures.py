@@ -21,6 +21,7 @@ def outcome(lab):
     return actions.run(lab)
 
 
+@pytest.mark.slow
 def test_an_unfair_list_gets_prices_to_try_and_a_kit(outcome):
     assert outcome.recommended["action.draw-three.price"] > 4 and outcome.findings[-1].kind == "kit"
     assert "not worth even 1 point" in next(

@@ -42,6 +42,7 @@ def test_the_action_that_prevents_a_fair_list_is_named_and_limits_are_respected(
     assert "not worth even 1 point" in next(f.advice for f in report_on(outcome).findings if f.rows)
 
 
+@pytest.mark.slow
 def test_a_price_gets_the_range_over_which_its_share_stays_in_the_band():
     """Its purchases halve with every two points, so 0.4 to 2 times an equal share lie from 4 to 8 or 9."""
     model = Model(fair_price={"draw-three": 6}, steepness=0.35, edge_per_purchase=0.01)
@@ -50,6 +51,7 @@ def test_a_price_gets_the_range_over_which_its_share_stays_in_the_band():
     assert found.low in (3, 4) and found.high in (8, 9) and found.low <= found.value <= found.high
 
 
+@pytest.mark.slow
 def test_a_run_too_short_for_advice_gives_the_command_that_would():
     lab, outcome, prices = tuned(STEEP, games=200, tune={"what": "swap-tile"})
     assert not prices and lab.played <= 200 and "kit" not in [finding.kind for finding in outcome.findings]

@@ -171,6 +171,7 @@ def test_the_table_replays_and_reports_say_what_the_cards_say(kit_for):
         assert any("{name} {text} {terms}".format_map(told).lower() in card.lower() for card in kit.cards)
 
 
+@pytest.mark.slow
 def test_a_run_whose_study_asks_for_the_kit_writes_links_and_names_it(tmp_path, monkeypatch, capsys):
     keys, conclude = {"team": True, "strategies": "random", "jobs": 1, "out": tmp_path}, running.conclude
     with monkeypatch.context() as patch:

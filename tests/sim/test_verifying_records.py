@@ -175,6 +175,7 @@ def tries(view, dice):
     yield Move(*cell, spot=dice.choice(["city:N", "road:S", "monastery"]), action="claim-free")
 
 
+@pytest.mark.slow
 def test_verifying_refuses_each_illegal_purchase_for_the_reason_that_a_game_does():
     seen = set()
     for seed in range(12):

@@ -37,6 +37,7 @@ def test_every_move_is_legal_in_teams(name):
 
 
 @pytest.mark.parametrize("ruling", OTHER_READINGS)
+@pytest.mark.slow
 def test_every_move_is_legal_under_the_other_reading_of(ruling):
     rules = rules_of(MILLERS, True, {**CHEAP, ruling: True})
     match = match_of(rules, "random", "greedy", "expert", "search", "casual", "blocker", seats=6, play_on=True)
