@@ -25,6 +25,11 @@ def subject_of_figure(game: Game, number: int) -> int:
     return number if number < game.count.figures else ALL_FIGURES + number - game.count.figures
 
 
+def figures_by_subject(game: Game) -> dict[int, Standing]:
+    """For Python: every figure on the map, by how a move names it."""
+    return {subject_of_figure(game, number): nth_figure(game, number) for number in range(figure_count(game))}
+
+
 @inline
 def is_figure(game: Game, subject: int) -> bool:
     return subject < game.count.figures or 0 <= subject - ALL_FIGURES < game.count.posts

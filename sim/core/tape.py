@@ -52,8 +52,8 @@ from sim.core.moves import (
     with_subject,
     with_target,
 )
-from sim.core.places import named_figure
-from sim.core.state import ALL_FIGURES, Game, Standing
+from sim.core.places import figures_by_subject, named_figure
+from sim.core.state import Game, Standing
 from sim.limits import MAX_ACTIONS, MAX_ROLES, MAX_SEGMENTS
 
 VERSION = 1
@@ -249,8 +249,7 @@ class Reader:
     def _figure(self, game: Game, rules: Rules) -> int:
         """Of two that are alike and share a spot, one that is called home goes first."""
         named = tile_at(game, *self._place()), self._next(), self._next(), self._next()
-        figures = {index: game.figures[index] for index in range(game.count.figures)}
-        figures |= {ALL_FIGURES + index: game.posts[index] for index in range(game.count.posts)}
+        figures = figures_by_subject(game)
         alike = (n for n, f in figures.items() if (f.tile, _spot_under(game, rules, f), f.kind, f.seat) == named)
         return _below(max(alike, key=lambda number: figures[number].called, default=-1))
 

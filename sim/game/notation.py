@@ -20,6 +20,7 @@ from sim.core.moves import (
     with_subject,
     with_target,
 )
+from sim.core.places import figures_by_subject
 from sim.core.state import ALL_FIGURES, Standing
 from sim.game.kinds import KINDS
 from sim.game.move import IllegalMove, Move, given_parts
@@ -96,9 +97,7 @@ def _recallable(position: Position) -> list[int]:
 
 def on_board(position: Position) -> dict[int, Standing]:
     """Every figure on the board, by the number that a recall names it with."""
-    state = position.state
-    figures = {index: state.figures[index] for index in range(state.count.figures)}
-    return figures | {ALL_FIGURES + index: state.posts[index] for index in range(state.count.posts)}
+    return figures_by_subject(position.state)
 
 
 def spot_taken(position: Position, figure: Standing) -> int:
