@@ -26,7 +26,6 @@ from analysis.request import Request, draft
 from analysis.runs import open_lab
 from analysis.search.gauge import Setup
 from analysis.stats import Reading
-from analysis.studies.study import STAGE_SHARE
 from analysis.studies.tiles import plan
 from analysis.studies.tiles.contents import playable_roles
 from analysis.studies.tiles.elements import Elements, elements_of
@@ -56,7 +55,7 @@ def shown(reading: Reading, scale: float = 1.0) -> str:
 def at_table(table: Table, asked: argparse.Namespace) -> tuple[bool, bool]:
     """Whether it needed calibration, and whether a role's edge is then too far below zero."""
     with lab_for("tiles", asked, sets=table.sets, players=table.seats, rules=dict(table.settings)) as lab:
-        allowance, lab.ledger.games = int(lab.games * STAGE_SHARE), asked.budget or lab.games
+        allowance, lab.ledger.games = int(lab.games * stage.SHARE), asked.budget or lab.games
         (audited,) = stage.calibrate(lab, allowance)
         changes, spent = audited.result.changes if audited.result else {}, lab.played
         roles = [f"role:{role}" for role in playable_roles(lab.rules)]

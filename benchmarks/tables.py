@@ -11,6 +11,10 @@ from sim.sets import load_rules, settings_of
 EXAMPLES = Path(__file__).parents[1] / "examples"
 SETS = {"river": 0.3, "inns-and-cathedrals": 0.4, "abbot": 0.25, "millers-beekeepers": 0.5}  # and the chance of each
 SETS |= {str(EXAMPLES / f"{name}.toml"): 0.15 for name in ("herald", "forest", "well")}
+RULED = (
+    "traders-and-builders", "king-and-robber", "watchtowers", "cult",
+    "german-monasteries", "phantom", "river-2", "besiegers",
+)  # fmt: skip
 SEATS = (2, 2, 2, 3, 3, 4, 4, 4, 5, 6)
 BIG_BOX = ("base", "river", "inns-and-cathedrals", "millers-beekeepers")
 LEAST_FACTOR, MOST_FACTOR = 0.5, 3.0

@@ -9,8 +9,9 @@ from typing import Any
 
 from analysis.execution.pool import open_pool
 from analysis.files import write_whole
+from analysis.fitting.confirming import Confirmation
+from analysis.fitting.learning import can_be_fitted, training_games
 from analysis.fitting.stored_fit import StoredFit
-from analysis.fitting.training import Confirmation, can_be_fitted, training_games
 from analysis.request import Request, draft
 from analysis.runs import locked
 from carcasim.console import Terminal, paragraph, say

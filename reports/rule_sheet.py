@@ -13,6 +13,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from analysis.studies.misplay import UNSETTLED
 from analysis.studies.tiles.contents import base_rules, base_set, own_roles
 from analysis.subject import Subject
 from reports import kit, notes, pages
@@ -101,6 +102,7 @@ def write(report: Report, players: Sequence[int], games: Mapping[Link, Table], f
         examples=examples,
         changed=any(entry.was for entry in entries) if is_kit else bool(report.recommended),
         unmended=[] if is_kit else _unmended(report),
+        unsettled=next((finding.headline for finding in report.findings if finding.kind == UNSETTLED), ""),
         stand_ins=notes.stand_ins(rules),
         art=easel.definitions(),
         credit=notes.credit(rules),

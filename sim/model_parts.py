@@ -103,14 +103,10 @@ class Count(Things):
         return self.having
 
     @property
-    def first_is_plain(self) -> bool:
-        """Whether it needs, `plus` aside, only the words that the players' quick paths know."""
-        further = {*Scope.model_fields, "token", "for_every", "up_to"} - {"where"}
-        return self.where in PLAIN_WHERES and self.what in PLAIN_WHATS and not self.differs_in(*further)
-
-    @property
     def is_plain(self) -> bool:
-        return self.first_is_plain and not self.plus
+        """Whether it needs only the words that the players' forecast knows."""
+        further = {*Scope.model_fields, "token", "for_every", "up_to", "plus"} - {"where"}
+        return self.where in PLAIN_WHERES and self.what in PLAIN_WHATS and not self.differs_in(*further)
 
 
 class Stage(Count):

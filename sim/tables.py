@@ -121,10 +121,8 @@ def _fill_figures(tables: layout.Rules, counts: RuleCompiler) -> None:
 
 
 def _fill_count(row: layout.Count, counts: RuleCompiler, whole: model.Count) -> None:
-    rules, count = counts.rules, whole if whole.first_is_plain else NOTHING
+    rules, count = counts.rules, whole if whole.is_plain else NOTHING
     row.terms = counts.span([whole, *whole.plus])
-    if not whole.is_plain:
-        row.unsketched = row.terms
     row.when = NONE
     if isinstance(whole, model.Stage):
         row.waits_for_cells = whole.when == "full"
@@ -156,7 +154,7 @@ def _fill_role(row: layout.Role, counts: RuleCompiler, role: model.Role) -> None
             row.later_ends[index - 1] = row.end
     first, block_tiles = row.stages[0], (layout.BLOCK, layout.TILES, row.end.points)
     alike = all((count.where, count.what, count.points) == block_tiles for count in (first, row.end))
-    row.counts_block = alike and row.stage_count == 1
+    row.counts_block = alike and row.stage_count == 1 and not row.has_terms
     row.like_monk = row.counts_block and first.when == layout.SURROUNDED
 
 

@@ -9,11 +9,10 @@
 | sample | 0 for the game's own order of the unseen tiles, then other orders |
 | weight | how many decisions of its game the row stands for: 1 / (the chance of the fork x its samples) |
 | margin, lead, win | the result with the option less that without: over the others' mean, over the best, win share |
-| slopes | with probes: how each of them changes the gap |
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -21,14 +20,13 @@ import polars as pl
 
 from sim.game.breaches import limit_reached
 from sim.game.position import blank
-from sim.model import Part, RuleSet
-from sim.tables import claim_names, compile_rules
-from strategies import batch, minds, roster, warmup, weighting
+from sim.model import Part
+from sim.tables import compile_rules
+from strategies import batch, minds, warmup, weighting
 from strategies.core.batch import forks as core
-from strategies.core.batch import options
 from strategies.lineup import Match, Player
+from strategies.options import compiled
 
-SORTS = {"role": options.ROLE, "figure": options.FIGURE, "stay": options.STAYING_ON, "action": options.ACTION}
 RESULTS = ("margin", "lead", "win")
 SCHEMA: dict[str, Any] = {
     "deal": pl.Int64, "seating": pl.Int8, "seat": pl.Int8, "step": pl.Int16, "turn": pl.Int16, "left": pl.Int16,
@@ -50,28 +48,10 @@ class Plan(Part):
     window: float = 4.0  # points: an option that the player declined by more is not forked
     taken_window: float | None = None  # nor one that it took by more
     banning: bool = False  # fork each side's first use only, and bar the option for the rest of the other line
-    probes: tuple[str, ...] = ()  # weights, each raised by its step. For roles and figures, with one strategy seated
 
 
 def can_be_forked(player: Player) -> bool:
     return player.brain in weighting.BRAINS
-
-
-def options_of(rules: RuleSet) -> list[str]:
-    """Each role, each meeple or second figure for a role that a player could choose, each stay and each action."""
-    shared = [figure.id for figure in rules.figures if figure.count and (figure.meeple or figure.terrains)]
-    return [
-        *(f"role:{name}" for name in claim_names(rules) if name),
-        *(f"figure:{name}" for name in shared[1:]),
-        *(f"stay:{role.id}" for role in rules.roles if len(role.stages) > 1),
-        *(f"action:{action.id}" for action in rules.actions if action.enabled),
-    ]
-
-
-def liking_for(option: str) -> str:
-    """The weight that adds points to every move that takes an option."""
-    sort, _, name = option.partition(":")
-    return (weighting.LEAN if sort == "action" else weighting.LIKE[sort]) + name
 
 
 def prepare(match: Match, on_compile: Callable[[], None] = lambda: None) -> None:
@@ -99,18 +79,9 @@ def play(match: Match, plan: Plan, seed: int, first_deal: int, deals: int) -> pl
 def _forks(match: Match, plan: Plan) -> core.Forks:
     rules, forks = match.rules, blank(core.Forks)
     forks.window, forks.taken_window = plan.window, math.inf if plan.taken_window is None else plan.taken_window
-    forks.banning, forks.wish_count, forks.probe_count = plan.banning, len(plan.wishes), len(plan.probes)
+    forks.banning, forks.wish_count = plan.banning, len(plan.wishes)
     for index, wish in enumerate(plan.wishes):
-        sort, _, name = wish.option.partition(":")
-        parts: Sequence[Any] = rules.figures if sort == "figure" else rules.actions
-        ids = claim_names(rules) if sort in ("role", "stay") else [part.id for part in parts]
-        forks.wishes[index] = core.Wish(
-            options.Option(SORTS[sort], ids.index(name)), wish.taken, wish.declined, wish.samples
-        )
-    player = match.players[0]
-    for index, name in enumerate(plan.probes):
-        raised = roster.reweigh(player, {name: dict(player.weights).get(name, 0.0) + weighting.dial_of(name).step})
-        forks.probes[index] = minds.mind_of(raised, rules, len(match.players)).weights
+        forks.wishes[index] = core.Wish(compiled(wish.option, rules), wish.taken, wish.declined, wish.samples)
     return forks
 
 
@@ -123,5 +94,4 @@ def _frame(rows: Any, plan: Plan, first_deal: int, seatings: int) -> pl.DataFram
     columns |= {"deal": first_deal + rows["game"] // seatings, "seating": rows["game"] % seatings}
     columns |= {"weight": 1 / shares[rows["wish"], rows["taken"].astype(int)]}
     columns |= {"option": pl.Series([wish.option for wish in plan.wishes], dtype=pl.String).gather(rows["wish"])}
-    frame = pl.DataFrame(columns).select(*SCHEMA).cast(pl.Schema(SCHEMA))
-    return frame.with_columns(slopes=pl.Series(rows["slopes"][:, : len(plan.probes)])) if plan.probes else frame
+    return pl.DataFrame(columns).select(*SCHEMA).cast(pl.Schema(SCHEMA))

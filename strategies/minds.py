@@ -10,10 +10,12 @@ from sim.model import RuleSet
 from sim.tables import claim_names
 from sim.tile_tables import mask
 from strategies import weighting
+from strategies.core import learned
 from strategies.core.mind import RANDOM, Mind
 from strategies.core.players import entries
 from strategies.core.players.workspace import Workspace
 from strategies.lineup import Player
+from strategies.options import LEAN, LIKE
 from strategies.traits import traits_of
 
 STAYS = {"free": STAY_FREE, "always": STAY_ALWAYS, "never": STAY_NEVER}
@@ -24,8 +26,8 @@ SECONDS_PER_TURN = {  # per tile of the base game: without teams, and with them
     "search": (2e-5, 8e-5),
 }
 USUAL_TILES = 72
-# What a rule set adds to the cost of a turn, in plain turns; `benchmarks/costs.py` holds these against the clock.
-PAYING, SENDING, ON_SCORING, GENERAL_COUNT, FURTHER_SEAT = 1.0, 2.0, 4.0, 2.0, 0.1
+# What a table adds to the cost of a turn, in plain turns; `benchmarks/costs.py` holds these against the clock.
+MECHANISMS, RULE, FURTHER_SEAT = 1.0, 0.2, 0.1
 KEPT_WORKSPACES = 4
 
 
@@ -58,19 +60,15 @@ def cost(player: Player, rules: RuleSet, seats: int) -> float:
     seconds = SECONDS_PER_TURN[player.brain][bool(rules.team or rules.actions)]
     if player.brain != "random":
         size = max(1.0, sum(tile.copies for tile in rules.tiles) / USUAL_TILES)
-        seconds *= size * (1 + size * _load(rules)) * (1 if rules.team else 1 + FURTHER_SEAT * (seats - 2))
+        seconds *= (
+            size
+            * (1 + MECHANISMS * rules.has_mechanisms + RULE * sum(rule.enabled for rule in rules.rules))
+            * (1 if rules.team else 1 + FURTHER_SEAT * (seats - 2))
+        )
     if player.brain == "search":
         weights = dict(player.weights)
         seconds *= 1 + weights.get("search.simulations", 0) * weights.get("search.depth", 1)
     return seconds
-
-
-def _load(rules: RuleSet) -> float:
-    """The moves that such rules bear on are valued from nothing, which takes longer on a larger map."""
-    in_force = [rule for rule in rules.rules if rule.enabled]
-    of_rules = sum(PAYING * r.pays + SENDING * bool(r.home) + ON_SCORING * (r.when == "scored") for r in in_force)
-    general = sum(not all(count.is_plain for count in role.counts) for role in rules.roles)
-    return of_rules + GENERAL_COUNT * (general + sum(bool(figure.counted_strength) for figure in rules.figures))
 
 
 def mind_of(player: Player, rules: RuleSet, seats: int) -> Mind:
@@ -78,15 +76,19 @@ def mind_of(player: Player, rules: RuleSet, seats: int) -> Mind:
     if player.brain == "random":
         return mind
     usual = weighting.shipped(player.brain).for_game(team=bool(rules.team))  # for what an older run's player lacks
-    given = {name: value for name, value in usual.items() if name in weighting.DIALS} | dict(player.weights)
+    given = {name: value for name, value in usual.items() if not name.startswith(weighting.PER)} | dict(player.weights)
     weights = weighting.at_table(given, traits_of(rules, seats))
     weighting.fill(mind.weights, weights)
-    for kind, start in weighting.LIKE.items():
+    for kind, start in LIKE.items():
         ids = [figure.id for figure in rules.figures] if kind == "figure" else claim_names(rules)
         for index, name in enumerate(ids):
             getattr(mind.likings, kind)[index] = weights.get(start + name, 0.0)
     for index, action in enumerate(rules.actions):
-        mind.lean[index] = weights.get(weighting.LEAN + action.id, 0.0)
+        mind.lean[index] = weights.get(LEAN + action.id, 0.0)
+    if player.brain == "greedy":
+        weights = {f"{weighting.LEARNED}{kind}.always": 1.0 for kind in learned.AS_IT_STANDS}
+    for name, (row, setting) in weighting.FACTORS.items() if rules.has_mechanisms else ():
+        mind.factors.of[row].of[setting] = weights.get(name, 0.0)
     found = deciders_of(player, rules)
     mind.decider, mind.helper, mind.plain = found[0].address, found[player.brain == "search"].address, found[-1].address
     mind.foresight = player.brain != "greedy"

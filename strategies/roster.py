@@ -7,6 +7,7 @@ from sim.errors import InputError, unknown
 from sim.model import RuleSet
 from strategies import plugins, weighting
 from strategies.lineup import Player
+from strategies.options import LEAN, LIKE
 
 BUILT_IN = ("random", "greedy", "expert", "search", "builder", "farmer", "blocker", "casual")
 AT_RANDOM = "Any legal placement, and then any spot or none."
@@ -40,10 +41,10 @@ def notes_on(name: str, folder: Path | None = None) -> tuple[str, ...]:
 
 def _check_leanings(path: Path, found: weighting.WeightsFile, rules: RuleSet) -> None:
     """A liking for something that the game lacks would do nothing, and is most likely misspelt."""
-    known = dict.fromkeys(weighting.LIKE.values(), ("role", rules.role_ids))
-    known[weighting.LIKE["figure"]] = "figure", tuple(figure.id for figure in rules.figures)
+    known = dict.fromkeys(LIKE.values(), ("role", rules.role_ids))
+    known[LIKE["figure"]] = "figure", tuple(figure.id for figure in rules.figures)
     if rules.team or rules.actions:
-        known[weighting.LEAN] = "action", tuple(action.id for action in rules.actions)
+        known[LEAN] = "action", tuple(action.id for action in rules.actions)
     for name in found.for_game(team=bool(rules.team)):
         for start, (kind, ids) in known.items():
             if name.startswith(start) and name.removeprefix(start) not in ids:
@@ -52,3 +53,8 @@ def _check_leanings(path: Path, found: weighting.WeightsFile, rules: RuleSet) ->
 
 def reweigh(player: Player, weights: Mapping[str, float]) -> Player:
     return player.model_copy(update={"weights": tuple(sorted({**dict(player.weights), **weights}.items()))})
+
+
+def shifted(player: Player, changes: Mapping[str, float]) -> Player:
+    own, dials = dict(player.weights), {name: weighting.dial_of(name) for name in changes}
+    return reweigh(player, {n: min(max(own.get(n, 0.0) + changes[n], d.low), d.high) for n, d in dials.items()})

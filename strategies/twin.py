@@ -27,6 +27,9 @@ def compare_with_twin(position: Position, player: Player) -> Comparison | None:
     space, foresight = minds.workspace_for(position.tables), player.brain != "greedy"
     mind = minds.mind_of(player, position.book.rules, position.state.players)
     mind.hand, decide = position.hand, entries.expert if foresight else entries.greedy
+    if position.book.rules.has_mechanisms:
+        decide, position = entries.with_rules, position.copy()
+        position.state.limits[position.now.decider].barred_actions = -1
 
     def ranked(size: int) -> Ranking:
         space.wanted = size - 1

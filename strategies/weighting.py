@@ -1,9 +1,10 @@
 """Weights by name, and the files that hold them."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
@@ -14,22 +15,23 @@ from sim.model import RuleSet
 from sim.sets.problems import Problems
 from sim.sets.values import as_int
 from sim.text import read_toml
+from strategies.core import learned
 from strategies.core.dials import Dial
 from strategies.core.weights import Weights
 from strategies.lineup import Player
+from strategies.options import LEAN, LIKE, likings_for, options_of
 from strategies.traits import TRAITS
 
 FORMAT = 2
 SHIPPED = Path(__file__).with_name("weights")
-TEAM_FILE = SHIPPED / "expert-teams.toml"
+ROOTS = PLAIN_FILE, TEAM_FILE, RULES_FILE = [SHIPPED / f"expert{part}.toml" for part in ("", "-teams", "-rules")]
 BRAINS = ("greedy", "expert", "search")
-LEAN = "lean."  # followed by an action's id
-LIKE = {"role": "like.role.", "early": "like.early.", "stay": "like.stay.", "figure": "like.figure."}  # and an id
 WITH_ID = (LEAN, *LIKE.values())
 PER = "per."  # followed by a trait of the table and a weight's name: what that weight gains for each unit of it
 RETIRED = ("race.watch_shapes", "race.watch_counts")
 ZERO_IS_RETIRED = ("buy.cells", "shift.cells", "shift.finals")  # where 0 stood for a number of version 1
-LEAN_DIAL = Dial(2.0, -1000.0)
+LEARNED = "learned."
+LEAN_DIAL, FACTOR_DIAL, CORRECTION_DIAL = Dial(8.0, -1000.0), Dial(0.5, -1000.0), Dial(0.15, -1000.0)
 KEYS = ("version", "description", "brain", "based_on", "weights", "team_weights")
 
 
@@ -42,13 +44,28 @@ def _dials(record: Any, prefix: str = "") -> Iterator[tuple[str, Dial]]:
 
 
 DIALS = dict(_dials(Weights))
+FACTORS = {  # of the learned function, each with its place
+    f"{LEARNED}{kind}.{setting}": (row, column)
+    for row, kind in enumerate(learned.KINDS)
+    for column, setting in enumerate(learned.SETTINGS)
+}
+
+
+def trait_and_weight(name: str) -> tuple[str, str]:
+    """The trait is empty for a weight that holds at every table."""
+    trait, _, weight = name.removeprefix(PER).partition(".")
+    return (trait, weight) if name.startswith(PER) else ("", name)
 
 
 def dial_of(name: str) -> Dial:
     if name.startswith(WITH_ID):
         return LEAN_DIAL
+    if name.startswith(LEARNED):
+        if name not in FACTORS:
+            raise InputError(unknown("weight", name, FACTORS))
+        return FACTOR_DIAL if FACTORS[name][0] < learned.OUTLET else CORRECTION_DIAL
     if name.startswith(PER):
-        trait, _, weight = name.removeprefix(PER).partition(".")
+        trait, weight = trait_and_weight(name)
         if trait not in TRAITS:
             raise InputError(f"{name}: {unknown('trait', trait, TRAITS)}")
         if weight not in DIALS:
@@ -59,25 +76,28 @@ def dial_of(name: str) -> Dial:
     return DIALS[name]
 
 
-def fitted_names(player: Player, rules: RuleSet, seats: int) -> list[str]:
+def fitted_names(player: Player, rules: RuleSet) -> list[str]:
     """The weights that make a difference under these rules. What makes a shipped style is left as it is."""
     counts = [count for role in rules.roles for count in (*role.stages, *filter(None, [role.end]))]
     on_sale = rules.team and any(action.enabled for action in rules.actions)
     unused = {
         **dict.fromkeys(("task.", "race.", "horizon.", "drive.", "fear."), not rules.team),
-        "glance.": bool(rules.team),
+        **dict.fromkeys(("glance.", "rival.daring", "rival.crowd", "rival.focus"), True),  # no toss tells of these
         **dict.fromkeys(("point_value", "buy.", "savings.", "spend.", "keep."), not on_sale),
         "count.": all(count.what == "tiles" for count in counts) and all(figure.meeple for figure in rules.figures),
         "role.ring_turn": all(stage.when != "surrounded-twice" for role in rules.roles for stage in role.stages),
         "figure.strength": all(figure.strength == 1 for figure in rules.figures),
-        "rival.crowd": seats == 2 or bool(rules.team),
-        "rival.focus": seats == 2 or bool(rules.team),
-        "rival.daring": bool(rules.team),
         "take_count.": all(count.what == "tiles" for count in counts),
     }
     style = shipped(player.name).own if player.name in shipped_names() and player.name != "expert" else ()
     skipped = tuple(start for start, is_unused in unused.items() if is_unused)
-    return [name for name, dial in DIALS.items() if dial.step and not name.startswith(skipped) and name not in style]
+    names = [name for name, dial in DIALS.items() if dial.step and not name.startswith(skipped)]
+    return [name for name in (*names, *learned_names(rules, options_of(rules))) if name not in style]
+
+
+def learned_names(rules: RuleSet, options: Iterable[str]) -> list[str]:
+    """The likings for some options, and under mechanisms the factors of the learned function."""
+    return [*(name for option in options for name in likings_for(option)), *(FACTORS if rules.has_mechanisms else ())]
 
 
 def at_table(weights: Mapping[str, float], traits: Mapping[str, float]) -> dict[str, float]:
@@ -85,9 +105,13 @@ def at_table(weights: Mapping[str, float], traits: Mapping[str, float]) -> dict[
     found = {name: value for name, value in weights.items() if not name.startswith(PER)}
     for name, value in sorted(weights.items()):
         if name.startswith(PER):
-            trait, _, weight = name.removeprefix(PER).partition(".")
+            trait, weight = trait_and_weight(name)
             found[weight] = found.get(weight, 0.0) + value * traits[trait]
     return found | {name: min(max(found[name], DIALS[name].low), DIALS[name].high) for name in found.keys() & DIALS}
+
+
+def value_in(record: Weights, name: str) -> float:
+    return float(attrgetter(name)(record))
 
 
 def fill(record: Weights, weights: Mapping[str, float]) -> None:
@@ -114,15 +138,15 @@ class WeightsFile:
 
 @cache
 def shipped_names() -> tuple[str, ...]:
-    return tuple(sorted(path.stem for path in SHIPPED.glob("*.toml") if path != TEAM_FILE))
+    return tuple(sorted(path.stem for path in SHIPPED.glob("*.toml") if path not in (TEAM_FILE, RULES_FILE)))
 
 
 @cache
 def shipped(name: str) -> WeightsFile:
     found = read_weights(SHIPPED / f"{name}.toml")
     if name == "expert":  # its weights for tasks and purchases are fitted in teams
-        team = read_weights(TEAM_FILE).team_weights
-        return replace(found, weights={**team, **found.weights}, team_weights=team)
+        team, rules = read_weights(TEAM_FILE).team_weights, read_weights(RULES_FILE).weights
+        return replace(found, weights={**team, **found.weights, **rules}, team_weights={**team, **rules})
     return found
 
 
@@ -131,13 +155,12 @@ def read_weights(path: Path) -> WeightsFile:
     problems = Problems()
     table = _top_keys(path, problems)
     notes = list(_rebase(path, table))
-    is_root = path in (SHIPPED / "expert.toml", TEAM_FILE)
     named = str(table.get("brain", "")).strip().lower()
     usual = named if named in BRAINS and SHIPPED not in path.parents else "expert"  # search needs its budget
     based_on = str(table.get("based_on", usual)).strip().lower()
     if based_on not in shipped_names():
         problems.add(f"{path}: based_on", unknown("strategy", based_on, shipped_names()))
-    base = WeightsFile("expert", "", {}, {}) if is_root or problems else shipped(based_on)
+    base = WeightsFile("expert", "", {}, {}) if path in ROOTS or problems else shipped(based_on)
     brain = str(table.get("brain", base.brain)).strip().lower()
     if brain not in BRAINS:
         problems.add(f"{path}: brain", unknown("brain", brain, BRAINS))
@@ -180,7 +203,7 @@ def _top_keys(path: Path, problems: Problems) -> dict[str, Any]:
         raise InputError(f"{path} has no heading [weights]: is it an experiment or a set, and not a strategy?")
     if len(table) < len(written):
         problems.add(str(path), "a key or heading is given twice, in two spellings")
-    groups = {name.partition(".")[0] for name in (*DIALS, *WITH_ID, PER)}
+    groups = {name.partition(".")[0] for name in (*DIALS, *WITH_ID, PER, LEARNED)}
     for key in (key for key in table if key not in KEYS):
         misplaced = key.partition(".")[0] in groups
         problems.add(

@@ -1,23 +1,28 @@
-"""The order of the work at one table: audit, correct what fails, and audit again on fresh deals."""
+"""The order of the work at one table: audit, let the player learn where it fails, and audit again on fresh deals."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 
-from analysis.audit import correction, looks
+from analysis.audit import looks
 from analysis.audit.evidence import BAN, OVERLOOK, OVERUSE, TESTS, Batch, Evidence, Question
 from analysis.spec.plan import Arm, Lab
-from analysis.stats import ANY, Reading
-from strategies import forks
+from analysis.stats import ANY, FINE, UNDECIDED, Reading
+from strategies import weighting
 from strategies.lineup import Match, Player
+from strategies.options import options_of
 
 MISPLAYED = "misplayed"
 TOLERANCES = {BAN: 0.5, OVERUSE: 2.0, OVERLOOK: 2.0}  # in a game: points, or for teams points of win share
+PASSING = 2  # a loss that is clearly below so many times its tolerance has passed, unless it is clearly above that
 # A question gets each further look while its loss is so many standard errors above the tolerance; then a correction.
 DOUBTS = {BAN: (-1.5, -0.5, 0.5, 1.5), OVERUSE: (1.0, 1.5, 2.0, 2.5), OVERLOOK: (1.0, 1.5, 2.0, 2.5)}
 FURTHER_LOOKS = 0.6, 1.0, 1.5  # in units of the first full look
 REPEATED = 2  # the test allows for so many times the questions, since each is looked at more than once
-ROUNDS, STEPS = 4, 2  # of correction and audit, and of corrections in a round
+ROUNDS = 4  # of learning and audit
+LEARNING = 4  # units of games in each
+SETTLING_LOOKS, GROWTH = 12, 1.4  # at what is still undecided, each so much longer than the one before
 FIRST_STREAM = 3000
 
 
@@ -29,7 +34,7 @@ class Audit:
     @classmethod
     def of(cls, evidence: Evidence) -> "Audit":
         losses = {}
-        for option, test in product(forks.options_of(evidence.match.rules), TESTS):
+        for option, test in product(options_of(evidence.match.rules), TESTS):
             band = ANY[0], TOLERANCES[test] * evidence.scale.point
             losses[option, test] = replace(evidence.on((option, test)).loss(), band=band, verdicts=("", MISPLAYED))
         return cls(evidence, losses)
@@ -42,9 +47,24 @@ class Audit:
     def among(self) -> int:
         return REPEATED * len(self.losses)
 
-    @property
+    @cached_property
     def failed(self) -> list[Question]:
         return [question for question, loss in self.losses.items() if loss.verdict(self.among) == MISPLAYED]
+
+    @property
+    def undecided(self) -> list[Question]:
+        """Of the options that came up."""
+        return [each for each in self.losses if self.came_up(each[0]) and self.verdict(each) == UNDECIDED]
+
+    def came_up(self, option: str) -> bool:
+        return any(len(self.evidence.on((option, test)).gap) for test in TESTS)
+
+    def verdict(self, question: Question) -> str:
+        """To pass it must pass every question, so the interval for passing needs no widening."""
+        loss = self.losses[question]
+        if question in self.failed:
+            return MISPLAYED
+        return FINE if loss.known and loss.band and loss.interval()[1] < PASSING * loss.band[1] else UNDECIDED
 
     def in_doubt(self, look: int) -> list[Question]:
         return [
@@ -62,7 +82,9 @@ class Calibrated:
 
     @property
     def changes(self) -> dict[str, float]:
-        return correction.changes_between(self.before.player, self.after.player)
+        own = dict(self.before.player.weights)
+        changes = {name: round(value - own.get(name, 0.0), 6) for name, value in self.after.player.weights}
+        return {name: change for name, change in changes.items() if change}
 
 
 @dataclass
@@ -73,7 +95,7 @@ class Calibration:
     name: str  # begins the names of its arms
     games: float  # that it may still ask for
     unit: float  # the games of a full look
-    closer: float = 0.0  # the games of one more look at a player that has passed
+    spare: float = 0.0  # those of its games that it leaves rather than look again at what is undecided
 
     def run(self, match: Match) -> Calibrated | None:
         """None if the games do not reach to a first look. Only a player that was audited afresh is handed back."""
@@ -91,7 +113,7 @@ class Calibration:
 
     def audit(self, match: Match, number: int) -> Audit | None:
         """It ends early at a clear misplay, and gives the further looks only to what is in doubt."""
-        options = forks.options_of(match.rules)
+        options = options_of(match.rules)
         if not (pilot := self.play(Evidence(match), looks.first_look(match, options), number, 0)):
             return None
         audit = Audit.of(pilot)
@@ -100,33 +122,34 @@ class Calibration:
             questions = audit.in_doubt(look - 2) if look > 1 else everything
             if questions and not self._worth_correcting(audit):
                 audit = self._look(audit, questions, size * self.unit, number, look)
-        if self.closer and not (audit.failed or audit.in_doubt(-1)):
-            audit = self._look(audit, everything, self.closer, number, 2 + len(FURTHER_LOOKS))
+        for look in range(SETTLING_LOOKS):
+            games = self.unit * GROWTH**look
+            if audit.failed or audit.in_doubt(-1) or not audit.undecided or self.games - games < self.spare:
+                break
+            audit = self._look(audit, audit.undecided, games, number, 2 + len(FURTHER_LOOKS) + look)
         return audit
 
     def _worth_correcting(self, audit: Audit) -> bool:
         return bool(audit.failed) and self.games >= self._round_games(audit.evidence.match)
 
     def _round_games(self, match: Match) -> float:
-        """The least for a correction and its audit."""
-        return 2 * self.unit + sum(order.forks.cost * order.deals for order in looks.first_look(match, ()))
+        """The least for learning and the audit after it."""
+        return (1 + LEARNING) * self.unit + sum(order.forks.cost * order.deals for order in looks.first_look(match, ()))
 
     def _look(self, audit: Audit, questions: Sequence[Question], games: float, number: int, look: int) -> Audit:
         more = self.play(audit.evidence, looks.next_look(audit.evidence, questions, games), number, look)
         return Audit.of(more) if more else audit
 
     def _correct(self, audit: Audit, options: list[str], number: int) -> Player | None:
-        """Each step forks the player of the step before, whose close calls are other ones."""
-        evidence, questions = audit.evidence, list(product(options, (OVERUSE, OVERLOOK)))
-        player = audit.player
-        for step in range(STEPS):
-            if self.games < self._round_games(evidence.match):
-                break
-            orders = looks.next_look(evidence, questions, self.unit)
-            known = Evidence(_seating(evidence.match, player)) if step else evidence
-            if not (more := self.play(known, orders, number, 10 + step)):
-                break
-            evidence, player = more, correction.corrected(more, options)
+        """The player learns its likings for these options, and under mechanisms its function."""
+        match, games = audit.evidence.match, int(LEARNING * self.unit)
+        if self.games < self._round_games(match):
+            return None
+        self.games -= games
+        player = self.lab.refit(
+            f"{self.name} {number}", match.rules, audit.player, games=games, stream=FIRST_STREAM + number,
+            only=weighting.learned_names(match.rules, options), seats=len(match.players),
+        )  # fmt: skip
         return player if player != audit.player else None
 
     def play(self, known: Evidence, orders: Sequence[looks.Order], number: int, look: int) -> Evidence | None:

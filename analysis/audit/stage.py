@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from analysis.audit import correction
 from analysis.audit.calibration import Audit, Calibrated, Calibration
 from analysis.audit.evidence import TESTS
 from analysis.search import variants
@@ -13,6 +12,7 @@ from analysis.stats import Estimate, Ledger, exact
 from analysis.subject import Subject
 from strategies import weighting
 from strategies.lineup import Match, Player
+from strategies.roster import shifted
 
 MEASURES = (*TESTS, CORRECTION := "correction")
 BEFORE = "before calibration"
@@ -22,7 +22,7 @@ MOST_TIMES = 4  # the run's own games, that calibration may play
 OWN_SHARE = 0.6  # of its games: the most for the rules as asked, where there are variants too
 UNITS = 500, 1_400  # the least and the most games of a full look
 LOOKS = 12  # that a table's games should reach to
-CLOSER_SHARE = 0.03  # of a long run, for sharper figures on the rules as asked
+SHARE = 0.2  # of the default budget, at the most; and the most of a run's budget that the study gives up
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,8 @@ def calibrate(lab: Lab, allowance: int, look: float = 0) -> list[Table]:
     budget, count = lab.ledger.games, len(variants.tables(lab))
     if budget < FEWEST_GAMES:
         return []
-    tables, done, left = [], dict[Match, Calibrated | None](), float(min(allowance, MOST_TIMES * budget))
+    most = left = float(min(allowance, MOST_TIMES * budget))
+    tables, done = [], dict[Match, Calibrated | None]()
     for place in range(count):
         setup = variants.tables(lab)[place]
         players = _audited(lab, setup)
@@ -58,7 +59,7 @@ def calibrate(lab: Lab, allowance: int, look: float = 0) -> list[Table]:
                 games = min(left, max(left * share / waiting, LOOKS * UNITS[0]))
                 unit = look or min(max(allowance / count / len(players) / LOOKS, UNITS[0]), UNITS[1])
                 work = Calibration(lab, joined(setup.name, f"audit of {player.name}"), games, unit)
-                work.closer = 0 if place or look else _closer_games(budget, allowance) / len(players)
+                work.spare = games - (SHARE * budget - (most - left)) / (count - place) / waiting
                 done[match] = result = work.run(match)
                 left -= games - work.games
                 if result and result.changes:
@@ -71,11 +72,6 @@ def calibrate(lab: Lab, allowance: int, look: float = 0) -> list[Table]:
 def will_audit(lab: Lab) -> bool:
     fitted = any(player.brain in (EXPERT, "search") for player in lab.players)
     return fitted and lab.calibrates and lab.ledger.games >= FEWEST_GAMES
-
-
-def _closer_games(budget: int, allowance: int) -> float:
-    games = min(budget * CLOSER_SHARE, allowance / 4)
-    return games if games >= UNITS[1] else 0.0
 
 
 def _is_style(player: Player) -> bool:
@@ -103,10 +99,11 @@ def _reseat(lab: Lab, setup: Setup, result: Calibrated) -> None:
             [player for each in variants.tables(lab) for player in each.players] if not setup.name else setup.players
         )
         styles = [player for player in (*others, lab.player(SECOND_SKILL, setup.seats)) if _is_style(player)]
-        replaced |= {style: correction.shifted(style, result.changes) for style in styles if style.brain != "greedy"}
+        replaced |= {style: shifted(style, result.changes) for style in styles if style.brain != "greedy"}
     lab.reseat(setup.rules, replaced, setup.seats)
     where = f" under {setup.name}" * bool(setup.name) + f" for {setup.seats} players" * (setup.seats != lab.seats)
-    lab.note(f"Corrected {result.before.player.name}{where}: {', '.join(sorted(result.changes))}.")
+    changed = dict.fromkeys(name.partition(".")[0] if name in weighting.FACTORS else name for name in result.changes)
+    lab.note(f"Corrected {result.before.player.name}{where}: {', '.join(changed)}.")
 
 
 def subject_of(option: str) -> str:
@@ -120,14 +117,18 @@ def enter(ledger: Ledger, table: Table) -> tuple[list[Estimate], list[Estimate]]
     changes, at = table.result.changes, table.player
     before = list(_enter(ledger, table.result.before, table.variant, joined(at, BEFORE))) if changes else []
     for weight, change in changes.items():
-        ledger.add(exact(change).named(f"weight:{weight}", CORRECTION, "points"), variant=table.variant, at=at)
+        ledger.add(
+            exact(change).named(f"weight:{weight}", CORRECTION, "" if weight in weighting.FACTORS else "points"),
+            variant=table.variant,
+            at=at,
+        )
     return before, list(_enter(ledger, table.result.after, table.variant, at))
 
 
 def _enter(ledger: Ledger, audit: Audit, variant: str, at: str) -> Iterator[Estimate]:
-    """A role that never came up is left out. More --games would settle nothing here, so none are asked for."""
+    """An option that never came up is left out. How many --games would settle a row is not known."""
     for (option, test), loss in audit.losses.items():
-        if option.startswith("role:") and not any(len(audit.evidence.on((option, each)).gap) for each in TESTS):
+        if not audit.came_up(option):
             continue
         row = ledger.add(loss.named(subject_of(option), test, loss.unit), variant=variant, at=at, among=audit.among)
-        yield ledger.put(replace(row, games_needed=None))
+        yield ledger.put(replace(row, verdict=audit.verdict((option, test)), games_needed=None))

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from itertools import cycle, islice
 from pathlib import Path
@@ -13,7 +13,7 @@ from analysis.execution.jobs import Job, SampleJob, ShardJob, columns
 from analysis.execution.monitor import Monitor
 from analysis.execution.pool import Pool
 from analysis.files import write_whole
-from analysis.fitting.training import Trainer, can_be_fitted, fit_seed, training_games
+from analysis.fitting.learning import Learner, can_be_fitted, fit_seed, training_games
 from analysis.spec.manifest import Fit, Manifest, digest
 from analysis.spec.plan import GAMES, ROOMS, Arm
 from analysis.stats import Ledger
@@ -52,6 +52,7 @@ class StoredLab:
         self._pool = pool
         self._monitor = monitor or Monitor()
         self._engine_checked = False
+        self._fitted: dict[str, int] = {}  # the games of each fit that the study has asked for
         self._reseated: list[tuple[RuleSet, int | None, Mapping[Player, Player]]] = []
         if not pool and not self.store.schema:  # no shard is there to tell the columns
             self.store.schema = united([columns(Match(rules=self.rules, players=self.players))])
@@ -165,9 +166,12 @@ class StoredLab:
     @contextmanager
     def stage(self, share: float) -> Iterator[None]:
         """Takes what a stage before the study asks for off the budget, up to a share. The rest comes on top."""
-        before, most = sum(arm.games for arm in self.wanted.values()), int(self.manifest.budget * share)
+        before = self._asked_for()
         yield
-        self.games -= min(most, sum(arm.games for arm in self.wanted.values()) - before)
+        self.games -= min(int(self.manifest.budget * share), self._asked_for() - before)
+
+    def _asked_for(self) -> int:
+        return sum(arm.games for arm in self.wanted.values()) + sum(self._fitted.values())
 
     def reseat(self, rules: RuleSet, players: Mapping[Player, Player], seats: int | None = None) -> None:
         self._reseated.append((rules, seats, players))
@@ -183,14 +187,6 @@ class StoredLab:
                 players = tuple(replaced.get(player, player) for player in players)
         return players
 
-    def kept(self, name: str, basis: object, fit: Callable[[], Player]) -> Player | None:
-        key = digest(name, basis)
-        if key not in self.manifest.fits and self._pool:
-            self.manifest.fits[key] = Fit(name=name, result=fit())
-            self.manifest.save(self.folder)
-        self.partial |= key not in self.manifest.fits
-        return self.manifest.fits.get(key, Fit(name=name)).result
-
     def refit(
         self,
         name: str,
@@ -201,12 +197,12 @@ class StoredLab:
         stream: int,
         only: Sequence[str] = (),
         against: Player | None = None,
-        held: Mapping[str, float] | None = None,
+        seats: int = 0,
         aloud: bool = False,
     ) -> Player:
         """`aloud` tells the user the fit's plan and how its result fared."""
-        key = digest(name, rules, start, games, stream, list(only), against, dict(held or {}))
-        fit = self.manifest.fits.get(key, Fit(name=name))
+        key = digest(name, rules, start, games, stream, list(only), against, seats)
+        fit, self._fitted[key] = self.manifest.fits.get(key, Fit(name=name)), games
         if fit.result or not self._pool:
             self.partial |= not (fit.result or self.manifest.finished)
             return fit.result or start
@@ -216,15 +212,16 @@ class StoredLab:
             fit.state = state
             self.manifest.save(self.folder)
 
-        trainer = Trainer(self._pool, self._monitor, rules, self.seats)
-        if aloud:
-            trainer.announce(start, games, fit.state)
+        learner = Learner(self._pool, self._monitor, (rules, seats or self.seats))
         seed = fit_seed(self.manifest.seed, stream)
-        fit.result = trainer.fit(
-            start, games=games, seed=seed, only=only, against=against, held=held, state=fit.state, remember=remember
-        )
-        if aloud and trainer.confirmation:
-            fit.verdict = trainer.confirmation.verdict(name)
+        if aloud:
+            learner.announce(start, games, fit.state)
+        if only:
+            fit.result = learner.mend(start, only, games, seed, against=against, state=fit.state, remember=remember)
+        else:
+            fit.result = learner.train(start, games=games, seed=seed, state=fit.state, remember=remember)
+        if aloud and learner.confirmation:
+            fit.verdict = learner.confirmation.verdict(name)
             self._monitor.note(fit.verdict)
         remember(None)
         return fit.result

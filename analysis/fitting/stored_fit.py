@@ -10,7 +10,8 @@ from pydantic import BaseModel
 from analysis.execution.monitor import Monitor
 from analysis.execution.pool import Pool
 from analysis.files import write_whole
-from analysis.fitting.training import Confirmation, Trainer, fit_seed
+from analysis.fitting.confirming import Confirmation
+from analysis.fitting.learning import Learner, fit_seed
 from analysis.spec.experiment import Experiment
 from analysis.spec.identity import differences, fingerprint
 from analysis.spec.manifest import FILE_NAME as RUN_FILE_NAME
@@ -26,7 +27,7 @@ FILE_NAME = "fit.json"
 class StoredFit(BaseModel):
     format: int = FORMAT
     setup: Manifest  # of a run that seats the starting player alone
-    state: Any = None  # the trainer's, after its last whole round
+    state: Any = None  # the learner's, after its last whole round
     result: Player | None = None
     confirmation: Confirmation | None = None
 
@@ -68,12 +69,12 @@ class StoredFit(BaseModel):
             write_whole(folder / FILE_NAME, self.model_dump_json(indent=1).encode(), sync=True)
 
         setup = self.setup
-        trainer = Trainer(pool, monitor, setup.rules, setup.experiment.seats)
-        trainer.announce(self.start, setup.budget, self.state)
+        learner = Learner(pool, monitor, (setup.rules, setup.experiment.seats))
+        learner.announce(self.start, setup.budget, self.state)
         remember(self.state)
         seed = fit_seed(setup.seed, 0)
-        self.result = trainer.fit(self.start, games=setup.budget, seed=seed, state=self.state, remember=remember)
-        self.confirmation = trainer.confirmation
+        self.result = learner.train(self.start, games=setup.budget, seed=seed, state=self.state, remember=remember)
+        self.confirmation = learner.confirmation
         assert self.confirmation
         remember(None)
         return self.result, self.confirmation

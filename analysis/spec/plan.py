@@ -109,9 +109,6 @@ class Lab(Protocol):
     def seated(self, rules: RuleSet, players: tuple[Player, ...]) -> tuple[Player, ...]:
         """These players, with the replacements made for these rules."""
 
-    def kept(self, name: str, basis: object, fit: Callable[[], Player]) -> Player | None:
-        """Fit a player once for each `basis`, and store it. None where it is not stored and nothing may be played."""
-
     def refit(
         self,
         name: str,
@@ -122,6 +119,6 @@ class Lab(Protocol):
         stream: int,
         only: Sequence[str] = (),
         against: Player | None = None,
-        held: Mapping[str, float] | None = None,
+        seats: int = 0,
     ) -> Player:
-        """Fit a player's weights, or `only` some, with those in `held` fixed. The result is stored under `name`."""
+        """Learn a player's weights, or mend `only` some, at the run's table or one of `seats`. The result is stored."""

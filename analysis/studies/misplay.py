@@ -10,7 +10,7 @@ from analysis.outcome import WITHHELD, Finding, Outcome
 from analysis.search import variants
 from analysis.search.gauge import ALL_RULES
 from analysis.spec.plan import Lab
-from analysis.stats import Estimate, Ledger, clear
+from analysis.stats import FINE, UNDECIDED, Estimate, Ledger, clear
 from analysis.studies.study import Review, Stage
 from analysis.studies.teams.prices import LIST
 from analysis.subject import Subject
@@ -18,6 +18,7 @@ from sim.model import RuleSet
 from sim.sets.tile_checks import markings_on
 
 SUMMARIES = ("other table",)  # the other findings say why these are gone
+UNSETTLED = "unsettled"  # the kind of finding on what the audit could not decide
 TABLE_LOOK = 600  # games
 
 
@@ -83,9 +84,9 @@ def _told(outcome: Outcome, audits: Sequence[Audited], misplays: Sequence[Estima
     for audit in (audit for audit in audits if audit.before):
         flaws = tuple(row for row in audit.before if row.verdict == MISPLAYED)
         outcome.findings.append(Finding("calibrated", figures=flaws, facts=audit))
-    passed = [
-        each.table for each in audits if each.after and not each.before and not any(r.flagged for r in each.after)
-    ]
+    undecided = tuple(row for audit in audits for row in audit.after if row.verdict == UNDECIDED)
+    outcome.findings += [Finding(UNSETTLED, figures=undecided)] * bool(undecided)
+    passed = [each.table for each in audits if not each.before and {row.verdict for row in each.after} == {FINE}]
     unreached = [each.table for each in audits if not each.table.result]
     outcome.findings += [Finding("audited", facts=Passed(passed, unreached))] * bool(passed or unreached)
     return outcome

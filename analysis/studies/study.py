@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from analysis.audit.stage import SHARE as STAGE_SHARE
 from analysis.execution.lab import StoredLab
 from analysis.outcome import Outcome
 from analysis.spec.budget import affordable
@@ -16,7 +17,6 @@ from strategies.core.batch.forks import play_forks
 from strategies.core.batch.loop import play_batch
 from strategies.forks import can_be_forked
 
-STAGE_SHARE = 0.2  # of the default budget, at the most; and the most of a run's budget that the study gives up
 FOCUS_SHARE = 0.4  # of the default budget, for a run with a focus
 SHARED_MEASURES = ("miss", "advised", "real_")
 

@@ -7,7 +7,7 @@ from analysis.audit.stage import FEWEST_GAMES, Table
 from analysis.outcome import Finding
 from analysis.search.variants import ADVISED, UNCHANGED
 from analysis.stats import Estimate
-from analysis.studies.misplay import Audited, Passed, Withheld
+from analysis.studies.misplay import UNSETTLED, Audited, Passed, Withheld
 from reports.model import Row, Statement
 from reports.text import listed, sentences
 from reports.words.figures import number
@@ -93,11 +93,22 @@ def calibrated(finding: Finding[Audited], run: Run) -> Statement:
     )
 
 
+@words(UNSETTLED)
+def unsettled(finding: Finding, run: Run) -> Statement:
+    what = listed(dict.fromkeys(run.the(row.subject) for row in finding.figures), most=4)
+    return Statement(
+        f"A check of the players could not decide whether they play {what} well.",
+        f"{HOW} It found no misplay there, but its games were too few to rule one out.",
+        advice="More --games let it look for longer.",
+        tone="undecided",
+    )
+
+
 @words("audited")
 def audited(finding: Finding[Passed], run: Run) -> Statement:
     passed, unreached = _tables(run, finding.facts.passed), _tables(run, finding.facts.unreached)
     return Statement(
-        "A check of the players found no misplay." if passed else "The players could not be checked.",
+        "The players passed a check for misplay." if passed else "The players could not be checked.",
         f"{HOW} It covers {passed}." * bool(passed),
         caveat=sentences(
             "A small flaw can escape it." * bool(passed), f"Its games did not reach to {unreached}." * bool(unreached)

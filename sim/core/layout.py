@@ -185,7 +185,7 @@ class FigureKind(Record):
 
 
 class Count(Record):
-    """Its terms are what counts. The fields after `waits_for_cells` sketch the first for the players' forecast."""
+    """Its terms are what counts. The fields after `waits_for_cells` sketch a plain one for the players' forecast."""
 
     terms: Span
     when: I8
@@ -201,7 +201,6 @@ class Count(Record):
     points: I32
     unfinished_points: I32
     markings: I64
-    unsketched: Span  # all its terms, unless the sketch says everything
 
 
 class Role(Record):

@@ -12,7 +12,7 @@ from sim.core.decisions import effect_of
 from sim.core.jit import I8, I16, I32, I64, Flag, Record, Row, bits, clear, copy_front, kernel
 from sim.core.layout import MOVE, NONE, PLACING, PORTS, ROTATE, Rules
 from sim.core.moves import cell_of, subject_of
-from sim.core.places import figure_count, nth_figure
+from sim.core.places import figure_count, nth_figure, subject_of_figure
 from sim.core.state import ALL_FIGURES, Game, Standing, copy_all_but_map, copy_game, grid_index, strength_of
 from sim.limits import MAX_PLAYERS, MAX_SEGMENTS, MAX_TOKENS
 
@@ -35,13 +35,14 @@ class Change(Record):
     |---|---|---|
     | TILE, laid or shifted | the tile | |
     | FEATURE that this tile is now part of | its root | |
-    | FIGURE of a seat | its tile | 1 if it came, -1 if it left |
+    | FIGURE of a seat, which a move names by `figure` | its tile | 1 if it came, -1 if it left |
     | POINTS, TOKENS of a seat | the token | the gain |
     """
 
     kind: I8
     seat: I8
     subject: I16
+    figure: I16
     amount: I32
 
 
@@ -125,10 +126,11 @@ def take_back(undo: Undo, game: Game, rules: Rules) -> None:
 
 
 @kernel
-def _note(changes: Changes, kind: int, seat: int, subject: int, amount: int) -> None:
+def _note(changes: Changes, kind: int, seat: int, subject: int, amount: int) -> Change:
     change = changes.all[changes.count]
     change.kind, change.seat, change.subject, change.amount = kind, seat, subject, amount
     changes.count += amount != 0 or kind in (TILE, FEATURE)
+    return change
 
 
 @kernel
@@ -139,6 +141,15 @@ def _stands(game: Game, figure: Standing) -> bool:
         there = other.tile == figure.tile and other.segment == figure.segment and other.claim == figure.claim
         found |= there and other.seat == figure.seat and other.kind == figure.kind and other.since == figure.since
     return found
+
+
+@kernel
+def _note_figures(changes: Changes, game: Game, other: Game, amount: int) -> None:
+    """Those that the other table lacks."""
+    for number in range(figure_count(game)):
+        figure = nth_figure(game, number)
+        if not _stands(other, figure):
+            _note(changes, FIGURE, figure.seat, figure.tile, amount).figure = subject_of_figure(game, number)
 
 
 @kernel
@@ -154,12 +165,8 @@ def list_changes(changes: Changes, undo: Undo, game: Game, rules: Rules) -> None
             if game.seen[root] != game.stamp:
                 game.seen[root] = game.stamp
                 _note(changes, FEATURE, NONE, root, 0)
-    for number in range(figure_count(before)):
-        if not _stands(game, nth_figure(before, number)):
-            _note(changes, FIGURE, nth_figure(before, number).seat, nth_figure(before, number).tile, -1)
-    for number in range(figure_count(game)):
-        if not _stands(before, nth_figure(game, number)):
-            _note(changes, FIGURE, nth_figure(game, number).seat, nth_figure(game, number).tile, 1)
+    _note_figures(changes, before, game, -1)
+    _note_figures(changes, game, before, 1)
     for seat in range(game.players):
         _note(changes, POINTS, seat, NONE, game.seats[seat].score - before.seats[seat].score)
         has, had = game.ledger.holdings.tokens[seat], before.ledger.holdings.tokens[seat]

@@ -5,6 +5,7 @@ from typing import Annotated
 from sim.core.jit import F64, I64, Flag, Record, Row
 from sim.core.state import Hand, Stream
 from sim.limits import MAX_ACTIONS
+from strategies.core.learned import Factors
 from strategies.core.weights import Likings, Weights
 
 RANDOM, IN_PYTHON = 0, 1  # as a mind's `decider`; any other value is the address of a compiled one
@@ -23,4 +24,5 @@ class Mind(Record):
     bought_for: I64  # the task that its last purchase was mainly for
     weights: Weights
     likings: Likings
+    factors: Factors
     lean: Annotated[Row[F64], MAX_ACTIONS]  # extra liking for each action, in game points

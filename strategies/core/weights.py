@@ -145,6 +145,8 @@ class Habits(Record):
     overlook: Annotated[F64, Dial(0.0, 0.0, 1.0)]  # the share of cells that it does not look at
     trials: Annotated[F64, Dial(0.0, 1.0, 10_000.0)]  # the most placements that it judges in full, without teams
     doubt: Annotated[F64, Dial()]  # and it stops at one whose estimate falls short of the best move by this much
+    made: Annotated[F64, Dial(0.0, 1.0, 10_000.0)]  # under mechanisms: the most moves that it makes on the real engine
+    hope: Annotated[F64, Dial()]  # and it makes one that falls short of the best by less than this
 
 
 class Search(Record):
@@ -187,7 +189,7 @@ class Weights(Record):
 
 
 class Likings(Record):
-    """Points of extra liking for the things that one rule set has. Calibration sets them."""
+    """Points of extra liking for the things that one rule set has. They are learned at the table."""
 
     role: Annotated[Row[F64], MAX_CLAIMS]
     early: Annotated[Row[F64], MAX_CLAIMS]  # for a role, by how much of the game is left

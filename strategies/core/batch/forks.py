@@ -4,9 +4,9 @@ from math import exp, log
 from typing import Annotated
 
 from sim.core.chance import SEATS, deal_key, deal_unseen, next_word, stream_key, uniform
-from sim.core.jit import F64, I64, Flag, Record, Row, call_by_address, entry, kernel, wrap
+from sim.core.jit import F64, I64, Flag, Record, Row, call_by_address, entry, kernel
 from sim.core.layout import NONE, OVER, Rules
-from sim.core.moves import NO_MOVE, cell_of, rot_of
+from sim.core.moves import NO_MOVE
 from sim.core.state import Game, Stream, copy_game
 from sim.core.steps import forced_move, team_score
 from strategies.core.batch.loop import Batch, deal_game, decide, take_step
@@ -14,9 +14,8 @@ from strategies.core.batch.options import Option, bar, may_be_on_offer, takes
 from strategies.core.choosing.ranking import EACH_SORT, Ranking
 from strategies.core.mind import Mind
 from strategies.core.players.workspace import Workspace
-from strategies.core.weights import Weights
 
-MAX_OPTIONS, MAX_PROBES, MAX_ROWS = 128, 48, 2**14  # a game's rows beyond the last are not played
+MAX_OPTIONS, MAX_ROWS = 128, 2**14  # a game's rows beyond the last are not played
 FORKS = 16  # the stream of a deal that picks the decisions and shuffles the decks
 CLOSE_RIVAL = 10.0  # points behind the best opponent at which another counts about a third as much
 
@@ -51,7 +50,6 @@ class Fork(Record):
     gap: F64  # by how much the player preferred the move with the option
     with_it: Result
     without: Result
-    slopes: Annotated[Row[F64], MAX_PROBES]  # how each probe changes the gap
 
 
 class Forks(Record):
@@ -59,19 +57,17 @@ class Forks(Record):
     taken_window: F64
     banning: Flag  # fork each side's first use, and bar the option for the rest of the other line
     wish_count: I64
-    probe_count: I64
     count: I64
     stream: Stream
     ranking: Ranking
     mind: Mind  # a copy to ask, so that the game itself goes as it would have
     wishes: Annotated[Row[Wish], MAX_OPTIONS]
-    probes: Annotated[Row[Weights], MAX_PROBES]
     line: Batch
     rows: Annotated[Row[Fork], MAX_ROWS]
 
 
 @kernel
-def _note_result(result: Result, game: Game, rules: Rules, me: int) -> None:
+def note_result(result: Result, game: Game, rules: Rules, me: int) -> None:
     if rules.teams:
         result.margin = result.lead = team_score(game, me & 1) - team_score(game, ~me & 1)
         result.win = 0.5 if game.now.winner == NONE else 1.0 * (game.now.winner == me & 1)
@@ -106,7 +102,7 @@ def _play_on(line: Batch, rules: Rules, space: Workspace, move: int, result: Res
     while game.now.phase != OVER:
         move = forced_move(game, rules)
         take_step(line, rules, decide(line, rules, space) if move == NO_MOVE else move)
-    _note_result(result, game, rules, me)
+    note_result(result, game, rules, me)
 
 
 @kernel
@@ -114,32 +110,6 @@ def _rank_each_sort(forks: Forks, game: Game, rules: Rules, space: Workspace) ->
     space.wanted = EACH_SORT - 1
     call_by_address(forks.mind.helper, game, rules, forks.mind, space)
     space.wanted = 0
-
-
-@kernel
-def _value_of(forks: Forks, rules: Rules, space: Workspace, move: int) -> float:
-    """Of a placement, on the line's copy of the game, where the tile is made to fit nowhere else."""
-    game, slot = forks.line.game, cell_of(move)
-    for word in range(game.count.words):
-        for rot in range(4):
-            game.frontier[word].fits[rot] = wrap(1 << (slot & 63)) if word == slot >> 6 and rot == rot_of(move) else 0
-    forks.mind.stream.state = 0
-    _rank_each_sort(forks, game, rules, space)
-    for place in range(space.choice.count):
-        if space.choice.moves[place] == move:
-            return space.choice.values[place]
-    return 0.0
-
-
-@kernel
-def _probe(forks: Forks, batch: Batch, rules: Rules, space: Workspace, with_it: int, without: int, row: Fork) -> None:
-    copy_game(forks.line.game, batch.game, rules)
-    forks.line.game.limits[row.seat].barred_actions = -1
-    forks.mind.weights = batch.minds[batch.entries[row.seat]].weights
-    gap = _value_of(forks, rules, space, with_it) - _value_of(forks, rules, space, without)
-    for index in range(forks.probe_count):
-        forks.mind.weights = forks.probes[index]
-        row.slopes[index] = _value_of(forks, rules, space, with_it) - _value_of(forks, rules, space, without) - gap
 
 
 @kernel
@@ -181,8 +151,6 @@ def _fork(forks: Forks, batch: Batch, rules: Rules, space: Workspace, index: int
     first = forks.rows[forks.count]
     first.game, first.seat, first.wish, first.step = batch.played, game.now.decider, index, batch.step_count
     first.turn, first.left, first.taken, first.gap = game.now.turn, game.now.left, taken, gap
-    if forks.probe_count:
-        _probe(forks, batch, rules, space, move if taken else other, other if taken else move, first)
     for sample in range(wish.samples):
         forks.rows[forks.count] = first
         row, key = forks.rows[forks.count], next_word(forks.stream) | 1 if sample else 0
@@ -231,6 +199,6 @@ def play_forks(forks: Forks, batch: Batch, rules: Rules, space: Workspace) -> in
     for index in range(forks.count):
         row = forks.rows[index]
         if row.sample == 0:
-            _note_result(row.with_it if row.taken else row.without, game, rules, row.seat)
+            note_result(row.with_it if row.taken else row.without, game, rules, row.seat)
     batch.played += 1
     return forks.count

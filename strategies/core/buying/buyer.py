@@ -3,7 +3,6 @@
 from typing import Annotated
 
 from sim.core.buying import price_of
-from sim.core.effects import holding_worth
 from sim.core.jit import F64, I64, Flag, Record, Row, bits, kernel
 from sim.core.laying import find_places
 from sim.core.layout import NONE, Rules
@@ -48,21 +47,14 @@ class Buyer(Record):
 
 
 @kernel
-def _worth_of_tokens(game: Game, rules: Rules, token: int, count: int) -> int:
-    held = game.ledger.holdings.tokens[game.now.seat][token]
-    return holding_worth(rules.tokens[token], held) - holding_worth(rules.tokens[token], held - count)
-
-
-@kernel
 def set_cost(buyer: Buyer, position: ValuedPosition, game: Game, rules: Rules, mind: Mind, action: int) -> None:
     """Points are dearer when few would be left."""
     stance, savings, seat = position.board.stance, position.tasks.savings, game.now.seat
     buy, price = stance.weights.buy, price_of(game, rules, action, seat)
     token = rules.actions[action].token
-    if token != NONE or not rules.teams:  # there is no race to save for
+    if token != NONE or not rules.teams:  # there is no race to save for, and tokens are among the things
         buyer.paid[action] = price * (token == NONE)
-        worth = price if token == NONE else _worth_of_tokens(game, rules, token, price)
-        cost = worth * stance.weights.point_value + buy.reserve * stance.time - mind.lean[action]
+        cost = buyer.paid[action] * stance.weights.point_value + buy.reserve * stance.time - mind.lean[action]
         buyer.costs[action] = max(LEAST_COST * (price + 1), cost)
         return
     liking = (0.0, buy.swap, buy.rotate, buy.move, buy.recall, buy.claim, buy.join, buy.change)

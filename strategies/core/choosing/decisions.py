@@ -13,6 +13,7 @@ from strategies.core.choosing.placements import Chooser, rank_placements
 from strategies.core.choosing.ranking import EACH_SORT, Ranking, propose, start_ranking
 from strategies.core.value.board import Board
 from strategies.core.value.figures import figure_price
+from strategies.core.value.likings import liking_for_staying
 from strategies.core.value.posts import Post, read_post
 from strategies.core.value.roles import value_post
 
@@ -30,7 +31,7 @@ def _rank_staying(ranking: Ranking, board: Board, game: Game, rules: Rules, size
     value_post(post, board, game, rules, price, foresight)
     start_ranking(ranking, size, stance.weights.habit.slip)
     propose(ranking, ANSWER, price)
-    propose(ranking, DECLINE, post.value + stance.weights.count.stay * stance.time + stance.likings.stay[figure.claim])
+    propose(ranking, DECLINE, post.value + liking_for_staying(stance, figure.claim))
 
 
 @kernel

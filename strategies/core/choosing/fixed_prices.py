@@ -1,19 +1,14 @@
 """The value of a spare table on which a move has been made, put so that it can be held against a trial's gain."""
 
-from sim.core.jit import bits, inline, kernel
+from sim.core.jit import bits, kernel
 from sim.core.layout import FIELD, Rules
 from sim.core.state import Game, Standing
 from strategies.core.value.features import feature_value
-from strategies.core.value.figures import figure_price, meeples_at_home
+from strategies.core.value.figures import figure_price, meeples_at_home, price_at_home
 from strategies.core.value.likings import liking_for_feature, liking_for_post
 from strategies.core.value.position import ValuedPosition
 from strategies.core.value.roles import value_post
 from strategies.core.value.standings import Stance, value_of_scores
-
-
-@inline
-def _price_at_home(stance: Stance, rules: Rules, seat: int, figure: int) -> float:
-    return stance.prices.back[seat] if rules.figures[figure].meeple else figure_price(stance, rules, figure)
 
 
 @kernel
@@ -23,7 +18,7 @@ def value_at_fixed_prices(position: ValuedPosition, game: Game, rules: Rules) ->
     total = value_of_scores(stance, game) + position.on_map + position.tasks.value
     for seat in range(game.players):
         for figure in bits(game.seats[seat].figures):
-            at_home = game.seats[seat].home[figure] * _price_at_home(stance, rules, seat, figure)
+            at_home = game.seats[seat].home[figure] * price_at_home(stance, rules, seat, figure)
             total += stance.stake[1 << seat] * at_home
     return total
 
@@ -35,7 +30,7 @@ def for_new_figure(
     """The liking for it, and what its price changes: it left as the last meeple at home, not as the next to return."""
     board, stance = position.board, position.board.stance
     price = figure_price(stance, rules, figure.kind)
-    dearer = price - _price_at_home(stance, rules, stance.me, figure.kind)
+    dearer = price - price_at_home(stance, rules, stance.me, figure.kind)
     if figure.claim >= rules.terrain_count:
         post = position.posts.all[index]
         before = post.value

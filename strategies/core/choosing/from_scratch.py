@@ -1,6 +1,6 @@
 """The slow twin of `placements`: make each legal move on a spare table, and evaluate that from nothing.
 
-It is the test of the pruned, incremental choice. `playing_out` values moves under mechanisms in the same way.
+It is the test of the pruned, incremental choice. Under mechanisms `playing_out` does the same for `with_rules`.
 """
 
 from typing import Annotated
@@ -13,6 +13,7 @@ from sim.core.state import Game, copy_game
 from sim.core.steps import place_and_score
 from strategies.core.choosing.fixed_prices import for_new_figure, note_returned, value_at_fixed_prices
 from strategies.core.choosing.placements import Chooser
+from strategies.core.choosing.playing_out import gain_of
 from strategies.core.choosing.ranking import propose, start_ranking
 from strategies.core.choosing.with_rules import RuleChooser
 from strategies.core.value.position import ValuedPosition, evaluate_another
@@ -51,6 +52,9 @@ def rank_from_scratch(scratch: Scratch, chooser: Chooser, game: Game, rules: Rul
     add_placements(found, game, rules)
     start_ranking(chooser.ranking, size, position.board.stance.weights.habit.slip)
     for index in range(found.count):
-        gain = _value_after(position, scratch.spare, game, rules, found.moves[index], foresight) - before
+        if rules.has_mechanisms:
+            gain = gain_of(scratch.under_rules.judge, position, game, rules, found.moves[index], foresight)
+        else:
+            gain = _value_after(position, scratch.spare, game, rules, found.moves[index], foresight) - before
         scratch.gains[index] = gain
         propose(chooser.ranking, found.moves[index], gain)

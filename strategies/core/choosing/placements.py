@@ -26,6 +26,8 @@ class Chooser(Record):
     position: ValuedPosition  # first, so that it starts on a cache line
     ranking: Ranking
     join_gain: F64  # of the best move that would need the join action
+    gain: F64  # of the placement on trial, tasks aside
+    bare_gain: F64  # and with them
     trial: Trial
     offered: Annotated[Row[Post], MAX_ROLES]  # the roles on offer, in the cell on trial
     picker: Picker
@@ -104,20 +106,33 @@ def _enter_cell(chooser: Chooser, game: Game, rules: Rules, slot: int, foresight
         _read_offered_roles(chooser, game, rules, foresight)
 
 
-@apart
-def _try_rotation(chooser: Chooser, game: Game, rules: Rules, rot: int, foresight: bool) -> None:
+@inline
+def _propose_rotation(chooser: Chooser, game: Game, rules: Rules, rot: int, foresight: bool) -> None:
     position, board, offer = chooser.position, chooser.position.board, chooser.picker.offer
     lay(chooser.trial.changes, board, game, rules, rot, foresight)
     gain, move = trial_gain(chooser.trial, position, game, rules, foresight), placement(board.frontier.tile.slot, rot)
+    chooser.gain, chooser.bare_gain = gain, gain + task_gain(position.tasks, board.stance, rules)
     if not offer.must_join:
-        propose(chooser.ranking, move, gain + task_gain(position.tasks, board.stance, rules))
+        propose(chooser.ranking, move, chooser.bare_gain)
     if offer.segments | offer.joinable:
         _try_segments(chooser, game, rules, move, gain, foresight)
     if offer.roles:
         _try_roles(chooser, game, rules, move, gain, foresight)
     if rules.recallable:
         _try_taking_back(chooser, game, rules, move, gain, foresight)
-    undo(chooser.trial.changes, board)
+
+
+@apart
+def _try_rotation(chooser: Chooser, game: Game, rules: Rules, rot: int, foresight: bool) -> None:
+    _propose_rotation(chooser, game, rules, rot, foresight)
+    undo(chooser.trial.changes, chooser.position.board)
+
+
+@apart
+def put_on_trial(chooser: Chooser, game: Game, rules: Rules, slot: int, rot: int, foresight: bool) -> None:
+    """Propose one placement with each figure, and leave its trial for the caller to undo."""
+    _enter_cell(chooser, game, rules, slot, foresight)
+    _propose_rotation(chooser, game, rules, rot, foresight)
 
 
 @kernel
@@ -128,6 +143,18 @@ def try_cell(chooser: Chooser, game: Game, rules: Rules, slot: int, rotations: i
         _try_rotation(chooser, game, rules, rot, foresight)
 
 
+@inline
+def queue_placements(chooser: Chooser, game: Game, rules: Rules, kind: int, join: int, foresight: bool) -> None:
+    """A careless player overlooks some cells, unless none would be left."""
+    position, picker = chooser.position, chooser.picker
+    take_tile(chooser, game, rules, kind, join)
+    for attempt in range(2):
+        overlook = position.board.stance.weights.habit.overlook * (attempt == 0 and not picker.offer.must_join)
+        order_placements(picker, position, game, rules, chooser.ranking.stream, overlook, foresight)
+        if picker.candidates.count:
+            break
+
+
 @kernel
 def rank_placements(
     chooser: Chooser, game: Game, rules: Rules, kind: int, join: int, size: int, foresight: bool
@@ -136,12 +163,7 @@ def rank_placements(
     position, ranking, picker, offer = chooser.position, chooser.ranking, chooser.picker, chooser.picker.offer
     habit = position.board.stance.weights.habit
     start_ranking(ranking, size, habit.slip)
-    take_tile(chooser, game, rules, kind, join)
-    for attempt in range(2):
-        overlook = habit.overlook * (attempt == 0 and not offer.must_join)
-        order_placements(picker, position, game, rules, ranking.stream, overlook, foresight)
-        if picker.candidates.count:
-            break
+    queue_placements(chooser, game, rules, kind, join, foresight)
     trials = picker.candidates.count if size == EACH_SORT else int(habit.trials) + size - 1
     bare = not (foresight or picker.candidates.unsure or offer.must_join or offer.segments | offer.roles)
     for _ in range(picker.candidates.count):

@@ -1,46 +1,52 @@
-"""A move's gain under mechanisms: make it on a spare table, let the turn finish, value that, and take it back."""
+"""A move's gain under mechanisms, from nothing: make it, let the turn finish, evaluate that table, and take it back."""
 
 from sim.core.flow import go_on
-from sim.core.jit import F64, Record, kernel
-from sim.core.layout import NONE, PLACING, SENDING, Rules
+from sim.core.jit import F64, Flag, Record, inline, kernel
+from sim.core.layout import NONE, PLACING, SENDING, STAYING, Rules
 from sim.core.listing import Moves, add_answers
-from sim.core.moves import NO_SPOT, TAKE_BACK, figure_of, spot_of
+from sim.core.moves import DECLINE, NO_SPOT, TAKE_BACK, figure_of, spot_of
 from sim.core.places import figure_count, nth_figure
 from sim.core.rule_state import ENDING
-from sim.core.state import Game, Hand, copy_game
+from sim.core.state import Game, copy_game
 from sim.core.steps import change_table, place
-from sim.core.undo import Undo, remember, take_back
+from sim.core.undo import Changes, Undo, remember, take_back
 from strategies.core.choosing.fixed_prices import for_new_figure, note_returned, value_at_fixed_prices
 from strategies.core.choosing.ranking import WORST
-from strategies.core.value.mechanisms import prepare_mechanisms, value_of_mechanisms
-from strategies.core.value.pending import Pending
+from strategies.core.mind import Mind
+from strategies.core.value.likings import liking_for_staying
 from strategies.core.value.position import ValuedPosition, evaluate_another
+from strategies.core.value.things import Things, begin_things, read_things
 
 
 class Judge(Record):
-    pending: Pending
-    hand: Hand
-    mechanisms: F64  # their part in the value of the position
+    things: Things
+    learned: F64  # their part in the value of the position
     before: F64
+    is_marked: Flag  # the tile in hand has a marking that matters to a feature
     choices: Moves
     others: Moves
+    changes: Changes
     spare: Game
     undo: Undo
     deeper: Undo  # for a choice that a move leads to
 
 
 @kernel
-def begin_judging(
-    judge: Judge, position: ValuedPosition, game: Game, rules: Rules, hand: Hand, foresight: bool
-) -> None:
-    """After `evaluate`."""
-    if rules.teams:
-        judge.hand = hand
+def begin_judging(judge: Judge, position: ValuedPosition, game: Game, rules: Rules) -> None:
+    """Of the table that was last evaluated, after `begin_things`."""
     copy_game(judge.spare, game, rules)
     judge.spare.is_watched = False
-    prepare_mechanisms(judge.pending, position, game, rules, foresight)
-    judge.mechanisms = value_of_mechanisms(judge.pending, position, game, rules, hand, foresight)
-    judge.before = value_at_fixed_prices(position, game, rules) + judge.mechanisms
+    judge.learned = read_things(judge.things, position, judge.spare, rules)
+    judge.before = value_at_fixed_prices(position, game, rules) + judge.learned
+
+
+@inline
+def begin_with_rules(
+    judge: Judge, position: ValuedPosition, game: Game, rules: Rules, mind: Mind, foresight: bool
+) -> None:
+    """Once for a decision, after `evaluate`."""
+    begin_things(judge.things, position.board.stance, game, rules, mind, foresight)
+    begin_judging(judge, position, game, rules)
 
 
 @kernel
@@ -62,7 +68,7 @@ def _value_after(
     stance = position.board.stance
     evaluate_another(position, table, rules, False, foresight)
     value = value_at_fixed_prices(position, table, rules)
-    value += value_of_mechanisms(judge.pending, position, table, rules, judge.hand, foresight)
+    value += read_things(judge.things, position, table, rules)
     if spot_of(move) in (NO_SPOT, TAKE_BACK):
         return value
     if rules.followers >> figure_of(move) & 1 == 0:
@@ -84,7 +90,8 @@ def gain_of(judge: Judge, position: ValuedPosition, game: Game, rules: Rules, mo
     else:
         change_table(spare, rules, move)
     judge.choices.count = 0
-    if _play_out(judge, spare, rules, game.now.decider if lays else NONE):
+    looks_deeper = lays and not judge.things.prospects.function.notes_inputs
+    if _play_out(judge, spare, rules, game.now.decider if looks_deeper else NONE):
         add_answers(judge.choices, spare, rules)
     else:
         best = _value_after(judge, position, spare, rules, move, foresight)
@@ -95,4 +102,14 @@ def gain_of(judge: Judge, position: ValuedPosition, game: Game, rules: Rules, mo
         best = max(best, _value_after(judge, position, spare, rules, move, foresight))
         take_back(judge.deeper, spare, rules)
     take_back(judge.undo, spare, rules)
+    if game.now.phase == STAYING and move == DECLINE:
+        best += liking_for_staying(position.board.stance, game.now.source)
     return best - judge.before
+
+
+@inline
+def explain(judge: Judge, position: ValuedPosition, game: Game, rules: Rules, move: int, foresight: bool) -> None:
+    """Leave the inputs of the learned function for the table after a move."""
+    judge.things.prospects.function.notes_inputs = True
+    gain_of(judge, position, game, rules, move, foresight)
+    judge.things.prospects.function.notes_inputs = False

@@ -37,6 +37,15 @@ def _sort_of(move: int) -> int:
     return -1 - action_of(move) if verb_of(move) == BUY else with_figure(verb_of(move), spot_of(move), figure_of(move))
 
 
+@inline
+def floor_for(ranking: Ranking, move: int) -> float:
+    """What this move must beat to get in."""
+    floor = ranking.floor
+    for other in range(ranking.count if ranking.size == EACH_SORT else 0):
+        floor = ranking.values[other] if _sort_of(ranking.moves[other]) == _sort_of(move) else floor
+    return floor
+
+
 @kernel
 def _insert(ranking: Ranking, move: int, value: float) -> None:
     value += ranking.tie + (ranking.slip * uniform(ranking.stream) if ranking.slip else 0.0)

@@ -1,257 +1,194 @@
-"""The choice under mechanisms. Moves that set off a rule are made on a spare table and valued from nothing."""
+"""The choice under mechanisms. The forecast filters the moves, and the best few are made on the real engine.
+
+The first move with a reason is always made. A later one is passed over if it could not get into the ranking even with
+the most that the rules have added for each of its reasons.
+"""
 
 from typing import Annotated
 
-from sim.core.board import fitting_cells
 from sim.core.figures import special_spots
-from sim.core.jit import F64, I8, I64, Record, Row, bits, inline, kernel, wrap
-from sim.core.layout import FIELD, NONE, Rules
-from sim.core.listing import Moves, add_answers, add_move, add_spots
-from sim.core.moves import placement, with_figure
-from sim.core.rule_layout import EXTENDED
-from sim.core.state import ALL_FIGURES, MAX_CELLS, WORDS, Game
-from strategies.core.choosing.eventful import (
-    EACH_FIGURE_TOO,
-    NO_EVENT,
-    OWN_EVENT,
-    SAME_EVENT,
-    Triggers,
-    find_triggers,
-    finishes_eventfully,
-    may_finish,
-    need_of_cell,
-    touches,
-)
-from strategies.core.choosing.placements import Chooser, rank_placements, take_tile, try_cell
+from sim.core.jit import F64, I64, Record, Row, bits, clear, clear_front, inline, kernel, lowest, mix, wrap
+from sim.core.layout import NONE, Rules
+from sim.core.listing import Moves, add_answers
+from sim.core.moves import NO_SPOT, ROLE_SPOT, SEGMENT_SPOT, TAKE_BACK, figure_of, placement, spot_of, with_figure
+from sim.core.state import WORDS, Game
+from sim.core.undo import remember
+from strategies.core.choosing.making import made_gain
+from strategies.core.choosing.placements import Chooser, put_on_trial, queue_placements
 from strategies.core.choosing.playing_out import Judge, gain_of
-from strategies.core.choosing.ranking import EACH_SORT, Ranking, propose, start_ranking
-from strategies.core.value.modifiers import expected_change, extension_worth, extensions, helper_price, share_kept
+from strategies.core.choosing.ranking import EACH_SORT, Ranking, floor_for, propose, start_ranking
+from strategies.core.choosing.stirring import ANYWHERE, MARKED, Stirs, find_stirs, reasons_for
+from strategies.core.ordering.picker import CERTAIN, pick
+from strategies.core.table.frontier import ON_TRIAL
+from strategies.core.trial.laying import undo
 
-UNKNOWN_GAIN = 6.0  # the most that a special figure is taken to bring where nothing quicker tells
-SPECIAL_MOVES = 4  # that are valued from nothing, the most promising first
+SPOTS = 64
+
+
+class Bonuses(Record):
+    """The most that the rules have added to a move, for each reason that has been tried."""
+
+    tried: I64
+    most: Annotated[Row[F64], 64]
+
+
+class SpotBonus(Record):
+    key: I64
+    extra: F64  # beyond the bonus of its placement
 
 
 class RuleChooser(Record):
     judge: Judge
-    triggers: Triggers
-    fits: Annotated[Row[I64], 4 * WORDS]  # the tile's own, while the eventful ones are hidden from the trials
-    needs: Annotated[Row[I8], 4 * MAX_CELLS]
     best: Ranking
-    special: Ranking
-    waiting: Moves  # to be valued from nothing
-    hopes: Annotated[Row[F64], ALL_FIGURES]  # by figure on the map: what a helper beside it should bring
-
-
-@kernel
-def _set_aside_eventful(rule_chooser: RuleChooser, game: Game, rules: Rules) -> tuple[int, int]:
-    """Take them out of the tile's fits. Returns the needs that occur, as bits, and the fits that are left."""
-    triggers, pending, occurring, left = rule_chooser.triggers, rule_chooser.judge.pending, 0, 0
-    find_triggers(triggers, game, rules)
-    for word in range(game.count.words):
-        sets = game.frontier[word]
-        for rot in range(4):
-            rule_chooser.fits[4 * word + rot] = sets.fits[rot]
-        for bit in bits(fitting_cells(sets)):
-            cell = game.cells[64 * word + bit]
-            of_cell = need_of_cell(triggers, pending, game, rules, cell)
-            finishing = of_cell < OWN_EVENT and may_finish(game, rules, cell)
-            for rot in range(4):
-                if sets.fits[rot] >> bit & 1:
-                    finishes = finishing and finishes_eventfully(triggers, pending, game, rules, cell, rot)
-                    need = rule_chooser.needs[4 * (64 * word + bit) + rot] = OWN_EVENT if finishes else of_cell
-                    sets.fits[rot] ^= wrap((need != NO_EVENT or triggers.by_spot) << bit)
-                    occurring |= 1 << need
-        left |= fitting_cells(sets)
-    return occurring, left
+    made: I64  # the moves made in this decision
+    hoped: F64  # the bonus of the placement on trial
+    stirs: Stirs
+    of_tiles: Bonuses
+    of_figures: Bonuses
+    spots: Annotated[Row[SpotBonus], SPOTS]
+    visited: Annotated[Row[I64], WORDS]  # the cells that have had a trial
+    answers: Moves
 
 
 @inline
-def _add_ranked(waiting: Moves, ranking: Ranking) -> None:
+def _most(bonuses: Bonuses, reasons: int) -> float:
+    most = bonuses.most[0]
+    for reason in bits(reasons & bonuses.tried & ~ANYWHERE):
+        most = max(most, bonuses.most[reason])
+    return most
+
+
+@inline
+def _note(bonuses: Bonuses, reasons: int, bonus: float) -> None:
+    """That of ANYWHERE is for the moves that have no other reason."""
+    for reason in bits(reasons & ~ANYWHERE or ANYWHERE):
+        bonuses.most[reason] = max(bonuses.most[reason], bonus) if bonuses.tried >> reason & 1 else bonus
+        bonuses.tried |= 1 << reason
+
+
+@inline
+def _is_new(bonuses: Bonuses, reasons: int) -> bool:
+    return reasons & ~bonuses.tried & ~ANYWHERE != 0
+
+
+@kernel
+def _key_of_spot(stirs: Stirs, chooser: Chooser, rules: Rules, move: int, slot: int) -> int:
+    """Alike for the moves that put the same figure on the same thing. 0 for one that no rule should notice."""
+    spot, figure, board = spot_of(move), figure_of(move), chooser.position.board
+    if spot in (NO_SPOT, TAKE_BACK):
+        return mix(slot) | 1 if stirs.minds_bare and stirs.laying_matters else 0
+    is_special, thing = (rules.special_figures | rules.modifying_figures) >> figure & 1, 0
+    by_cell = stirs.is_held_at or (spot >= ROLE_SPOT and stirs.ruled_roles >> spot - ROLE_SPOT & 1 != 0)
+    is_noticed = is_special != 0 or by_cell or stirs.is_counted
+    if spot < ROLE_SPOT:
+        leads = board.features.forecasts[board.features.forecasts[ON_TRIAL + spot - SEGMENT_SPOT].becomes].leads
+        for port in bits(leads):
+            root = board.frontier.holes[slot].around.roots[port]
+            if stirs.flags[root] & MARKED or (is_special and port == lowest(leads)):
+                is_noticed, thing = True, thing + root
+    return mix(((thing or -spot) << 4 | figure * is_special) << 16 | (slot + 1) * by_cell) | 1 if is_noticed else 0
+
+
+@kernel
+def _weigh_move(
+    rule_chooser: RuleChooser, chooser: Chooser, game: Game, rules: Rules, move: int, gain: float, must: bool
+) -> float:
+    """Make it if it is new or promising, or if it `must` be. Returns what its figure adds."""
+    best, board = rule_chooser.best, chooser.position.board
+    key = _key_of_spot(rule_chooser.stirs, chooser, rules, move, board.frontier.tile.slot)
+    known = rule_chooser.spots[key >> 8 & SPOTS - 1]
+    is_new, extra = key != 0 and known.key != key, known.extra * (key != 0 and known.key == key)
+    hope = rule_chooser.hoped + extra + board.stance.weights.habit.hope + best.slip
+    if is_new or must or gain + hope > floor_for(best, move):
+        value = made_gain(rule_chooser.judge, chooser, game, rules, move, gain)
+        rule_chooser.made += 1
+        propose(best, move, value)
+        if key:
+            extra = value - gain - rule_chooser.hoped if is_new else max(extra, value - gain - rule_chooser.hoped)
+            known.key, known.extra = key, extra
+        else:
+            rule_chooser.hoped = value - gain
+    return extra
+
+
+@kernel
+def _weigh_placement(
+    rule_chooser: RuleChooser, chooser: Chooser, game: Game, rules: Rules, slot: int, rot: int, is_new: bool
+) -> None:
+    """With each figure that may go on it. The moves that no rule should notice come first, and tell its bonus."""
+    ranking, stirs, foresight = chooser.ranking, rule_chooser.stirs, rule_chooser.judge.things.prospects.foresight
+    reasons, made, most = reasons_for(stirs, game, rules, slot, rot), rule_chooser.made, 0.0
+    start_ranking(ranking, EACH_SORT, 0.0)
+    put_on_trial(chooser, game, rules, slot, rot, foresight)
+    remember(rule_chooser.judge.undo, rule_chooser.judge.spare, rules, placement(slot, rot))
+    rule_chooser.hoped, noticed = _most(rule_chooser.of_tiles, reasons), 0
     for place in range(ranking.count):
-        add_move(waiting, ranking.moves[place])
-
-
-@kernel
-def _list_best(
-    rule_chooser: RuleChooser, chooser: Chooser, game: Game, rules: Rules, need: int, size: int, foresight: bool
-) -> None:
-    """By their trials, of all the placements with one need."""
-    start_ranking(chooser.ranking, size, 0.0)
-    for word in range(game.count.words):
-        for rot in range(4):
-            for bit in bits(game.frontier[word].fits[rot]):
-                if rule_chooser.needs[4 * (64 * word + bit) + rot] == need:
-                    try_cell(chooser, game, rules, 64 * word + bit, 1 << rot, foresight)
-    _add_ranked(rule_chooser.waiting, chooser.ranking)
-
-
-@kernel
-def _list_each(
-    rule_chooser: RuleChooser, chooser: Chooser, game: Game, rules: Rules, need: int, size: int, foresight: bool
-) -> None:
-    """Every placement with one need."""
-    for word in range(game.count.words):
-        for rot in range(4):
-            for bit in bits(game.frontier[word].fits[rot]):
-                slot = 64 * word + bit
-                if rule_chooser.needs[4 * slot + rot] != need:
-                    continue
-                if need == EACH_FIGURE_TOO:
-                    add_spots(rule_chooser.waiting, game, rules, slot, rot)
-                    continue
-                start_ranking(chooser.ranking, size, 0.0)
-                try_cell(chooser, game, rules, slot, 1 << rot, foresight)
-                _add_ranked(rule_chooser.waiting, chooser.ranking)
-
-
-@kernel
-def _is_foreseeable(rules: Rules, figure: int) -> bool:
-    """Whether it is a helper beside a follower, which no rule names but those on extending."""
-    named = False
-    for index in range(rules.rule_count):
-        rule = rules.rules[index]
-        named |= rule.when != EXTENDED and rule.at_figure and rule.at_figures.kinds >> figure & 1 != 0
-    return rules.figures[figure].beside_own and rules.followers >> figure & 1 == 0 and not named
-
-
-@kernel
-def _hope_beside_own(
-    rule_chooser: RuleChooser, chooser: Chooser, game: Game, rules: Rules, figure: int, foresight: bool
-) -> bool:
-    """Fill in `hopes` for one kind of helper, and say whether there is any."""
-    board, tokens, me, any_hope = chooser.position.board, rule_chooser.judge.pending.tokens, game.now.seat, False
-    stance = board.stance
-    kind, price = rules.figures[figure], helper_price(tokens, stance, game, rules, figure, me) * foresight
-    each = extension_worth(tokens, game, rules, figure, me)
-    for index in range(game.count.figures):
-        own, hope = game.figures[index], 0.0
-        if own.seat == me and kind.terrains >> own.claim & 1:
-            forecast, modifier = board.features.forecasts[game.root[own.segment]], kind.modifier
-            chance = 0.0 if forecast.form == FIELD else forecast.chance
-            change = chance * expected_change(rules, forecast, True, modifier.add_rate, modifier.factor)
-            change += (1.0 - chance) * expected_change(
-                rules, forecast, False, modifier.end_add_rate, modifier.end_factor
-            )
-            hope = change * stance.stake[forecast.seats & (1 << me if kind.only_owner else -1)]
-            hope += each * extensions(forecast, stance, me, foresight) - price * (1.0 - share_kept(forecast))
-            hope += foresight * stance.likings.figure[figure]
-        rule_chooser.hopes[index] = hope
-        any_hope |= hope > 0
-    return any_hope
-
-
-@kernel
-def _shortlist_special(
-    rule_chooser: RuleChooser, chooser: Chooser, game: Game, rules: Rules, figure: int, foresight: bool
-) -> None:
-    """By the trial of the bare placement, and what the figure should add to it."""
-    foreseeable, turn = _is_foreseeable(rules, figure), rule_chooser.judge.pending.tokens.turn
-    if foreseeable and not _hope_beside_own(rule_chooser, chooser, game, rules, figure, foresight):
-        if rule_chooser.special.size != EACH_SORT:
-            return
-        foreseeable = False
-    for word in range(game.count.words):
-        for bit in bits(fitting_cells(game.frontier[word])):
-            slot, hope = 64 * word + bit, 0.0 if foreseeable else UNKNOWN_GAIN
-            for index in range(game.count.figures if foreseeable else 0):
-                if rule_chooser.hopes[index] > hope and touches(
-                    game, game.cells[slot], game.root[game.figures[index].segment]
-                ):
-                    hope = rule_chooser.hopes[index]
-            for rot in range(4 if hope > 0 else 0):
-                need = rule_chooser.needs[4 * slot + rot]
-                if game.frontier[word].fits[rot] >> bit & 1 and need != EACH_FIGURE_TOO:
-                    _shortlist_spots(
-                        rule_chooser,
-                        chooser,
-                        game,
-                        rules,
-                        figure,
-                        slot,
-                        rot,
-                        hope + UNKNOWN_GAIN * (need == OWN_EVENT) + turn * (need == SAME_EVENT),
-                        foresight,
-                    )
-
-
-@kernel
-def _shortlist_spots(
-    rule_chooser: RuleChooser,
-    chooser: Chooser,
-    game: Game,
-    rules: Rules,
-    figure: int,
-    slot: int,
-    rot: int,
-    hope: float,
-    foresight: bool,
-) -> None:
-    spots = special_spots(game, rules, figure, slot, rot)
-    if spots:
-        start_ranking(chooser.ranking, 1, 0.0)
-        try_cell(chooser, game, rules, slot, 1 << rot, foresight)
-    for spot in bits(spots):
-        propose(rule_chooser.special, with_figure(placement(slot, rot), spot, figure), chooser.ranking.values[0] + hope)
+        if _key_of_spot(stirs, chooser, rules, ranking.moves[place], slot):
+            noticed |= 1 << place
+        else:
+            must = is_new and made == rule_chooser.made
+            _weigh_move(rule_chooser, chooser, game, rules, ranking.moves[place], ranking.values[place], must)
+    if rule_chooser.made > made or is_new:
+        _note(rule_chooser.of_tiles, reasons, rule_chooser.hoped)
+    for place in bits(noticed):
+        extra = _weigh_move(rule_chooser, chooser, game, rules, ranking.moves[place], ranking.values[place], False)
+        most = max(most, extra + ranking.values[place] - ranking.values[0])
+    for figure in bits(game.seats[game.now.seat].figures & rules.special_figures):
+        for spot in bits(special_spots(game, rules, figure, slot, rot)):
+            move = with_figure(placement(slot, rot), spot, figure)
+            extra = _weigh_move(rule_chooser, chooser, game, rules, move, chooser.bare_gain, False)
+            most = max(most, extra + chooser.bare_gain - ranking.values[0])
+    _note(rule_chooser.of_figures, stirs.reasons[slot].of_figure, most)
+    undo(chooser.trial.changes, chooser.position.board)
 
 
 @kernel
 def rank_with_rules(
     rule_chooser: RuleChooser, chooser: Chooser, game: Game, rules: Rules, size: int, foresight: bool
-) -> None:
-    """After `begin_judging`, with a tile in hand: leave the best moves in `best`.
-
-    Every trial comes first, since valuing another table uses up the forecasts of this one.
-    """
-    best, special, waiting, offer = rule_chooser.best, rule_chooser.special, rule_chooser.waiting, chooser.picker.offer
-    occurring, left = _set_aside_eventful(rule_chooser, game, rules)
-    by_spot = rule_chooser.triggers.by_spot
-    if left:
-        rank_placements(chooser, game, rules, game.now.tile, NONE, size, foresight)
-    else:
-        start_ranking(chooser.ranking, size, chooser.position.board.stance.weights.habit.slip)
-        take_tile(chooser, game, rules, game.now.tile, NONE)
-    rule_chooser.best, waiting.count = chooser.ranking, 0
-    for word in range(game.count.words):
-        for rot in range(4):
-            game.frontier[word].fits[rot] = rule_chooser.fits[4 * word + rot]
-    for need in bits(occurring):
-        if need == SAME_EVENT or (by_spot and need != EACH_FIGURE_TOO):
-            _list_best(rule_chooser, chooser, game, rules, need, EACH_SORT if by_spot else size, foresight)
-        if need >= OWN_EVENT:
-            _list_each(rule_chooser, chooser, game, rules, need, size, foresight)
-    start_ranking(special, EACH_SORT if size == EACH_SORT else SPECIAL_MOVES, 0.0)
-    offer.segments = offer.roles = 0
-    for figure in bits(game.seats[game.now.seat].figures & rules.special_figures):
-        _shortlist_special(rule_chooser, chooser, game, rules, figure, foresight)
-    best.tie = 0.0
-    for index in range(waiting.count):
-        propose(
-            best,
-            waiting.moves[index],
-            gain_of(rule_chooser.judge, chooser.position, game, rules, waiting.moves[index], foresight),
-        )
-    for place in range(special.count):
-        if special.values[place] > best.floor:
-            propose(
-                best,
-                special.moves[place],
-                gain_of(rule_chooser.judge, chooser.position, game, rules, special.moves[place], foresight),
-            )
+) -> float:
+    """After `begin_judging`, with a tile in hand: leave the best moves in `best`, and return the first one's gain."""
+    best, picker, stirs = rule_chooser.best, chooser.picker, rule_chooser.stirs
+    habit, of_tiles, of_figures = (
+        chooser.position.board.stance.weights.habit,
+        rule_chooser.of_tiles,
+        rule_chooser.of_figures,
+    )
+    queue_placements(chooser, game, rules, game.now.tile, NONE, foresight)
+    find_stirs(stirs, rule_chooser.judge.things, game, rules, picker.offer.roles)
+    rule_chooser.judge.is_marked = stirs.is_counted or stirs.is_held_at
+    best.stream, rule_chooser.made, of_tiles.tried, of_figures.tried = chooser.ranking.stream, 0, 0, 0
+    of_tiles.most[0] = of_figures.most[0] = 0.0
+    start_ranking(best, size, habit.slip)
+    clear(rule_chooser.spots)
+    clear_front(rule_chooser.visited, game.count.words)
+    trials = int(habit.trials) + size - 1
+    for _ in range(picker.candidates.count):
+        promise, best.tie, slot, rot = pick(picker)
+        reasons, of_figure = reasons_for(stirs, game, rules, slot, rot), stirs.reasons[slot].of_figure
+        is_first = rule_chooser.visited[slot >> 6] >> (slot & 63) & 1 == 0
+        is_new = _is_new(of_tiles, reasons) or (is_first and stirs.laying_matters)
+        trials -= promise < CERTAIN
+        promise += _most(of_tiles, reasons) + _most(of_figures, of_figure) + habit.doubt * (trials >= 0) + best.slip
+        if is_new or promise > best.floor or _is_new(of_figures, of_figure) or (is_first and stirs.claiming_matters):
+            rule_chooser.visited[slot >> 6] |= wrap(1 << (slot & 63))
+            _weigh_placement(rule_chooser, chooser, game, rules, slot, rot, is_new)
+        if rule_chooser.made >= habit.made * size:
+            break
+    chooser.ranking.stream = best.stream
+    return best.values[0]
 
 
 @kernel
-def rank_choices(
+def rank_answers(
     rule_chooser: RuleChooser, chooser: Chooser, game: Game, rules: Rules, size: int, foresight: bool
 ) -> None:
-    """Any decision but a placement."""
-    best, waiting = rule_chooser.best, rule_chooser.waiting
-    waiting.count = 0
-    add_answers(waiting, game, rules)
-    best.stream = chooser.ranking.stream
+    """To any decision but a placement. Each is made, and the table that it leaves is evaluated from nothing."""
+    best, answers, judge = rule_chooser.best, rule_chooser.answers, rule_chooser.judge
+    best.stream, answers.count = chooser.ranking.stream, 0
+    add_answers(answers, game, rules)
     start_ranking(best, size, chooser.position.board.stance.weights.habit.slip)
-    for index in range(waiting.count):
+    for index in range(answers.count):
+        move = answers.moves[index]
         propose(
-            best,
-            waiting.moves[index],
-            gain_of(rule_chooser.judge, chooser.position, game, rules, waiting.moves[index], foresight),
+            best, move, gain_of(judge, chooser.position, game, rules, move, foresight) if answers.count > 1 else 0.0
         )

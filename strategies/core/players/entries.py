@@ -2,17 +2,17 @@
 
 from sim.core.buying import buyable
 from sim.core.jit import call_by_address, entry, inline
-from sim.core.layout import ADDING, PLACING, SENDING, STAYING, Rules
-from sim.core.moves import BUY, verb_of
-from sim.core.roles import asked_post, role_index
+from sim.core.layout import KEEPING, NONE, PLACING, Rules
+from sim.core.moves import NO_MOVE
 from sim.core.state import Game
 from strategies.core.buying.decide import rank_with_purchases
+from strategies.core.buying.with_rules import PURCHASES, add_purchases, rank_drawn_tiles
 from strategies.core.choosing.decisions import rank_moves
 from strategies.core.choosing.from_scratch import rank_from_scratch
 from strategies.core.choosing.placements import begin_choice
-from strategies.core.choosing.playing_out import begin_judging
-from strategies.core.choosing.ranking import Ranking
-from strategies.core.choosing.with_rules import rank_choices, rank_with_rules
+from strategies.core.choosing.playing_out import begin_with_rules, explain
+from strategies.core.choosing.ranking import EACH_SORT, Ranking
+from strategies.core.choosing.with_rules import rank_answers, rank_with_rules
 from strategies.core.mind import Mind
 from strategies.core.players.at_random import choose_at_random
 from strategies.core.players.search import search_move
@@ -76,32 +76,33 @@ def search(game: Game, rules: Rules, mind: Mind, space: Workspace) -> int:
 def from_scratch(game: Game, rules: Rules, mind: Mind, space: Workspace, foresight: bool) -> int:
     """The slow twin of `expert`, or without foresight of `greedy`, with a tile in hand."""
     _begin(game, rules, mind, space, foresight)
+    if rules.has_mechanisms:
+        begin_with_rules(space.scratch.under_rules.judge, space.chooser.position, game, rules, mind, foresight)
     rank_from_scratch(space.scratch, space.chooser, game, rules, 1 + space.wanted, foresight)
     return _best(space.chooser.ranking, mind, space)
 
 
-@inline
-def _is_for_plain_decider(game: Game, rules: Rules) -> bool:
-    if game.now.phase == STAYING:
-        return not rules.roles[role_index(rules, game.posts[asked_post(game)])].has_terms
-    return game.now.phase not in (PLACING, ADDING, SENDING)
-
-
 @entry
 def with_rules(game: Game, rules: Rules, mind: Mind, space: Workspace) -> int:
-    """`expert` or `greedy` under mechanisms. What to buy is left to the decider that knows nothing of them."""
-    chooser, rule_chooser = space.chooser, space.scratch.under_rules
-    size, foresight = 1 + space.wanted, mind.foresight
-    may_buy = foresight and rules.on_sale != 0 and buyable(game, rules, rules.on_sale) != 0
-    if may_buy or _is_for_plain_decider(game, rules):
-        move = call_by_address(mind.plain, game, rules, mind, space)
-        if move < 0 or verb_of(move) == BUY or game.now.phase != PLACING:
-            return move
+    """`expert` or `greedy` under mechanisms. The buyer, who knows nothing of them, is the filter of purchases."""
+    chooser, rule_chooser, size, foresight = space.chooser, space.scratch.under_rules, 1 + space.wanted, mind.foresight
+    may_buy, first = foresight and rules.on_sale != 0 and buyable(game, rules, rules.on_sale) != 0, NO_MOVE
+    if may_buy and not space.explained:
+        space.wanted = size - 1 if size == EACH_SORT else min(size + PURCHASES, EACH_SORT - 1) - 1
+        first, space.wanted = call_by_address(mind.plain, game, rules, mind, space), size - 1
     _begin(game, rules, mind, space, foresight)
-    begin_judging(rule_chooser.judge, chooser.position, game, rules, mind.hand, foresight)
-    space.value += rule_chooser.judge.mechanisms
+    begin_with_rules(rule_chooser.judge, chooser.position, game, rules, mind, foresight)
+    space.value += rule_chooser.judge.learned
+    if space.explained:
+        explain(rule_chooser.judge, chooser.position, game, rules, space.explained - 1, foresight)
+        return NO_MOVE
     if game.now.phase == PLACING:
         rank_with_rules(rule_chooser, chooser, game, rules, size, foresight)
+    elif game.now.phase == KEEPING:
+        rank_drawn_tiles(rule_chooser, space.buyer, chooser, game, rules, size, foresight)
     else:
-        rank_choices(rule_chooser, chooser, game, rules, size, foresight)
+        rank_answers(rule_chooser, chooser, game, rules, size, foresight)
+    if may_buy:
+        add_purchases(rule_chooser, space.buyer, chooser, game, rules, space.choice)
+        mind.bought_for = mind.bought_for if rule_chooser.best.moves[0] == first else NONE
     return _best(rule_chooser.best, mind, space)

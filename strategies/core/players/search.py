@@ -27,7 +27,7 @@ class Contest(Record):
 
 
 @kernel
-def _scale(game: Game, rules: Rules, mind: Mind) -> float:
+def winning_lead(game: Game, rules: Rules, mind: Mind) -> float:
     """The lead that is worth half a win."""
     return TEAM_SCALE * mind.weights.task.prize + 1.0 if rules.teams else sqrt(DOUBT + DOUBT_PER_TILE * game.now.left)
 
@@ -60,7 +60,7 @@ def _play_on(game: Game, rules: Rules, mind: Mind, space: Workspace, move: int, 
             space.appraising = table.now.turn >= horizon and seat == me and table.now.phase != DRAWING
             move = call_by_address(mind.helper, table, rules, player, space)
             if space.appraising:
-                lead = space.value / _scale(table, rules, mind)
+                lead = space.value / winning_lead(table, rules, mind)
                 return lead / sqrt(1.0 + lead * lead)
 
 
@@ -83,7 +83,7 @@ def search_move(game: Game, rules: Rules, mind: Mind, space: Workspace) -> int:
     ranking, space.wanted, space.stand_in = space.choice, 0, mind
     for index in range(ranking.count):
         behind = ranking.values[0] - ranking.values[index]
-        contest.moves[index], contest.priors[index] = ranking.moves[index], -behind / _scale(game, rules, mind)
+        contest.moves[index], contest.priors[index] = ranking.moves[index], -behind / winning_lead(game, rules, mind)
         alive |= (behind < (TEAM_WINDOW if rules.teams else WINDOW)) << index
     while 1 << rounds < popcount(alive):
         rounds += 1

@@ -15,6 +15,7 @@ class Workspace(Record):
     wanted: I64  # how many moves beside the best a decider is to leave in `choice`
     appraising: Flag  # it is to leave the position's value too, with its best move made
     value: F64
+    explained: I64  # 1 + a move: it is only to leave the learned function's inputs after that one
     choice: Ranking
     buyer: Buyer
     scratch: Scratch

@@ -68,8 +68,10 @@ def price_figures(stance: Stance, unseen: Unseen, game: Game, rules: Rules, fore
     for figure in bits(~rules.meeples & ((1 << rules.figure_kind_count) - 1)):
         prices.own[figure] = 0.0
         prices.own_reuse[figure] = 0.0 if foresight else _meeple_price(stance, stance.me, 2)
+        if rules.special_figures >> figure & 1:
+            prices.own_reuse[figure] = prices.back[stance.me] * (rules.followers >> figure & 1)
         for role in range(rules.claim_count - rules.terrain_count if foresight else 0):
-            if rules.roles[role].figures >> figure & 1:
+            if rules.roles[role].figures >> figure & 1 and not rules.roles[role].has_terms:
                 _price_own_figure(stance, unseen, game, rules, figure, role)
 
 
@@ -80,6 +82,12 @@ def figure_price(stance: Stance, rules: Rules, figure: int) -> float:
     if not kind.meeple:
         return prices.own[figure] + prices.own_reuse[figure]
     return prices.last[min(2, prices.returned)] * (1.0 + stance.weights.figure.strength * (kind.strength - 1))
+
+
+@inline
+def price_at_home(stance: Stance, rules: Rules, seat: int, figure: int) -> float:
+    """Of one more."""
+    return stance.prices.back[seat] if rules.figures[figure].meeple else figure_price(stance, rules, figure)
 
 
 @kernel

@@ -52,3 +52,8 @@ def liking_for_post(post: Post, board: Board, rules: Rules) -> float:
     learned = _correction(taking, stance, post.points, post.points - post.end_pay, price) * paying
     later = weights.role.offered * stance.time * post.points * board.unseen.offers[post.role] / stance.left
     return claim + learned - later + _own_liking(stance, rules.terrain_count + post.role, post.figure)
+
+
+@inline
+def liking_for_staying(stance: Stance, claim: int) -> float:
+    return stance.weights.count.stay * stance.time + stance.likings.stay[claim]

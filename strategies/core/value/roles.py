@@ -149,7 +149,11 @@ def _value_stages(
 
 @apart
 def _value_any(post: Post, board: Board, game: Game, rules: Rules, back: float, foresight: bool) -> None:
-    _value_stages(post, board, game, rules, rules.roles[post.role], post.stage, back, foresight)
+    if rules.roles[post.role].has_terms:  # the learned function has all of it
+        post.waits, post.leaves = DEAD, False
+        post.pay = post.end_pay = post.points = post.value = 0.0
+    else:
+        _value_stages(post, board, game, rules, rules.roles[post.role], post.stage, back, foresight)
 
 
 @apart

@@ -1,0 +1,171 @@
+"""The reasons for which the rules might add something to a placement, as bits.
+
+A reason only says what a placement comes near, never what that is worth: that is found by making the move.
+"""
+
+from typing import Annotated
+
+from sim.core.board import cell_at, tiles_within
+from sim.core.jit import I8, I64, Flag, Record, Row, bits, clear_front, inline, kernel, popcount, wrap
+from sim.core.layout import MIDDLE_PORTS, Rules
+from sim.core.rule_layout import (
+    CELLS,
+    COMPLETED,
+    EXTENDED,
+    HOLDERS,
+    LAID,
+    LINES,
+    OWNER,
+    PLACED,
+    SCORED,
+    TURN_END,
+    Span,
+)
+from sim.core.state import ALL_SEGMENTS, MAX_CELLS, Game
+from sim.limits import MAX_TERRAINS
+from strategies.core.table.unseen import SCATTER
+from strategies.core.value.things import Things
+
+RULED, MARKED, HELPED = 1, 2, 4  # a feature has amounts; lies at a marking that is counted; could take a helper
+ANYWHERE = 1  # the reason that every placement has
+
+
+class Reasons(Record):
+    of_tile: I64  # for laying it in a cell
+    of_figure: I64  # for putting a figure on it there
+
+
+class Stirs(Record):
+    is_prepared: Flag
+    counted: Annotated[Row[I64], MAX_TERRAINS]  # the markings that matter on or along a feature
+    any_counted: I64
+    laid_at: I64  # those whose laying calls a rule; -1 where any tile's does
+    held_at: I64  # those at which one is called later
+    finishing: I64  # the terrains whose finishing may pay even where nobody holds them
+    ruled_roles: I64  # those in the general words, and those that a rule may be about
+    minds_bare: Flag  # a rule may take the place of the turn's figure
+    laying_matters: Flag  # where the tile in hand goes
+    claiming_matters: Flag  # where a figure on it stands
+    is_held_at: Flag
+    is_counted: Flag
+    reasons: Annotated[Row[Reasons], MAX_CELLS]
+    flags: Annotated[Row[I8], ALL_SEGMENTS]  # by root
+
+
+@kernel
+def _note_markings(stirs: Stirs, terrains: int, markings: int) -> None:
+    stirs.any_counted |= markings
+    for terrain in bits(terrains & (1 << MAX_TERRAINS) - 1):
+        stirs.counted[terrain] |= markings
+
+
+@kernel
+def _note_counted(stirs: Stirs, rules: Rules, terrains: int, terms: Span) -> None:
+    """A count in cells or lines watches its own cells."""
+    for index in range(terms.first, terms.end):
+        term = rules.terms[index]
+        if term.where not in (CELLS, LINES):
+            _note_markings(stirs, terrains, term.markings | term.having.markings | term.without.markings)
+
+
+@kernel
+def _prepare(stirs: Stirs, rules: Rules) -> None:
+    """Once for a rule set."""
+    stirs.is_prepared = True
+    for kind in range(rules.kind_count):
+        for segment in range(rules.kinds[kind].segment_count):
+            feature = rules.kinds[kind].segments[segment]
+            changing = rules.modifying_markings | rules.field_markings | rules.endless_markings
+            _note_markings(stirs, 1 << feature.terrain, feature.special & changing)
+    for index in range(rules.rule_count):
+        rule = rules.rules[index]
+        named, terrains = rule.at_markings | rule.of.markings, rule.of.terrains if rule.has_subject else -1
+        _note_counted(stirs, rules, terrains, rule.counts)
+        _note_counted(stirs, rules, terrains, rule.conditions)
+        is_later = rule.when not in (LAID, PLACED) and not rule.may
+        _note_markings(stirs, terrains, (rule.at_markings | rule.not_at) * (is_later and rule.who != OWNER))
+        at_any_tile = rule.when in (LAID, EXTENDED, PLACED, TURN_END) and not (named or rule.at_figure or rule.may)
+        stirs.laid_at |= named * (rule.when == LAID) | -at_any_tile
+        stirs.held_at |= rule.at_markings * is_later | (named or -1) * (rule.when == PLACED)
+        stirs.finishing |= terrains * (rule.when in (COMPLETED, SCORED) and rule.who not in (HOLDERS, OWNER))
+        stirs.ruled_roles |= rule.of_roles | -(rule.of.markings != 0 and rule.when in (COMPLETED, SCORED))
+        stirs.minds_bare |= rule.instead_of_figure
+    for figure in bits(rules.counted_figures):
+        _note_counted(stirs, rules, rules.figures[figure].terrains, rules.figures[figure].counted)
+    for index in range(rules.claim_count - rules.terrain_count):
+        role = rules.roles[index]
+        stirs.ruled_roles |= role.has_terms << index
+        for stage in range(role.stage_count + 1 if role.has_terms else 0):
+            _note_counted(stirs, rules, -1, (role.stages[stage] if stage < role.stage_count else role.end).terms)
+
+
+@inline
+def _bit(thing: int) -> int:
+    """Any but ANYWHERE and the sign."""
+    return 2 << (wrap(thing * SCATTER) >> 32 & 0xFFFF) * 62 // 0x10000
+
+
+@kernel
+def _flag_features(stirs: Stirs, things: Things, game: Game, rules: Rules) -> None:
+    clear_front(stirs.flags, game.count.segments)
+    helpers = 0
+    for helper in bits(game.seats[game.now.seat].figures & rules.special_figures):
+        helpers |= rules.figures[helper].terrains * rules.figures[helper].beside_own
+    for index in range(game.count.figures):
+        figure, root = game.figures[index], game.root[game.figures[index].segment]
+        stirs.flags[root] |= RULED * (things.of_features[things.number[root]].kinds != 0)
+        stirs.flags[root] |= HELPED * (figure.seat == game.now.seat and helpers >> figure.claim & 1 != 0)
+    for index in range(game.count.posts):
+        tile = game.tiles[game.posts[index].tile]
+        for segment in range(rules.kinds[tile.kind].segment_count if things.of_posts[index].is_far else 0):
+            stirs.flags[game.root[tile.first + segment]] |= RULED
+    for index in range(game.count.tiles if stirs.any_counted | rules.finished_markings else 0):
+        tile, kind = game.tiles[index], rules.kinds[game.tiles[index].kind]
+        for segment in range(kind.segment_count if kind.marks & stirs.any_counted else 0):
+            is_marked = kind.marks & stirs.counted[kind.segments[segment].terrain] != 0
+            stirs.flags[game.root[tile.first + segment]] |= MARKED * is_marked
+        lacks_one = kind.marks & rules.finished_markings and tiles_within(game, tile.x, tile.y, 1) == 8
+        for cell in range(9 if lacks_one else 0):
+            slot = cell_at(game, tile.x + cell % 3 - 1, tile.y + cell // 3 - 1)
+            things.prospects.watches[max(slot, 0)].this_tile |= _bit(index) * (slot >= 0)
+
+
+@kernel
+def find_stirs(stirs: Stirs, things: Things, game: Game, rules: Rules, roles: int) -> None:
+    """For the tile in hand, which offers some roles. After `read_things`."""
+    if not stirs.is_prepared:
+        _prepare(stirs, rules)
+    marks, figures = rules.kinds[game.now.tile].marks, game.seats[game.now.seat].figures
+    stirs.laying_matters = stirs.laid_at == -1 or marks & stirs.laid_at != 0
+    stirs.is_held_at, stirs.is_counted = (
+        stirs.held_at == -1 or marks & stirs.held_at != 0,
+        marks & stirs.any_counted != 0,
+    )
+    stirs.claiming_matters = (stirs.is_held_at and figures != 0) or roles & stirs.ruled_roles != 0
+    _flag_features(stirs, things, game, rules)
+    for word in range(game.count.words):
+        sets = game.frontier[word]
+        for bit in bits(sets.fits[0] | sets.fits[1] | sets.fits[2] | sets.fits[3]):
+            slot, of_tile, of_figure = 64 * word + bit, ANYWHERE, ANYWHERE
+            for port in bits(game.cells[slot].ports):
+                root = game.root[game.cells[slot].across[port]]
+                feature, flags = game.features[root], stirs.flags[root]
+                brings = marks & stirs.counted[feature.terrain] != 0 and (feature.strength != 0 or flags & RULED != 0)
+                of_tile |= _bit(root) * (brings or (flags & RULED != 0 and feature.terrain != rules.field))
+                is_prize = flags & MARKED != 0 and feature.strength == 0 and figures != 0
+                of_figure |= _bit(root) * (is_prize or flags & HELPED != 0)
+            for watcher in bits(things.prospects.watches[slot].this_tile):
+                of_tile |= _bit(-1 - watcher)
+            stirs.reasons[slot].of_tile, stirs.reasons[slot].of_figure = of_tile, of_figure
+
+
+@inline
+def reasons_for(stirs: Stirs, game: Game, rules: Rules, slot: int, rot: int) -> int:
+    """Those of the cell, and each road or city that the placement may finish to some effect."""
+    cell, shape, reasons = game.cells[slot], rules.kinds[game.now.tile].shapes[rot], stirs.reasons[slot].of_tile
+    for port in bits(cell.ports & MIDDLE_PORTS & ~shape.farmed):
+        root = game.root[cell.across[port]]
+        ends = shape.sides[shape.at[port]] & ~cell.sides == 0 and game.features[root].open <= popcount(cell.sides)
+        matters = stirs.flags[root] & RULED != 0 or stirs.finishing >> game.features[root].terrain & 1 != 0
+        reasons |= _bit(root + ALL_SEGMENTS) * (ends and matters)
+    return reasons
