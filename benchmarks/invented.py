@@ -24,9 +24,12 @@ class Inventor(random.Random):
         return self.count(*places) if self.random() < 0.6 else self.choice(others)
 
     def role(self) -> Parts:
-        stage = self.count(*PATTERNS) | {"when": "full", "plus": [{"points": self.randint(0, 6)}]}
-        stage = self.choice([stage, stage, self.count("lines", "field", "5x5") | {"when": "surrounded", "up_to": 20}])
-        role = {"stages": [stage] * self.choice([0, 1, 1, 1, 2]), "end": self.count(*AROUND) | {"up_to": 20}}
+        more = self.choice([{"points": self.randint(2, 8)}, self.count(*AROUND), self.count("3x3") | {"points": 2}])
+        stage = self.count(*PATTERNS) | {"when": "full", "plus": [more]}
+        stage = self.choice([stage] * 3 + [self.count("lines", "field", "5x5") | {"when": "surrounded", "up_to": 20}])
+        later = self.count("5x5") | {"when": "surrounded-twice"}
+        stages = self.choice([[], [stage], [stage], [stage], [stage], [stage, later]])
+        role = {"stages": stages, "end": self.count(*AROUND) | {"up_to": 20}}
         if self.random() < 0.25:
             return {"role": {"warden": role | {"figure": "warden"}}, "figure": {"warden": {"count": 1}}}
         return {"role": {"warden": role | {"stands_on": ["sign"]}}}
@@ -64,7 +67,7 @@ class Inventor(random.Random):
         """It need not load: not every rule can fire with every marking."""
         on = self.choice(list(LIKE))
         changes = self.choice([{"add_rate": 1}, {"add_rate": -1}, {"factor": 2}, {"end_add_rate": 1}])
-        parts = self.choices([self.rule(on), self.role(), self.figure(), {}], [5, 3, 2, 1])[0]
+        parts = self.choices([self.rule(on), self.role(), self.figure(), {}], [5, 5, 2, 1])[0]
         marking = ({"on": on} if on else {}) | (changes | {"per": "feature"} if on and not parts else {})
         copies, likes = self.randint(5, 14), LIKE[on].split()
         tiles = {f"sign-{like}": {"copies": -(-copies // len(likes)), "like": f"{like} with a sign"} for like in likes}

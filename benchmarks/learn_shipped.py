@@ -43,7 +43,7 @@ def ruled_tables(dice: Inventor, folder: Path) -> Iterator[Table]:
     """Half have an invented expansion. Most have one set with rules, and some several."""
     for number in range(10**6):
         (path := folder / f"invented-{number}.toml").write_text(dice.expansion(), encoding="utf-8")
-        sets = dice.sample([*RULED, *RULED, *WITH_RULES], dice.choice([1, 1, 1, 2, 4]))
+        sets = dice.sample([*RULED, *RULED, *WITH_RULES], dice.choice([1, 1, 1, 2, 4, 12] if number % 2 == 0 else [1]))
         sets = [str(path), *sets[1:]] if number % 2 else sets
         plain = [name for name in ("inns-and-cathedrals", "millers-beekeepers") if dice.random() < 0.15]
         with suppress(InputError):
@@ -73,13 +73,16 @@ def main() -> None:
     parser.add_argument("part", choices=FILES)
     parser.add_argument("--games", type=int, default=1_000_000)
     parser.add_argument("--seed", type=int, default=1001)
+    parser.add_argument("--only", nargs="+", default=[""], help="the beginnings of the names to learn")
     parser.add_argument("--jobs", type=int)
     asked = parser.parse_args()
     tables, stored, monitor = tables_for(asked.part, asked.seed), weighting.read_weights(FILES[asked.part]), Terminal()
     start, own = roster.player("expert", tables[0][0]), stored.for_game(team=asked.part == "teams")
     fitted = {name for rules, _ in tables for name in weighting.fitted_names(start, rules)}
     names = [name for name in own if weighting.trait_and_weight(name)[1] in fitted]
-    names = list(weighting.FACTORS) if asked.part == "rules" else names
+    names = [
+        name for name in (weighting.FACTORS if asked.part == "rules" else names) if name.startswith(tuple(asked.only))
+    ]
     learner = Learner(LocalPool(asked.jobs, monitor), monitor, *tables)
     write(FILES[asked.part], own | learner.learn(start, names, asked.games, asked.seed).values)
 

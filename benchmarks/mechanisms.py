@@ -1,47 +1,59 @@
-"""The floors on expert with the sets that have rules on events: python benchmarks/mechanisms.py [LINE ...]
+"""The floors on expert with the sets that have rules: python benchmarks/mechanisms.py [LINE ...]
 
-`all` is every such set together with Millers and Beekeepers, at 2 or 4 seats; its games take some fifty times as long
-as the others, so it gets fewer. Each figure has its 95% interval over deals. The seed is new unless it is given.
+`all` is every such set together with Millers and Beekeepers, at 2 or 4 seats. With CARCASIM_FAN set to a folder, the
+set files in it are timed too. Each figure has its 95% interval over deals. The seed is new unless it is given.
 """
 
+import os
 import time
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 from audit import lab_for
 from strength import FEWEST_DEALS, Bench, Figure, at_least, by_deal, expert, main, tell
-from tables import Table
+from tables import RULED, Table
 
-from analysis.audit.calibration import TOLERANCES, Calibration
+from analysis.audit.calibration import PASSING, TOLERANCES, Calibration
+from analysis.audit.evidence import BAN
 from analysis.audit.stage import UNITS
+from sim.errors import InputError
 from sim.model import RuleSet
 from strategies import batch, roster
 from strategies.lineup import Match
 
-SETS = (
-    "traders-and-builders", "king-and-robber", "watchtowers", "cult",
-    "german-monasteries", "phantom", "river-2", "besiegers",
-)  # fmt: skip
-TABLES = {name: Table(("base", name), 2) for name in SETS}
-TABLES |= {f"all-{seats}": Table(("base", *SETS, "millers-beekeepers"), seats) for seats in (2, 4)}
-GAMES, GAMES_WITH_ALL = 4_000, 400
+TABLES = {name: Table(("base", name), 2) for name in RULED}
+TABLES |= {f"all-{seats}": Table(("base", *RULED, "millers-beekeepers"), seats) for seats in (2, 4)}
+GAMES, GAMES_WITH_ALL, AUDIT_GAMES = 4_000, 400, 40_000
 OVER_GREEDY, EVEN = 0.85, 0.5
-SPEED_ROUNDS, SPEED_GAMES, SHARE_OF_SPEED = 10, 100, 0.4
+SPEED_ROUNDS, SPEED_TILES, MOST_COST, MOST_COST_OF_ALL = 6, 4_000, 3, 12
 
 
 def additions(rules: RuleSet) -> dict[str, tuple[str, ...]]:
     """The restrictions that bar a player from the figures and roles of these sets."""
     return {
-        "barred_figures": tuple(figure.id for figure in rules.figures if figure.set in SETS),
-        "barred_roles": tuple(role.id for role in rules.roles if role.set in SETS),
+        "barred_figures": tuple(figure.id for figure in rules.figures if figure.set in RULED),
+        "barred_roles": tuple(role.id for role in rules.roles if role.set in RULED),
     }
 
 
 def games_at(name: str) -> int:
-    return GAMES if name in SETS else GAMES_WITH_ALL
+    return GAMES if name in RULED else GAMES_WITH_ALL
+
+
+def fan_tables() -> Iterator[tuple[str, Table]]:
+    """Each file that loads with the base game, or else with the river too."""
+    folder = os.environ.get("CARCASIM_FAN")
+    for path in sorted(Path(folder).glob("*.toml")) if folder else ():
+        for table in (Table(("base", str(path)), 2), Table(("base", "river", str(path)), 2)):
+            with suppress(InputError):
+                table.rules()
+                yield path.stem, table
+                break
 
 
 class MechanismBench(Bench):
@@ -70,32 +82,39 @@ class MechanismBench(Bench):
         return tell(f"expert beats a barred one, {name}", share, f"clearly above {EVEN:g}", share.low > EVEN)
 
     def audit(self, name: str) -> bool:
-        """A study's first audit, before any correction. Shown is the loss whose interval comes nearest to failing."""
+        """A study's first audit. Shown is the most that being barred from anything may gain, and what is undecided."""
         with lab_for("tiles", self.asked, sets=TABLES[name].sets, players=TABLES[name].seats) as lab:
-            work = Calibration(lab, "audit", np.inf, UNITS[1] * self.scale)
+            work = Calibration(lab, "audit", games := AUDIT_GAMES * self.scale, UNITS[0])
             found = work.audit(Match(rules=lab.rules, players=lab.players), 0)
         assert found
-        spans = {question: loss.interval(found.among) for question, loss in found.losses.items() if loss.known}
-        option, test = question = max(spans, key=lambda question: spans[question][0] - TOLERANCES[question[1]])
-        loss = Figure(found.losses[question].value, *spans[question], found.losses[question].deals)
-        label, floor = f"audit, {name}: {test} of {option}", f"not clearly above {TOLERANCES[test]:g}"
-        return tell(label, loss, floor, not found.failed)
+        bans = {option: loss for (option, test), loss in found.losses.items() if test == BAN and found.came_up(option)}
+        option, loss = max(bans.items(), key=lambda ban: ban[1].interval()[1])
+        gain, most = Figure(loss.value, *loss.interval(), loss.deals), PASSING * TOLERANCES[BAN]
+        holds = tell(f"{name}: barred from {option}", gain, f"clearly below {most:g}", gain.high < most)
+        left = [f"{test} of {option}" for option, test in (*found.failed, *found.undecided)]
+        told = f"{len(found.failed)} misplayed and {len(found.undecided)} undecided of {len(found.losses)}"
+        print(f"    {games - work.games:,.0f} games: {told}", *left[:4], sep="; ", flush=True)
+        return holds and not left
 
     def speed(self) -> bool:
-        """Tiles laid per CPU second, timed in turns."""
+        """The CPU time for each tile laid, in turns with the base game."""
 
-        def seconds_a_tile(match: Match, number: int) -> float:
-            began = time.process_time()
-            batch.play(match, self.seed, number * SPEED_GAMES, SPEED_GAMES)
-            return (time.process_time() - began) / (sum(tile.copies for tile in match.rules.tiles) - 1)
+        def seconds_a_tile(rules: RuleSet, number: int) -> float:
+            tiles, began = sum(tile.copies for tile in rules.tiles) - 1, time.process_time()
+            games = SPEED_TILES // tiles
+            batch.play(Match(rules=rules, players=(expert(rules),) * 2), self.seed, number * games, games)
+            return (time.process_time() - began) / tiles / games
 
-        tables = (Table(("base",), 2), TABLES["traders-and-builders"])
-        base, traders = (Match(rules=rules, players=(expert(rules),) * 2) for rules in map(Table.rules, tables))
-        rounds = range(1 + max(FEWEST_DEALS, round(SPEED_ROUNDS * self.scale)))
-        ratios = np.array([seconds_a_tile(base, n) / seconds_a_tile(traders, n) for n in rounds])[1:]  # one to warm up
-        mean, reach = float(ratios.mean()), 1.96 * float(ratios.std(ddof=1)) / len(ratios) ** 0.5
-        ratio = Figure(mean, mean - reach, mean + reach, len(ratios) * SPEED_GAMES)
-        return at_least("speed a tile, traders-and-builders over base", ratio, SHARE_OF_SPEED)
+        base, holds = Table(("base",), 2).rules(), []
+        for name, table in (*TABLES.items(), *fan_tables()):
+            if table.seats == 2:
+                rules, rounds = table.rules(), range(1 + max(FEWEST_DEALS, round(SPEED_ROUNDS * self.scale)))
+                ratios = np.array([seconds_a_tile(rules, n) / seconds_a_tile(base, n) for n in rounds])[1:]  # warm
+                mean, reach = float(ratios.mean()), 1.96 * float(ratios.std(ddof=1)) / len(ratios) ** 0.5
+                most = MOST_COST_OF_ALL if name.startswith("all") else MOST_COST
+                ratio = Figure(mean, mean - reach, mean + reach, len(ratios))
+                holds.append(tell(f"cost of a tile, {name}", ratio, f"at most {most}", mean <= most))
+        return all(holds)
 
 
 if __name__ == "__main__":

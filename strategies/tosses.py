@@ -25,7 +25,7 @@ from strategies.traits import traits_of
 WINDOW, TEAM_WINDOW = 3.0, 8.0  # points
 LATE = 5  # tiles' worth of luck that even the last decision has
 GRAIN = 2.0**-10  # every term is a multiple of it, so that the sums are exact in any order and on any CPU
-GAMES, GAMES_A_PROBE, FEW_PROBES = 2.5, 0.12, 8  # what a game with its tosses costs
+GAMES, GAMES_A_PROBE, FEW_PROBES = 3.0, 0.12, 8  # what a game with its tosses costs
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,9 @@ def _evidence(rows: NDArray[np.float64], *, is_race: bool) -> Evidence:
     terms = _grained(np.column_stack([gain, rows[:, 5:]]) * (trust * spread)[:, None])
     effect = _grained(trust * (played - chance) / spread * (surprise - (played - chance) * gain))
     noise = _grained(trust * surprise)
-    return Evidence(terms.T @ terms, terms.T @ effect, float(noise @ noise / max(1, len(rows))) or 1.0)
+    square, used = np.zeros((terms.shape[1],) * 2), np.flatnonzero(terms.any(axis=0))
+    square[np.ix_(used, used)] = (dense := terms[:, used]).T @ dense
+    return Evidence(square, terms.T @ effect, float(noise @ noise / max(1, len(rows))) or 1.0)
 
 
 def _grained(values: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -31,7 +31,7 @@ PER = "per."  # followed by a trait of the table and a weight's name: what that 
 RETIRED = ("race.watch_shapes", "race.watch_counts")
 ZERO_IS_RETIRED = ("buy.cells", "shift.cells", "shift.finals")  # where 0 stood for a number of version 1
 LEARNED = "learned."
-LEAN_DIAL, FACTOR_DIAL, CORRECTION_DIAL = Dial(8.0, -1000.0), Dial(0.5, -1000.0), Dial(0.15, -1000.0)
+LEAN_DIAL, FACTOR_DIAL, CORRECTION_DIAL = Dial(8.0, -1000.0), Dial(0.5, -1000.0), Dial(0.2, -1000.0)
 KEYS = ("version", "description", "brain", "based_on", "weights", "team_weights")
 
 

@@ -15,6 +15,7 @@ from sim.model import RuleSet
 from strategies import warmup
 from strategies.core.batch.forks import play_forks
 from strategies.core.batch.loop import play_batch
+from strategies.core.batch.tosses import play_tosses
 from strategies.forks import can_be_forked
 
 FOCUS_SHARE = 0.4  # of the default budget, for a run with a focus
@@ -51,7 +52,8 @@ class Study:
         for match in lab.variants.values():
             found += warmup.entries_of(match.players, match.rules)
         forks = (self.forks(lab) and can_be_forked(lab.players[0])) or any(stage.forks(lab) for stage in self.stages)
-        return [*found, play_forks] if forks else found
+        learns = lab.experiment.refit or (forks and bool(lab.rules.team))
+        return [*found, *[play_forks] * forks, *[play_tosses] * learns]
 
     def default_games(self, manifest: Manifest) -> int:
         share = FOCUS_SHARE if manifest.experiment.focus else 1

@@ -10,7 +10,7 @@ from typing import Annotated
 from sim.core.jit import F64, I16, I64, Flag, Record, Row, bits, inline, kernel
 
 GROWTHS = ("", "_cells", "_lines", "_feature", "_map")  # what a count finds now, and may yet find there
-FORMS = ("area", "line", "field")
+FORMS, WHOSE = ("area", "line", "field"), ("ours", "theirs")
 KINDS = (
     *(f"finish{growth}" for growth in GROWTHS),  # from rules and modifiers, if a feature or a role is finished
     *(f"end{growth}" for growth in GROWTHS),  # if it never is; and from the rules of the game's end
@@ -29,20 +29,23 @@ KINDS = (
     "title",
     "turn",  # the highest rate of a terrain, for each turn that is owed or lost
     "income",  # from the rules of a turn's start and end
+    "locked",  # the price of a figure that stays out, by how much longer than usual the game still is
     "task",  # a win's prize, for the way towards a task that counts tokens, rules or things
-    # A usual feature's points, for as far as a seat has any to which a drawn tile could be added.
-    *(f"any_{form}_{whose}" for form in FORMS for whose in ("ours", "theirs")),
+    # A usual feature's points, as far as a seat has any to which a drawn tile could be added; and their open points.
+    *(f"{what}_{form}_{whose}" for what in ("any", "open") for form in (*FORMS, "role") for whose in WHOSE),
+    *(f"free_{form}{part}" for form in ("area", "field") for part in ("", "_rich")),  # the best that nobody holds
     # The forecast's own points, what finishing adds to them, and the price of the figures that it would free.
-    *(f"{what}_{whose}" for what in (*FORMS, "swing", "ties") for whose in ("ours", "theirs")),
+    *(f"{what}_{whose}" for what in (*FORMS, "swing", "ties") for whose in WHOSE),
 )
 IN_CELLS, ON_LINES, IN_FEATURE, ON_MAP = range(1, len(GROWTHS))
 FINISH, END, STAGE, LATER = range(0, 4 * len(GROWTHS), len(GROWTHS))
 HOMECOMING, FINISHING, EXTENDING, SENDS, AWAY, HOME, FOLLOWER_AWAY, FOLLOWER_HOME = range(LATER + 1, LATER + 9)
-TOKENS_NOW, TOKEN_LEAD, TITLE, TURN, INCOME, TASK, OUTLET = range(FOLLOWER_HOME + 1, FOLLOWER_HOME + 8)
-POINTS, SWING, TIES = OUTLET + 6, OUTLET + 12, OUTLET + 14
+TOKENS_NOW, TOKEN_LEAD, TITLE, TURN, INCOME, LOCKED, TASK, OUTLET = range(FOLLOWER_HOME + 1, FOLLOWER_HOME + 9)
+EXPOSED, FREE, POINTS, SWING, TIES = OUTLET + 8, OUTLET + 16, OUTLET + 20, OUTLET + 26, OUTLET + 28
 AS_IT_STANDS = ("end", "tokens", "title", "turn", "income")  # all that `greedy` counts, and in full
 
-SETTINGS = ("always", "early", "likely", "early_likely", "soon", "near", "open", "shared")
+SETTINGS = ("always", "early", "late", "likely", "early_likely", "soon", "near", "open", "big_open", "shared")
+SOON = SETTINGS.index("soon")
 FORM_COUNT, KIND_COUNT, SETTING_COUNT = len(FORMS), len(KINDS), len(SETTINGS)
 
 
@@ -66,6 +69,7 @@ class Outlet(Record):
     seats: I16
     form: I16
     openness: F64
+    points: F64
 
 
 class Amounts(Record):
@@ -85,13 +89,22 @@ class Amounts(Record):
 @inline
 def settle(setting: Setting, time: float, chance: float, soon: float) -> None:
     """`chance` is that of being finished, and `soon` the share of the rest of the game that is then left."""
-    setting.of[0], setting.of[1], setting.of[2], setting.of[3], setting.of[4] = 1.0, time, chance, time * chance, soon
-    setting.of[5] = setting.of[6] = setting.of[7] = 0.0
+    of, late = setting.of, 1.0 - time
+    of[0], of[1], of[2], of[3], of[4], of[5] = (
+        1.0,
+        time,
+        late * late * late * late,
+        chance,
+        time * chance,
+        soon,
+    )
+    of[6] = of[7] = of[8] = of[9] = 0.0
 
 
 @inline
-def shape(setting: Setting, lacks_one: bool, openness: float, is_shared: bool) -> None:
-    setting.of[5], setting.of[6], setting.of[7] = setting.of[2] * lacks_one, openness, 1.0 * is_shared
+def shape(setting: Setting, lacks_one: bool, openness: float, size: float, is_shared: bool) -> None:
+    of = setting.of
+    of[6], of[7], of[8], of[9] = of[3] * lacks_one, openness, openness * size, 1.0 * is_shared
 
 
 @inline

@@ -26,7 +26,6 @@ class Model:
     steepness: float = 0.7  # of demand, per point of price
     edge_per_purchase: float = 0.06
     edge_per_point: float = 0.005  # of a starting point for each player
-    best_point_value: float = 1.0
     chance: Callable | None = None  # of a task, that it is fulfilled in a game. Its holders then win by that too
 
     def edge(self, task):
@@ -39,8 +38,7 @@ class Model:
 
     def strength(self, rules, player):
         buying = sum(self.demand(action) for action in rules.actions if action.id not in player.barred_actions)
-        misjudged = np.log2(dict(player.weights).get("point_value", 1.0) / self.best_point_value)
-        skill = -0.04 * misjudged**2 - 0.15 * (player.name == "casual")
+        skill = -0.15 * (player.name == "casual")
         return self.edge_per_purchase * buying + self.edge_per_point * player.start_points + skill
 
 

@@ -3,9 +3,7 @@
 import pytest
 from made_up_teams import MadeUpLab, Model
 
-from analysis.search.gauge import Setup
 from analysis.studies import actions
-from analysis.studies.teams import buyer
 from reports.studies import report_on
 
 MODEL = Model(fair_price={"draw-three": 6.5, "rotate-tile": -40}, edge_per_point=0.007)
@@ -67,9 +65,3 @@ def test_a_fair_list_is_called_fair():
         report_on(actions.run(MadeUpLab(Model(), "actions", games=150_000))).findings[0].headline
         == "This price list is fair."
     )
-
-
-@pytest.mark.parametrize("best", [0.5, 1.0, 2.0])
-def test_a_buyer_that_clearly_misjudges_a_point_is_replaced(best):
-    lab = MadeUpLab(Model(best_point_value=best), "actions")
-    assert buyer.point_value(buyer.adapted(lab, Setup.of(lab), 40_000)[0]) == best

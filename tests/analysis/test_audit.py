@@ -4,15 +4,15 @@ import numpy as np
 import polars as pl
 import pytest
 
-from analysis.audit import correction
-from analysis.audit.calibration import MISPLAYED
+from analysis.audit.calibration import MISPLAYED, Audit, Calibrated
 from analysis.audit.evidence import BAN, OVERLOOK, OVERUSE, Batch, Evidence
+from analysis.audit.stage import Table
 from analysis.outcome import WITHHELD, Finding, Outcome, Suggestion
 from analysis.request import Request, draft
 from analysis.runs import conclude, reopen
 from analysis.spec.forks import Forks
 from analysis.spec.plan import Arm
-from analysis.stats import Ledger, with_error
+from analysis.stats import FINE, UNDECIDED, Ledger, with_error
 from analysis.studies.misplay import reviewed
 from reports.studies import report_on
 from reports.words import worded
@@ -58,13 +58,19 @@ def test_a_planted_loss_is_measured_at_its_size(bias, flawed, sound):
     assert evidence.on((FARMER, sound)).loss().sign() < 0
 
 
-def test_the_correction_finds_a_planted_liking_and_leaves_a_sound_player_nearly_alone():
-    span = dict(MATCH.players[0].weights)["rival.span"]
-    flawed = made_up(2, lambda gap, left: gap - 2 - 6 * left / (left + span), deals=20_000)
-    lacking = correction.errors_in(flawed, FARMER)
-    assert lacking == pytest.approx({"like.role.farmer": -2, "like.early.farmer": -6}, abs=1)
-    sound = correction.errors_in(made_up(2, lambda gap, left: gap, deals=20_000), FARMER)
-    assert all(abs(change) <= 0.5 for change in sound.values())
+@pytest.mark.parametrize(("bias", "deals", "verdict"), [(0, 40, UNDECIDED), (0, 4000, FINE), (-4, 4000, MISPLAYED)])
+def test_an_audit_passes_only_what_it_has_decided(bias, deals, verdict):
+    audit = Audit.of(made_up(3, lambda gap, left: gap + bias, deals=deals, noise=20))
+    assert audit.verdict((FARMER, OVERUSE)) == verdict
+    assert ((FARMER, OVERUSE) in audit.undecided) == (verdict == UNDECIDED)
+    assert (FARMER, BAN) in audit.undecided  # it has had no fork
+
+
+def test_an_undecided_audit_is_no_pass_and_the_report_says_so():
+    audit, manifest = Audit.of(made_up(3, lambda gap, left: gap, deals=40)), draft(Request("games", {}))
+    outcome = Outcome(manifest.experiment, RULES, manifest.players, Ledger(10_000), [], [])
+    (finding,) = reviewed(outcome, [Table("", 2, "expert", Calibrated(audit, audit))]).findings
+    assert "could not decide whether they play the farmer well" in worded(finding, Run(outcome)).headline
 
 
 def priced(edges):

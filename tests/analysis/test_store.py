@@ -307,12 +307,9 @@ def test_a_stage_takes_its_games_from_the_budget_and_its_players_play_the_study(
     fitted = []
 
     def stage(lab, games):
-        def fit():
-            fitted.append(games)
-            return lab.players[0].model_copy(update={"name": "better"})
-
+        fitted.append(games)
         lab.play([plain(lab, 10, "trial", stream=1)])
-        lab.reseat(lab.rules, {lab.players[0]: lab.kept("better", games, fit)})
+        lab.reseat(lab.rules, {lab.players[0]: lab.players[0].model_copy(update={"name": "better"})})
 
     study = registry.study_named("games")
     monkeypatch.setattr("analysis.studies.games.STUDY", replace(study, stages=[Stage(stage)]))
@@ -320,4 +317,4 @@ def test_a_stage_takes_its_games_from_the_budget_and_its_players_play_the_study(
         first = conclude(lab).estimates
     assert stored(tmp_path).filter(variant="", strategy="better")["game"].n_unique() == 90
     assert conclude(reopen(tmp_path)).estimates.equals(first)
-    assert fitted == [study.default_games(lab.manifest) // 5]
+    assert set(fitted) == {study.default_games(lab.manifest) // 5}

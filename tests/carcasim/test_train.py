@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from analysis.fitting import training
+from analysis.fitting import learning
 from carcasim.cli import app
 from sim.errors import InputError
 from sim.sets import load_rules
@@ -54,7 +54,7 @@ def test_a_cluster_fits_the_same_weights(train):
 
 def test_an_interrupted_fit_resumes_to_the_same_file_and_a_finished_one_plays_nothing(train, monkeypatch):
     train(*TINY, "--out", "whole")
-    rounds, move = [], training._move
+    rounds, move = [], learning._move
 
     def move_or_stop(stage, *arguments, **options):
         rounds.append(stage.rounds)
@@ -62,7 +62,7 @@ def test_an_interrupted_fit_resumes_to_the_same_file_and_a_finished_one_plays_no
             raise KeyboardInterrupt
         move(stage, *arguments, **options)
 
-    monkeypatch.setattr(training, "_move", move_or_stop)
+    monkeypatch.setattr(learning, "_move", move_or_stop)
     assert train(*TINY, "--out", "broken").exit_code == 130
     assert not list(Path("broken").glob("*.toml"))
     assert "after round 2 of 4" in train(*TINY, "--out", "broken").output

@@ -1,40 +1,90 @@
-"""The fitter, by itself and as the first stage of a run."""
+"""The learner: its estimator on made-up tosses, its rounds, and its place before a run."""
 
 import json
 
+import numpy as np
 import pytest
-from lineups import MILLERS, player, rules_of
+from lineups import MILLERS, match_of, player, rules_of
 
 from analysis.execution.monitor import Monitor
 from analysis.execution.pool import LocalPool
-from analysis.fitting import training
-from analysis.fitting.training import Confirmation, Trainer
+from analysis.fitting import learning
+from analysis.fitting.confirming import Confirmation
+from analysis.fitting.learning import Learner, Progress
 from analysis.runs import reopen
 from analysis.spec.manifest import Manifest, read_manifest
-from strategies import roster, weighting
+from strategies import roster, tosses, weighting
 
 FEW = ("farm.claim", "line.claim", "figure.price")
+FARMER = ("like.role.farmer", "like.early.farmer")
 
 
-def trainer(rules, seats=2):
-    return Trainer(LocalPool(1, Monitor()), Monitor(), rules, seats)
+def learner(rules, seats=2):
+    return Learner(LocalPool(1, Monitor()), Monitor(), (rules, seats))
+
+
+def made_up(seed, lacking, rows=200_000):
+    """Tosses of a player whose liking lacks so many points, and of whose other gains 0.8 comes true."""
+    dice, step = np.random.default_rng(seed), weighting.dial_of(FARMER[0]).step
+    left, gain, takes = dice.integers(71, size=rows), -dice.exponential(2, rows), dice.integers(-1, 2, rows)
+    chance = 0.5 / (1 + (gain / 3) ** 2)
+    played = dice.random(rows) < chance
+    surprise = played * 0.8 * (gain + lacking * takes) + dice.normal(3, 2 * np.sqrt(left + 5))
+    return tosses._evidence(np.column_stack([left, gain, chance, played, surprise, step * takes]), is_race=False)
+
+
+@pytest.mark.parametrize("lacking", [0, -3])
+def test_a_planted_error_is_found_at_its_size_and_with_an_honest_error(lacking):
+    misses = []
+    for seed in range(20):
+        progress = Progress(0, 1.0, {FARMER[0]: 0.0}, {})
+        learning._move(progress, [made_up(seed, lacking, 50_000)])
+        misses.append((progress.values[FARMER[0]] - lacking) / progress.errors[FARMER[0]])
+    assert abs(np.mean(misses)) < 0.7
+    assert 0.6 < np.std(misses) < 1.5
+
+
+def test_evidence_is_the_same_in_any_order_of_the_sums():
+    rows = np.random.default_rng(1).uniform(0.1, 0.9, (5000, 9))
+    one, other = (tosses._evidence(each, is_race=False) for each in (rows, rows[::-1]))
+    assert (one.square.tolist(), one.side.tolist(), one.noise) == (
+        other.square.tolist(),
+        other.side.tolist(),
+        other.noise,
+    )
+
+
+@pytest.mark.parametrize(
+    ("sets", "teaches", "idle"),
+    [
+        (("base",), ("farm.claim", "like.role.monk"), ("task.prize", "learned.turn.always", "per.crowd.farm.claim")),
+        (("base", "watchtowers"), ("learned.finish.likely",), ("learned.title.always", "learned.stage.likely")),
+    ],
+)
+def test_a_weight_has_slopes_only_where_it_bears_on_a_move(sets, teaches, idle):
+    found = tosses.play(match_of(rules_of(sets), "expert"), (*teaches, *idle), 1, 0, 6)
+    assert (np.diag(found.square)[1:] > 0).tolist() == [True] * len(teaches) + [False] * len(idle)
 
 
 @pytest.mark.parametrize(("team", "seats"), [(False, 2), (False, 3), (True, 4)])
 def test_a_fit_resumes_from_any_round_to_the_same_weights(team, seats):
     rules, states = rules_of(team=team), []
-    start, options = player("expert", rules), {"games": 60, "seed": 1, "only": FEW}
-    whole = trainer(rules, seats).fit(start, **options, remember=lambda state: states.append(json.dumps(state)))
-    assert {name for name, _ in set(whole.weights) - set(start.weights)} <= set(FEW)
-    assert any(json.loads(states[-1])["place"])
+    start = player("expert", rules)
+    whole = learner(rules, seats).learn(start, FEW, 60, 1, remember=lambda state: states.append(json.dumps(state)))
+    assert whole.values != {name: dict(start.weights)[name] for name in FEW}
     for state in states:
-        assert trainer(rules, seats).fit(start, **options, state=json.loads(state)) == whole
+        assert learner(rules, seats).learn(start, FEW, 60, 1, state=json.loads(state)) == whole
+
+
+def test_a_few_games_mend_nothing():
+    start = player("expert", rules_of())
+    assert learner(rules_of()).mend(start, FARMER, 100, 1) == start
 
 
 def test_weights_that_prove_worse_are_not_returned(monkeypatch):
-    monkeypatch.setattr(Trainer, "_confirm", lambda *_: Confirmation(share=0.4, error=0.01, even=0.5, deals=1000))
+    monkeypatch.setattr(learning, "confirm", lambda *_: Confirmation(share=0.4, error=0.01, even=0.5, deals=1000))
     start = player("expert", rules_of())
-    assert trainer(rules_of()).fit(start, games=60, seed=1, only=FEW) == start
+    assert learner(rules_of()).train(start, games=60, seed=1, remember=lambda state: None) == start
 
 
 @pytest.mark.parametrize(
@@ -46,24 +96,34 @@ def test_the_verdict_follows_the_interval(share, words):
 
 def test_only_weights_that_matter_are_fitted_and_a_style_keeps_its_own():
     def names(name, rules):
-        return set(weighting.fitted_names(player(name, rules), rules, 2))
+        return set(weighting.fitted_names(player(name, rules), rules))
 
     plain = names("expert", rules_of())
-    assert not plain & {"task.prize", "buy.reserve", "count.field", "habit.slip"}
-    assert "count.field" in names("expert", rules_of(MILLERS))
-    assert {"task.prize", "buy.reserve"} <= names("expert", rules_of(team=True))
+    assert not plain & {"task.prize", "buy.reserve", "count.field", "habit.slip", "learned.turn.always"}
+    assert {"count.field", "like.stay.beekeeper"} <= names("expert", rules_of(MILLERS))
+    assert {"task.prize", "buy.reserve", "lean.swap-tile"} <= names("expert", rules_of(team=True))
+    assert "learned.turn.always" in names("expert", rules_of(("base", "river-2")))
     assert plain - names("farmer", rules_of()) == set(weighting.shipped("farmer").own)
 
 
 @pytest.mark.slow
-def test_a_fit_recovers_from_a_planted_bad_weight():
-    rules = rules_of()
+@pytest.mark.parametrize(
+    ("sets", "name", "harm", "games"),
+    [(("base",), "farm.claim", 5.0, 40_000), (("base", "german-monasteries"), "learned.end.always", -1.0, 6_000)],
+)
+def test_a_fit_recovers_from_a_planted_bad_weight(sets, name, harm, games):
+    rules = rules_of(sets)
     good = player("expert", rules)
-    right, harm = dict(good.weights)["farm.claim"], 6 * weighting.dial_of("farm.claim").step
-    fitter = trainer(rules)
-    fitted = fitter.fit(roster.reweigh(good, {"farm.claim": right + harm}), games=60_000, seed=1, only=FEW)
-    assert abs(dict(fitted.weights)["farm.claim"] - right) < 0.65 * harm
-    assert fitter.confirmation.low > fitter.confirmation.even
+    right = dict(good.weights)[name]
+    mended = learner(rules).mend(roster.reweigh(good, {name: right + harm}), [name], games, 1)
+    assert abs(dict(mended.weights)[name] - right) < 0.65 * abs(harm)
+
+
+@pytest.mark.slow
+def test_a_buyer_that_holds_its_points_far_too_dear_learns_to_spend_them():
+    rules = rules_of(team=True)
+    miser = roster.reweigh(player("expert", rules), {"point_value": 4.0})
+    assert dict(learner(rules, 4).mend(miser, ["point_value"], 30_000, 1).weights)["point_value"] < 3.5
 
 
 def test_refit_is_resumed_and_its_weights_are_stored_with_the_run(run_study, tmp_path, monkeypatch):
@@ -80,8 +140,10 @@ def test_refit_is_resumed_and_its_weights_are_stored_with_the_run(run_study, tmp
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Manifest, "save", save_and_stop)
         run_study("games", folder=tmp_path, **keys)
-    rounds, move = [], training._move
-    monkeypatch.setattr(training, "_move", lambda stage, *a, **k: (rounds.append(stage.rounds), move(stage, *a, **k)))
+    rounds, move = [], learning._move
+    monkeypatch.setattr(
+        learning, "_move", lambda progress, found: (rounds.append(progress.rounds), move(progress, found))
+    )
     resumed, _ = run_study("games", folder=tmp_path, **keys)
 
     assert rounds == [2, 3]

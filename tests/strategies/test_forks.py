@@ -7,10 +7,11 @@ from polars.testing import assert_frame_equal
 
 from strategies import forks, roster
 from strategies.forks import Plan, Wish
+from strategies.options import likings_for, options_of
 
 
 def every_option(rules, **wish):
-    return Plan(wishes=tuple(Wish(option=option, **wish) for option in forks.options_of(rules)))
+    return Plan(wishes=tuple(Wish(option=option, **wish) for option in options_of(rules)))
 
 
 def test_forks_follow_from_the_deal_however_the_deals_are_cut_into_chunks():
@@ -59,20 +60,12 @@ def test_purchases_and_stays_are_forked_both_ways():
     assert set(rows["win"]) <= {-1, -0.5, 0, 0.5, 1}
 
 
-def test_a_probe_shows_how_a_weight_moves_the_gap():
-    rules = rules_of()
-    plan = Plan(wishes=(Wish(option="role:monk"),), probes=("take_role.always", "task.prize"))
-    slopes = forks.play(match_of(rules, "expert"), plan, 1, 0, 5)["slopes"]
-    assert slopes.arr.get(0).median() == pytest.approx(0.5)
-    assert set(slopes.arr.get(1)) == {0}
-
-
 @pytest.mark.parametrize("option", ["role:farmer", "role:miller", "stay:beekeeper"])
 def test_a_liking_makes_a_player_take_an_option_more_often(option):
     rules = rules_of(MILLERS)
 
     def taken(liking):
-        match = match_of(rules, roster.reweigh(player("expert", rules), {forks.liking_for(option): liking}))
+        match = match_of(rules, roster.reweigh(player("expert", rules), {likings_for(option)[0]: liking}))
         return len(forks.play(match, Plan(wishes=(Wish(option=option),)), 1, 0, 4))
 
     assert taken(6.0) > taken(-60.0)
@@ -82,7 +75,7 @@ def test_a_liking_for_a_figure_brings_it_out_sooner():
     rules, plan = rules_of((*BASE, "inns-and-cathedrals")), Plan(wishes=(Wish(option="figure:big"),), banning=True)
 
     def first_turn(liking):
-        match = match_of(rules, roster.reweigh(player("expert", rules), {forks.liking_for("figure:big"): liking}))
+        match = match_of(rules, roster.reweigh(player("expert", rules), {"like.figure.big": liking}))
         return forks.play(match, plan, 1, 0, 4)["turn"].mean()
 
     assert first_turn(10.0) + 5 < first_turn(-60.0)

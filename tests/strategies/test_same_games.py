@@ -19,16 +19,18 @@ MATCHES = {
     "large": (lambda: match_of(rules_of(BASE, False, LARGE), "expert", "greedy"), 2),
     "few figures": (lambda: match_of(rules_of(MILLERS, False, {"figure.meeple.count": 2}), "greedy", seats=3), 100),
     "teams": (lambda: match_of(rules_of(MILLERS, True), "expert", "greedy"), 40),
+    "rules": (lambda: match_of(rules_of((*BASE, "traders-and-builders", "cult")), "expert", "greedy", seats=3), 10),
     "search": (lambda: match_of(rules_of(), "search", "expert"), 2),
 }
 RELEASED = {
-    3: {
+    4: {
         "expert": "51996a54826c",
         "mixed": "ba7a09d92dfa",
         "everything": "e9e0285aaae6",
         "large": "bba67cbb55ba",
         "few figures": "af29feb79719",
         "teams": "bc1d9fd2ba06",
+        "rules": "",
         "search": "f2632f08b193",
     }
 }

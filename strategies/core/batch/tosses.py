@@ -93,7 +93,7 @@ def _note_inputs(
     """Add the inputs of the learned function, on the table that one of the two moves leaves."""
     lesson.mind, space.explained = mind, move + 1
     call_by_address(mind.helper, game, rules, lesson.mind, space)
-    inputs, first = space.scratch.under_rules.judge.things.prospects.function.inputs, 2 * lesson.option_count
+    inputs, first = space.scratch.under_rules.judge.things.supplies.prospects.function.inputs, 2 * lesson.option_count
     for kind in range(KIND_COUNT):
         for index in range(SETTING_COUNT):
             place = first + lesson.probe_count + kind * SETTING_COUNT + index

@@ -106,7 +106,7 @@ def _with_special_figure(chooser: Chooser, game: Game, rules: Rules, move: int, 
 
 @kernel
 def _gain_from_all_leaving(judge: Judge, chooser: Chooser, game: Game, rules: Rules, move: int) -> float:
-    gain, foresight = 0.0, judge.things.prospects.foresight
+    gain, foresight = 0.0, judge.things.supplies.prospects.foresight
     list_changes(judge.changes, judge.undo, judge.spare, rules)
     for index in range(judge.changes.count):
         change = judge.changes.all[index]
@@ -121,19 +121,21 @@ def made_gain(judge: Judge, chooser: Chooser, game: Game, rules: Rules, move: in
     """Of a move whose placement is on trial and remembered. `gain` is the trial's."""
     made, things, touched, spot = judge.spare, judge.things, local(Touched), spot_of(move)
     place(made, rules, move)
-    _finish_turn(judge, chooser, game, rules, things.prospects.foresight)
+    _finish_turn(judge, chooser, game, rules, things.supplies.prospects.foresight)
     fired, scored = made.ledger.flow.firings > game.ledger.flow.firings, made.count.scorings > game.count.scorings
     for index in range(game.ledger.flow.firings, made.ledger.flow.firings):
         touched.is_all |= made.ledger.firings[index].sent_home > 0
     touched.first, touched.areas, touched.is_marked = game.count.segments, chooser.trial.areas, judge.is_marked
-    touched.watchers = things.prospects.watches[cell_of(move)].any_tile
+    touched.watchers = things.supplies.prospects.watches[cell_of(move)].any_tile
     for seat in range(game.players):
-        touched.supplies |= (made.seats[seat].figures ^ game.seats[seat].figures) & ~rules.meeples != 0
-    touched.supplies |= fired or (spot != NO_SPOT and rules.meeples >> figure_of(move) & 1 == 0)
+        touched.supplies |= (made.seats[seat].figures ^ game.seats[seat].figures) & things.supplies.priced != 0
+    touched.supplies |= fired or (
+        spot != NO_SPOT and (things.supplies.priced | ~rules.meeples) >> figure_of(move) & 1 != 0
+    )
     if spot not in (NO_SPOT, TAKE_BACK):
         stands, counted = _new_figure(made, move)
         if spot < ROLE_SPOT and rules.special_figures >> figure_of(move) & 1:
-            gain = _with_special_figure(chooser, game, rules, move, counted, things.prospects.foresight)
+            gain = _with_special_figure(chooser, game, rules, move, counted, things.supplies.prospects.foresight)
         is_general = spot >= ROLE_SPOT and rules.roles[spot - ROLE_SPOT].has_terms
         gain = gain if stands or (scored and not is_general) else chooser.bare_gain
     if fired or scored:

@@ -15,7 +15,8 @@ from strategies.core.choosing.ranking import WORST
 from strategies.core.mind import Mind
 from strategies.core.value.likings import liking_for_staying
 from strategies.core.value.position import ValuedPosition, evaluate_another
-from strategies.core.value.things import Things, begin_things, read_things
+from strategies.core.value.supplies import begin_supplies
+from strategies.core.value.things import Things, read_things
 
 
 class Judge(Record):
@@ -33,7 +34,7 @@ class Judge(Record):
 
 @kernel
 def begin_judging(judge: Judge, position: ValuedPosition, game: Game, rules: Rules) -> None:
-    """Of the table that was last evaluated, after `begin_things`."""
+    """Of the table that was last evaluated, after `begin_supplies`."""
     copy_game(judge.spare, game, rules)
     judge.spare.is_watched = False
     judge.learned = read_things(judge.things, position, judge.spare, rules)
@@ -45,7 +46,7 @@ def begin_with_rules(
     judge: Judge, position: ValuedPosition, game: Game, rules: Rules, mind: Mind, foresight: bool
 ) -> None:
     """Once for a decision, after `evaluate`."""
-    begin_things(judge.things, position.board.stance, game, rules, mind, foresight)
+    begin_supplies(judge.things.supplies, position.board.stance, game, rules, mind, foresight)
     begin_judging(judge, position, game, rules)
 
 
@@ -90,7 +91,7 @@ def gain_of(judge: Judge, position: ValuedPosition, game: Game, rules: Rules, mo
     else:
         change_table(spare, rules, move)
     judge.choices.count = 0
-    looks_deeper = lays and not judge.things.prospects.function.notes_inputs
+    looks_deeper = lays and not judge.things.supplies.prospects.function.notes_inputs
     if _play_out(judge, spare, rules, game.now.decider if looks_deeper else NONE):
         add_answers(judge.choices, spare, rules)
     else:
@@ -110,6 +111,6 @@ def gain_of(judge: Judge, position: ValuedPosition, game: Game, rules: Rules, mo
 @inline
 def explain(judge: Judge, position: ValuedPosition, game: Game, rules: Rules, move: int, foresight: bool) -> None:
     """Leave the inputs of the learned function for the table after a move."""
-    judge.things.prospects.function.notes_inputs = True
+    judge.things.supplies.prospects.function.notes_inputs = True
     gain_of(judge, position, game, rules, move, foresight)
-    judge.things.prospects.function.notes_inputs = False
+    judge.things.supplies.prospects.function.notes_inputs = False

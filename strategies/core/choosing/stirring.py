@@ -43,6 +43,7 @@ class Stirs(Record):
     held_at: I64  # those at which one is called later
     finishing: I64  # the terrains whose finishing may pay even where nobody holds them
     ruled_roles: I64  # those in the general words, and those that a rule may be about
+    named_figures: I64  # all but the plain meeples
     minds_bare: Flag  # a rule may take the place of the turn's figure
     laying_matters: Flag  # where the tile in hand goes
     claiming_matters: Flag  # where a figure on it stands
@@ -71,7 +72,7 @@ def _note_counted(stirs: Stirs, rules: Rules, terrains: int, terms: Span) -> Non
 @kernel
 def _prepare(stirs: Stirs, rules: Rules) -> None:
     """Once for a rule set."""
-    stirs.is_prepared = True
+    stirs.is_prepared, stirs.named_figures = True, rules.special_figures | rules.modifying_figures
     for kind in range(rules.kind_count):
         for segment in range(rules.kinds[kind].segment_count):
             feature = rules.kinds[kind].segments[segment]
@@ -89,6 +90,8 @@ def _prepare(stirs: Stirs, rules: Rules) -> None:
         stirs.held_at |= rule.at_markings * is_later | (named or -1) * (rule.when == PLACED)
         stirs.finishing |= terrains * (rule.when in (COMPLETED, SCORED) and rule.who not in (HOLDERS, OWNER))
         stirs.ruled_roles |= rule.of_roles | -(rule.of.markings != 0 and rule.when in (COMPLETED, SCORED))
+        is_any = rule.at_figures.kinds & rules.followers == rules.followers
+        stirs.named_figures |= rule.at_figures.kinds * (rule.at_figure and not is_any)
         stirs.minds_bare |= rule.instead_of_figure
     for figure in bits(rules.counted_figures):
         _note_counted(stirs, rules, rules.figures[figure].terrains, rules.figures[figure].counted)
@@ -127,7 +130,7 @@ def _flag_features(stirs: Stirs, things: Things, game: Game, rules: Rules) -> No
         lacks_one = kind.marks & rules.finished_markings and tiles_within(game, tile.x, tile.y, 1) == 8
         for cell in range(9 if lacks_one else 0):
             slot = cell_at(game, tile.x + cell % 3 - 1, tile.y + cell // 3 - 1)
-            things.prospects.watches[max(slot, 0)].this_tile |= _bit(index) * (slot >= 0)
+            things.supplies.prospects.watches[max(slot, 0)].this_tile |= _bit(index) * (slot >= 0)
 
 
 @kernel
@@ -154,7 +157,7 @@ def find_stirs(stirs: Stirs, things: Things, game: Game, rules: Rules, roles: in
                 of_tile |= _bit(root) * (brings or (flags & RULED != 0 and feature.terrain != rules.field))
                 is_prize = flags & MARKED != 0 and feature.strength == 0 and figures != 0
                 of_figure |= _bit(root) * (is_prize or flags & HELPED != 0)
-            for watcher in bits(things.prospects.watches[slot].this_tile):
+            for watcher in bits(things.supplies.prospects.watches[slot].this_tile):
                 of_tile |= _bit(-1 - watcher)
             stirs.reasons[slot].of_tile, stirs.reasons[slot].of_figure = of_tile, of_figure
 

@@ -7,11 +7,11 @@ the most that the rules have added for each of its reasons.
 from typing import Annotated
 
 from sim.core.figures import special_spots
-from sim.core.jit import F64, I64, Record, Row, bits, clear, clear_front, inline, kernel, lowest, mix, wrap
+from sim.core.jit import F64, I64, Flag, Record, Row, bits, clear, inline, kernel, lowest, mix
 from sim.core.layout import NONE, Rules
 from sim.core.listing import Moves, add_answers
 from sim.core.moves import NO_SPOT, ROLE_SPOT, SEGMENT_SPOT, TAKE_BACK, figure_of, placement, spot_of, with_figure
-from sim.core.state import WORDS, Game
+from sim.core.state import MAX_CELLS, Game
 from sim.core.undo import remember
 from strategies.core.choosing.making import made_gain
 from strategies.core.choosing.placements import Chooser, put_on_trial, queue_placements
@@ -37,16 +37,26 @@ class SpotBonus(Record):
     extra: F64  # beyond the bonus of its placement
 
 
+class Visit(Record):
+    """Where it matters in which cell the tile goes, the first trial there gives the bonuses for its other rotations."""
+
+    ranking: I64
+    of_tile: F64
+    of_figure: F64
+
+
 class RuleChooser(Record):
     judge: Judge
     best: Ranking
+    rankings: I64  # counts them
     made: I64  # the moves made in this decision
+    is_remembered: Flag  # the placement on trial can be taken back
     hoped: F64  # the bonus of the placement on trial
     stirs: Stirs
     of_tiles: Bonuses
     of_figures: Bonuses
     spots: Annotated[Row[SpotBonus], SPOTS]
-    visited: Annotated[Row[I64], WORDS]  # the cells that have had a trial
+    visits: Annotated[Row[Visit], MAX_CELLS]
     answers: Moves
 
 
@@ -77,7 +87,7 @@ def _key_of_spot(stirs: Stirs, chooser: Chooser, rules: Rules, move: int, slot: 
     spot, figure, board = spot_of(move), figure_of(move), chooser.position.board
     if spot in (NO_SPOT, TAKE_BACK):
         return mix(slot) | 1 if stirs.minds_bare and stirs.laying_matters else 0
-    is_special, thing = (rules.special_figures | rules.modifying_figures) >> figure & 1, 0
+    is_special, thing = stirs.named_figures >> figure & 1, 0
     by_cell = stirs.is_held_at or (spot >= ROLE_SPOT and stirs.ruled_roles >> spot - ROLE_SPOT & 1 != 0)
     is_noticed = is_special != 0 or by_cell or stirs.is_counted
     if spot < ROLE_SPOT:
@@ -100,6 +110,9 @@ def _weigh_move(
     is_new, extra = key != 0 and known.key != key, known.extra * (key != 0 and known.key == key)
     hope = rule_chooser.hoped + extra + board.stance.weights.habit.hope + best.slip
     if is_new or must or gain + hope > floor_for(best, move):
+        if not rule_chooser.is_remembered:
+            remember(rule_chooser.judge.undo, rule_chooser.judge.spare, rules, move)
+            rule_chooser.is_remembered = True
         value = made_gain(rule_chooser.judge, chooser, game, rules, move, gain)
         rule_chooser.made += 1
         propose(best, move, value)
@@ -116,19 +129,22 @@ def _weigh_placement(
     rule_chooser: RuleChooser, chooser: Chooser, game: Game, rules: Rules, slot: int, rot: int, is_new: bool
 ) -> None:
     """With each figure that may go on it. The moves that no rule should notice come first, and tell its bonus."""
-    ranking, stirs, foresight = chooser.ranking, rule_chooser.stirs, rule_chooser.judge.things.prospects.foresight
+    ranking, stirs, foresight = (
+        chooser.ranking,
+        rule_chooser.stirs,
+        rule_chooser.judge.things.supplies.prospects.foresight,
+    )
     reasons, made, most = reasons_for(stirs, game, rules, slot, rot), rule_chooser.made, 0.0
     start_ranking(ranking, EACH_SORT, 0.0)
     put_on_trial(chooser, game, rules, slot, rot, foresight)
-    remember(rule_chooser.judge.undo, rule_chooser.judge.spare, rules, placement(slot, rot))
-    rule_chooser.hoped, noticed = _most(rule_chooser.of_tiles, reasons), 0
+    rule_chooser.is_remembered, visit, noticed = False, rule_chooser.visits[slot], 0
     for place in range(ranking.count):
         if _key_of_spot(stirs, chooser, rules, ranking.moves[place], slot):
             noticed |= 1 << place
         else:
             must = is_new and made == rule_chooser.made
             _weigh_move(rule_chooser, chooser, game, rules, ranking.moves[place], ranking.values[place], must)
-    if rule_chooser.made > made or is_new:
+    if (rule_chooser.made > made or is_new) and not stirs.laying_matters:
         _note(rule_chooser.of_tiles, reasons, rule_chooser.hoped)
     for place in bits(noticed):
         extra = _weigh_move(rule_chooser, chooser, game, rules, ranking.moves[place], ranking.values[place], False)
@@ -139,6 +155,7 @@ def _weigh_placement(
             extra = _weigh_move(rule_chooser, chooser, game, rules, move, chooser.bare_gain, False)
             most = max(most, extra + chooser.bare_gain - ranking.values[0])
     _note(rule_chooser.of_figures, stirs.reasons[slot].of_figure, most)
+    visit.of_tile, visit.of_figure = rule_chooser.hoped, most
     undo(chooser.trial.changes, chooser.position.board)
 
 
@@ -160,20 +177,20 @@ def rank_with_rules(
     of_tiles.most[0] = of_figures.most[0] = 0.0
     start_ranking(best, size, habit.slip)
     clear(rule_chooser.spots)
-    clear_front(rule_chooser.visited, game.count.words)
-    trials = int(habit.trials) + size - 1
+    trials, rule_chooser.rankings = int(habit.trials) + size - 1, rule_chooser.rankings + 1
     for _ in range(picker.candidates.count):
         promise, best.tie, slot, rot = pick(picker)
         reasons, of_figure = reasons_for(stirs, game, rules, slot, rot), stirs.reasons[slot].of_figure
-        is_first = rule_chooser.visited[slot >> 6] >> (slot & 63) & 1 == 0
-        is_new = _is_new(of_tiles, reasons) or (is_first and stirs.laying_matters)
-        trials -= promise < CERTAIN
-        promise += _most(of_tiles, reasons) + _most(of_figures, of_figure) + habit.doubt * (trials >= 0) + best.slip
-        if is_new or promise > best.floor or _is_new(of_figures, of_figure) or (is_first and stirs.claiming_matters):
-            rule_chooser.visited[slot >> 6] |= wrap(1 << (slot & 63))
+        visit = rule_chooser.visits[slot]
+        is_first, trials = visit.ranking != rule_chooser.rankings, trials - (promise < CERTAIN)
+        rule_chooser.hoped = visit.of_tile if stirs.laying_matters and not is_first else _most(of_tiles, reasons)
+        extra = visit.of_figure if stirs.claiming_matters and not is_first else _most(of_figures, of_figure)
+        is_new = is_first if stirs.laying_matters else _is_new(of_tiles, reasons)
+        is_due = is_new or (is_first if stirs.claiming_matters else _is_new(of_figures, of_figure))
+        promise += rule_chooser.hoped + extra + habit.doubt * (trials >= 0) + best.slip
+        if (is_due or promise > best.floor) and rule_chooser.made < habit.made * size * (1 + is_due):
+            visit.ranking = rule_chooser.rankings
             _weigh_placement(rule_chooser, chooser, game, rules, slot, rot, is_new)
-        if rule_chooser.made >= habit.made * size:
-            break
     chooser.ranking.stream = best.stream
     return best.values[0]
 

@@ -173,5 +173,5 @@ def settle_role(
     if effort < DEAD and gaps <= game.now.left:
         chance, soon = chances(stance, effort, OURS if stance.friends >> post.seat & 1 else THEIRS)
         settle(setting, stance.time, chance, soon)
-    shape(setting, gaps == 1, gaps / (gaps + 1.0), False)
+    shape(setting, gaps == 1, gaps / (gaps + 1.0), 0.0, False)
     return reach <= 1 and stage.when != ROADS_FINISHED
