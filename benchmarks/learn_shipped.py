@@ -73,7 +73,7 @@ def main() -> None:
     parser.add_argument("part", choices=FILES)
     parser.add_argument("--games", type=int, default=1_000_000)
     parser.add_argument("--seed", type=int, default=1001)
-    parser.add_argument("--only", nargs="+", default=[""], help="the beginnings of the names to learn")
+    parser.add_argument("--only", nargs="+", default=[""], help="parts of the names to learn")
     parser.add_argument("--jobs", type=int)
     asked = parser.parse_args()
     tables, stored, monitor = tables_for(asked.part, asked.seed), weighting.read_weights(FILES[asked.part]), Terminal()
@@ -81,7 +81,9 @@ def main() -> None:
     fitted = {name for rules, _ in tables for name in weighting.fitted_names(start, rules)}
     names = [name for name in own if weighting.trait_and_weight(name)[1] in fitted]
     names = [
-        name for name in (weighting.FACTORS if asked.part == "rules" else names) if name.startswith(tuple(asked.only))
+        name
+        for name in (weighting.FACTORS if asked.part == "rules" else names)
+        if any(part in name for part in asked.only)
     ]
     learner = Learner(LocalPool(asked.jobs, monitor), monitor, *tables)
     write(FILES[asked.part], own | learner.learn(start, names, asked.games, asked.seed).values)

@@ -168,7 +168,7 @@ def _move(progress: Progress, found: Sequence[tosses.Evidence]) -> None:
     )
     change = np.linalg.solve(prior + square * (1 + REMEMBERED * progress.rounds), side)
     errors = np.sqrt(np.diag(np.linalg.inv(prior + square * (1 + progress.rounds))))
-    progress.rounds, progress.scale = progress.rounds + 1, round(max(LEAST_SCALE, progress.scale + change[0]), 4)
+    progress.rounds, progress.scale = progress.rounds + 1, round(max(LEAST_SCALE, progress.scale + float(change[0])), 4)
     for name, dial, steps, error in zip(progress.values, dials, change[1:], errors[1:], strict=True):
         value = min(max(progress.values[name] + steps * dial.step / progress.scale, dial.low), dial.high)
         progress.values[name] = float(f"{round(value, 6):.4g}") + 0.0

@@ -29,7 +29,7 @@ KINDS = (
     "title",
     "turn",  # the highest rate of a terrain, for each turn that is owed or lost
     "income",  # from the rules of a turn's start and end
-    "locked",  # the price of a figure that stays out, by how much longer than usual the game still is
+    "locked",  # the price of a figure that never comes home, by how many more turns than usual are left
     "task",  # a win's prize, for the way towards a task that counts tokens, rules or things
     # A usual feature's points, as far as a seat has any to which a drawn tile could be added; and their open points.
     *(f"{what}_{form}_{whose}" for what in ("any", "open") for form in (*FORMS, "role") for whose in WHOSE),
@@ -44,8 +44,8 @@ TOKENS_NOW, TOKEN_LEAD, TITLE, TURN, INCOME, LOCKED, TASK, OUTLET = range(FOLLOW
 EXPOSED, FREE, POINTS, SWING, TIES = OUTLET + 8, OUTLET + 16, OUTLET + 20, OUTLET + 26, OUTLET + 28
 AS_IT_STANDS = ("end", "tokens", "title", "turn", "income")  # all that `greedy` counts, and in full
 
-SETTINGS = ("always", "early", "late", "likely", "early_likely", "soon", "near", "open", "big_open", "shared")
-SOON = SETTINGS.index("soon")
+SETTINGS = ("always", "early", "late", "likely", "early_likely", "soon", "near", "open", "big_open", "shared", "new")
+LIKELY, NEW = SETTINGS.index("likely"), SETTINGS.index("new")  # a figure has just been put on it
 FORM_COUNT, KIND_COUNT, SETTING_COUNT = len(FORMS), len(KINDS), len(SETTINGS)
 
 
@@ -98,7 +98,7 @@ def settle(setting: Setting, time: float, chance: float, soon: float) -> None:
         time * chance,
         soon,
     )
-    of[6] = of[7] = of[8] = of[9] = 0.0
+    of[6] = of[7] = of[8] = of[9] = of[NEW] = 0.0
 
 
 @inline

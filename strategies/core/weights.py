@@ -145,9 +145,7 @@ class Habits(Record):
     overlook: Annotated[F64, Dial(0.0, 0.0, 1.0)]  # the share of cells that it does not look at
     trials: Annotated[F64, Dial(0.0, 1.0, 10_000.0)]  # the most placements that it judges in full, without teams
     doubt: Annotated[F64, Dial()]  # and it stops at one whose estimate falls short of the best move by this much
-    made: Annotated[
-        F64, Dial(0.0, 1.0, 10_000.0)
-    ]  # under mechanisms: the moves made, or twice as many if new
+    made: Annotated[F64, Dial(0.0, 1.0, 10_000.0)]  # under mechanisms: the moves made, or twice as many if new
     hope: Annotated[F64, Dial()]  # and it makes one that falls short of the best by less than this
 
 

@@ -6,6 +6,7 @@ from sim.core.layout import FIELD, SENDING, Rules
 from sim.core.listing import add_answers
 from sim.core.moves import DECLINE, NO_SPOT, ROLE_SPOT, SEGMENT_SPOT, TAKE_BACK, cell_of, figure_of, spot_of, subject_of
 from sim.core.places import named_figure
+from sim.core.rule_state import ENDING
 from sim.core.state import Game, Standing, strength_of
 from sim.core.steps import change_table, place
 from sim.core.undo import FIGURE, list_changes, take_back
@@ -50,13 +51,13 @@ def _gain_from_leaving(chooser: Chooser, game: Game, rules: Rules, figure: Stand
 
 @kernel
 def _finish_turn(judge: Judge, chooser: Chooser, game: Game, rules: Rules, foresight: bool) -> None:
-    """Whoever may send a figure home picks by the trial. Any other choice takes its first answer."""
+    """Whoever may send a figure home before the turn's end picks by the trial. Other choices take the first answer."""
     made, found = judge.spare, judge.others
     while go_on(made, rules):
         found.count, best, most = 0, 0, WORST
         add_answers(found, made, rules)
         sign = 1.0 if chooser.position.board.stance.friends >> made.now.decider & 1 else -1.0
-        for index in range(found.count if made.now.phase == SENDING else 0):
+        for index in range(found.count if made.now.phase == SENDING and made.ledger.flow.stage != ENDING else 0):
             move, gain = found.moves[index], 0.0
             if move != DECLINE:
                 gain = sign * _gain_from_leaving(chooser, game, rules, named_figure(made, subject_of(move)), foresight)

@@ -23,13 +23,14 @@ from sim.core.jit import (
 )
 from sim.core.layout import FIELD, NONE, Rules
 from sim.core.roles import role_index
-from sim.core.state import ALL_FIGURES, ALL_SEGMENTS, Game
+from sim.core.state import ALL_FIGURES, ALL_SEGMENTS, Game, Standing
 from strategies.core.learned import (
     FORM_COUNT,
     HOMECOMING,
+    LIKELY,
     LOCKED,
+    NEW,
     POINTS,
-    SOON,
     SWING,
     TIES,
     Amounts,
@@ -49,7 +50,7 @@ from strategies.core.value.standings import SHARED, THEIRS, Stance
 from strategies.core.value.supplies import Supplies, add_figure, value_of_supplies
 from strategies.core.value.tokens import USUAL_SIZE
 
-USUAL_LENGTH = 72  # tiles: the base game's, for which the forecast prices a figure
+USUAL_TURNS = 36  # of a seat in the base game for two, for which the forecast prices a figure
 SPARE = ALL_FIGURES  # the place of amounts that are not kept
 OF_THE_TABLE = -(1 << 63)  # the bit with which the rules of the end and of each turn watch cells
 
@@ -84,6 +85,11 @@ def _bit(number: int) -> int:
 
 
 @inline
+def _is_new(game: Game, figure: Standing) -> float:
+    return 1.0 * (game.now.has_laid and figure.tile == game.count.tiles - 1)
+
+
+@inline
 def _known_as(things: Things, board: Board, touched: Touched, forecast: Forecast, strength: int) -> int:
     """The number under which a feature's amounts are kept, if the move should have left them as they were."""
     root = forecast.origin
@@ -100,8 +106,8 @@ def _known_as(things: Things, board: Board, touched: Touched, forecast: Forecast
 
 @inline
 def _value_locked(things: Things, stance: Stance, price: float, setting: Setting) -> float:
-    longer = stance.left / USUAL_LENGTH - 1.0
-    amount = price * (1.0 - setting.of[SOON]) * longer
+    longer = stance.turns[stance.me] / USUAL_TURNS - 1.0
+    amount = price * (1.0 - setting.of[LIKELY]) * longer
     return weigh(things.supplies.prospects.function, LOCKED, amount, setting) if longer > 0 else 0.0
 
 
@@ -135,6 +141,8 @@ def _value_feature(things: Things, board: Board, game: Game, rules: Rules, touch
     openness = field_room(held, stance) if held.form == FIELD else held.live / (held.live + 1.0)
     size = abs(held.points) / (abs(held.points) + USUAL_SIZE * things.supplies.rate + 1.0)
     shape(setting, held.holes == 1, openness, size, held.side == SHARED)
+    newest = game.figures[game.count.figures - 1]
+    setting.of[NEW] = _is_new(game, newest) * (game.root[newest.segment] == root)
     function, theirs, stake = prospects.function, int(held.side == THEIRS), stance.stake[held.seats]
     value = weigh(function, POINTS + 2 * held.form + theirs, stake * held.points, setting)
     if held.form != FIELD:
@@ -177,6 +185,7 @@ def _value_post(things: Things, board: Board, game: Game, rules: Rules, touched:
     if is_same and known.is_boxed and distance(there.x - laid.x, there.y - laid.y) > 2:
         return known.value
     is_boxed = settle_role(setting, prospects, board, game, rules, post, touched.first)
+    setting.of[NEW] = _is_new(game, post)
     value = weigh_all(prospects.function, amounts, setting) + _value_locked(
         things, stance, amounts.of[HOMECOMING], setting
     )
