@@ -162,14 +162,12 @@ def _move(progress: Progress, found: Sequence[tosses.Evidence]) -> None:
     """The earlier rounds are taken to have told as much as this one."""
     square = sum((evidence.square / evidence.noise for evidence in found), np.zeros_like(found[0].square))
     side = sum((evidence.side / evidence.noise for evidence in found), -square[0] * (progress.scale - 1))
-    prior, dials = (
-        np.diag([1 / SCALE_DOUBT, *[1 / DOUBT] * len(progress.values)]),
-        map(weighting.dial_of, progress.values),
-    )
+    prior = np.diag([1 / SCALE_DOUBT, *[1 / DOUBT] * len(progress.values)])
     change = np.linalg.solve(prior + square * (1 + REMEMBERED * progress.rounds), side)
     errors = np.sqrt(np.diag(np.linalg.inv(prior + square * (1 + progress.rounds))))
     progress.rounds, progress.scale = progress.rounds + 1, round(max(LEAST_SCALE, progress.scale + float(change[0])), 4)
-    for name, dial, steps, error in zip(progress.values, dials, change[1:], errors[1:], strict=True):
+    for name, steps, error in zip(progress.values, change[1:], errors[1:], strict=True):
+        dial = weighting.dial_of(name)
         value = min(max(progress.values[name] + steps * dial.step / progress.scale, dial.low), dial.high)
         progress.values[name] = float(f"{round(value, 6):.4g}") + 0.0
         progress.errors[name] = float(f"{error * dial.step / progress.scale:.3g}")

@@ -38,10 +38,12 @@ KINDS = (
     *(f"{what}_{whose}" for what in (*FORMS, "swing", "ties") for whose in WHOSE),
 )
 IN_CELLS, ON_LINES, IN_FEATURE, ON_MAP = range(1, len(GROWTHS))
-FINISH, END, STAGE, LATER = range(0, 4 * len(GROWTHS), len(GROWTHS))
-HOMECOMING, FINISHING, EXTENDING, SENDS, AWAY, HOME, FOLLOWER_AWAY, FOLLOWER_HOME = range(LATER + 1, LATER + 9)
-TOKENS_NOW, TOKEN_LEAD, TITLE, TURN, INCOME, LOCKED, TASK, OUTLET = range(FOLLOWER_HOME + 1, FOLLOWER_HOME + 9)
-EXPOSED, FREE, POINTS, SWING, TIES = OUTLET + 8, OUTLET + 16, OUTLET + 20, OUTLET + 26, OUTLET + 28
+FINISH, END, STAGE, LATER, HOMECOMING = map(KINDS.index, ("finish", "end", "stage", "later", "homecoming"))
+FINISHING, EXTENDING, SENDS, AWAY, HOME = map(KINDS.index, ("finishing", "extending", "sending", "away", "home"))
+FOLLOWER_AWAY, FOLLOWER_HOME, TURN, INCOME = map(KINDS.index, ("follower_away", "follower_home", "turn", "income"))
+TOKENS_NOW, TOKEN_LEAD, TITLE, LOCKED, TASK = map(KINDS.index, ("tokens", "token_lead", "title", "locked", "task"))
+OUTLET, EXPOSED, FREE = map(KINDS.index, ("any_area_ours", "open_area_ours", "free_area"))  # each the first of its run
+POINTS, SWING, TIES = map(KINDS.index, ("area_ours", "swing_ours", "ties_ours"))
 AS_IT_STANDS = ("end", "tokens", "title", "turn", "income")  # all that `greedy` counts, and in full
 
 SETTINGS = ("always", "early", "late", "likely", "early_likely", "soon", "near", "open", "big_open", "shared", "new")

@@ -30,7 +30,7 @@ RELEASED = {
         "large": "bba67cbb55ba",
         "few figures": "af29feb79719",
         "teams": "bc1d9fd2ba06",
-        "rules": "",
+        "rules": "7bb01164376d",
         "search": "f2632f08b193",
     }
 }
