@@ -19,7 +19,7 @@ from strategies.core import learned
 from strategies.core.dials import Dial
 from strategies.core.weights import Weights
 from strategies.lineup import Player
-from strategies.options import LEAN, LIKE, likings_for, options_of
+from strategies.options import LEAN, LIKE, likings_for
 from strategies.traits import TRAITS
 
 FORMAT = 2
@@ -92,7 +92,7 @@ def fitted_names(player: Player, rules: RuleSet) -> list[str]:
     style = shipped(player.name).own if player.name in shipped_names() and player.name != "expert" else ()
     skipped = tuple(start for start, is_unused in unused.items() if is_unused)
     names = [name for name, dial in DIALS.items() if dial.step and not name.startswith(skipped)]
-    return [name for name in (*names, *learned_names(rules, options_of(rules))) if name not in style]
+    return [name for name in (*names, *learned_names(rules, ())) if name not in style]
 
 
 def learned_names(rules: RuleSet, options: Iterable[str]) -> list[str]:

@@ -58,7 +58,7 @@ def test_a_planted_loss_is_measured_at_its_size(bias, flawed, sound):
     assert evidence.on((FARMER, sound)).loss().sign() < 0
 
 
-@pytest.mark.parametrize(("bias", "deals", "verdict"), [(0, 40, UNDECIDED), (0, 4000, FINE), (-4, 4000, MISPLAYED)])
+@pytest.mark.parametrize(("bias", "deals", "verdict"), [(-6, 40, UNDECIDED), (0, 4000, FINE), (-6, 4000, MISPLAYED)])
 def test_an_audit_passes_only_what_it_has_decided(bias, deals, verdict):
     audit = Audit.of(made_up(3, lambda gap, left: gap + bias, deals=deals, noise=20))
     assert audit.verdict((FARMER, OVERUSE)) == verdict
@@ -67,7 +67,7 @@ def test_an_audit_passes_only_what_it_has_decided(bias, deals, verdict):
 
 
 def test_an_undecided_audit_is_no_pass_and_the_report_says_so():
-    audit, manifest = Audit.of(made_up(3, lambda gap, left: gap, deals=40)), draft(Request("games", {}))
+    audit, manifest = Audit.of(made_up(3, lambda gap, left: gap - 6, deals=40)), draft(Request("games", {}))
     outcome = Outcome(manifest.experiment, RULES, manifest.players, Ledger(10_000), [], [])
     (finding,) = reviewed(outcome, [Table("", 2, "expert", Calibrated(audit, audit))]).findings
     assert "could not decide whether they play the farmer well" in worded(finding, Run(outcome)).headline

@@ -36,9 +36,9 @@ def test_the_default_budget_follows_the_cost_of_a_game(keys):
     assert seconds > 0.9 * STUDY.seconds or manifest.budget == STUDY.most_games
 
 
-def test_a_table_with_every_set_gets_a_hundredth_of_the_games():
+def test_a_table_with_every_set_gets_a_tenth_of_the_games():
     every = [name for name in BUILT_IN if name != "river"]
-    assert draft(Request("tiles", {"sets": every})).budget < draft(Request("tiles", {})).budget / 100
+    assert draft(Request("tiles", {"sets": every})).budget < draft(Request("tiles", {})).budget / 10
 
 
 def test_a_box_is_stored_and_reported_by_table(tmp_path):

@@ -47,7 +47,9 @@ def test_an_old_run_that_never_concluded_is_worked_out_from_its_rows(old_run):
 def test_a_trained_file_keeps_its_weights_and_those_that_are_gone_are_named():
     written = dict(weighting._flat(read_toml(TRAINED)["weights"]))
     weights = dict(roster.player(str(TRAINED), load_rules(["base"], team=True)).weights)
-    assert weights == {name: value for name, value in written.items() if name not in weighting.RETIRED} != written
+    kept = {name: value for name, value in written.items() if name not in weighting.RETIRED}
+    assert weights == weighting.read_weights(weighting.RULES_FILE).weights | kept
+    assert kept != written
     with pytest.warns(UserWarning, match="no longer exists") as notes:
         carcasim.strategy(str(TRAINED))
     for note, name in zip(notes, ("expert-1", "race.watch_counts", "race.watch_shapes"), strict=True):

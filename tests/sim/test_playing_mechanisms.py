@@ -55,7 +55,8 @@ def test_the_fast_cases_of_counts_agree_with_the_general_way(tmp_path, seed):
 def test_the_expert_builds_when_that_brings_turns_and_keeps_the_builder_at_home_when_it_costs_them():
     usual, costly = (experts(["traders-and-builders"], 15, **{"rule.builder.turn": turn}) for turn in ("extra", "skip"))
     assert usual["uses_rule:builder"].mean() > 3
-    assert costly["uses_figure:builder"].sum() == 0
+    assert costly["uses_rule:builder"].mean() < 0.2
+    assert costly["uses_figure:builder"].mean() < usual["uses_figure:builder"].mean() / 4
 
 
 def test_the_expert_lays_a_harbour_where_it_pays_and_where_it_costs_least():

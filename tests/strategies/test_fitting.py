@@ -100,8 +100,8 @@ def test_only_weights_that_matter_are_fitted_and_a_style_keeps_its_own():
 
     plain = names("expert", rules_of())
     assert not plain & {"task.prize", "buy.reserve", "count.field", "habit.slip", "learned.turn.always"}
-    assert {"count.field", "like.stay.beekeeper"} <= names("expert", rules_of(MILLERS))
-    assert {"task.prize", "buy.reserve", "lean.swap-tile"} <= names("expert", rules_of(team=True))
+    assert "count.field" in names("expert", rules_of(MILLERS))
+    assert {"task.prize", "buy.reserve"} <= names("expert", rules_of(team=True))
     assert "learned.turn.always" in names("expert", rules_of(("base", "river-2")))
     assert plain - names("farmer", rules_of()) == set(weighting.shipped("farmer").own)
 

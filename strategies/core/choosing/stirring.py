@@ -9,12 +9,16 @@ from sim.core.board import cell_at, tiles_within
 from sim.core.jit import I8, I64, Flag, Record, Row, bits, clear_front, inline, kernel, popcount, wrap
 from sim.core.layout import MIDDLE_PORTS, Rules
 from sim.core.rule_layout import (
+    ANYONES,
     CELLS,
     COMPLETED,
+    EACH_FEATURE,
+    EACH_FIGURE,
     EXTENDED,
     HOLDERS,
     LAID,
     LINES,
+    MOST,
     OWNER,
     PLACED,
     SCORED,
@@ -24,6 +28,7 @@ from sim.core.rule_layout import (
 from sim.core.state import ALL_SEGMENTS, MAX_CELLS, Game
 from sim.limits import MAX_TERRAINS
 from strategies.core.table.unseen import SCATTER
+from strategies.core.value.held import needed_markings
 from strategies.core.value.things import Things
 
 RULED, MARKED, HELPED = 1, 2, 4  # a feature has amounts; lies at a marking that is counted; could take a helper
@@ -43,6 +48,7 @@ class Stirs(Record):
     held_at: I64  # those at which one is called later
     finishing: I64  # the terrains whose finishing may pay even where nobody holds them
     ruled_roles: I64  # those in the general words, and those that a rule may be about
+    claims: I64  # those for which a rule may pay wherever they are made
     named_figures: I64  # all but the plain meeples
     minds_bare: Flag  # a rule may take the place of the turn's figure
     laying_matters: Flag  # where the tile in hand goes
@@ -70,6 +76,16 @@ def _note_counted(stirs: Stirs, rules: Rules, terrains: int, terms: Span) -> Non
 
 
 @kernel
+def _counts_figures(rules: Rules, terms: Span) -> bool:
+    found = False
+    for index in range(terms.first, terms.end):
+        found |= rules.terms[index].what == EACH_FIGURE or (
+            rules.terms[index].what == EACH_FEATURE and rules.terms[index].whose != ANYONES
+        )
+    return found
+
+
+@kernel
 def _prepare(stirs: Stirs, rules: Rules) -> None:
     """Once for a rule set."""
     stirs.is_prepared, stirs.named_figures = True, rules.special_figures | rules.modifying_figures
@@ -92,6 +108,9 @@ def _prepare(stirs: Stirs, rules: Rules) -> None:
         stirs.ruled_roles |= rule.of_roles | -(rule.of.markings != 0 and rule.when in (COMPLETED, SCORED))
         is_any = rule.at_figures.kinds & rules.followers == rules.followers
         stirs.named_figures |= rule.at_figures.kinds * (rule.at_figure and not is_any)
+        on_figures = rule.who in (HOLDERS, OWNER, MOST) or _counts_figures(rules, rule.counts)
+        on_figures = is_any if rule.at_figure else on_figures or _counts_figures(rules, rule.conditions)
+        stirs.claims |= terrains * (on_figures and needed_markings(rules, rule) == 0)
         stirs.minds_bare |= rule.instead_of_figure
     for figure in bits(rules.counted_figures):
         _note_counted(stirs, rules, rules.figures[figure].terrains, rules.figures[figure].counted)

@@ -21,6 +21,7 @@ from strategies.core.choosing.stirring import ANYWHERE, MARKED, Stirs, find_stir
 from strategies.core.ordering.picker import CERTAIN, pick
 from strategies.core.table.frontier import ON_TRIAL
 from strategies.core.trial.laying import undo
+from strategies.core.value.features import after
 
 SPOTS = 64
 
@@ -90,8 +91,10 @@ def _key_of_spot(stirs: Stirs, chooser: Chooser, rules: Rules, move: int, slot: 
     is_special, thing = stirs.named_figures >> figure & 1, 0
     by_cell = stirs.is_held_at or (spot >= ROLE_SPOT and stirs.ruled_roles >> spot - ROLE_SPOT & 1 != 0)
     is_noticed = is_special != 0 or by_cell or stirs.is_counted
+    is_noticed |= spot >= ROLE_SPOT and stirs.claims < 0
     if spot < ROLE_SPOT:
-        leads = board.features.forecasts[board.features.forecasts[ON_TRIAL + spot - SEGMENT_SPOT].becomes].leads
+        forecast = after(board.features, ON_TRIAL + spot - SEGMENT_SPOT)
+        leads, is_noticed = forecast.leads, is_noticed or stirs.claims >> forecast.feature.terrain & 1 != 0
         for port in bits(leads):
             root = board.frontier.holes[slot].around.roots[port]
             if stirs.flags[root] & MARKED or (is_special and port == lowest(leads)):

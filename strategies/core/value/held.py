@@ -56,7 +56,7 @@ def _kinds_for(rule: Rule, can_finish: bool) -> int:
 
 
 @inline
-def _needed_markings(rules: Rules, rule: Rule) -> int:
+def needed_markings(rules: Rules, rule: Rule) -> int:
     """Those of which a feature must have one for a rule to do anything; 0 if there are none such."""
     term = rules.terms[rule.counts.first]
     alone = rule.counts.end == rule.counts.first + 1 and term.what == EACH_MARKING and term.where == FEATURE
@@ -103,7 +103,7 @@ def read_feature(
         add(amounts, FINISH, -stance.open_stake[forecast.seats] * forecast.swing - forecast.ties)
     for index in bits(rules.on[EXTENDED] | rules.on[SCORED] | rules.on[COMPLETED]):
         rule, movers = rules.rules[index], 1 << mover
-        kinds, needed = _kinds_for(rule, not (is_field or is_endless)), _needed_markings(rules, rule)
+        kinds, needed = _kinds_for(rule, not (is_field or is_endless)), needed_markings(rules, rule)
         if kinds == 0 or (rule.at_figure and rule.at_figures.kinds & figures == 0):
             continue
         if rule.has_subject and rule.of.terrains >> forecast.feature.terrain & 1 == 0 and rule.of.markings == 0:

@@ -16,7 +16,7 @@ from sim.core.jit import (
     local,
 )
 from sim.core.layout import COUNTED, NONE, TIMES, TOKENS, WORTH, Rules
-from sim.core.rule_layout import CELLS, GAME_END, NOWHERE, OWNER, TURN_END, TURN_START, Span
+from sim.core.rule_layout import CELLS, COMPLETED, GAME_END, NOWHERE, OWNER, SCORED, TURN_END, TURN_START, Span
 from sim.core.state import Game, Hand
 from sim.core.tasks import standing_measure
 from sim.core.worth import usual_rate
@@ -39,6 +39,7 @@ from strategies.core.learned import (
     weigh_all,
 )
 from strategies.core.mind import Mind
+from strategies.core.value.figures import TURNS_PER_USE
 from strategies.core.value.position import ValuedPosition
 from strategies.core.value.prospects import Prospects, add_calls, deck_density, is_on_tiles
 from strategies.core.value.standings import Stance
@@ -50,7 +51,7 @@ class Supplies(Record):
     hand: Hand
     rate: F64  # the highest of a terrain
     priced: I64  # the kinds of figure that have either of the next two
-    usual: Annotated[Row[F64], MAX_FIGURE_KINDS]  # what one use of it should bring, beyond what a meeple's does
+    usual: Annotated[Row[F64], MAX_FIGURE_KINDS]  # what it should bring, beyond what a meeple's does
     following: Annotated[Row[F64], MAX_FIGURE_KINDS]  # the price of a special figure that is a follower
 
 
@@ -79,8 +80,9 @@ def _usual_gain(supplies: Supplies, stance: Stance, game: Game, rules: Rules, fi
             and rule.at_figures.kinds >> figure & 1
             and rule.at_figures.kinds & rules.followers != rules.followers
         ):
-            gain += _usual_count(prospects, game, rules, rule.counts)[1]
-            gain += effects_worth(prospects.tokens, prospects.function, stance, game, rules, rule, stance.me, 1)
+            each = effects_worth(prospects.tokens, prospects.function, stance, game, rules, rule, stance.me, 1)
+            uses = max(1.0, stance.turns[stance.me] / TURNS_PER_USE) if rule.when in (COMPLETED, SCORED) else 1.0
+            gain += uses * (_usual_count(prospects, game, rules, rule.counts)[1] + each)
     for index in range(rules.claim_count - rules.terrain_count):
         role = rules.roles[index]
         if role.has_terms and role.figures >> figure & 1 and not rules.figures[figure].meeple:
