@@ -25,7 +25,8 @@ from strategies.traits import traits_of
 WINDOW, TEAM_WINDOW = 3.0, 8.0  # points
 LATE = 5  # tiles' worth of luck that even the last decision has
 GRAIN = 2.0**-10  # every term is a multiple of it, so that the sums are exact in any order and on any CPU
-GAMES, GAMES_A_PROBE, FEW_PROBES = 3.0, 0.12, 8  # what a game with its tosses costs
+GAMES, GAMES_A_PROBE = 3.0, 0.6  # what a game with its tosses costs
+PROBED, FEW_PROBES = 0.2, 8  # the share of tosses, unless the probes are so few
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,11 @@ class Evidence:
 
 def cost(names: Sequence[str]) -> float:
     """Of a game that teaches these weights, in plain games."""
-    probes = len(_probed(names))
-    return GAMES + GAMES_A_PROBE * probes * (5 if probes < FEW_PROBES else 1)
+    return GAMES + GAMES_A_PROBE * len(_probed(names)) * _probing(names)
+
+
+def _probing(names: Sequence[str]) -> float:
+    return PROBED if len(_probed(names)) >= FEW_PROBES else float(bool(_probed(names)))
 
 
 def prepare(match: Match, on_compile: Callable[[], None] = lambda: None) -> None:
@@ -63,9 +67,12 @@ def play(match: Match, names: Sequence[str], seed: int, first_deal: int, deals: 
 
 
 def _evidence(rows: NDArray[np.float64], *, is_race: bool) -> Evidence:
-    """A result is the noisier, the more of the game is left. A race can end at any time."""
+    """A result is the noisier, the more of the game is left. In a race it is large gains that are trusted less."""
     left, gain, chance, played, surprise = rows[:, :5].T
-    trust, spread = np.ones(len(rows)) if is_race else 1 / np.sqrt(left + LATE), np.sqrt(chance * (1 - chance))
+    trust, spread = (
+        1 / np.sqrt(1 + (gain / TEAM_WINDOW) ** 2 if is_race else left + LATE),
+        np.sqrt(chance * (1 - chance)),
+    )
     surprise = _grained(surprise) - _grained(surprise).sum() / max(1, len(rows))
     terms = _grained(np.column_stack([gain, rows[:, 5:]]) * (trust * spread)[:, None])
     effect = _grained(trust * (played - chance) / spread * (surprise - (played - chance) * gain))
@@ -95,6 +102,7 @@ def _begin(lesson: core.Lesson, match: Match, weights: Any, names: Sequence[str]
         len(probed),
     )
     lesson.has_factors = rules.has_mechanisms and any(name in weighting.FACTORS for name in names)
+    lesson.probing, lesson.of_options = _probing(names), bool(options) and not lesson.has_factors
     first, found = 2 * len(options), dict[str, tuple[int, float]]()
     for index, option in enumerate(options):
         lesson.options[index] = compiled(option, rules)

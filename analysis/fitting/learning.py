@@ -163,9 +163,13 @@ def _move(progress: Progress, found: Sequence[tosses.Evidence]) -> None:
     square = sum((evidence.square / evidence.noise for evidence in found), np.zeros_like(found[0].square))
     side = sum((evidence.side / evidence.noise for evidence in found), -square[0] * (progress.scale - 1))
     prior = np.diag([1 / SCALE_DOUBT, *[1 / DOUBT] * len(progress.values)])
-    change = np.linalg.solve(prior + square * (1 + REMEMBERED * progress.rounds), side)
+    precision = prior + square * (1 + REMEMBERED * progress.rounds)
+    change = np.linalg.solve(precision, side)
+    if progress.scale + change[0] < LEAST_SCALE:  # then the weights must account for the rest
+        change[0] = LEAST_SCALE - progress.scale
+        change[1:] = np.linalg.solve(precision[1:, 1:], side[1:] - precision[1:, 0] * change[0])
     errors = np.sqrt(np.diag(np.linalg.inv(prior + square * (1 + progress.rounds))))
-    progress.rounds, progress.scale = progress.rounds + 1, round(max(LEAST_SCALE, progress.scale + float(change[0])), 4)
+    progress.rounds, progress.scale = progress.rounds + 1, round(progress.scale + float(change[0]), 4)
     for name, steps, error in zip(progress.values, change[1:], errors[1:], strict=True):
         dial = weighting.dial_of(name)
         value = min(max(progress.values[name] + steps * dial.step / progress.scale, dial.low), dial.high)

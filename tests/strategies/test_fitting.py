@@ -120,10 +120,10 @@ def test_a_fit_recovers_from_a_planted_bad_weight(sets, name, harm, games):
 
 
 @pytest.mark.slow
-def test_a_buyer_that_holds_its_points_far_too_dear_learns_to_spend_them():
+def test_a_team_that_swaps_its_tile_far_too_readily_learns_not_to():
     rules = rules_of(team=True)
-    miser = roster.reweigh(player("expert", rules), {"point_value": 4.0})
-    assert dict(learner(rules, 4).mend(miser, ["point_value"], 30_000, 1).weights)["point_value"] < 3.5
+    keen = roster.reweigh(player("expert", rules), {"lean.swap-tile": 25.0})
+    assert dict(learner(rules, 4).mend(keen, ["lean.swap-tile"], 12_000, 1).weights)["lean.swap-tile"] < 22
 
 
 def test_refit_is_resumed_and_its_weights_are_stored_with_the_run(run_study, tmp_path, monkeypatch):

@@ -22,7 +22,7 @@ from strategies.core.weights import Weights
 MAX_PROBES, MAX_TOSSES = 256, 512
 MAX_SLOPES = 2 * MAX_OPTIONS + MAX_PROBES + KIND_COUNT * SETTING_COUNT
 TOSSES = 32  # the stream of a deal that they come from
-TOSSED, PROBED, OF_EACH_SORT = 0.8, 0.2, 0.15  # shares: of the decisions, and then of the tosses
+TOSSED, OF_EACH_SORT = 0.8, 0.15  # shares: of the decisions, and then of the tosses
 NEXT_BEST = 2
 LEAST_CHANCE = 0.04  # so that even a gross misjudgement is tried
 WIN = 100.0  # points, in teams
@@ -46,6 +46,8 @@ class Lesson(Record):
     option_count: I64
     probe_count: I64
     has_factors: Flag
+    of_options: Flag  # only moves that differ in an option tell anything
+    probing: F64  # the share of tosses
     count: I64
     stream: Stream
     ranking: Ranking
@@ -124,10 +126,11 @@ def _expected(game: Game, rules: Rules, mind: Mind, value: float) -> float:
 
 @kernel
 def _toss(lesson: Lesson, mind: Mind, game: Game, rules: Rules, space: Workspace) -> int:
-    """The move to play. Where only likings are learned, the other move is one that they bear on."""
-    is_probed = lesson.probe_count > 0 and uniform(lesson.stream) < PROBED * (1 + 4 * (lesson.probe_count < 8))
-    of_options = not (lesson.has_factors or is_probed)
+    """The move to play."""
+    is_probed = uniform(lesson.stream) < lesson.probing
+    of_options = lesson.of_options
     space.wanted = EACH_SORT - 1 if of_options or uniform(lesson.stream) < OF_EACH_SORT else NEXT_BEST
+    space.wanted *= of_options or is_probed or lesson.has_factors
     space.appraising = True
     best = call_by_address(mind.helper, game, rules, mind, space)
     lesson.ranking, space.appraising = space.choice, False

@@ -125,7 +125,7 @@ def made_gain(judge: Judge, chooser: Chooser, game: Game, rules: Rules, move: in
     _finish_turn(judge, chooser, game, rules, things.supplies.prospects.foresight)
     fired, scored = made.ledger.flow.firings > game.ledger.flow.firings, made.count.scorings > game.count.scorings
     for index in range(game.ledger.flow.firings, made.ledger.flow.firings):
-        touched.is_all |= made.ledger.firings[index].sent_home > 0
+        touched.is_all |= made.ledger.firings[index].sent_home > 0 or made.ledger.firings[index].took_title
     touched.first, touched.areas, touched.is_marked = game.count.segments, chooser.trial.areas, judge.is_marked
     touched.watchers = things.supplies.prospects.watches[cell_of(move)].any_tile
     for seat in range(game.players):
