@@ -174,7 +174,8 @@ def find_stirs(stirs: Stirs, things: Things, game: Game, rules: Rules, roles: in
                 feature, flags = game.features[root], stirs.flags[root]
                 brings = marks & stirs.counted[feature.terrain] != 0 and (feature.strength != 0 or flags & RULED != 0)
                 of_tile |= _bit(root) * (brings or (flags & RULED != 0 and feature.terrain != rules.field))
-                is_prize = flags & MARKED != 0 and feature.strength == 0 and figures != 0
+                may_pay = flags & MARKED != 0 or stirs.claims >> feature.terrain & 1 != 0
+                is_prize = may_pay and feature.strength == 0 and figures != 0
                 of_figure |= _bit(root) * (is_prize or flags & HELPED != 0)
             for watcher in bits(things.supplies.prospects.watches[slot].this_tile):
                 of_tile |= _bit(-1 - watcher)

@@ -94,10 +94,11 @@ def _key_of_spot(stirs: Stirs, chooser: Chooser, rules: Rules, move: int, slot: 
     is_noticed |= spot >= ROLE_SPOT and stirs.claims < 0
     if spot < ROLE_SPOT:
         forecast = after(board.features, ON_TRIAL + spot - SEGMENT_SPOT)
-        leads, is_noticed = forecast.leads, is_noticed or stirs.claims >> forecast.feature.terrain & 1 != 0
+        leads, may_pay = forecast.leads, stirs.claims >> forecast.feature.terrain & 1 != 0
+        is_noticed |= may_pay
         for port in bits(leads):
             root = board.frontier.holes[slot].around.roots[port]
-            if stirs.flags[root] & MARKED or (is_special and port == lowest(leads)):
+            if stirs.flags[root] & MARKED or ((is_special or may_pay) and port == lowest(leads)):
                 is_noticed, thing = True, thing + root
     return mix(((thing or -spot) << 4 | figure * is_special) << 16 | (slot + 1) * by_cell) | 1 if is_noticed else 0
 
