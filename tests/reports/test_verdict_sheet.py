@@ -103,7 +103,7 @@ def test_a_tuned_task_shows_only_the_numbers_that_move(settings, shown):
 @pytest.mark.slow
 def test_a_what_if_is_drawn_among_the_precedents(run_study):
     variants = {"plain": {"role.beekeeper.figure": "meeple"}, "rich": {"role.beekeeper.points": 30}}
-    options = {"focus": ["beekeeper"], "games": 2400, "calibrate": False, "players": 2}
+    options = {"focus": ["beekeeper"], "games": 2400, "calibrate": False, "players": 3}
     report = studies.report_on(run_study("tiles", variants=variants, **options)[1])
     rows = {row.name: row for row in report.rows}
     assert rows["rich"].detail == "beekeeper points in play 2 → 30; points at the end stay 2"
