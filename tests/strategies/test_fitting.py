@@ -66,6 +66,12 @@ def test_a_weight_has_slopes_only_where_it_bears_on_a_move(sets, teaches, idle):
     assert (np.diag(found.square)[1:] > 0).tolist() == [True] * len(teaches) + [False] * len(idle)
 
 
+def test_the_slopes_of_the_forecast_are_the_same_whether_or_not_the_function_is_learned_too():
+    match = match_of(rules_of(("base", "watchtowers")), "expert")
+    alone, both = (tosses.play(match, (*FEW, *more), 1, 0, 2) for more in ((), ("learned.finish.likely",)))
+    assert alone.square.tolist() == both.square[:-1, :-1].tolist()
+
+
 @pytest.mark.parametrize(("team", "seats"), [(False, 2), (False, 3), (True, 4)])
 def test_a_fit_resumes_from_any_round_to_the_same_weights(team, seats):
     rules, states = rules_of(team=team), []

@@ -95,6 +95,7 @@ def _note_inputs(
     """Add the inputs of the learned function, on the table that one of the two moves leaves."""
     lesson.mind, space.explained = mind, move + 1
     call_by_address(mind.helper, game, rules, lesson.mind, space)
+    space.explained = 0
     inputs, first = space.scratch.under_rules.judge.things.supplies.prospects.function.inputs, 2 * lesson.option_count
     for kind in range(KIND_COUNT):
         for index in range(SETTING_COUNT):
@@ -153,7 +154,7 @@ def _toss(lesson: Lesson, mind: Mind, game: Game, rules: Rules, space: Workspace
             if lesson.has_factors and is_on_table:
                 _note_inputs(lesson, mind, game, rules, space, other if side else best, 2.0 * side - 1.0)
         best, lesson.count = other if row.played else best, lesson.count + 1
-    space.wanted = space.explained = 0
+    space.wanted = 0
     return best
 
 
