@@ -14,15 +14,10 @@ def has_buyer(player: Player) -> bool:
     return POINT_VALUE in dict(player.weights) and player.brain in ("expert", "search")
 
 
-def point_value(player: Player) -> float:
-    return dict(player.weights)[POINT_VALUE]
-
-
 def adapted(lab: Lab, setup: Setup, games: int) -> tuple[Player, ...]:
     """The buyer changes only if its value of a point is clearly wrong at these prices."""
     buyer, stream = setup.players[0], setup.stream + FITTING_STREAMS
     if games < FEWEST_GAMES or not has_buyer(buyer) or set(setup.players) != {buyer}:
         return setup.players
-    return (lab.refit("buyer", setup.rules, buyer, games=games, stream=stream, only=[POINT_VALUE]),) * len(
-        setup.players
-    )
+    mended = lab.refit("buyer", setup.rules, buyer, games=games, stream=stream, only=[POINT_VALUE])
+    return (mended,) * len(setup.players)
