@@ -6,11 +6,14 @@ Sides are 0 to 3 clockwise from north. Half-edges are 0 to 7 clockwise from the 
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
+from sim.model_parts import ALL, Near, Things
 from sim.model_parts import Count as Count
 from sim.model_parts import Named as Named
-from sim.model_parts import Near, Things
 from sim.model_parts import Part as Part
 from sim.model_parts import Stage as Stage
+from sim.model_rules import FOLLOWER
+from sim.model_rules import Bag as Bag
+from sim.model_rules import Piece as Piece
 from sim.model_rules import Rule as Rule
 from sim.model_rules import Token as Token
 
@@ -21,7 +24,7 @@ class Terrain(Named):
     """An `area` fills its sides, as a city does. A `line` has a field on either hand. There is one `field`."""
 
     form: Literal["area", "line", "field"]
-    matches: str = ""  # another terrain of this form that it may lie against; each feature ends there
+    matches: str = ""  # another terrain of this form that it may lie against, or ALL for any; each feature ends there
     role: str = ""  # what a figure on it is called; empty where it cannot be claimed
     points: int = 0  # per tile when finished
     end_points: int = 0  # per tile at the end; for the field, per finished bordering feature of `counts`
@@ -29,6 +32,8 @@ class Terrain(Named):
     flows: bool = False  # the river, which the river pile must continue
     colour: str = ""
     needs_room: bool = False  # in place of the rule on bends; a river that forks always does
+    holders: Literal["most", "sole", "all"] = "most"  # whom a feature pays; with `sole` a tie pays nobody
+    tie_break: Things | None = None  # of those who tie, only they hold it whose best follower there counts most
 
 
 class Marking(Named):
@@ -50,6 +55,7 @@ class Marking(Named):
     field_factor: int = 1  # its finished city counts as so many for a field
     never_joins: tuple[str, ...] = ()
     never_finished: bool = False
+    bans_finishing: bool = False  # no tile may finish its feature
     no_figure: bool = False  # none may be put on its tile
     max_near: Near | None = None
     min_near: Near | None = None
@@ -79,6 +85,9 @@ class Tile(Named):
     group: str = ""  # tiles that studies take out together
     dealt_as: str = ""  # the id whose place in every deal it takes; a twin names the tile that it replaces
     order: int = 0  # within its pile, tiles of a lower order are drawn first
+    after: tuple[str, ...] = ()  # markings: it is not drawn until a tile with one has been laid
+    held: int = 0  # by each player from the start, to be laid in place of a draw
+    in_hole: bool = False  # it goes only where there is a tile on all four sides
 
     @property
     def rank(self) -> tuple[bool, bool, int]:
@@ -103,6 +112,9 @@ class Figure(Named):
     factor: float = 1.0
     end_factor: float | None = None
     only_owner: bool = False  # those four change the pay of no other holder
+    occupies: bool = False  # a helper that makes its feature occupied
+    stays: bool = False  # a helper that never leaves the map
+    spared_by: tuple[str, ...] = ()  # rules that neither put it, send it home, nor put a piece beside it
 
     @property
     def is_helper(self) -> bool:
@@ -117,7 +129,7 @@ class Figure(Named):
 
     @property
     def has_mechanisms(self) -> bool:
-        return self.is_special or self.differs_in("second", *MODIFIERS)
+        return self.is_special or self.differs_in("second", "occupies", "stays", *MODIFIERS)
 
 
 class Role(Named):
@@ -133,6 +145,7 @@ class Role(Named):
     stages: tuple[Stage, ...] = ()
     end: Count | None = None
     inner_pays_once: bool = False  # having stayed, it counts at the end only where its next stage would
+    by_rule: bool = False  # only a rule that names it puts a figure there
 
     @property
     def counts(self) -> tuple[Count, ...]:
@@ -215,6 +228,9 @@ class RuleSet(Part):
     players: tuple[int, ...] = ()  # the numbers of players that its sets are for, if they say
     titles: tuple[tuple[str, str], ...] = ()  # a set file's `name`, by its id and by its entry in `sets`
     start_is_ordinary: bool = False  # it is no set's own start tile, so if replaced it goes into the pile
+    pieces: tuple[Piece, ...] = ()
+    bags: tuple[Bag, ...] = ()
+    hand: int = 1  # the tiles from which a player chooses
 
     def with_looks_of(self, other: "RuleSet | None") -> "RuleSet":
         """With the pictures and titles of other rules, or with none. They make no difference to a game."""
@@ -239,8 +255,13 @@ class RuleSet(Part):
         """Whether a game needs more than laying, claiming, and the plain scoring of features and roles."""
         return (
             bool(self.rules or self.tokens)
+            or any(tile.held for tile in self.tiles)
+            or any(terrain.differs_in("holders", "tie_break") for terrain in self.terrains)
             or any(figure.has_mechanisms for figure in self.figures)
-            or any(marking.differs_in("field_factor", "never_finished", *MODIFIERS) for marking in self.markings)
+            or any(
+                marking.differs_in("field_factor", "never_finished", "bans_finishing", *MODIFIERS)
+                for marking in self.markings
+            )
             or not all(count.is_plain for role in self.roles for count in role.counts)
         )
 
@@ -261,6 +282,7 @@ class RuleSet(Part):
             yield from (term for count in role.counts for term in (count, *count.plus))
         yield from (count for rule in self.rules for count in rule.counts)
         yield from (figure.counted_strength for figure in self.figures if figure.counted_strength)
+        yield from (terrain.tie_break for terrain in self.terrains if terrain.tie_break)
         yield from (near.things(m.id) for m in self.markings for near in (m.max_near, m.min_near) if near)
         yield from (task.count for task in self.tasks if task.count and self.team)
 
@@ -270,12 +292,13 @@ class RuleSet(Part):
         names.update(name for role in self.roles for name in role.stands_on)
         names.update(name for rule in self.rules for name in (*rule.of, *rule.at, *rule.not_at))
         names.update(name for marking in self.markings for name in marking.never_joins)
+        names.update(name for tile in self.tiles for name in tile.after)
         return names | {name for task in self.tasks if self.team for name in task.markings}
 
     @property
     def read_markings(self) -> frozenset[str]:
         """The markings that some rule in play reads. The others make no difference to a game."""
-        limits = ("object", "never_joins", "never_finished", "no_figure", "max_near", "min_near")
+        limits = ("object", "never_joins", "never_finished", "bans_finishing", "no_figure", "max_near", "min_near")
         read = self.names_used() | {m.id for m in self.markings if m.changes_pay or m.differs_in(*limits)}
         return self.printed_as(read & {marking.id for marking in self.markings})
 
@@ -289,6 +312,27 @@ class RuleSet(Part):
             or figure.id in role.other_figures
             or (figure.meeple and not figure.terrains if for_meeples else figure.id == role.figure)
         )
+
+    def roles_for(self, figure: Figure) -> tuple[Role, ...]:
+        return tuple(role for role in self.roles if figure in self.figures_for(role))
+
+    def goes_on(self, figure: Figure, terrain: str) -> bool:
+        """A figure without any place of its own goes wherever a rule puts it."""
+        return terrain in figure.terrains if figure.terrains else figure.meeple or not self.roles_for(figure)
+
+    def pieces_put(self, rule: Rule) -> tuple[Piece, ...]:
+        """Those that a rule puts, walks or removes."""
+        return tuple(piece for piece in self.pieces if piece.id in rule.moved)
+
+    def figures_put(self, rule: Rule) -> tuple[Figure, ...]:
+        named = (f for f in self.figures if f.id in rule.put or (FOLLOWER in rule.put and not f.is_helper))
+        return () if self.pieces_put(rule) else tuple(figure for figure in named if rule.id not in figure.spared_by)
+
+    def subjects_of(self, rule: Rule) -> tuple[str, ...]:
+        """The names under its `of`, with ALL spelt out."""
+        if ALL not in rule.of:
+            return rule.of
+        return (*(t.id for t in self.terrains if t.role), *(role.id for role in self.roles if role.counts))
 
     @property
     def role_ids(self) -> tuple[str, ...]:

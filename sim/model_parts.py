@@ -19,7 +19,8 @@ PATTERNS = {
 }
 PLAIN_WHERES, PLAIN_WHATS = ("3x3", "ring", "5x5", "field", "roads"), ("tiles", "markings", "finished", "unfinished")
 FEATURE_WHATS = ("finished", "unfinished", "features")
-ALL = "all"  # among figures: those without strength too
+ALL = "all"  # among figures: those without strength too. Under `of`: all that can score
+ROLL = "roll"
 
 
 class Part(BaseModel):
@@ -51,6 +52,8 @@ class Scope(Part):
     figures: tuple[str, ...] = ()  # kinds and roles; none means every follower
     whose: Whose = "anyone"
     waiting: bool = False  # only figures on something that can yet be finished
+    reach: int | str = 0  # in cells from the centre: a number, ROLL, or a piece, for as many as lie there; 0 for any
+    exactly: bool = False  # only at that distance
 
     @property
     def cells(self) -> tuple[tuple[int, int], ...]:
@@ -70,10 +73,13 @@ class Scope(Part):
 class Things(Scope):
     """What is counted. Without `what`, the count is 1."""
 
-    what: Literal["tiles", "markings", "finished", "unfinished", "features", "figures", "tokens", ""] = ""
+    what: Literal[
+        "tiles", "markings", "finished", "unfinished", "features", "figures", "tokens", "pieces", "fed", ""
+    ] = ""
     markings: tuple[str, ...] = ()  # for what = markings
     terrain: str = ""  # of features, the city if it is empty; other things must have it
     token: str = ""
+    pieces: tuple[str, ...] = ()
     for_every: int = 1  # so many things count as one
     up_to: int = 0  # 0 for any number
 
@@ -105,7 +111,7 @@ class Count(Things):
     @property
     def is_plain(self) -> bool:
         """Whether it needs only the words that the players' forecast knows."""
-        further = {*Scope.model_fields, "token", "for_every", "up_to", "plus"} - {"where"}
+        further = {*Scope.model_fields, "token", "pieces", "for_every", "up_to", "plus"} - {"where"}
         return self.where in PLAIN_WHERES and self.what in PLAIN_WHATS and not self.differs_in(*further)
 
 

@@ -1,5 +1,6 @@
 """Counts, rules on events, tokens and limits as the compiled code reads them."""
 
+import hashlib
 from collections.abc import Iterable
 from typing import get_args
 
@@ -7,9 +8,9 @@ from sim import model
 from sim.core import layout
 from sim.core import rule_layout as rows
 from sim.core.layout import NONE
-from sim.limits import MAX_FIGURES, MAX_PLAYERS, MAX_RULE_POINTS
+from sim.limits import MAX_PLAYERS, MAX_RULE_POINTS, MIN_PLAYERS
 from sim.model import RuleSet
-from sim.model_parts import ALL, FEATURE_WHATS, Condition, Count, Near, Part, Term, Things
+from sim.model_parts import ALL, FEATURE_WHATS, ROLL, Condition, Count, Near, Part, Term, Things
 from sim.model_rules import WHO, Rule
 from sim.tile_tables import mask
 
@@ -20,7 +21,8 @@ _WHERES = {
 }  # fmt: skip
 _WHATS = {
     "": rows.ONCE, "tiles": rows.EACH_TILE, "markings": rows.EACH_MARKING, "figures": rows.EACH_FIGURE,
-    "tokens": rows.EACH_TOKEN, **dict.fromkeys(FEATURE_WHATS, rows.EACH_FEATURE),
+    "tokens": rows.EACH_TOKEN, "pieces": rows.EACH_PIECE, "fed": rows.EACH_FED,
+    **dict.fromkeys(FEATURE_WHATS, rows.EACH_FEATURE),
 }  # fmt: skip
 _DIRECTIONS: dict[object, int] = {"lines": 0b1111, "row": 0b1010, "column": 0b0101}
 _STATES = {"finished": rows.DONE, "unfinished": rows.OPEN}
@@ -29,6 +31,11 @@ _STATES = {"finished": rows.DONE, "unfinished": rows.OPEN}
 def word(part: Part, field: str) -> int:
     """The number of a part's word among those that its field allows."""
     return get_args(type(part).model_fields[field].annotation).index(getattr(part, field))
+
+
+def key_of(text: str) -> int:
+    """For a random stream that must not depend on what else the rules have."""
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], "little", signed=True)
 
 
 def index_in(parts: Iterable[model.Named], name: str) -> int:
@@ -44,7 +51,7 @@ def markings_mask(rules: RuleSet, names: Iterable[str]) -> int:
     return mask_of(rules.markings, rules.printed_as(names))
 
 
-def modifier(part: model.Marking | model.Figure) -> rows.Modifier:
+def modifier(part: model.Marking | model.Figure | model.Piece) -> rows.Modifier:
     end_factor = part.factor if part.end_factor is None else part.end_factor
     return rows.Modifier(part.add_rate, part.end_add_rate, part.factor, end_factor)
 
@@ -53,7 +60,7 @@ ANY_SIZE = 2**15 - 1  # a field's `tiles` are its segments, so they may outnumbe
 
 
 def _case(row: rows.Term, things: Things) -> int:
-    if things.quadrant:
+    if things.quadrant or things.reach:
         return rows.GENERAL
     if row.where == rows.CELLS and row.what in (rows.EACH_TILE, rows.EACH_MARKING):
         return rows.IN_CELLS
@@ -90,6 +97,12 @@ class RuleCompiler:
         row.across_gaps, row.waiting, row.surrounded = things.across_gaps, things.waiting, things.surrounded
         row.markings, row.origin = markings_mask(rules, things.markings), markings_mask(rules, things.origin)
         row.having, row.without = self._names(things.required), self._names(things.without)
+        row.pieces, row.exactly = mask_of(rules.pieces, things.pieces), things.exactly
+        if isinstance(things.reach, int):
+            row.reach_by, row.reach = rows.BY_NUMBER * bool(things.reach), things.reach
+        else:
+            row.reach_by = rows.BY_ROLL if things.reach == ROLL else rows.BY_PILE
+            row.reach = index_in(rules.pieces, things.reach)
         row.for_every, row.up_to = things.for_every, things.up_to or MAX_RULE_POINTS
         if isinstance(things, Term | Count):
             row.points = things.points
@@ -116,20 +129,23 @@ class RuleCompiler:
 
         With no kind named, followers are meant, and also helpers in the roles that are named or are among `subjects`.
         """
-        rules, named = self.rules, set(names)
+        rules, beside = self.rules, {piece.id for piece in self.rules.pieces if piece.is_beside}.intersection(names)
+        named = set(names) - beside
         kinds = -1 if ALL in named else mask_of(rules.figures, named)
         roles = named - {figure.id for figure in rules.figures}
         claims = [terrain.role for terrain in rules.terrains] + [role.id for role in rules.roles]
         claimed = mask(index for index, claim in enumerate(claims) if claim in roles)
         any_kind = 0 if kinds else mask_of(rules.roles, [*roles, *subjects]) << len(rules.terrains)
-        return rows.FigureNames(kinds or self.tables.followers, claimed or -1, any_kind)
+        return rows.FigureNames(kinds or self.tables.followers, claimed or -1, any_kind, mask_of(rules.pieces, beside))
 
     def fill(self) -> None:
         tables, rules = self.tables, self.rules
         tables.rule_count, tables.token_count = len(rules.rules), len(rules.tokens)
         for index, token in enumerate(rules.tokens):
             row = tables.tokens[index]
-            row.start, row.supply = token.start * token.enabled, token.supply or MAX_RULE_POINTS
+            row.supply, row.each = token.supply or MAX_RULE_POINTS, token.each
+            for players in range(MIN_PLAYERS, MAX_PLAYERS + 1):
+                row.start[players] = token.start_with(players)
             row.points, row.most, row.steps = token.points or 0, token.most or 0, len(token.scale)
             for step, points in enumerate(token.scale):
                 row.scale[step] = points
@@ -147,7 +163,7 @@ class RuleCompiler:
             if marking.min_near:
                 self._fill_limits(marking.id, marking.min_near, "at_least")
 
-    def _token_in_play(self, name: str) -> int:
+    def token_in_play(self, name: str) -> int:
         index = index_in(self.rules.tokens, name)
         return index if index != NONE and self.rules.tokens[index].enabled else NONE
 
@@ -155,28 +171,25 @@ class RuleCompiler:
         """Under `of` a name is a role before it is a marking, and under `at` a marking before anything else."""
         rules, roles = self.rules, {role.id for role in self.rules.roles}
         row.when, row.late, row.limit, row.once_a_turn = word(rule, "when"), rule.late, rule.limit, rule.once_a_turn
-        terrains = [terrain.id for terrain in rules.terrains if terrain.role in rule.of]
-        row.of = self._names([*terrains, *(name for name in rule.of if name not in roles or rule.when == "laid")])
-        row.of_roles, row.has_subject = mask_of(rules.roles, rule.of), bool(rule.of)
+        of = rules.subjects_of(rule)
+        terrains = [terrain.id for terrain in rules.terrains if terrain.role in of]
+        row.of = self._names([*terrains, *(name for name in of if name not in roles or rule.when == "laid")])
+        row.of_roles, row.has_subject = mask_of(rules.roles, of), bool(of)
         figures = set(rule.at) - {marking.id for marking in rules.markings}
+        pieces = figures.intersection(piece.id for piece in rules.pieces if not piece.is_beside)
+        row.at_pieces, figures = mask_of(rules.pieces, pieces), figures - pieces
         row.at_markings, row.not_at = markings_mask(rules, rule.at), markings_mask(rules, rule.not_at)
         housed = [role.id for role in rules.roles if markings_mask(rules, role.stands_on) & row.of.markings]
-        row.at_figure, row.at_figures = bool(figures), self._figures(figures, [*rule.of, *housed])
+        row.at_figure, row.at_figures = bool(figures), self._figures(figures, [*of, *housed])
         row.who = WHO.index(rule.who) if rule.who in WHO else rows.TOKEN_HOLDERS
         row.holders_of = index_in(rules.tokens, rule.who)
         row.most_of = self.term(rule.contest) if rule.who == "most" else NONE
         row.counts, row.conditions = self.span(rule.terms), self.span(rule.only_if)
 
     def _fill_effects(self, row: rows.Rule, rule: Rule) -> None:
-        row.gain, row.record, row.take = map(self._token_in_play, (rule.gain, rule.record, rule.take))
+        row.gain, row.record, row.take = map(self.token_in_play, (rule.gain, rule.record, rule.take))
         row.amount, row.turn, row.repeats = rule.amount, word(rule, "turn"), rule.repeats
-        row.home, row.may, row.instead_of_figure = NONE, rule.may, rule.instead_of_figure
-        if rule.home:
-            row.home = self.term(rule.home.things)
-            on_own_feature = (rule.home.things.where, rule.home.things.whose) == ("feature", "own")
-            for_a_holder = rule.who in ("most", *(token.id for token in self.rules.tokens))
-            row.needs_figure = rule.may and on_own_feature and not for_a_holder
-            row.how_many = MAX_PLAYERS * MAX_FIGURES if rule.home.how_many == "all" else rule.home.how_many
+        row.scores, row.sets_rate, row.rate = rule.score, rule.score_rate is not None, rule.score_rate or 0
 
     def _fill_limits(self, marking: str, near: Near, bound: str) -> None:
         things = near.things(marking)

@@ -1,6 +1,5 @@
 """From a rule set to the tables that the compiled code reads. Rows keep the order that they have in the rule set."""
 
-import hashlib
 from collections import Counter
 from functools import lru_cache
 
@@ -11,9 +10,10 @@ from sim.core.laying import things_on
 from sim.core.layout import KEPT_RATE, NONE, UNCOUNTED_FOLLOWER
 from sim.core.places import has_any
 from sim.core.rule_layout import EACH_MARKING
+from sim.errand_tables import fill_errands
 from sim.model import MODIFIERS, RuleSet
 from sim.model_parts import PLAIN_WHATS, PLAIN_WHERES
-from sim.rule_tables import RuleCompiler, index_in, markings_mask, mask_of, modifier, word
+from sim.rule_tables import RuleCompiler, index_in, key_of, markings_mask, mask_of, modifier, word
 from sim.task_tables import fill_measure
 from sim.tile_tables import TileCompiler, foes_of, mask
 
@@ -58,6 +58,8 @@ def compile_rules(rules: RuleSet) -> layout.Rules:
     for index, role in enumerate(rules.roles):
         _fill_role(tables.roles[index], counts, role)
     counts.fill()
+    fill_errands(counts)
+    _fill_holders(counts)
     compiler = TileCompiler(rules)
     for index, tile in enumerate(rules.tiles):
         compiler.fill(tables.kinds[index], tile)
@@ -69,10 +71,6 @@ def compile_rules(rules: RuleSet) -> layout.Rules:
     return tables
 
 
-def _key(text: str) -> int:
-    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], "little", signed=True)
-
-
 def _fill_terrains(tables: layout.Rules, rules: RuleSet) -> None:
     for index, terrain in enumerate(rules.terrains):
         row = tables.terrains[index]
@@ -81,6 +79,13 @@ def _fill_terrains(tables: layout.Rules, rules: RuleSet) -> None:
         tables.claimed_terrains |= bool(terrain.role) << index
         if terrain.form == "field":
             tables.field = index
+
+
+def _fill_holders(counts: RuleCompiler) -> None:
+    for index, terrain in enumerate(counts.rules.terrains):
+        row = counts.tables.terrains[index]
+        row.holders, row.tie_break = word(terrain, "holders"), counts.span(filter(None, [terrain.tie_break]))
+        counts.tables.settling |= terrain.differs_in("holders", "tie_break") << index
 
 
 def _fill_markings(tables: layout.Rules, rules: RuleSet) -> None:
@@ -94,6 +99,7 @@ def _fill_markings(tables: layout.Rules, rules: RuleSet) -> None:
         tables.modifying_markings |= marking.differs_in(*MODIFIERS) << index
         tables.field_markings |= (marking.field_factor != 1) << index
         tables.endless_markings |= marking.never_finished << index
+        tables.banning_markings |= marking.bans_finishing << index
         tables.has_foes |= bool(marking.never_joins)
 
 
@@ -101,6 +107,7 @@ def _fill_figures(tables: layout.Rules, counts: RuleCompiler) -> None:
     rules = counts.rules
     tables.figure_kind_count = len(rules.figures)
     tables.followers = mask(index for index, figure in enumerate(rules.figures) if not figure.is_helper)
+    tables.helpers = mask(index for index, figure in enumerate(rules.figures) if figure.is_helper)
     spare_strength = 255 - sum(figure.count * figure.strength for figure in rules.figures)
     counted = sum(figure.count for figure in rules.figures if figure.counted_strength)
     for index, figure in enumerate(rules.figures):
@@ -108,6 +115,8 @@ def _fill_figures(tables: layout.Rules, counts: RuleCompiler) -> None:
         row.count, row.strength, row.meeple, row.recall = figure.count, figure.strength, figure.meeple, figure.recall
         row.beside_own, row.may_join, row.only_owner = figure.beside_own, figure.may_join, figure.only_owner
         row.terrains, row.modifier = mask_of(rules.terrains, figure.terrains) or -figure.meeple, modifier(figure)
+        row.stays, row.presence = figure.stays, UNCOUNTED_FOLLOWER * figure.occupies
+        row.is_placeless = not (row.terrains or rules.roles_for(figure))
         if figure.counted_strength:
             row.counted, row.presence = counts.span([figure.counted_strength]), UNCOUNTED_FOLLOWER
             row.most_counted = min(spare_strength // max(counted, 1), 127)
@@ -168,8 +177,9 @@ def _fill_limits(tables: layout.Rules, kind: layout.Kind) -> None:
     own = [limits[index][1] for index in bits(kind.under_limits | kind.counted_by_limits)]
     called = (tables.rules[n].at_markings | tables.rules[n].not_at for n in range(tables.rule_count))
     kind.is_marked = any(kind.marks & marks for marks in (*called, *(a.markings | b.markings for a, b in limits)))
-    kind.is_limited = bool(own) or kind.needs_room or tables.has_foes
-    if not (kind.needs_room or tables.has_foes or any(term.at_least or term.what != EACH_MARKING for term in own)):
+    is_bound = kind.needs_room or kind.needs_hole or tables.has_foes or tables.banning_markings | tables.banning_pieces
+    kind.is_limited = bool(own or is_bound or kind.shapes[0].wild)
+    if not (is_bound or any(term.at_least or term.what != EACH_MARKING for term in own)):
         cells = (term.cells[n] for term in own for n in range(term.cell_count))
         kind.limit_reach = max((max(abs(cell.x), abs(cell.y)) for cell in cells), default=0)
 
@@ -180,12 +190,18 @@ def _fill_deck(tables: layout.Rules, rules: RuleSet) -> None:
     tables.start = index_in(rules.tiles, rules.start)
     piles = {rank: pile for pile, rank in enumerate(sorted({tile.rank for tile in rules.tiles}))}
     tables.pile_count, tables.pile_bits = len(piles), ((len(piles) - 1) // PILES_IN_A_KEY).bit_length()
+    tables.tiles_in_hand = rules.hand * (rules.hand > 1)
     for index, tile in enumerate(rules.tiles):
-        name = tile.dealt_as or tile.id
+        name, kind = tile.dealt_as or tile.id, tables.kinds[index]
+        kind.pile, kind.waits_for = piles[tile.rank], markings_mask(rules, tile.after)
+        tables.has_waiting_tiles |= bool(tile.after)
+        if tile.held:
+            tables.held_kinds[tables.held_kind_count], tables.held_copies[tables.held_kind_count] = index, tile.held
+            tables.held_kind_count += 1
         tables.deck[index] = max(tile.copies - taken_out[tile.id], 0)
         tables.river_count += tables.deck[index] if tile.pile == "river" else 0
         for _ in range(tables.deck[index]):
-            tables.copies[tables.copy_count] = layout.Copy(_key(f"{name} {dealt[name]}"), index, piles[tile.rank])
+            tables.copies[tables.copy_count] = layout.Copy(key_of(f"{name} {dealt[name]}"), index, piles[tile.rank])
             tables.copy_count += 1
             dealt[name] += 1
 
@@ -221,7 +237,7 @@ def _action_claims(rules: RuleSet, action: model.Action) -> int:
 
 
 def _fill_task(row: layout.Task, rules: RuleSet, task: model.Task) -> None:
-    row.key, row.measure, row.scored = _key(task.id), word(task, "measure"), task.kind == "scored"
+    row.key, row.measure, row.scored = key_of(task.id), word(task, "measure"), task.kind == "scored"
     row.points, row.bonus, row.threshold = task.points, task.bonus, 1 if task.shape else task.threshold
     row.size, row.min_tiles, row.own, row.lead = task.size, task.min_tiles, task.own, task.lead
     row.min_size = task.min_size

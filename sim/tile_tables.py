@@ -8,6 +8,9 @@ from sim.core.jit import bits
 from sim.core.layout import NONE
 from sim.core.rule_state import ON_TILE
 from sim.model import MODIFIERS, Marking, Role, RuleSet, Segment, Tile
+from sim.model_parts import ALL
+
+NEVER_CLOSED = 16  # more ends than neighbours can take from a segment
 
 
 def mask(places: Iterable[int]) -> int:
@@ -30,11 +33,13 @@ def _facing_markings(rules: RuleSet) -> frozenset[str] | None:
     markings = {marking.id for marking in rules.markings}
     for rule in (rule for rule in rules.rules if any(count.is_lopsided for count in rule.counts)):
         named = rule.at or (rule.of if rule.when == "laid" else ())
+        named = () if rule.walk else named
         centres.append(named if set(named) <= markings else ())
     for marking in rules.markings:
         nears = [near for near in (marking.max_near, marking.min_near) if near and near.things("").is_lopsided]
         centres += [(marking.id, *near.markings) for near in nears]
     others = [figure.counted_strength for figure in rules.figures] + [task.count for task in rules.tasks]
+    others += [terrain.tie_break for terrain in rules.terrains]
     if not all(centres) or any(count and count.is_lopsided for count in others):
         return None
     return rules.printed_as(names.union(*centres))
@@ -74,8 +79,10 @@ class TileCompiler:
         printed = [self.rules.markings[index] for index in bits(kind.marks)]
         if self.facing is None or any(marking.id in self.facing for marking in printed):
             kind.rotations = 4
-        kind.offered = kind.claimable
-        if any(rule.no_figure for marking in printed for rule in self._rules_of(marking.id)):
+        kind.offered, kind.is_held, kind.needs_hole = kind.claimable, tile.held > 0 and not tile.copies, tile.in_hole
+        kind.roles = kind.all_roles & ~mask(index for index, role in enumerate(self.rules.roles) if role.by_rule)
+        kind.bars_figures = any(rule.no_figure for marking in printed for rule in self._rules_of(marking.id))
+        if kind.bars_figures:
             kind.offered = kind.roles = 0
         kind.is_intricate = (
             kind.segment_count > USUAL_SEGMENTS
@@ -92,6 +99,9 @@ class TileCompiler:
         return self.terrains[segment.terrain].form
 
     def _edge(self, terrain: str) -> int:
+        """0 fits any."""
+        if self.terrains[terrain].matches == ALL:
+            return 0
         for _ in self.terrains:
             terrain = self.terrains[terrain].matches or terrain
         return 1 + self.terrain_index[terrain]
@@ -132,6 +142,7 @@ class TileCompiler:
                 shape.at[port] = at.get(port, at[middle])
             shape.edges[side] = self._edge(tile.segments[at[middle]].terrain)
             shape.pattern |= shape.edges[side] << 4 * side
+            shape.wild |= 15 * (shape.edges[side] == 0) << 4 * side
         shape.joining = mask(joining)
         for port in joining:
             shape.ports[at[port]] |= 1 << port
@@ -147,6 +158,7 @@ class TileCompiler:
         feature.tiles = feature.length = 1
         feature.terrain = self.terrain_index[segment.terrain]
         feature.open = kind.shapes[0].ports[index].bit_count() + is_field
+        feature.open += NEVER_CLOSED * (self.terrains[segment.terrain].matches == ALL)
         feature.doubled = not is_field and sum(other.terrain == segment.terrain for other in tile.segments) > 1
         for name in self._own_markings(tile, segment):
             for marking in self._rules_of(name):
@@ -172,7 +184,7 @@ class TileCompiler:
         feature.open += marking.never_finished
         if (
             pays_once
-            or marking.differs_in("rate", "end_rate", "field_factor", "never_finished", *MODIFIERS)
+            or marking.differs_in("rate", "end_rate", "field_factor", "never_finished", "bans_finishing", *MODIFIERS)
             or foes_of(self.rules, marking)
         ):
             feature.special |= 1 << self.marking_index[marking.id]
@@ -199,7 +211,7 @@ class TileCompiler:
         fields = [i for i, segment in enumerate(tile.segments) if self._form(segment) == "field"]
         roads = [i for i, segment in enumerate(tile.segments) if segment.terrain == role.roads]
         if place or (fields and not role.stands_on):
-            kind.roles |= 1 << index
+            kind.all_roles |= 1 << index
         kind.role_place[index] = self.marking_index[name] if place else NONE
         kind.role_building[index] = self.marking_index[place] if place else NONE
         kind.role_field[index] = ([i for i in fields if place in tile.segments[i].markings] or fields or [NONE])[0]

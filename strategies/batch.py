@@ -24,7 +24,7 @@ from strategies.rows import schema
 
 __all__ = ["ENGINE", "cost", "needs_processes", "play", "prepare", "schema"]
 
-ENGINE = 4  # raise it whenever the same match, seed and deal would give another game
+ENGINE = 5  # raise it whenever the same match, seed and deal would give another game
 PLAYED_ON = 3.5  # the cost of a team game that goes on to the last tile, against one that ends on tasks
 DETAILS = {"roles": journal.ROLES, "draws": journal.DRAWS, "story": journal.STORY}
 

@@ -53,6 +53,9 @@ class Player(Part):
     ignores_tasks: bool = False
     start_points: int = 0
     barred_figures: tuple[str, ...] = ()
+    barred_rules: tuple[str, ...] = ()  # that it may decline
+    barred_tiles: tuple[str, ...] = ()  # that it holds
+    aimless: bool = False  # it makes the choices that rules give, and that of a held tile, at random
 
 
 class Match(Part):

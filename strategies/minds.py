@@ -15,7 +15,7 @@ from strategies.core.mind import RANDOM, Mind
 from strategies.core.players import entries
 from strategies.core.players.workspace import Workspace
 from strategies.lineup import Player
-from strategies.options import LEAN, LIKE
+from strategies.options import LEAN, LIKE, ids_of
 from strategies.traits import traits_of
 
 STAYS = {"free": STAY_FREE, "always": STAY_ALWAYS, "never": STAY_NEVER}
@@ -36,6 +36,8 @@ def limits_of(player: Player, rules: RuleSet) -> Limits:
         barred_claims=mask(i for i, name in enumerate(claim_names(rules)) if name in player.barred_roles),
         barred_actions=mask(i for i, action in enumerate(rules.actions) if action.id in player.barred_actions),
         barred_figures=mask(i for i, figure in enumerate(rules.figures) if figure.id in player.barred_figures),
+        barred_rules=mask(i for i, rule in enumerate(rules.rules) if rule.id in player.barred_rules and rule.may),
+        barred_tiles=mask(i for i, name in enumerate(ids_of("tile", rules)) if name in player.barred_tiles),
         start_points=player.start_points,
         stay=STAYS[player.stay],
     )
@@ -72,7 +74,7 @@ def cost(player: Player, rules: RuleSet, seats: int) -> float:
 
 
 def mind_of(player: Player, rules: RuleSet, seats: int) -> Mind:
-    mind = Mind(decider=RANDOM, ignores_tasks=player.ignores_tasks)
+    mind = Mind(decider=RANDOM, ignores_tasks=player.ignores_tasks, is_aimless=player.aimless)
     if player.brain == "random":
         return mind
     usual = weighting.shipped(player.brain).for_game(team=bool(rules.team))  # for what an older run's player lacks
@@ -80,8 +82,7 @@ def mind_of(player: Player, rules: RuleSet, seats: int) -> Mind:
     weights = weighting.at_table(given, traits_of(rules, seats))
     weighting.fill(mind.weights, weights)
     for kind, start in LIKE.items():
-        ids = [figure.id for figure in rules.figures] if kind == "figure" else claim_names(rules)
-        for index, name in enumerate(ids):
+        for index, name in enumerate(ids_of(kind, rules)):
             getattr(mind.likings, kind)[index] = weights.get(start + name, 0.0)
     for index, action in enumerate(rules.actions):
         mind.lean[index] = weights.get(LEAN + action.id, 0.0)

@@ -7,7 +7,7 @@ from sim.errors import InputError, unknown
 from sim.model import RuleSet
 from strategies import plugins, weighting
 from strategies.lineup import Player
-from strategies.options import LEAN, LIKE
+from strategies.options import LEAN, LIKE, ids_of
 
 BUILT_IN = ("random", "greedy", "expert", "search", "builder", "farmer", "blocker", "casual")
 AT_RANDOM = "Any legal placement, and then any spot or none."
@@ -42,7 +42,7 @@ def notes_on(name: str, folder: Path | None = None) -> tuple[str, ...]:
 def _check_leanings(path: Path, found: weighting.WeightsFile, rules: RuleSet) -> None:
     """A liking for something that the game lacks would do nothing, and is most likely misspelt."""
     known = dict.fromkeys(LIKE.values(), ("role", rules.role_ids))
-    known[LIKE["figure"]] = "figure", tuple(figure.id for figure in rules.figures)
+    known |= {LIKE[sort]: (sort, tuple(ids_of(sort, rules))) for sort in ("figure", "rule", "tile")}
     if rules.team or rules.actions:
         known[LEAN] = "action", tuple(action.id for action in rules.actions)
     for name in found.for_game(team=bool(rules.team)):

@@ -248,7 +248,7 @@ def fitting(sets: CellSets, shape: Shape) -> int:
 def matches(pattern: int, shape: Shape) -> bool:
     """Whether a shape shows the edges that a cell needs."""
     needed = (pattern | pattern >> 1 | pattern >> 2 | pattern >> 3) & 0x1111
-    return shape.pattern & 15 * needed == pattern
+    return (shape.pattern ^ pattern) & 15 * needed & ~shape.wild == 0
 
 
 @kernel

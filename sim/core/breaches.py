@@ -7,7 +7,7 @@ takes the steps of a real game must stop there: `sim.game.breaches` has the erro
 from sim.core.jit import inline, seldom
 from sim.core.state import Game
 
-PAY, THINGS, TOKENS, CALLS, SKIPS, STRENGTH, RATE, FACTOR, FIELD_FACTOR, SCORINGS = range(1, 11)
+PAY, THINGS, TOKENS, CALLS, SKIPS, STRENGTH, RATE, FACTOR, FIELD_FACTOR, SCORINGS, PILES, OPTIONS = range(1, 13)
 
 
 @seldom

@@ -1,9 +1,8 @@
 """Which purchases are legal."""
 
 from sim.core import refusals
-from sim.core.board import tiles_within
 from sim.core.figures import is_building_taken
-from sim.core.jit import bits, inline, kernel, local, seldom
+from sim.core.jit import bits, inline, kernel, seldom
 from sim.core.layout import (
     CHANGE_TASK,
     DRAW_MORE,
@@ -19,11 +18,12 @@ from sim.core.layout import (
     Rules,
 )
 from sim.core.moves import ROLE_SPOT, SEGMENT_SPOT, action_of, cell_of, figure_of, rot_of, spot_of, subject_of
+from sim.core.pieces import pieces_on
 from sim.core.places import is_figure, named_figure
 from sim.core.placing import claim_of, figure_refusal, joinable_segments
-from sim.core.roles import stage_complete
+from sim.core.roles import would_be_complete
 from sim.core.shifting import move_refusal, rotation_refusal
-from sim.core.state import Game, Hand, Standing, side_of
+from sim.core.state import Game, Hand, side_of
 
 
 @inline
@@ -51,11 +51,13 @@ def price_refusal(game: Game, rules: Rules, index: int) -> int:
 
 
 @kernel
-def timing_refusal(game: Game, action: Action) -> int:
+def timing_refusal(game: Game, rules: Rules, action: Action) -> int:
     now = game.now
     if action.effect == DRAW_MORE:
         if now.phase != DRAWING or now.has_drawn:
             return refusals.ALREADY_DRAWN
+        if rules.tiles_in_hand:
+            return refusals.NOT_FOR_THAT
         if now.river_left:
             return refusals.RIVER_TURN
         return refusals.TOO_FEW_TILES if now.left < 2 else refusals.LEGAL
@@ -63,7 +65,7 @@ def timing_refusal(game: Game, action: Action) -> int:
         return refusals.NO_TILE_IN_HAND
     if action.effect == SWAP and now.drew_river:
         return refusals.RIVER_TURN
-    return refusals.TOO_FEW_TILES if action.effect == SWAP and now.left == 0 else refusals.LEGAL
+    return refusals.TOO_FEW_TILES if action.effect == SWAP and now.left == now.in_hands else refusals.LEGAL
 
 
 @inline
@@ -71,7 +73,9 @@ def buyable(game: Game, rules: Rules, actions: int) -> int:
     """Of some actions, those that the mover can pay for and whose moment it is."""
     found = 0
     for index in bits(actions & rules.on_sale):
-        found |= (price_refusal(game, rules, index) == 0 and timing_refusal(game, rules.actions[index]) == 0) << index
+        found |= (
+            price_refusal(game, rules, index) == 0 and timing_refusal(game, rules, rules.actions[index]) == 0
+        ) << index
     return found
 
 
@@ -90,11 +94,7 @@ def _place_refusal(game: Game, rules: Rules, tile: int, role: int) -> int:
     """Why the place of a role on a tile of the map is not free to be claimed."""
     if is_building_taken(game, rules, tile, role):
         return refusals.OCCUPIED_SPOT
-    post, x, y = local(Standing), game.tiles[tile].x, game.tiles[tile].y
-    post.tile, post.claim = tile, rules.terrain_count + role
-    post.inner = tiles_within(game, x, y, 1)
-    post.outer = tiles_within(game, x, y, 2) - post.inner
-    return refusals.ALREADY_FINISHED if stage_complete(game, rules, post) else refusals.LEGAL
+    return refusals.ALREADY_FINISHED if would_be_complete(game, rules, tile, role) else refusals.LEGAL
 
 
 @kernel
@@ -103,6 +103,8 @@ def claim_refusal(game: Game, rules: Rules, action: Action, tile: int, spot: int
     reason = figure_refusal(game, rules, kind, spot, figure)
     if reason:
         return reason
+    if pieces_on(game, rules.repelling_pieces, tile):
+        return refusals.REPELLED
     if action.claims >> claim_of(rules, kind, spot) & 1 == 0 or not rules.figures[figure].meeple:
         return refusals.NOT_FOR_THAT
     if spot >= ROLE_SPOT:
@@ -168,7 +170,7 @@ def change_refusal(rules: Rules, hand: Hand, old: int, new: int) -> int:
 def purchase_refusal(game: Game, rules: Rules, hand: Hand, spare: Game, move: int) -> int:
     index, subject = action_of(move), subject_of(move)
     action = rules.actions[index]
-    effect, reason = action.effect, price_refusal(game, rules, index) or timing_refusal(game, action)
+    effect, reason = action.effect, price_refusal(game, rules, index) or timing_refusal(game, rules, action)
     if reason or effect in (DRAW_MORE, SWAP):
         return reason
     if effect == RECALL:

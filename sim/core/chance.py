@@ -1,11 +1,14 @@
-"""Random streams, and the deal: the order of the tiles and the teams' hands."""
+"""Random streams, the deal of tiles and tasks, and dice."""
 
-from sim.core.jit import clear, kernel, mix, wrap
+from sim.core.jit import clear, kernel, local, mix, popcount, wrap
 from sim.core.layout import NONE, Rules
+from sim.core.preview import nth_bit
+from sim.core.rule_layout import Rule
 from sim.core.state import Game, Hand, Secrets, Stream
+from sim.limits import MAX_RULES
 
 GOLDEN = -0x61C8864680B583EB
-SHUFFLES, HANDS, SEATS = 1, 2, 4  # the streams of a deal; HANDS + team and SEATS + seat
+SHUFFLES, HANDS, SEATS, DICE = 1, 2, 4, 16  # the streams of a deal; HANDS + team and SEATS + seat
 
 
 @kernel
@@ -52,12 +55,33 @@ def deal_tiles(secrets: Secrets, rules: Rules, key: int) -> None:
 
 
 @kernel
-def shuffle_back(game: Game, secrets: Secrets, kind: int) -> None:
-    """Put a tile anywhere in the deck, and leave the others in order."""
-    place = below(secrets.shuffles, game.now.left + 1)
-    for index in range(game.now.left, place, -1):
+def bury(secrets: Secrets, kind: int, bottom: int, top: int) -> None:
+    """Put a tile anywhere from one place of the deck to another, which is free."""
+    place = bottom + below(secrets.shuffles, top - bottom + 1)
+    for index in range(top, place, -1):
         secrets.deck[index] = secrets.deck[index - 1]
     secrets.deck[place] = kind
+
+
+@kernel
+def faces_left(game: Game, rule: Rule) -> int:
+    """As bits. An empty bag is filled again."""
+    faces = (1 << rule.faces.count) - 1
+    return faces & ~game.ledger.dice.out[rule.dice - MAX_RULES] or faces if rule.dice >= MAX_RULES else faces
+
+
+@kernel
+def next_face(game: Game, secrets: Secrets, rule: Rule) -> int:
+    """The nth roll of a die is the same in every game of a deal, whatever else has been rolled or played."""
+    stream, faces, loaded = local(Stream), faces_left(game, rule), secrets.loaded
+    stream.state, secrets.loaded = stream_key(secrets.dice ^ rule.dice_key, game.ledger.dice.rolls[rule.dice]), 0
+    return loaded - 1 if loaded else nth_bit(faces, below(stream, popcount(faces)))
+
+
+@kernel
+def shuffle_back(game: Game, secrets: Secrets, kind: int) -> None:
+    """Put a tile anywhere in the deck, and leave the others in order."""
+    bury(secrets, kind, 0, game.now.left - game.now.in_hands)
     game.now.left += 1
     game.unseen[kind] += 1
 
@@ -123,7 +147,7 @@ def deal_hands(secrets: Secrets, rules: Rules, key: int) -> None:
 @kernel
 def deal_unseen(game: Game, secrets: Secrets, rules: Rules, hand: Hand, key: int) -> None:
     """Make up secrets that agree with what the deciding seat knows: the table, and its own hand."""
-    secrets.shuffles.state = stream_key(key, SHUFFLES)
+    secrets.shuffles.state, secrets.dice, secrets.loaded = stream_key(key, SHUFFLES), stream_key(key, DICE), 0
     size = 0
     for pile in range(rules.pile_count - 1, -1, -1):
         bottom = size
@@ -135,6 +159,10 @@ def deal_unseen(game: Game, secrets: Secrets, rules: Rules, hand: Hand, key: int
                     secrets.deck[size] = secrets.deck[place]
                     secrets.deck[place] = kind
                     size += 1
+    for seat in range(game.players):
+        for index in range(game.seats[seat].hand):
+            size -= 1
+            secrets.tiles[seat][index] = secrets.deck[size]
     if rules.teams:
         own = game.now.decider & 1
         shuffle_tasks(secrets, rules, 0, key)

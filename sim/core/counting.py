@@ -7,6 +7,7 @@ from sim.core.board import tile_at
 from sim.core.jit import apart, bits, inline, kernel, lowest, popcount
 from sim.core.layout import NONE, Rules
 from sim.core.outlines import has_shape, is_ring
+from sim.core.pieces import is_in_region
 from sim.core.places import (
     field_under,
     figure_count,
@@ -18,13 +19,15 @@ from sim.core.places import (
     passes,
     seats_on,
 )
-from sim.core.regions import gather, is_building, turned
+from sim.core.regions import fields_of, gather, is_building, turned
 from sim.core.rule_layout import (
     ANYONES,
     DONE,
     EACH_FEATURE,
+    EACH_FED,
     EACH_FIGURE,
     EACH_MARKING,
+    EACH_PIECE,
     EACH_TOKEN,
     EACH_USE,
     FARMS,
@@ -44,9 +47,9 @@ from sim.core.rule_layout import (
     Term,
 )
 from sim.core.rule_state import ALL_OF_TILE, MAX_FOUND, ON_TILE, SEGMENTS, Place
-from sim.core.scoring import TEAM_SEATS, majority
-from sim.core.state import Game, Standing, Tile
-from sim.core.worth import count_bordering
+from sim.core.scoring import TEAM_SEATS, holders
+from sim.core.state import Game, Pile, Standing, Tile
+from sim.core.worth import count_bordering, units_of
 
 
 @kernel
@@ -99,7 +102,7 @@ def is_counted(game: Game, rules: Rules, term: Term, root: int, seat: int) -> bo
         return False
     if term.scored and link.scored_by >> team & 1 == 0:
         return False
-    if term.by_majority and majority(game, rules, feature.strength) & TEAM_SEATS << team == 0:
+    if term.by_majority and holders(game, rules, root) & TEAM_SEATS << team == 0:
         return False
     if term.ring and (link.used_by >> team & 1 or not is_ring(game, rules, root)):
         return False
@@ -159,8 +162,32 @@ def finds_figure(game: Game, rules: Rules, term: Term, figure: Standing, seat: i
 
 
 @kernel
+def finds_pile(game: Game, rules: Rules, term: Term, pile: Pile) -> bool:
+    """In the region that was gathered last."""
+    kind = kind_of(game, rules, pile.tile)
+    if term.pieces >> pile.kind & 1 == 0 or not is_in_region(game, pile):
+        return False
+    return passes(term.having, term.without, kind.terrains, kind.marks) and (
+        not term.surrounded or is_surrounded(game, pile.tile)
+    )
+
+
+@kernel
+def _fed(game: Game, rules: Rules, place: Place) -> int:
+    """The cities that the place's first field would be paid for."""
+    fields = fields_of(game, rules, place)
+    return units_of(game, rules, game.root[game.tiles[place.tile].first + lowest(fields)]) if fields else 0
+
+
+@kernel
 def _in_region(game: Game, rules: Rules, term: Term, seat: int) -> int:
     total = 0
+    if term.what == EACH_PIECE:
+        for index in range(game.count.piles):
+            pile = game.piles[index]
+            for _ in range(pile.count * finds_pile(game, rules, term, pile)):
+                total += _note(game, pile.tile, NONE, NONE, NONE)
+        return total
     if term.what == EACH_FIGURE:
         for number in range(figure_count(game)):
             figure = nth_figure(game, number)
@@ -265,6 +292,8 @@ def count_things(game: Game, rules: Rules, term: Term, place: Place, seat: int) 
         return 1
     if term.what >= EACH_TOKEN:
         things = _of_seats(game, term, seat)
+    elif term.what == EACH_FED:
+        things = _fed(game, rules, place)
     elif case == IN_CELLS:
         things = _in_cells(game, rules, term, game.tiles[place.tile])
     elif case == FINISHED_ONES:

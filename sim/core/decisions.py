@@ -5,8 +5,8 @@ is offered beside a pending decision. Whoever lists, checks, words or stores a m
 """
 
 from sim.core.jit import inline, kernel
-from sim.core.layout import Rules
-from sim.core.moves import BUY, action_of, verb_of
+from sim.core.layout import CHOOSING, Rules
+from sim.core.moves import BUY, action_of, cell_of, verb_of
 from sim.core.state import Game
 
 # What a target is, and the parts of a move that name it.
@@ -16,14 +16,17 @@ from sim.core.state import Game
     PLACEMENT,  # cell and rot; spot and figure, or the spot TAKE_BACK and the subject of a FIGURE
     NEW_SPOT,  # spot and figure, on the tile just laid
     SPOT,  # subject: a tile; spot and figure
-    FIGURE,  # subject: see `places.named_figure`. For a pending decision, one of those that are `called`
+    FIGURE,  # subject: see `places.named_figure`
     TURN,  # subject: a tile; rot
     SHIFT,  # subject: a tile; cell and rot
     TASK,  # subject: the old one; cell: the new one, where it is chosen
-) = range(9)
+    HELD_TILE,  # subject: 0 to draw, or 1 + a place in `held_kinds`
+    TILE,  # subject: a tile; figure: a kind of piece
+    CAPTIVE,  # subject: the seat that holds it; figure
+) = range(12)
 TARGETS = (  # by effect, in the order of `layout`
     *(NOTHING, NOTHING, TURN, SHIFT, FIGURE, SPOT, NOTHING, TASK),
-    *(NOTHING, NOTHING, DRAWN_TILE, PLACEMENT, NOTHING, NEW_SPOT, FIGURE, NOTHING),
+    *(HELD_TILE, NOTHING, DRAWN_TILE, PLACEMENT, NOTHING, NEW_SPOT, NOTHING, NOTHING, NOTHING),
 )
 
 
@@ -40,5 +43,5 @@ def effect_of(game: Game, rules: Rules, move: int) -> int:
 
 
 @kernel
-def target_of(effect: int) -> int:
-    return TARGETS[effect]
+def target_of(effect: int, move: int) -> int:
+    return cell_of(move) if effect == CHOOSING else TARGETS[effect]

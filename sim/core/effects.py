@@ -1,15 +1,32 @@
-"""What a rule does once it is called: points, tokens and titles, and changes to the order of turns."""
+"""What a rule does once it is called: points, tokens, titles, turns, and calls of the rules that follow it."""
 
 from sim.core.breaches import CALLS, PAY, SKIPS, THINGS, TOKENS, bounded, note_breach
 from sim.core.counting import add_up, all_hold, count_things
+from sim.core.holding import holders_of, stands_at
 from sim.core.jit import apart, bits, inline, kernel, seldom
 from sim.core.layout import NONE, Rules
-from sim.core.rule_layout import EXTRA_TURN, MOST, REVERSE_TURNS, SKIP_TURN, TOKEN_HOLDERS, Rule, Token
-from sim.core.rule_state import MAX_FIRINGS, Call, Firing, Place
+from sim.core.places import figure_count, nth_figure
+from sim.core.rule_layout import (
+    ALL_BUT_MOVER,
+    EXTRA_TURN,
+    HOLDERS,
+    MOST,
+    MOVER,
+    NEXT,
+    REVERSE_TURNS,
+    SAME,
+    SKIP_TURN,
+    TOKEN_HOLDERS,
+    Faces,
+    Rule,
+    Token,
+)
+from sim.core.rule_state import FRESH, MAX_FIRINGS, Call, Firing, Place
 from sim.core.scoring import book
 from sim.core.state import Game
-from sim.core.turns import can_gain_turn, gain_turn, lose_turn, reverse_order
-from sim.limits import MAX_CALLS, MAX_RULE_POINTS
+from sim.core.turns import can_gain_turn, gain_turn, lose_turn, reverse_order, seat_after
+from sim.core.worth import usual_rate
+from sim.limits import MAX_CALLS, MAX_RULE_POINTS, MAX_RULES
 
 
 @inline
@@ -27,12 +44,36 @@ def add_call(game: Game, rules: Rules, rule: int, seats: int, place: Place) -> C
     flow = game.ledger.flow
     flow.calls = bounded(game, flow.calls + 1, MAX_CALLS, CALLS, rule_source(rules, rule))
     call = game.ledger.calls[flow.calls - 1]
-    call.rule, call.seats, call.sending, call.place = rule, seats, False, place
+    call.rule, call.seats, call.is_errand, call.place = rule, seats, False, place
+    call.depth = call.roll = 0
     return call
 
 
 @kernel
-def _pay(game: Game, rules: Rules, source: int, seat: int, tile: int, things: int, points: int) -> Firing:
+def allows_roll(wanted: Faces, roll: int) -> bool:
+    found = wanted.count == 0
+    for index in range(wanted.count):
+        found |= wanted.of[index] == roll
+    return found
+
+
+@seldom
+def call_followers(game: Game, rules: Rules, followers: int, after: Call, seat: int, place: Place) -> None:
+    """Some rules that follow a call, which has acted at a place for a seat or has done nothing."""
+    everyone, depth, roll = (1 << game.players) - 1, after.depth + 1, after.roll
+    for index in bits(followers):
+        rule, seats = rules.rules[index], everyone
+        if rule.who in (SAME, MOVER, NEXT):
+            seats = 1 << (seat if rule.who == SAME else game.now.seat if rule.who == MOVER else seat_after(game, seat))
+        elif rule.who in (HOLDERS, ALL_BUT_MOVER):
+            seats = holders_of(game, rules, place, rule.when) if rule.who == HOLDERS else everyone & ~(1 << seat)
+        if seats and (rule.faces.count or allows_roll(rule.if_roll, roll)):
+            call = add_call(game, rules, index, seats, place)
+            call.depth, call.roll, game.ledger.flow.has_followers = depth, roll, True
+
+
+@kernel
+def pay_by_rule(game: Game, rules: Rules, source: int, seat: int, tile: int, things: int, points: int) -> Firing:
     account, flow = game.accounts[seat][source], game.ledger.flow
     points = book(game, rules, seat, source, points)
     account.uses += 1
@@ -42,6 +83,7 @@ def _pay(game: Game, rules: Rules, source: int, seat: int, tile: int, things: in
     firing = game.ledger.firings[flow.firings - 1]
     firing.source, firing.seat, firing.tile, firing.things, firing.points = source, seat, tile, things, points
     firing.gained, firing.took_title, firing.changed_turns, firing.sent_home = 0, False, False, 0
+    firing.captured = firing.paid = 0
     return firing
 
 
@@ -77,11 +119,28 @@ def _try_record(game: Game, token: int, seat: int, things: int) -> bool:
     return True
 
 
+@seldom
+def _make_due(game: Game, rules: Rules, rule: Rule, place: Place) -> None:
+    """The turn's scoring is to pay what stands at a place."""
+    flow = game.ledger.flow
+    for number in range(figure_count(game)):
+        figure = nth_figure(game, number)
+        if not (figure.due or rules.figures[figure.kind].stays) and stands_at(game, rules, figure, place):
+            figure.due = flow.has_due = True
+            flow.acts += 1
+            if rule.sets_rate and figure.segment:
+                figure.added = rule.rate - usual_rate(rules, figure.claim, False)
+
+
 @kernel
-def take_effect(game: Game, rules: Rules, index: int, seat: int, tile: int, things: int, points: int) -> None:
-    """All but sending figures home."""
+def take_effect(game: Game, rules: Rules, index: int, seat: int, place: Place, things: int, points: int) -> Firing:
+    """All but its act."""
     rule = rules.rules[index]
-    firing = _pay(game, rules, rule_source(rules, index), seat, tile, things, points)
+    firing = pay_by_rule(game, rules, rule_source(rules, index), seat, place.tile, things, points)
+    if rule.scores:
+        _make_due(game, rules, rule, place)
+    if rule.refill != NONE:
+        game.ledger.dice.out[rule.refill - MAX_RULES] = 0
     game.ledger.flow.fired[seat] |= 1 << index
     if rule.gain != NONE:
         firing.gained = _gain_tokens(game, rules, rule.gain, seat, things * rule.amount)
@@ -97,6 +156,7 @@ def take_effect(game: Game, rules: Rules, index: int, seat: int, tile: int, thin
         note_breach(game, SKIPS, rule_source(rules, index))
     elif rule.turn == REVERSE_TURNS:
         reverse_order(game)
+    return firing
 
 
 @kernel
@@ -124,14 +184,17 @@ def seats_called(game: Game, rules: Rules, rule: Rule, call: Call) -> int:
 @kernel
 def _carry_out(game: Game, rules: Rules, call: Call) -> None:
     rule, flow = rules.rules[call.rule], game.ledger.flow
+    flow.roll = call.roll
     seats = seats_called(game, rules, rule, call)
     for step in range(game.players):
         seat = (game.now.seat + step) % game.players
         if seats >> seat & 1 == 0 or is_spent(game, rules, call.rule, seat):
             continue
+        if rule.may and game.limits[seat].barred_rules >> call.rule & 1 and not rule.alternatives:
+            continue
         if not all_hold(game, rules, rule.conditions, call.place, seat):
             continue
-        found, flow.entry = flow.found, (flow.firings + 1) * (game.is_watched and not rule.may)
+        found, flow.entry = flow.found, (flow.firings + 1) * (game.is_watched and not rule.is_deferred)
         things, points = add_up(game, rules, rule.counts, call.place, seat)
         flow.entry = 0
         if things == 0:
@@ -139,35 +202,44 @@ def _carry_out(game: Game, rules: Rules, call: Call) -> None:
             continue
         things = bounded(game, things, MAX_RULE_POINTS, THINGS, rule_source(rules, call.rule))
         points = bounded(game, points, 2 * MAX_RULE_POINTS, PAY, rule_source(rules, call.rule))  # for `Call` to hold
-        if not rule.may:
-            take_effect(game, rules, call.rule, seat, call.place.tile, things, points)
-        if rule.home != NONE:
-            sending = add_call(game, rules, call.rule, 1 << seat, call.place)
-            sending.sending, sending.things, sending.points = True, things, points
+        if not rule.is_deferred:
+            take_effect(game, rules, call.rule, seat, call.place, things, points)
+        if rule.is_errand:
+            errand = add_call(game, rules, call.rule, 1 << seat, call.place)
+            errand.is_errand, errand.things, errand.points, errand.chooser = True, things, points, seat
+            errand.depth, errand.roll, errand.stage, errand.kind, errand.done = call.depth, call.roll, FRESH, NONE, 0
+        elif rule.followers:
+            call_followers(game, rules, rule.followers, call, seat, call.place)
 
 
 @apart
 def carry_out_calls(game: Game, rules: Rules, late_too: bool) -> None:
-    """In the order of the rules. Only the calls that must wait are left."""
-    ledger, count, waiting, kept = game.ledger, game.ledger.flow.calls, 0, 0
-    for index in range(count):
-        waiting |= 1 << ledger.calls[index].rule
-    for rule in bits(waiting):
-        for index in range(count if late_too or not rules.rules[rule].late else 0):
+    """In the order of the rules, and then those that follow them. Only the calls that must wait are left."""
+    ledger, flow = game.ledger, game.ledger.flow
+    while True:
+        count, waiting, kept, flow.has_followers = flow.calls, 0, 0, False
+        for index in range(count):
             call = ledger.calls[index]
-            if call.rule == rule and not call.sending:
-                _carry_out(game, rules, call)
-                call.rule = call.rule if call.sending else NONE
-    for index in range(ledger.flow.calls):
-        ledger.calls[kept] = ledger.calls[index]
-        kept += ledger.calls[index].rule != NONE
-    ledger.flow.calls = kept
+            waiting |= 0 if call.rule == NONE or call.is_errand else 1 << call.rule
+        for rule in bits(waiting):
+            for index in range(count if late_too or not rules.rules[rule].late else 0):
+                call = ledger.calls[index]
+                if call.rule == rule and not call.is_errand:
+                    _carry_out(game, rules, call)
+                    call.rule = call.rule if call.is_errand else NONE
+        for index in range(flow.calls):
+            ledger.calls[kept] = ledger.calls[index]
+            kept += ledger.calls[index].rule != NONE
+        flow.calls = kept
+        if not flow.has_followers or game.breach.limit:
+            return
 
 
 @kernel
 def holding_worth(token: Token, held: int) -> int:
     """What so many tokens pay at the end, whatever the others have."""
-    return token.points * held + (token.scale[min(held, token.steps) - 1] if held and token.steps else 0)
+    step = token.scale[min(held, token.steps) - 1] if held and token.steps else 0
+    return token.points * held + step * (held if token.each else 1)
 
 
 @kernel
@@ -185,4 +257,5 @@ def pay_tokens(game: Game, rules: Rules) -> None:
         for seat in range(game.players):
             held = game.ledger.holdings.tokens[seat][token]
             if held:
-                _pay(game, rules, token_source(rules, token), seat, NONE, held, token_worth(game, rules, token, seat))
+                worth = token_worth(game, rules, token, seat)
+                pay_by_rule(game, rules, token_source(rules, token), seat, NONE, held, worth)

@@ -32,9 +32,11 @@ from sim.core.subjects import (
     announce_post,
     any_figure_for,
     call_at_figure,
+    call_at_pieces,
     call_for,
     concerns_feature,
     is_about_figures,
+    set_place_of_pile,
 )
 
 ANNOUNCED = 4  # beside the teams in `Link.scored_by`: a rebuilt map finishes its features again, but only once each
@@ -108,7 +110,7 @@ def announce_laying(game: Game, rules: Rules, late: bool) -> None:
 
 @seldom
 def announce_figure(game: Game, rules: Rules, figure: Standing) -> None:
-    """It has just been put on the tile laid."""
+    """It has just been put."""
     kind, place, role = kind_of(game, rules, figure.tile), local(Place), figure.claim - rules.terrain_count
     set_place_of_figure(place, game, rules, figure)
     marks = marks_on(kind, kind.shares_tile[figure.segment - game.tiles[figure.tile].first]) if role < 0 else kind.marks
@@ -121,7 +123,10 @@ def announce_figure(game: Game, rules: Rules, figure: Standing) -> None:
             concerned = on_it or rule.of_roles >> role & 1 != 0
         there = marks & rule.not_at == 0 and (rule.at_markings == 0 or marks & rule.at_markings != 0)
         if there and (concerned or not rule.has_subject):
-            call_at_figure(game, rules, index, figure, place)
+            if rule.at_pieces:
+                call_at_pieces(game, rules, index, place)
+            else:
+                call_at_figure(game, rules, index, figure, place)
 
 
 @apart
@@ -160,6 +165,20 @@ def announce_recall(game: Game, rules: Rules, post: Standing) -> None:
     post.called = False
 
 
+@seldom
+def announce_due(game: Game, rules: Rules) -> None:
+    """All that rules have scored in this turn although it is not finished."""
+    for number in range(game.count.figures):
+        root, is_first = game.root[game.figures[number].segment], game.figures[number].due
+        for earlier in range(number):
+            is_first &= not game.figures[earlier].due or game.root[game.figures[earlier].segment] != root
+        for index in bits(rules.on[SCORED] if is_first and game.features[root].open else 0):
+            announce_feature(game, rules, index, root)
+    for number in range(game.count.posts):
+        if game.posts[number].due and not stage_complete(game, rules, game.posts[number]):
+            announce_recall(game, rules, game.posts[number])
+
+
 @apart
 def announce_everywhere(game: Game, rules: Rules, index: int) -> None:
     """The event concerns the whole map: a turn's start or end, the game's end, or the final scoring."""
@@ -179,6 +198,12 @@ def announce_everywhere(game: Game, rules: Rules, index: int) -> None:
             if marks & rule.not_at == 0 and (rule.at_markings == 0 or marks & rule.at_markings):
                 set_place_of_figure(place, game, rules, figure)
                 call_at_figure(game, rules, index, figure, place)
+    elif rule.at_pieces:
+        for number in range(game.count.piles):
+            pile = game.piles[number]
+            if rule.at_pieces >> pile.kind & 1 and kind_of(game, rules, pile.tile).marks & rule.not_at == 0:
+                set_place_of_pile(place, game, pile)
+                call_for(game, rules, index, place, place, NONE)
     elif rule.at_markings:
         for number in range(game.count.marked):
             tile = game.marked[number]

@@ -10,11 +10,12 @@ from sim.core.preview import Surroundings, ends_after, group_of, look_around
 from sim.core.rule_state import Place
 from sim.core.scoring import figure_source, take_figure
 from sim.core.state import Cell, Game
+from sim.limits import MAX_POINTS
 
 
 @kernel
-def _welcomes(rules: Rules, figure: int, occupied: bool, own: bool, finished: bool) -> bool:
-    """Whether a feature takes a kind of figure: by whether it has any follower, has one of the mover's, is finished."""
+def welcomes(rules: Rules, figure: int, occupied: bool, own: bool, finished: bool) -> bool:
+    """Whether a feature takes a kind of figure: by whether it is occupied, has one of the mover's, is finished."""
     kind = rules.figures[figure]
     if rules.followers >> figure & 1 == 0:
         return not finished and (own or not kind.beside_own)
@@ -51,12 +52,13 @@ def special_spots(game: Game, rules: Rules, figure: int, slot: int, rot: int) ->
     look_around(around, game, game.cells[slot])
     for segment in bits(_segments_for(game, rules, now.tile, figure)):
         segments, leads = group_of(game, around, kind, kind.shapes[rot], segment)
-        seats = 0
+        seats, occupied = 0, False
         for lead in bits(leads):
             root = around.roots[lead]
+            occupied |= game.features[root].strength != 0
             seats |= seats_on(game, rules, root) if game.features[root].strength else 0
         finished = ends_after(game, around, kind, kind.shapes[rot], segments, leads) == 0
-        spots |= _welcomes(rules, figure, seats != 0, seats >> now.seat & 1 != 0, finished) << segment
+        spots |= welcomes(rules, figure, occupied, seats >> now.seat & 1 != 0, finished) << segment
     return spots << SEGMENT_SPOT
 
 
@@ -83,7 +85,8 @@ def second_spots(game: Game, rules: Rules, figure: int) -> int:
     for segment in bits(_segments_for(game, rules, game.tiles[tile].kind, figure)):
         root = game.root[game.tiles[tile].first + segment]
         seats, finished = seats_on(game, rules, root), game.features[root].open == 0
-        spots |= _welcomes(rules, figure, seats != 0, seats >> seat & 1 != 0, finished) << SEGMENT_SPOT + segment
+        occupied = game.features[root].strength != 0
+        spots |= welcomes(rules, figure, occupied, seats >> seat & 1 != 0, finished) << SEGMENT_SPOT + segment
     for role in bits(kind_of(game, rules, tile).roles & ~(game.limits[seat].barred_claims >> rules.terrain_count)):
         if rules.roles[role].figures >> figure & 1 and not is_building_taken(game, rules, tile, role):
             spots |= 1 << ROLE_SPOT + role
@@ -100,11 +103,15 @@ def may_add_second(game: Game, rules: Rules) -> bool:
 
 @seldom
 def count_strengths(game: Game, rules: Rules) -> None:
-    """Bring up to date those that follow from a count."""
+    """Bring up to date those that follow from a count, and the ranks that break ties."""
     place = local(Place)
     for index in range(game.count.figures):
         figure = game.figures[index]
         kind = rules.figures[figure.kind]
+        tie_break = rules.terrains[figure.claim].tie_break
+        if tie_break.end > tie_break.first:
+            set_place_of_figure(place, game, rules, figure)
+            figure.rank = min(add_up(game, rules, tie_break, place, figure.seat)[0], MAX_POINTS)
         if rules.counted_figures >> figure.kind & 1:
             set_place_of_figure(place, game, rules, figure)
             things = add_up(game, rules, kind.counted, place, figure.seat)[0]

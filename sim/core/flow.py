@@ -2,18 +2,20 @@
 
 | stage reached | what comes next |
 |---|---|
-| | the tile is laid; rules on `laid` and `extended`; the figure; rules on `figure-placed` |
+| | rules on `drawn`; errands; the tile; rules on `laid` and `extended`; the figure; rules on `figure-placed` |
 | FIGURE_PUT | a second figure may follow |
 | FIGURES_PUT | the late rules on `laid` and `extended` |
-| SCORING_DUE | figures are sent home; rules on `finished` and `scored`; the scoring |
+| SCORING_DUE | errands; rules on `finished` and `scored`; the scoring |
 | SCORING_DONE | figures stay or not; the late rules on `finished` and `scored` |
-| LATE_RULES_DONE | figures are sent home; rules on `turn-end`, or around an extra turn only those for each part |
-| ENDING | figures are sent home, and the turn is over |
+| LATE_RULES_DONE | errands; rules on `turn-end`, or around an extra turn only those for each part |
+| ENDING | errands, and the turn is over |
 """
 
 from sim.core.decisions import ask
 from sim.core.effects import carry_out_calls, pay_tokens
+from sim.core.errands import run_errands, take_spot
 from sim.core.events import (
+    announce_due,
     announce_everywhere,
     announce_figure,
     announce_finished,
@@ -21,40 +23,30 @@ from sim.core.events import (
     announce_recall,
 )
 from sim.core.figures import count_strengths, dismiss_helpers, may_add_second
-from sim.core.jit import apart, bits, clear, inline, kernel
+from sim.core.jit import apart, bits, clear, inline, kernel, seldom
 from sim.core.layout import ADDING, NONE, STAYING, Rules
-from sim.core.moves import NO_SPOT, ROLE_SPOT, SEGMENT_SPOT, TAKE_BACK, figure_of, spot_of, subject_of
+from sim.core.moves import NO_SPOT, TAKE_BACK, figure_of, spot_of, subject_of
+from sim.core.pieces import clear_finished
 from sim.core.places import named_figure
 from sim.core.roles import (
     asked_post,
     leave_or_wait,
     pay_as_it_stands,
     pay_stages,
-    put_post,
     recall,
     stage_complete,
     take_post,
 )
-from sim.core.rule_layout import COMPLETED, EXTENDED, GAME_END, LAID, PLACED, SCORED, TURN_END, TURN_START
+from sim.core.rule_layout import COMPLETED, DRAWN, EXTENDED, GAME_END, LAID, PLACED, SCORED, TURN_END, TURN_START
 from sim.core.rule_state import ENDING, FIGURE_PUT, FIGURES_PUT, LATE_RULES_DONE, SCORING_DONE, SCORING_DUE
-from sim.core.scoring import put_figure, score_closed, score_feature, take_figure
-from sim.core.sending import send_figures, stop_sending
+from sim.core.scoring import score_closed, score_feature, take_figure
 from sim.core.state import ALL_FIGURES, Game
 from sim.core.turns import moves_again
 
 
 @inline
-def take_spot(game: Game, rules: Rules, tile: int, move: int) -> None:
-    spot = spot_of(move)
-    if spot >= ROLE_SPOT:
-        put_post(game, rules, tile, spot - ROLE_SPOT, figure_of(move))
-    else:
-        put_figure(game, rules, tile, spot - SEGMENT_SPOT, figure_of(move))
-
-
-@inline
 def _refresh(game: Game, rules: Rules) -> None:
-    if rules.counted_figures:
+    if rules.counted_figures | rules.settling:
         count_strengths(game, rules)
 
 
@@ -67,10 +59,7 @@ def _carry_out(game: Game, rules: Rules, late_too: bool) -> None:
 @inline
 def _must_choose(game: Game, rules: Rules) -> bool:
     flow = game.ledger.flow
-    if flow.calls | flow.to_send | flow.sent == 0:
-        return False
-    waits = send_figures(game, rules)
-    flow.sent *= waits
+    waits = (flow.calls != 0 or flow.may_follow) and run_errands(game, rules)
     _refresh(game, rules)
     return waits
 
@@ -94,9 +83,11 @@ def open_ledger(game: Game, rules: Rules) -> None:
     clear(game.ledger.flow)
     if rules.token_count:
         clear(game.ledger.holdings)
+    if rules.has_dice:
+        clear(game.ledger.dice)
     for token in range(rules.token_count):
         for seat in range(game.players):
-            game.ledger.holdings.tokens[seat][token] = rules.tokens[token].start
+            game.ledger.holdings.tokens[seat][token] = rules.tokens[token].start[game.players]
 
 
 @inline
@@ -111,16 +102,21 @@ def begin_turn(game: Game, rules: Rules) -> None:
         _must_choose(game, rules)
 
 
+@apart
+def follow_drawing(game: Game, rules: Rules) -> bool:
+    """With a tile in hand that fits. Says whether a decision is pending before it is laid."""
+    game.now.was_announced = True
+    _announce_all(game, rules, rules.on[DRAWN], True)
+    return _must_choose(game, rules)
+
+
 @inline
 def add_figure(game: Game, rules: Rules, move: int) -> None:
     """On the tile just laid."""
-    take_spot(game, rules, game.count.tiles - 1, move)
+    figure = take_spot(game, rules, game.now.seat, game.count.tiles - 1, move)
     _refresh(game, rules)
     if rules.on[PLACED]:
-        in_role = spot_of(move) >= ROLE_SPOT
-        announce_figure(
-            game, rules, game.posts[game.count.posts - 1] if in_role else game.figures[game.count.figures - 1]
-        )
+        announce_figure(game, rules, figure)
         _carry_out(game, rules, True)
 
 
@@ -152,8 +148,27 @@ def follow_laying(game: Game, rules: Rules, move: int) -> None:
 def _send_helpers_home(game: Game, rules: Rules) -> None:
     """Those on finished features that had no follower."""
     for index in range(game.count.figures - 1, -1, -1):
-        if game.features[game.root[game.figures[index].segment]].open == 0:
+        figure = game.figures[index]
+        if game.features[game.root[figure.segment]].open == 0 and not rules.figures[figure.kind].stays:
             take_figure(game, rules, index, 0.0, True)
+
+
+@seldom
+def _score_due(game: Game, rules: Rules) -> None:
+    """As at the end of the game."""
+    game.ledger.flow.has_due = False
+    for index in range(game.count.posts):
+        if game.posts[index].due:
+            pay_as_it_stands(game, rules, index)
+    for index in range(game.count.posts - 1, -1, -1):
+        if game.posts[index].due:
+            take_post(game, index)
+    index = 0
+    while index < game.count.figures:
+        figure, index = game.figures[index], index + 1
+        if figure.due:
+            score_feature(game, rules, game.root[figure.segment], figure.added)
+            index = 0
 
 
 @inline
@@ -163,18 +178,24 @@ def score(game: Game, rules: Rules, filled: int) -> None:
     _refresh(game, rules)
     if rules.on[COMPLETED] | rules.on[SCORED]:
         announce_finished(game, rules, filled)
+    if game.ledger.flow.has_due:
+        announce_due(game, rules)
     _carry_out(game, rules, False)
     for index in range(game.count.posts):
         if stage_complete(game, rules, game.posts[index]):
             pay_stages(game, rules, index)
             game.posts[index].called = paid = True
     score_closed(game, rules)
-    if rules.special_figures and finishes:
+    if rules.helpers and finishes:
         _send_helpers_home(game, rules)
+    if rules.leaving_pieces and finishes:
+        clear_finished(game, rules)
     for index in range(game.count.posts - 1 if paid else -1, -1, -1):
         if game.posts[index].called:
-            game.posts[index].called = False
+            game.posts[index].called = game.posts[index].due = False
             leave_or_wait(game, rules, index)
+    if game.ledger.flow.has_due:
+        _score_due(game, rules)
     game.ledger.flow.stage = SCORING_DONE
 
 
@@ -198,7 +219,7 @@ def go_on(game: Game, rules: Rules) -> bool:
         _announce_laying(game, rules, True)
         flow.stage = SCORING_DUE
     if flow.stage == SCORING_DUE:
-        if _must_choose(game, rules):
+        if rules.rule_count and _must_choose(game, rules):
             return True
         score(game, rules, game.count.tiles - 1)
     if flow.stage == SCORING_DONE:
@@ -238,8 +259,7 @@ def score_apart(game: Game, rules: Rules, filled: int) -> None:
 def score_all(game: Game, rules: Rules) -> None:
     """The final scoring. A game that is ended within a turn, to see how it stands, forgoes the choices left."""
     flow = game.ledger.flow
-    stop_sending(game)
-    flow.calls = 0
+    flow.calls, flow.may_follow = 0, False
     if flow.stage in (FIGURE_PUT, FIGURES_PUT, SCORING_DUE):
         score_apart(game, rules, game.count.tiles - 1)
         _carry_out(game, rules, True)
@@ -253,7 +273,7 @@ def score_all(game: Game, rules: Rules) -> None:
     while game.count.posts:
         take_post(game, game.count.posts - 1)
     while game.count.figures:
-        score_feature(game, rules, game.root[game.figures[game.count.figures - 1].segment])
+        score_feature(game, rules, game.root[game.figures[game.count.figures - 1].segment], 0)
     _carry_out(game, rules, True)
     flow.calls = 0
     if rules.token_count:

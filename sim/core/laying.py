@@ -1,11 +1,12 @@
-"""Limits on where a tile may lie, beyond its sides: room for a river, what may lie near it, and what may not join."""
+"""Limits on where a tile may lie, beyond its sides: room for a river, what may lie near it, join or be finished."""
 
 from sim.core import refusals
-from sim.core.board import distance, find_fits, fitting_cells, step_x, step_y, tile_at
-from sim.core.jit import apart, bits, inline, kernel, local, wrap
-from sim.core.layout import NONE, Kind, Rules, Shape
+from sim.core.board import cell_at, distance, find_fits, fitting_cells, matches, step_x, step_y, tile_at
+from sim.core.jit import apart, bits, inline, kernel, local, matching, popcount, wrap
+from sim.core.layout import MIDDLE_PORTS, NONE, Kind, Rules, Shape
+from sim.core.pieces import kinds_on_feature
 from sim.core.places import passes
-from sim.core.preview import Surroundings, group_of
+from sim.core.preview import Surroundings, ends_after, group_of, look_around
 from sim.core.regions import turned
 from sim.core.rule_layout import EACH_MARKING, Term
 from sim.core.state import Cell, Game
@@ -110,10 +111,43 @@ def _joins_foes(game: Game, rules: Rules, kind: Kind, x: int, y: int, rot: int, 
     return False
 
 
+@kernel
+def _is_banned(game: Game, rules: Rules, root: int) -> bool:
+    banned = game.features[root].special & rules.banning_markings
+    return banned | kinds_on_feature(game, root) & rules.banning_pieces != 0
+
+
+@kernel
+def _finishes_banned(game: Game, rules: Rules, kind: Kind, cell: Cell, rot: int) -> bool:
+    """A feature that the tile joins, or one that ends against it."""
+    around, shape, joined = local(Surroundings), kind.shapes[rot], 0
+    look_around(around, game, cell)
+    for segment in range(kind.segment_count):
+        segments, leads = group_of(game, around, kind, shape, segment)
+        banned = kind.segments[segment].special & rules.banning_markings != 0
+        for lead in bits(leads):
+            banned |= _is_banned(game, rules, around.roots[lead])
+            joined |= matching(around.roots, around.roots[lead])
+        if banned and ends_after(game, around, kind, shape, segments, leads) == 0:
+            return True
+    for port in bits(around.ports & MIDDLE_PORTS & ~joined):
+        root = around.roots[port]
+        ends = popcount(matching(around.roots, root) & MIDDLE_PORTS)
+        if game.features[root].open == ends and _is_banned(game, rules, root):
+            return True
+    return False
+
+
 @apart
 def laying_refusal(game: Game, rules: Rules, index: int, x: int, y: int, rot: int, lifted: int) -> int:
     """Why a kind of tile may not lie where its sides fit. `lifted` is one that is being turned or moved, or NONE."""
     kind = rules.kinds[index]
+    slot = cell_at(game, x, y) if lifted == NONE else NONE
+    if kind.needs_hole and slot >= 0 and game.cells[slot].sides != 15:
+        return refusals.NOT_A_HOLE
+    has_bans = rules.banning_markings | rules.banning_pieces != 0
+    if has_bans and slot >= 0 and _finishes_banned(game, rules, kind, game.cells[slot], rot):
+        return refusals.FINISHES_BANNED
     if kind.needs_room and not _has_room(game, kind.shapes[rot], x, y):
         return refusals.NO_ROOM
     if rules.has_foes and _joins_foes(game, rules, kind, x, y, rot, lifted):
@@ -137,6 +171,10 @@ def _keep_to_limits(game: Game, rules: Rules, index: int) -> bool:
     anywhere, kind = 0, rules.kinds[index]
     for word in range(game.count.words):
         sets = game.frontier[word]
+        for bit in bits(sets.live if kind.shapes[0].wild else 0):
+            cell = game.cells[64 * word + bit]
+            for rot in range(kind.rotations * (cell.sides == 15 or not kind.needs_hole)):
+                sets.fits[rot] |= wrap(int(matches(cell.pattern, kind.shapes[rot])) << bit)
         for bit in bits(fitting_cells(sets)):
             cell = game.cells[64 * word + bit]
             for rot in range(4 if kind.limit_reach == 0 or _is_near_rival(game, rules, kind, cell) else 0):

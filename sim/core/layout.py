@@ -16,15 +16,17 @@ the kinds of figure.
 from typing import Annotated
 
 from sim.core.jit import I8, I16, I32, I64, Flag, Record, Row
-from sim.core.rule_layout import EVENTS, Modifier, NearLimit, Rule, Span, Term, Token
+from sim.core.rule_layout import EVENTS, Modifier, NearLimit, PieceKind, Rule, Span, Term, Token
 from sim.limits import (
     MAX_ACTIONS,
     MAX_COUNTS,
     MAX_FIGURE_KINDS,
     MAX_HAND,
+    MAX_HELD_KINDS,
     MAX_ITEMS,
     MAX_MARKINGS,
     MAX_NEAR_LIMITS,
+    MAX_PIECE_KINDS,
     MAX_ROLES,
     MAX_RULES,
     MAX_SEGMENTS,
@@ -55,7 +57,7 @@ SURROUNDED, SURROUNDED_TWICE, ROADS_FINISHED = range(3)
 WORTH, SIZE, MARKED, SHAPED, OCCUPIED, BORDERED, CLOSED, RINGS, COUNTED, TOKENS, TIMES = range(11)
 # The effects of decisions: those of actions, and those that a turn asks for.
 DRAW_MORE, SWAP, ROTATE, MOVE, RECALL, CLAIM, JOIN, CHANGE_TASK = range(8)
-DRAWING, DISCARDING, KEEPING, PLACING, STAYING, ADDING, SENDING, OVER = range(8, 16)
+DRAWING, DISCARDING, KEEPING, PLACING, STAYING, ADDING, CHOOSING, ROLLING, OVER = range(8, 17)
 
 
 class Feature(Record):
@@ -77,6 +79,8 @@ class Feature(Record):
 class Terrain(Record):
     form: I8
     counts: I8  # the field pays for finished features of this terrain
+    holders: I8
+    tie_break: Span
     points: I32
     end_points: I32
 
@@ -118,6 +122,7 @@ class Shape(Record):
     farmed: I16  # those of its fields
     touching: Annotated[Row[I16], 16]  # by the sides that have neighbours: the segments that join any
     pattern: I32  # the four edges, four bits each
+    wild: I32  # the same bits, of the sides that fit any other
     river: I8  # the sides with water
     built: I8  # those with an area or line
 
@@ -137,6 +142,11 @@ class Kind(Record):
     counted_by_limits: I64
     limit_reach: I8  # but only so near to a tile that `is_marked`; 0 if anywhere
     is_object: Flag
+    is_held: Flag  # by each player from the start
+    needs_hole: Flag
+    bars_figures: Flag
+    pile: I16
+    waits_for: I64  # markings, of which one must have been laid before it is drawn
     is_marked: Flag  # it has a marking at which a rule is called, or that is limited or counted near others
     is_intricate: Flag  # it has more segments or borders than most, or a feature that is finished by itself
     fields: I16  # its segments that are fields, as bits
@@ -147,7 +157,8 @@ class Kind(Record):
     roads: I16
     terrains: I16
     marks: I64  # its markings, as bits
-    roles: I64  # the roles that can stand on it
+    roles: I64  # the roles that it offers as it is laid
+    all_roles: I64  # with those that only a rule puts a figure in
     shapes: Annotated[Row[Shape], 4]
     borders: Annotated[Row[Border], MAX_TILE_BORDERS]
     segments: Annotated[Row[Feature], MAX_SEGMENTS]
@@ -177,6 +188,8 @@ class FigureKind(Record):
     beside_own: Flag
     may_join: Flag
     only_owner: Flag
+    is_placeless: Flag  # only rules put it anywhere
+    stays: Flag  # on its feature until the end
     most_counted: I8  # so that a seat's strength fits its byte
     terrains: I16
     counted: Span  # what adds to its strength
@@ -277,6 +290,18 @@ class Rules(Record):
     seconds: I64
     seconds_after_recall: I64
     recallable: I64
+    helpers: I64
+    piece_count: I64
+    modifying_pieces: I64  # kinds of piece, as bits
+    leaving_pieces: I64
+    repelling_pieces: I64  # no figure is put on their tiles
+    banning_pieces: I64  # no tile may finish their features
+    dangerous_pieces: I64  # figures are sent home after they move
+    offers: I64  # rules, as bits: those that may take the place of the turn's figure, but for sending one home
+    open_errands: I64  # those whose outcome cannot be told before somebody has chosen, but for sending one home
+    settling: I64  # the terrains whose holders do not follow from the strengths alone
+    tiles_in_hand: I64
+    held_kind_count: I64
     on_sale: I64  # actions, as bits
     draw_actions: I64
     hand_size: I64
@@ -284,6 +309,7 @@ class Rules(Record):
     claimed_terrains: I64
     modifying_markings: I64
     field_markings: I64  # those with a `field_factor`
+    banning_markings: I64
     endless_markings: I64  # those that keep a feature from being finished
     rule_count: I64
     token_count: I64
@@ -293,6 +319,9 @@ class Rules(Record):
     has_later_stages: Flag  # a role may stay
     changes_turns: Flag
     has_foes: Flag  # markings that may not join
+    has_dice: Flag
+    has_waiting_tiles: Flag
+    shares_buildings: Flag  # several figures may come to stand on one
     teams: Flag
     pooled_majority: Flag
     farm_counts_unfinished: Flag
@@ -318,5 +347,8 @@ class Rules(Record):
     on_part_end: I64  # those of a turn's end that each of its parts calls
     rules: Annotated[Row[Rule], MAX_RULES]
     tokens: Annotated[Row[Token], MAX_TOKENS]
+    pieces: Annotated[Row[PieceKind], MAX_PIECE_KINDS]
+    held_kinds: Annotated[Row[I16], MAX_HELD_KINDS]
+    held_copies: Annotated[Row[I8], MAX_HELD_KINDS]
     near_limits: Annotated[Row[NearLimit], MAX_NEAR_LIMITS]
     terms: Annotated[Row[Term], MAX_TERMS]

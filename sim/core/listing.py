@@ -12,17 +12,22 @@ from sim.core.buying import (
     purchase_refusal,
     recall_refusal,
 )
-from sim.core.decisions import DRAWN_TILE, FIGURE, NEW_SPOT, NOTHING, PLACEMENT, target_of
+from sim.core.chance import faces_left
+from sim.core.decisions import DRAWN_TILE, HELD_TILE, NEW_SPOT, NOTHING, PLACEMENT, target_of
+from sim.core.drawing import can_draw, held_on_offer
+from sim.core.errands import errand_at_hand, list_options
 from sim.core.figures import second_spots, special_spots
 from sim.core.jit import I64, Record, Row, bits, kernel
 from sim.core.layout import (
     CHANGE_TASK,
+    CHOOSING,
     CLAIM,
     JOIN,
     MOVE,
     OVER,
     PLACING,
     RECALL,
+    ROLLING,
     ROTATE,
     Rules,
 )
@@ -44,7 +49,7 @@ from sim.core.moves import (
     with_subject,
     with_target,
 )
-from sim.core.places import figure_count, is_figure, named_figure, nth_figure, subject_of_figure
+from sim.core.places import figure_count, subject_of_figure
 from sim.core.placing import figures_for, placement_refusal, second_refusal, spots_on_offer, take_back_refusal
 from sim.core.shifting import (
     carries_figure,
@@ -99,19 +104,24 @@ def add_placements(found: Moves, game: Game, rules: Rules) -> None:
 @kernel
 def add_answers(found: Moves, game: Game, rules: Rules) -> None:
     """To a pending decision other than a placement. Declining comes first."""
-    target = target_of(game.now.phase)
+    target, phase = target_of(game.now.phase, ANSWER), game.now.phase
     if game.now.may_decline:
         add_move(found, DECLINE)
-    if target == NOTHING:
+    if phase == CHOOSING:
+        for index in range(list_options(game, rules)):
+            add_move(found, game.options[index])
+    elif phase == ROLLING:  # for a player who looks ahead: in a game, chance answers
+        for face in bits(faces_left(game, rules.rules[errand_at_hand(game, rules).rule])):
+            add_move(found, with_subject(ANSWER, face))
+    elif target == NOTHING:
         add_move(found, ANSWER)
+    for subject in bits(can_draw(game) | held_on_offer(game, rules) << 1 if target == HELD_TILE else 0):
+        add_move(found, with_subject(ANSWER, subject))
     for index in range(game.now.drawn_count if target == DRAWN_TILE else 0):
         add_move(found, with_subject(ANSWER, index))
     for figure in bits(rules.seconds if target == NEW_SPOT else 0):
         for spot in bits(second_spots(game, rules, figure)):
             add_move(found, with_figure(ANSWER, spot, figure))
-    for number in range(figure_count(game) if target == FIGURE else 0):
-        if nth_figure(game, number).called:
-            add_move(found, with_subject(ANSWER, subject_of_figure(game, number)))
 
 
 @kernel
@@ -210,18 +220,26 @@ def list_moves(found: Moves, game: Game, rules: Rules, hand: Hand, spare: Game) 
 @kernel
 def refusal(game: Game, rules: Rules, hand: Hand, spare: Game, move: int) -> int:
     """Why a move is not legal, as a key of `refusals.REASONS`; 0 if it is. `hand` is the deciding seat's."""
-    target, subject = target_of(game.now.phase), subject_of(move)
+    target, subject = target_of(game.now.phase, move), subject_of(move)
     if game.now.phase == OVER:
         return refusals.GAME_OVER
     if verb_of(move) == BUY:
         return purchase_refusal(game, rules, hand, spare, move)
     if verb_of(move) == DECLINE:
         return refusals.LEGAL if game.now.may_decline else refusals.MUST_CHOOSE
+    if game.now.phase == CHOOSING:
+        is_listed = False
+        for index in range(list_options(game, rules)):
+            is_listed |= game.options[index] == move
+        return refusals.LEGAL if is_listed else refusals.NOT_A_TARGET
+    if target == HELD_TILE:
+        return (
+            refusals.LEGAL
+            if (can_draw(game) | held_on_offer(game, rules) << 1) >> min(subject, 62) & 1
+            else refusals.NOT_HELD
+        )
     if target == PLACEMENT:
         return placement_refusal(game, rules, move)
     if target == NEW_SPOT:
         return second_refusal(game, rules, move)
-    if target == FIGURE:
-        is_called = is_figure(game, subject) and named_figure(game, subject).called
-        return refusals.LEGAL if is_called else refusals.NOT_CALLED
     return refusals.NO_SUCH_THING if target == DRAWN_TILE and subject >= game.now.drawn_count else refusals.LEGAL

@@ -33,7 +33,7 @@ def with_figure(move: int, spot: int, figure: int) -> int:
 
 @kernel
 def with_subject(move: int, subject: int) -> int:
-    return move | subject << 31
+    return move | subject << 32
 
 
 @kernel
@@ -63,9 +63,20 @@ def spot_of(move: int) -> int:
 
 @kernel
 def figure_of(move: int) -> int:
-    return move >> 28 & 7
+    return move >> 28 & 15
 
 
 @kernel
 def subject_of(move: int) -> int:
-    return move >> 31 & 1023
+    return move >> 32 & 1023
+
+
+@kernel
+def by_rule(rule: int, target: int, kind: int, subject: int) -> int:
+    """An answer to an errand. It says itself what sort of target it has, in the place of a cell."""
+    return with_subject(with_figure(with_target(ANSWER, target, 0), NO_SPOT, kind), subject) | rule << 42
+
+
+@kernel
+def rule_of(move: int) -> int:
+    return move >> 42 & 63

@@ -3,6 +3,7 @@
 from sim.core.board import tiles_within
 from sim.core.jit import inline, kernel
 from sim.core.layout import NONE, Kind, Rules
+from sim.core.moves import ROLE_SPOT, SEGMENT_SPOT
 from sim.core.rule_layout import FigureNames, Names
 from sim.core.rule_state import ON_TILE, Place
 from sim.core.state import ALL_FIGURES, Game, Standing
@@ -41,6 +42,13 @@ def named_figure(game: Game, subject: int) -> Standing:
     return game.figures[subject] if subject < ALL_FIGURES else game.posts[subject - ALL_FIGURES]
 
 
+@kernel
+def spot_under(game: Game, rules: Rules, figure: Standing) -> int:
+    """As a move names it."""
+    role = figure.claim - rules.terrain_count
+    return ROLE_SPOT + role if role >= 0 else SEGMENT_SPOT + figure.segment - game.tiles[figure.tile].first
+
+
 @inline
 def kind_of(game: Game, rules: Rules, tile: int) -> Kind:
     return rules.kinds[game.tiles[tile].kind]
@@ -48,7 +56,8 @@ def kind_of(game: Game, rules: Rules, tile: int) -> Kind:
 
 @inline
 def is_named(names: FigureNames, figure: Standing) -> bool:
-    return (names.kinds >> figure.kind | names.any_kind >> figure.claim) & names.claims >> figure.claim & 1 != 0
+    named = (names.kinds >> figure.kind | names.any_kind >> figure.claim) & names.claims >> figure.claim & 1 != 0
+    return named and (names.beside == 0 or names.beside & figure.beside != 0)
 
 
 @kernel

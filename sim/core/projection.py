@@ -2,8 +2,8 @@
 
 from sim.core.jit import kernel
 from sim.core.layout import OVER, Rules
-from sim.core.roles import end_count, role_index, role_worth
-from sim.core.scoring import majority
+from sim.core.roles import end_count, is_paid, role_index, role_worth
+from sim.core.scoring import holders
 from sim.core.state import Game
 from sim.core.worth import worth_to
 
@@ -19,10 +19,10 @@ def projected_score(game: Game, rules: Rules, seat: int) -> int:
         pays = game.figures[index].seat == seat
         for earlier in range(index if pays else 0):
             pays &= game.figures[earlier].seat != seat or game.root[game.figures[earlier].segment] != root
-        if pays and majority(game, rules, game.features[root].strength) >> seat & 1:
-            total += worth_to(game, rules, root, seat)
+        if pays and holders(game, rules, root) >> seat & 1:
+            total += worth_to(game, rules, root, seat, 0)
     for index in range(game.count.posts):
         post = game.posts[index]
-        if post.seat == seat:
+        if post.seat == seat and is_paid(game, rules, index):
             total += role_worth(game, rules, post, end_count(rules.roles[role_index(rules, post)], post.stage))[1]
     return total

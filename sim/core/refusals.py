@@ -51,6 +51,11 @@ TOO_MANY_NEAR = _reason("a marking would have more near it than its max_near all
 TOO_FEW_NEAR = _reason("a marking would have less near it than its min_near asks for")
 JOINS_FOES = _reason("the tile would join markings that may never be in one feature")
 NOT_A_SECOND = _reason("that figure cannot follow another")
-NOT_CALLED = _reason("the rule does not let that figure be sent home")
+NOT_A_HOLE = _reason("this tile goes only where there is a tile on all four sides")
+FINISHES_BANNED = _reason("the tile would finish a feature that may not be finished")
+NOT_HELD = _reason("the player holds no such tile that could be laid now")
+REPELLED = _reason("a piece on that tile keeps figures off it")
+NOT_A_TARGET = _reason("the rule does not allow that choice")
 MUST_CHOOSE = _reason("the rule leaves a choice, but it may not be declined")
-OFF_LIMITS = (MISMATCH, OFF_RIVER, NO_ROOM, TOO_MANY_NEAR, TOO_FEW_NEAR, JOINS_FOES)  # about the tile, not the figure
+# About the tile, not the figure.
+OFF_LIMITS = (MISMATCH, OFF_RIVER, NO_ROOM, TOO_MANY_NEAR, TOO_FEW_NEAR, JOINS_FOES, NOT_A_HOLE, FINISHES_BANNED)

@@ -1,9 +1,12 @@
 """Where a count looks. Each `gather` fills `game.region`, in place of what it held."""
 
-from sim.core.board import step_x, step_y, tile_at
+from sim.core.board import distance, step_x, step_y, tile_at
 from sim.core.jit import bits, inline, kernel
 from sim.core.layout import NONE, Rules
+from sim.core.pieces import pieces_on
 from sim.core.rule_layout import (
+    BY_NUMBER,
+    BY_ROLL,
     CELLS,
     DONE,
     FEATURE,
@@ -114,7 +117,7 @@ def _add_network(game: Game, rules: Rules) -> None:
 
 
 @kernel
-def _fields_of(game: Game, rules: Rules, place: Place) -> int:
+def fields_of(game: Game, rules: Rules, place: Place) -> int:
     kind = rules.kinds[game.tiles[place.tile].kind]
     if place.role != NONE:
         return 0 if kind.role_field[place.role] == NONE else 1 << kind.role_field[place.role]
@@ -172,6 +175,23 @@ def _keep_to_quadrant(game: Game, rules: Rules, term: Term, centre: int) -> None
 
 
 @kernel
+def _keep_to_reach(game: Game, term: Term, centre: int) -> None:
+    region, middle, kept = game.region, game.tiles[centre], 0
+    reach = term.reach if term.reach_by == BY_NUMBER else game.ledger.flow.roll
+    if term.reach_by not in (BY_NUMBER, BY_ROLL):
+        reach = pieces_on(game, 1 << term.reach, centre)
+    for index in range(region.count):
+        tile = region.tiles[index]
+        away = distance(game.tiles[tile].x - middle.x, game.tiles[tile].y - middle.y)
+        if away == reach or (away < reach and not term.exactly):
+            region.tiles[kept] = tile
+            kept += 1
+        else:
+            region.own[tile] = region.near[tile] = 0
+    region.count = kept
+
+
+@kernel
 def gather(game: Game, rules: Rules, term: Term, place: Place, road_states: int) -> None:
     centre, where = game.tiles[place.tile], term.where
     _empty(game.region)
@@ -186,7 +206,7 @@ def gather(game: Game, rules: Rules, term: Term, place: Place, road_states: int)
     elif where == ON_FEATURE:
         _add_features(game, rules, place.tile, place.segments, where, OPEN | DONE)
     elif where == FIELDS:
-        _add_features(game, rules, place.tile, _fields_of(game, rules, place), where, OPEN)
+        _add_features(game, rules, place.tile, fields_of(game, rules, place), where, OPEN)
     elif where in (ROADS, NETWORK):
         _add_features(game, rules, place.tile, _roads_of(game, rules, place), where, road_states)
     elif where in (WHOLE_MAP, OWN_QUADRANT):
@@ -196,3 +216,5 @@ def gather(game: Game, rules: Rules, term: Term, place: Place, road_states: int)
         _add_network(game, rules)
     if where == OWN_QUADRANT or term.quadrant != NONE:
         _keep_to_quadrant(game, rules, term, place.tile)
+    if term.reach_by:
+        _keep_to_reach(game, term, place.tile)

@@ -2,7 +2,7 @@
 
 from sim.core.board import distance, tiles_within
 from sim.core.counting import add_up
-from sim.core.jit import bits, inline, kernel, local
+from sim.core.jit import bits, inline, kernel, local, seldom
 from sim.core.layout import (
     NONE,
     ROADS_FINISHED,
@@ -15,7 +15,7 @@ from sim.core.layout import (
 from sim.core.places import set_place_of_figure
 from sim.core.regions import gaps_in
 from sim.core.rule_state import Place
-from sim.core.scoring import go_home, leave_home, pay, take_figure
+from sim.core.scoring import go_home, leave_home, majority, pay, take_figure
 from sim.core.state import ALL_FIGURES, STAY_FREE, STAY_NEVER, Game, Standing
 from sim.core.worth import role_pay
 
@@ -76,9 +76,19 @@ def stage_complete(game: Game, rules: Rules, post: Standing) -> bool:
 
 
 @kernel
-def put_post(game: Game, rules: Rules, tile: int, role: int, kind: int) -> None:
+def would_be_complete(game: Game, rules: Rules, tile: int, role: int) -> bool:
+    """The first stage of a figure that were put there now."""
+    post, x, y = local(Standing), game.tiles[tile].x, game.tiles[tile].y
+    post.tile, post.claim = tile, rules.terrain_count + role
+    post.inner = tiles_within(game, x, y, 1)
+    post.outer = tiles_within(game, x, y, 2) - post.inner
+    return stage_complete(game, rules, post)
+
+
+@kernel
+def put_post(game: Game, rules: Rules, seat: int, tile: int, role: int, kind: int) -> None:
     post, x, y = game.posts[game.count.posts], game.tiles[tile].x, game.tiles[tile].y
-    leave_home(game, rules, post, kind, rules.terrain_count + role, tile)
+    leave_home(game, rules, post, seat, kind, rules.terrain_count + role, tile)
     post.inner = tiles_within(game, x, y, 1)
     post.outer = tiles_within(game, x, y, 2) - post.inner
     game.count.posts += 1
@@ -111,6 +121,26 @@ def note_tile(game: Game, x: int, y: int) -> None:
         post.outer += away == 2
 
 
+@seldom
+def _leads_on_building(game: Game, rules: Rules, index: int) -> bool:
+    own, strength, is_first = game.posts[index], 0, True
+    buildings = rules.kinds[game.tiles[own.tile].kind].role_building
+    building = buildings[role_index(rules, own)]
+    for number in range(game.count.posts):
+        post = game.posts[number]
+        is_same = post.claim == own.claim or buildings[role_index(rules, post)] == building != NONE
+        if post.tile == own.tile and is_same:
+            strength += max(1, rules.figures[post.kind].strength) << 8 * post.seat
+            is_first &= number >= index or post.seat != own.seat
+    return is_first and majority(game, rules, strength) >> own.seat & 1 != 0
+
+
+@inline
+def is_paid(game: Game, rules: Rules, index: int) -> bool:
+    """Of several figures on one building, one of each player with the majority."""
+    return not rules.shares_buildings or _leads_on_building(game, rules, index)
+
+
 @inline
 def _watch_next_scoring(game: Game) -> None:
     if game.is_watched:
@@ -131,6 +161,9 @@ def pay_stages(game: Game, rules: Rules, index: int) -> None:
     """Pay all the stages that are complete as one scoring."""
     post = game.posts[index]
     role, first, things, points = rules.roles[role_index(rules, post)], post.stage, 0, 0
+    if not is_paid(game, rules, index):
+        post.stage = role.stage_count
+        return
     _watch_next_scoring(game)
     while stage_complete(game, rules, post):
         stage = role.stages[post.stage]
@@ -168,9 +201,10 @@ def pay_as_it_stands(game: Game, rules: Rules, index: int) -> None:
     """As at the end of the game."""
     post = game.posts[index]
     role = rules.roles[role_index(rules, post)]
-    _watch_next_scoring(game)
-    things, points = role_worth(game, rules, post, end_count(role, post.stage))
-    _pay_post(game, rules, post, NONE, things, points)
+    if is_paid(game, rules, index):
+        _watch_next_scoring(game)
+        things, points = role_worth(game, rules, post, end_count(role, post.stage))
+        _pay_post(game, rules, post, NONE, things, points)
 
 
 @inline

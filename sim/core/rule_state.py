@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from sim.core.jit import I8, I16, I32, I64, Flag, Record, Row, copy_front, kernel
-from sim.limits import MAX_CALLS, MAX_PLAYERS, MAX_TILES, MAX_TOKENS
+from sim.core.layout import Rules
+from sim.limits import MAX_BAGS, MAX_CALLS, MAX_PIECE_KINDS, MAX_PLAYERS, MAX_RULES, MAX_TILES, MAX_TOKENS
 
 MAX_FIRINGS = 256
 MAX_FOUND = 4096
@@ -13,6 +14,7 @@ ALL_OF_TILE = 0xFFFF
 
 # How far a turn has come. Between turns, and before its tile is laid, it stands at SCORING_DONE.
 SCORING_DONE, LATE_RULES_DONE, ENDING, FIGURE_PUT, FIGURES_PUT, SCORING_DUE = range(6)
+FRESH, TO_ROLL, UNDER_WAY = range(3)  # an errand
 
 
 class Order(Record):
@@ -40,7 +42,13 @@ class Call(Record):
 
     rule: I8
     seats: I8
-    sending: Flag  # it has been counted, for one seat, and only its figures are yet to go home
+    is_errand: Flag  # it has been counted, for one seat, and waits for a choice, a roll or a target
+    depth: I8  # of the rules that it follows. The deepest goes first
+    stage: I8
+    chooser: I8
+    kind: I8  # the figure that was named before a roll, or NONE
+    done: I16  # how often it has acted
+    roll: I16
     place: Place
     things: I32
     points: I32
@@ -49,11 +57,13 @@ class Call(Record):
 class Firing(Record):
     """What a rule or a token did for one seat."""
 
-    source: I8
+    source: I16
     seat: I8
     took_title: Flag
     changed_turns: Flag
     sent_home: I16
+    captured: I16  # of those
+    paid: I32  # its price
     tile: I16  # or NONE
     things: I32
     points: I32
@@ -77,6 +87,19 @@ class Holdings(Record):
     record_times: Annotated[Row[I16], MAX_TOKENS]
 
 
+class Dice(Record):
+    """By `Rule.dice`."""
+
+    rolls: Annotated[Row[I32], MAX_RULES + MAX_BAGS]
+    out: Annotated[Row[I64], MAX_BAGS]  # the faces that have been drawn from a bag, as bits
+
+
+class Trail(Record):
+    """The tiles on which a piece has been in its present walk, as bits."""
+
+    words: Annotated[Row[I64], MAX_TILES // 64]
+
+
 class Flow(Record):
     stage: I8
     first_figure: I8  # 1 + the kind that was put or recalled in this turn, or 0
@@ -84,9 +107,12 @@ class Flow(Record):
     has_ended: Flag  # the rules of the turn's end have had their say
     at_end: Flag  # of the game
     has_recalled: Flag  # in place of the turn's figure
-    asking: Call  # whose figures are being sent home
-    to_send: I16
-    sent: I16
+    may_follow: Flag  # a rule has taken the turn's figure step, and a second figure is yet to be offered
+    has_followers: Flag  # rules have been called by others
+    has_due: Flag  # some figures are to be scored
+    acts: I16  # counts what rules have put, removed and made due
+    roll: I16  # of the call that is being counted
+    face: I8  # that came up last
     entry: I16  # under which things are being noted as found; 0 while none are
     calls: I16
     firings: I16
@@ -97,6 +123,8 @@ class Flow(Record):
 class Ledger(Record):
     flow: Flow
     holdings: Holdings
+    dice: Dice
+    trails: Annotated[Row[Trail], MAX_PIECE_KINDS]
     calls: Annotated[Row[Call], MAX_CALLS]
     firings: Annotated[Row[Firing], MAX_FIRINGS]  # kept as long as the scorings are
     found: Annotated[Row[Found], MAX_FOUND]
@@ -112,10 +140,13 @@ class Region(Record):
 
 
 @kernel
-def copy_ledger(target: Ledger, source: Ledger, with_tokens: bool) -> None:
+def copy_ledger(target: Ledger, source: Ledger, rules: Rules) -> None:
     target.flow = source.flow
-    if with_tokens:
+    if rules.token_count:
         target.holdings = source.holdings
+    if rules.has_dice:
+        target.dice = source.dice
+    copy_front(target.trails, source.trails, rules.piece_count)
     copy_front(target.calls, source.calls, source.flow.calls)
     copy_front(target.firings, source.firings, source.flow.firings)
     copy_front(target.found, source.found, source.flow.found)

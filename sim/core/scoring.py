@@ -1,8 +1,10 @@
 """Who is paid for roads, cities and fields, how points are booked, and the figures' coming and going."""
 
 from sim.core.breaches import PAY, bounded
-from sim.core.jit import bits, inline, kernel, lowest, seldom
+from sim.core.jit import bits, clear, inline, kernel, lowest, popcount, seldom
 from sim.core.layout import NONE, Rules
+from sim.core.pieces import kinds_on_feature
+from sim.core.rule_layout import ALL_PAID, SOLE_PAID
 from sim.core.state import MAX_SCORINGS, Game, Scoring, Standing, strength_of
 from sim.core.worth import check_modifiers, units_of, worth_of, worth_to
 from sim.core.worth import cities_fed as cities_fed
@@ -42,6 +44,28 @@ def majority(game: Game, rules: Rules, strength: int) -> int:
     return seats
 
 
+@seldom
+def _settled_otherwise(game: Game, rules: Rules, root: int, tied: int) -> int:
+    feature, seats, best = game.features[root], 0, -1
+    way = rules.terrains[feature.terrain].holders
+    for index in range(game.count.figures):
+        figure = game.figures[index]
+        if game.root[figure.segment] != root or rules.followers >> figure.kind & 1 == 0:
+            continue
+        if way == ALL_PAID:
+            seats |= (feature.strength >> 8 * figure.seat & 255 > 0) << figure.seat
+        elif tied >> figure.seat & 1 and figure.rank >= best:
+            seats, best = seats * (figure.rank == best) | 1 << figure.seat, figure.rank
+    return seats * (way != SOLE_PAID or popcount(seats) == 1)
+
+
+@inline
+def holders(game: Game, rules: Rules, root: int) -> int:
+    """The seats that a feature on the map pays: the majority, unless its terrain settles that in another way."""
+    seats = majority(game, rules, game.features[root].strength)
+    return _settled_otherwise(game, rules, root, seats) if rules.settling >> game.features[root].terrain & 1 else seats
+
+
 @inline
 def figure_source(rules: Rules, kind: int) -> int:
     """It is paid nothing, but counts the uses. Only rules with mechanisms have such sources."""
@@ -66,29 +90,37 @@ def pay(game: Game, rules: Rules, seats: int, source: int, points: int) -> Scori
         book(game, rules, seat, source, points)
     game.count.scorings = min(game.count.scorings + 1, MAX_SCORINGS)
     scoring = game.scorings[game.count.scorings - 1]
-    scoring.seats, scoring.claim, scoring.points = seats, source, points
+    scoring.seats, scoring.claim, scoring.points, scoring.added = seats, source, points, 0
     return scoring
 
 
+@inline
+def take_from_home(game: Game, seat: int, kind: int) -> None:
+    game.seats[seat].home[kind] -= 1
+    game.seats[seat].figures &= ~((game.seats[seat].home[kind] == 0) << kind)
+
+
+@inline
+def give_back(game: Game, seat: int, kind: int) -> None:
+    game.seats[seat].home[kind] += 1
+    game.seats[seat].figures |= 1 << kind
+
+
 @kernel
-def leave_home(game: Game, rules: Rules, figure: Standing, kind: int, claim: int, tile: int) -> None:
-    """Fill in a new figure of the seat whose turn it is."""
-    seat = game.seats[game.now.seat]
-    seat.home[kind] -= 1
-    seat.figures &= ~((seat.home[kind] == 0) << kind)
-    figure.seat, figure.kind, figure.claim, figure.tile = game.now.seat, kind, claim, tile
-    figure.since, figure.stage, figure.earned, figure.asked, figure.segment = game.now.turn, 0, 0, False, 0
-    figure.called, figure.counted = False, 0
-    game.accounts[game.now.seat][claim].uses += 1
+def leave_home(game: Game, rules: Rules, figure: Standing, seat: int, kind: int, claim: int, tile: int) -> None:
+    """Fill in a new figure."""
+    take_from_home(game, seat, kind)
+    clear(figure)
+    figure.seat, figure.kind, figure.claim, figure.tile, figure.since = seat, kind, claim, tile, game.now.turn
+    game.accounts[seat][claim].uses += 1
     if rules.source_count > rules.claim_count:
-        game.accounts[game.now.seat][figure_source(rules, kind)].uses += 1
+        game.accounts[seat][figure_source(rules, kind)].uses += 1
 
 
 @kernel
 def go_home(game: Game, figure: Standing, earned: float, finished: bool) -> None:
-    seat, account = game.seats[figure.seat], game.accounts[figure.seat][figure.claim]
-    seat.home[figure.kind] += 1
-    seat.figures |= 1 << figure.kind
+    account = game.accounts[figure.seat][figure.claim]
+    give_back(game, figure.seat, figure.kind)
     account.finished += finished
     account.tied += game.now.turn - figure.since
     account.squares += earned * earned
@@ -96,10 +128,10 @@ def go_home(game: Game, figure: Standing, earned: float, finished: bool) -> None
 
 
 @kernel
-def put_figure(game: Game, rules: Rules, tile: int, segment: int, kind: int) -> None:
+def put_figure(game: Game, rules: Rules, seat: int, tile: int, segment: int, kind: int) -> None:
     feature = game.features[game.root[game.tiles[tile].first + segment]]
     figure = game.figures[game.count.figures]
-    leave_home(game, rules, figure, kind, feature.terrain, tile)
+    leave_home(game, rules, figure, seat, kind, feature.terrain, tile)
     figure.segment = game.tiles[tile].first + segment
     feature.strength += strength_of(rules, figure)
     game.count.figures += 1
@@ -115,21 +147,22 @@ def take_figure(game: Game, rules: Rules, index: int, earned: float, finished: b
 
 
 @inline
-def _pay_for_feature(game: Game, rules: Rules, root: int, seats: int, units: int, points: int) -> None:
+def _pay_for_feature(game: Game, rules: Rules, root: int, seats: int, units: int, points: int) -> Scoring:
     scoring = pay(game, rules, seats, game.features[root].terrain, points)
     scoring.stage, scoring.finished, scoring.count = NONE, game.features[root].open == 0, units
     scoring.tile, scoring.segment = game.links[root].tile, root
+    return scoring
 
 
 @seldom
-def _pay_holders(game: Game, rules: Rules, root: int, seats: int) -> None:
+def _pay_holders(game: Game, rules: Rules, root: int, seats: int, added: int) -> None:
     """Figures may raise their owners' pay, so there is a scoring for each amount. Each figure notes its owner's."""
     while seats:
-        points, alike = worth_to(game, rules, root, lowest(seats)), 0
+        points, alike = worth_to(game, rules, root, lowest(seats), added), 0
         for seat in bits(seats):
             check_modifiers(game, rules, root, seat)
-            alike |= (worth_to(game, rules, root, seat) == points) << seat
-        _pay_for_feature(game, rules, root, alike, units_of(game, rules, root), points)
+            alike |= (worth_to(game, rules, root, seat, added) == points) << seat
+        _pay_for_feature(game, rules, root, alike, units_of(game, rules, root), points).added = added
         for index in range(game.count.figures):
             figure = game.figures[index]
             figure.earned += points * (game.root[figure.segment] == root) * (alike >> figure.seat & 1)
@@ -137,21 +170,24 @@ def _pay_holders(game: Game, rules: Rules, root: int, seats: int) -> None:
 
 
 @inline
-def _has_modifying_figure(game: Game, rules: Rules, root: int) -> bool:
+def is_modified(game: Game, rules: Rules, root: int) -> bool:
+    """By a figure or a piece."""
     kinds = 0
+    if rules.modifying_pieces and kinds_on_feature(game, root) & rules.modifying_pieces:
+        return True
     for index in range(game.count.figures if rules.modifying_figures else 0):
         kinds |= (game.root[game.figures[index].segment] == root) << game.figures[index].kind
     return kinds & rules.modifying_figures != 0
 
 
 @kernel
-def score_feature(game: Game, rules: Rules, root: int) -> None:
-    """Pay everyone who holds or shares the majority, and send the figures home."""
+def score_feature(game: Game, rules: Rules, root: int, added: int) -> None:
+    """Pay its holders, with something added to the rate, and send the figures home."""
     feature, points = game.features[root], 0
     finished, strength = feature.open == 0, feature.strength
-    seats = majority(game, rules, strength)
-    if feature.special & rules.modifying_markings or _has_modifying_figure(game, rules, root):
-        _pay_holders(game, rules, root, seats)
+    seats = holders(game, rules, root)
+    if feature.special & rules.modifying_markings | added or is_modified(game, rules, root):
+        _pay_holders(game, rules, root, seats, added)
     else:
         units = units_of(game, rules, root)
         points = worth_of(rules, feature, units, finished)
@@ -159,7 +195,7 @@ def score_feature(game: Game, rules: Rules, root: int) -> None:
             _pay_for_feature(game, rules, root, seats, units, points)
     for index in range(game.count.figures - 1, -1, -1):
         figure = game.figures[index]
-        if game.root[figure.segment] == root:
+        if game.root[figure.segment] == root and (not rules.figures[figure.kind].stays or game.ledger.flow.at_end):
             share = (rules.figures[figure.kind].strength + figure.counted) / max(1, strength >> 8 * figure.seat & 255)
             take_figure(game, rules, index, (points + figure.earned) * share * (seats >> figure.seat & 1), finished)
     if rules.teams and finished:
@@ -183,4 +219,4 @@ def score_closed(game: Game, rules: Rules) -> None:
         root = game.closed[game.count.settled]
         game.count.settled += 1
         if game.features[root].strength:
-            score_feature(game, rules, root)
+            score_feature(game, rules, root, 0)

@@ -11,6 +11,9 @@ from sim.limits import (
     MAX_FIGURE_KINDS,
     MAX_FIGURES,
     MAX_HAND,
+    MAX_HELD_KINDS,
+    MAX_OPTIONS,
+    MAX_PILES,
     MAX_PLAYERS,
     MAX_SEGMENTS,
     MAX_TASKS,
@@ -81,9 +84,29 @@ class Standing(Record):
     inner: I8  # for a role: the tiles in its block, and in the ring around that
     outer: I8
     asked: Flag  # its owner has yet to say whether it stays
-    called: Flag  # it is being sent home, or may be
+    called: Flag  # for the moment: it is being paid, or could be sent home
+    due: Flag  # a rule has it scored in this turn
+    corner: I8  # 1 + the corner of its tile on which it stands, clockwise from the north-east; or 0
+    beside: I16  # the kinds of piece that stand beside it, as bits
     counted: I8  # the part of its strength that follows from a count
+    rank: I16  # what it has of its terrain's `tie_break`
+    added: I16  # to the rate, if it is due
     earned: I32
+
+
+class Pile(Record):
+    """The pieces of one kind in one place."""
+
+    kind: I16
+    tile: I16
+    segment: I16  # 0 on the tile as a whole
+    count: I16
+
+
+class Captive(Record):
+    seat: I8
+    kind: I8
+    holder: I8
 
 
 class Account(Record):
@@ -107,6 +130,8 @@ class Seat(Record):
     biggest: I32
     figures: I16  # the kinds at home, as bits
     home: Annotated[Row[I8], MAX_FIGURE_KINDS]
+    held: Annotated[Row[I8], MAX_HELD_KINDS]  # tiles
+    hand: I8  # how many tiles it has kept from earlier draws
 
 
 class Limits(Record):
@@ -117,6 +142,8 @@ class Limits(Record):
     start_points: I32
     stay: I8
     barred_figures: I16
+    barred_rules: I64  # it does not run their errands
+    barred_tiles: I16  # of `held_kinds`
 
 
 class Scoring(Record):
@@ -126,6 +153,7 @@ class Scoring(Record):
     finished: Flag
     tile: I16
     segment: I16  # of the feature; 0 for a role
+    added: I16  # to the rate, by the rule that had it scored
     count: I32  # tiles, cities or markings
     points: I32
 
@@ -144,12 +172,15 @@ class Progress(Record):
 
     phase: I64  # its effect
     decider: I64
-    source: I8  # the role or the rule that asks, or NONE
+    source: I16  # the role or the rule that asks, or NONE
     may_decline: Flag
     seat: I64  # whose turn it is
     turn: I64  # tiles laid by the players
     tile: I64  # the kind in hand, or NONE
-    left: I64  # tiles in the deck
+    left: I64  # tiles in the deck, and in hands
+    in_hands: I16
+    last_turns: I8  # the seats that the round after the last tile has reached
+    shown: I64  # the markings that have been laid
     river_left: I64
     discards: I64
     river_x: I16  # the cell that the river runs into, and the side that it enters by
@@ -158,6 +189,7 @@ class Progress(Record):
     river_bend: I8  # how the last river tile turned: 0, or 1 or 3 quarters
     has_drawn: Flag
     drew_river: Flag
+    was_announced: Flag  # the rules on a drawn tile have had their say
     has_bought: Flag
     has_laid: Flag
     has_claimed: Flag  # in place of the turn's figure
@@ -182,6 +214,8 @@ class Sizes(Record):
     posts: I64
     scorings: I64
     marked: I64
+    piles: I64
+    captives: I64
 
 
 class Growth(Record):
@@ -196,7 +230,7 @@ class Breach(Record):
     """The first limit that a step has passed."""
 
     limit: I8  # one of `breaches`, or 0
-    source: I8  # what passed it, or NONE
+    source: I16  # what passed it, or NONE
 
 
 class Game(Record):
@@ -216,6 +250,8 @@ class Game(Record):
     accounts: Annotated[Row[Annotated[Row[Account], MAX_SOURCES]], MAX_PLAYERS]
     figures: Annotated[Row[Standing], ALL_FIGURES]  # on roads, cities and fields
     posts: Annotated[Row[Standing], ALL_FIGURES]  # in roles
+    piles: Annotated[Row[Pile], MAX_PILES]
+    captives: Annotated[Row[Captive], ALL_FIGURES]
     scorings: Annotated[Row[Scoring], MAX_SCORINGS]  # of this turn, or of the last until the next tile is drawn
     ledger: Ledger
     # The map.
@@ -233,6 +269,8 @@ class Game(Record):
     stamp: I64  # counting marks a segment as seen by writing this beside it
     seen: Annotated[Row[I64], ALL_SEGMENTS]
     region: Region
+    option_count: I64
+    options: Annotated[Row[I64], MAX_OPTIONS]  # the moves of the errand that was last listed
 
 
 class Hand(Record):
@@ -249,9 +287,12 @@ class Stream(Record):
 
 
 class Secrets(Record):
-    deck: Annotated[Row[I16], MAX_TILES]  # kinds; the next one is at `left` - 1
+    deck: Annotated[Row[I16], MAX_TILES]  # kinds; the next one is at `left` - `in_hands` - 1
     keys: Annotated[Row[I64], MAX_TILES]
     shuffles: Stream
+    dice: I64  # the key of all rolls
+    loaded: I64  # 1 + the face that is to come up next, for a game that is played again; or 0
+    tiles: Annotated[Row[Annotated[Row[I16], MAX_DRAWN]], MAX_PLAYERS]  # in each hand
     hands: Annotated[Row[Hand], 2]
     task_order: Annotated[Row[Annotated[Row[I8], MAX_TASKS]], 2]  # each team's own deck
 
@@ -298,13 +339,16 @@ def copy_all_but_map(target: Game, source: Game, rules: Rules) -> None:
     target.seats, target.limits = source.seats, source.limits
     if rules.teams:
         target.teams = source.teams
-    copy_ledger(target.ledger, source.ledger, rules.token_count > 0)
+    copy_ledger(target.ledger, source.ledger, rules)
     copy_front(target.bought, source.bought, side_of(rules, source.players - 1) + 1 if rules.on_sale else 0)
     for seat in range(source.players):
         copy_front(target.accounts[seat], source.accounts[seat], rules.source_count)
     copy_front(target.unseen, source.unseen, rules.kind_count)
     copy_front(target.figures, source.figures, count.figures)
     copy_front(target.posts, source.posts, count.posts)
+    if count.piles | count.captives:
+        copy_front(target.piles, source.piles, count.piles)
+        copy_front(target.captives, source.captives, count.captives)
     copy_front(target.scorings, source.scorings, count.scorings)
     copy_front(target.frontier, source.frontier, count.words)
 

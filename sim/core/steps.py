@@ -2,24 +2,37 @@
 
 from sim.core.board import follow_river, lay_anywhere, lay_tile, relocate
 from sim.core.buying import buyable, place_in_hand, price_of
-from sim.core.chance import SHUFFLES, deal_hands, deal_tiles, next_task, shuffle_back, stream_key, take_task
+from sim.core.chance import (
+    DICE,
+    SHUFFLES,
+    deal_hands,
+    deal_tiles,
+    next_face,
+    next_task,
+    shuffle_back,
+    stream_key,
+    take_task,
+)
 from sim.core.decisions import ask, effect_of
+from sim.core.drawing import can_draw, held_on_offer, keep_in_hand, pass_on, show_hand, take_held, take_tile
+from sim.core.errands import answer, errand_at_hand, show_face, take_spot
 from sim.core.flow import (
     add_figure,
     begin_turn,
+    follow_drawing,
     follow_laying,
     follow_purchase,
     go_on,
     open_ledger,
     score_all,
     score_apart,
-    take_spot,
 )
 from sim.core.jit import apart, clear, inline, kernel
 from sim.core.laying import find_places
 from sim.core.layout import (
     ADDING,
     CHANGE_TASK,
+    CHOOSING,
     CLAIM,
     DISCARDING,
     DRAW_MORE,
@@ -31,18 +44,17 @@ from sim.core.layout import (
     OVER,
     PLACING,
     RECALL,
+    ROLLING,
     ROTATE,
-    SENDING,
     STAYING,
     SWAP,
     Rules,
 )
-from sim.core.moves import ANSWER, BUY, DECLINE, NO_MOVE, action_of, cell_of, rot_of, subject_of, verb_of
+from sim.core.moves import ANSWER, BUY, DECLINE, NO_MOVE, action_of, cell_of, rot_of, subject_of, verb_of, with_subject
 from sim.core.roles import asked_post, note_tile, recall, settle_stay
-from sim.core.sending import send_one, stop_sending
+from sim.core.rule_layout import DRAWN
 from sim.core.state import DRAWN_GAME, ON_GAME_POINTS, ON_TASK_POINTS, Game, Hand, Secrets, clear_map, side_of
 from sim.core.tasks import check_tasks
-from sim.core.turns import pass_turn
 
 
 @kernel
@@ -54,6 +66,8 @@ def _seat_players(game: Game, rules: Rules) -> None:
         for kind in range(rules.figure_kind_count):
             seat.home[kind] = rules.figures[kind].count * (~game.limits[index].barred_figures >> kind & 1)
             seat.figures |= (seat.home[kind] > 0) << kind
+        for kind in range(rules.held_kind_count):
+            seat.held[kind] = rules.held_copies[kind]
         for source in range(rules.source_count):
             clear(game.accounts[index][source])
 
@@ -72,7 +86,7 @@ def start(game: Game, rules: Rules, secrets: Secrets, key: int) -> None:
         clear(game.teams)
         deal_hands(secrets, rules, key)
     clear_map(game)
-    game.count.figures = game.count.posts = game.count.scorings = 0
+    game.count.figures = game.count.posts = game.count.scorings = game.count.piles = game.count.captives = 0
     _seat_players(game, rules)
     now = game.now
     clear(now)
@@ -85,7 +99,8 @@ def start(game: Game, rules: Rules, secrets: Secrets, key: int) -> None:
     for kind in range(rules.kind_count):
         game.unseen[kind] = rules.deck[kind]
     deal_tiles(secrets, rules, key)
-    secrets.shuffles.state = stream_key(key, SHUFFLES)
+    secrets.shuffles.state, secrets.dice, secrets.loaded = stream_key(key, SHUFFLES), stream_key(key, DICE), 0
+    now.shown = rules.kinds[rules.start].marks
     _forget_teams(game, rules, rules.start)
     lay_anywhere(game, rules, rules.start, 0, 0, 0)
     follow_river(game, rules, 0)
@@ -114,22 +129,23 @@ def finish(game: Game, rules: Rules) -> None:
 
 
 @inline
-def _take_tile(game: Game, rules: Rules, secrets: Secrets) -> int:
-    now = game.now
-    now.left -= 1
-    kind = secrets.deck[now.left]
-    game.unseen[kind] -= 1
-    now.has_drawn = True
-    now.drew_river |= rules.kinds[kind].in_river
-    now.river_left -= rules.kinds[kind].in_river
-    return kind
+def hold(game: Game, rules: Rules, kind: int) -> None:
+    """Give the mover a tile to lay, or to discard if it fits nowhere."""
+    game.now.tile, fits = kind, find_places(game, rules, kind)
+    if rules.on[DRAWN] and fits and not game.now.was_announced:
+        if follow_drawing(game, rules):
+            return
+        fits = find_places(game, rules, kind) if game.count.piles else True
+    ask(game, PLACING if fits else DISCARDING, game.now.seat, NONE, False)
 
 
 @inline
-def hold(game: Game, rules: Rules, kind: int) -> None:
-    """Give the mover a tile to lay, or to discard if it fits nowhere."""
-    game.now.tile = kind
-    ask(game, PLACING if find_places(game, rules, kind) else DISCARDING, game.now.seat, NONE, False)
+def _next_turn(game: Game, rules: Rules) -> None:
+    if pass_on(game, rules):
+        game.now.joins = NONE
+        ask(game, DRAWING, game.now.seat, NONE, game.now.left == 0)
+    else:
+        finish(game, rules)
 
 
 @inline
@@ -137,13 +153,8 @@ def _end_turn(game: Game, rules: Rules, secrets: Secrets) -> None:
     now = game.now
     if rules.teams and check_tasks(game, rules, secrets):
         now.phase = OVER
-    elif now.left == 0:
-        finish(game, rules)
     else:
-        pass_turn(game)
-        now.has_drawn = now.drew_river = now.has_bought = now.has_laid = now.has_claimed = False
-        now.joins = NONE
-        ask(game, DRAWING, now.seat, NONE, False)
+        _next_turn(game, rules)
 
 
 @inline
@@ -155,7 +166,7 @@ def place(game: Game, rules: Rules, move: int) -> None:
     lay_tile(game, rules, now.tile, cell_of(move), rot_of(move))
     if rules.kinds[now.tile].in_river:
         follow_river(game, rules, tile)
-    now.turn += 1
+    now.turn, now.shown = now.turn + 1, now.shown | rules.kinds[now.tile].marks
     now.tile, now.has_laid = NONE, True
     note_tile(game, game.tiles[tile].x, game.tiles[tile].y)
     follow_laying(game, rules, move)
@@ -196,7 +207,7 @@ def change_table(game: Game, rules: Rules, move: int) -> None:
     elif effect == RECALL:
         recall(game, rules, subject)
     elif effect == CLAIM:
-        take_spot(game, rules, subject, move)
+        take_spot(game, rules, now.seat, subject, move)
         now.has_claimed = rules.claim_replaces_meeple
     elif effect == JOIN:
         now.joins = action_of(move)
@@ -204,10 +215,10 @@ def change_table(game: Game, rules: Rules, move: int) -> None:
         settle_stay(game, asked_post(game), not takes)
     elif effect == ADDING and takes:
         add_figure(game, rules, move)
-    elif effect == SENDING and takes:
-        send_one(game, rules, subject)
-    elif effect == SENDING:
-        stop_sending(game)
+    elif effect == CHOOSING:
+        answer(game, rules, move)
+    elif effect == ROLLING:
+        show_face(game, rules, subject)
     if verb_of(move) == BUY:
         follow_purchase(game, rules)
 
@@ -223,25 +234,43 @@ def exchange_task(hand: Hand, rules: Rules, old: int, new: int) -> None:
 @apart
 def _change_with_secrets(game: Game, rules: Rules, secrets: Secrets, move: int) -> None:
     now, effect, subject = game.now, effect_of(game, rules, move), subject_of(move)
+    if effect == ROLLING:
+        move = with_subject(ANSWER, next_face(game, secrets, rules.rules[errand_at_hand(game, rules).rule]))
     change_table(game, rules, move)
     if effect == DRAW_MORE:
         now.drawn_count = min(rules.actions[action_of(move)].tiles, now.left)
         for index in range(now.drawn_count):
-            now.drawn[index] = _take_tile(game, rules, secrets)
+            now.drawn[index] = take_tile(game, rules, secrets)
         ask(game, KEEPING, now.seat, NONE, False)
     elif effect == KEEPING:
         for index in range(now.drawn_count):
-            if index != subject:
+            if index != subject and rules.tiles_in_hand:
+                keep_in_hand(game, secrets, now.drawn[index])
+            elif index != subject:
                 shuffle_back(game, secrets, now.drawn[index])
         now.tile, now.drawn_count = now.drawn[subject], 0
     elif effect == SWAP:
         old = now.tile
-        now.tile = _take_tile(game, rules, secrets)
+        now.tile = take_tile(game, rules, secrets)
         shuffle_back(game, secrets, old)
     elif effect == CHANGE_TASK:
         team = now.seat & 1
         new = cell_of(move) if rules.change_is_chosen else next_task(secrets, rules, team, rules.tasks[subject].points)
         exchange_task(secrets.hands[team], rules, subject, new)
+
+
+@inline
+def _draw(game: Game, rules: Rules, secrets: Secrets, move: int) -> int:
+    """The tile to lay; NONE if there are several to choose from."""
+    now = game.now
+    if subject_of(move):
+        return take_held(game, rules, subject_of(move) - 1)
+    if rules.tiles_in_hand == 0:
+        return take_tile(game, rules, secrets)
+    show_hand(game, rules, secrets)
+    ask(game, KEEPING, now.seat, NONE, False)
+    now.drawn_count *= now.drawn_count > 1
+    return NONE if now.drawn_count else now.drawn[0]
 
 
 @kernel
@@ -251,17 +280,18 @@ def apply(game: Game, rules: Rules, secrets: Secrets, move: int) -> None:
     game.breach.limit = 0
     if now.phase == DRAWING and not now.has_drawn:
         begin_turn(game, rules)
-    if effect == DRAWING:
-        hold(game, rules, _take_tile(game, rules, secrets))
+    if effect == DRAWING and move != DECLINE:
+        now.tile = _draw(game, rules, secrets, move)
+        if now.tile != NONE:
+            hold(game, rules, now.tile)
+        return
+    if effect in (DRAWING, DISCARDING):
+        now.tile, now.phase, now.discards = NONE, DRAWING, now.discards + (effect == DISCARDING)
+        if not can_draw(game):
+            _next_turn(game, rules)
         return
     if effect == PLACING:
         place(game, rules, move)
-    elif effect == DISCARDING:
-        now.tile, now.phase = NONE, DRAWING
-        now.discards += 1
-        if now.left == 0:
-            finish(game, rules)
-        return
     else:
         _change_with_secrets(game, rules, secrets, move)
     if effect == DRAW_MORE or go_on(game, rules):
@@ -276,5 +306,6 @@ def apply(game: Game, rules: Rules, secrets: Secrets, move: int) -> None:
 def forced_move(game: Game, rules: Rules) -> int:
     """The next step where nobody has a choice, else NO_MOVE."""
     if game.now.phase == DRAWING:
-        return NO_MOVE if rules.draw_actions and buyable(game, rules, rules.draw_actions) else ANSWER
-    return ANSWER if game.now.phase == DISCARDING else NO_MOVE
+        may_buy = rules.draw_actions != 0 and buyable(game, rules, rules.draw_actions) != 0
+        return NO_MOVE if may_buy or (rules.held_kind_count and held_on_offer(game, rules)) else ANSWER
+    return ANSWER if game.now.phase in (DISCARDING, ROLLING) else NO_MOVE

@@ -1,8 +1,10 @@
 """From the subject of an event to calls of a rule: at which places, and for whom. `effects` carries them out."""
 
 from sim.core.effects import add_call
+from sim.core.holding import holders_of, stands_at
 from sim.core.jit import bits, inline, kernel, local
 from sim.core.layout import NONE, Kind, Rules
+from sim.core.pieces import is_in_region
 from sim.core.places import (
     figure_count,
     has_any,
@@ -16,10 +18,8 @@ from sim.core.places import (
     set_place_of_figure,
 )
 from sim.core.regions import gather_subject, is_building
-from sim.core.roles import stage_complete
 from sim.core.rule_layout import (
     ALL_BUT_MOVER,
-    COMPLETED,
     HOLDERS,
     LAID,
     MOVER,
@@ -29,35 +29,8 @@ from sim.core.rule_layout import (
     Rule,
 )
 from sim.core.rule_state import ON_TILE, SEGMENTS, Place
-from sim.core.scoring import majority
-from sim.core.state import Game, Standing
+from sim.core.state import Game, Pile, Standing
 from sim.core.turns import seat_after
-
-
-@kernel
-def stands_at(game: Game, rules: Rules, figure: Standing, place: Place) -> bool:
-    role = figure.claim - rules.terrain_count
-    if role >= 0:
-        building = kind_of(game, rules, figure.tile).role_building[role]
-        there = role == place.role if place.role != NONE else building == place.building != NONE
-        return there and figure.tile == place.tile
-    for index in bits(place.segments):
-        if game.root[game.tiles[place.tile].first + index] == game.root[figure.segment]:
-            return True
-    return False
-
-
-@kernel
-def holders_of(game: Game, rules: Rules, place: Place, when: int) -> int:
-    """Of a building that is finished, only those whom that pays."""
-    seats, any_stage = 0, when not in (COMPLETED, SCORED) or game.ledger.flow.at_end
-    for index in bits(place.segments):
-        seats |= majority(game, rules, game.features[game.root[game.tiles[place.tile].first + index]].strength)
-    for index in range(game.count.posts if is_building(place) else 0):
-        post = game.posts[index]
-        if stands_at(game, rules, post, place) and (any_stage or post.called or stage_complete(game, rules, post)):
-            seats |= 1 << post.seat
-    return seats
 
 
 @inline
@@ -114,8 +87,32 @@ def call_at_figure(game: Game, rules: Rules, index: int, figure: Standing, subje
 
 
 @kernel
+def set_place_of_pile(place: Place, game: Game, pile: Pile) -> None:
+    set_place(place, pile.tile, 1 << (pile.segment - game.tiles[pile.tile].first) if pile.segment else 0, NONE, NONE)
+
+
+@kernel
+def call_at_pieces(game: Game, rules: Rules, index: int, subject: Place) -> None:
+    """Once for each pile on the subject's features or their tiles."""
+    place, is_gathered = local(Place), False
+    for number in range(game.count.piles):
+        pile = game.piles[number]
+        if rules.rules[index].at_pieces >> pile.kind & 1:
+            if not is_gathered:
+                gather_subject(game, rules, subject)
+            is_gathered = True
+            if is_in_region(game, pile):
+                set_place_of_pile(place, game, pile)
+                place.segments = place.segments or game.region.own[pile.tile] & SEGMENTS
+                call_for(game, rules, index, place, subject, NONE)
+
+
+@kernel
 def _call_at(game: Game, rules: Rules, index: int, place: Place, subject: Place) -> None:
     rule = rules.rules[index]
+    if rule.at_pieces:
+        call_at_pieces(game, rules, index, subject)
+        return
     if not is_about_figures(rule):
         call_for(game, rules, index, place, subject, NONE)
         return

@@ -11,13 +11,15 @@ the lowest, and their order are:
 |---|---|---|
 | CELL | x, y | an empty cell |
 | SPOT | 2 x spot; or that + 1 and the kind of figure, if it is not the first | where a figure is put |
-| NUMBER | n | the nth of the tiles drawn, or a task |
+| NUMBER | n | the nth of the tiles drawn, a task, 1 + the nth kind of held tile, or the seat that holds a captive |
 | TILE | x, y | a tile on the map |
 | FIGURE | x, y, spot, kind of figure, seat | a figure on the map |
 | OTHER_NUMBER | n | the task that is asked for |
+| RULE | rule, kind | the rule answered and the kind of piece or figure, unless the asking rule and the first |
 
 A coordinate 0, -1, 1, -2 is written 0, 1, 2, 3. A spot is 2 x the segment, or 2 x the role + 1. Segments, roles, kinds
-of figure, actions and tasks count from 0, in the order of the rule set.
+of figure and piece, rules, actions and tasks count from 0, in the order of the rule set. The rotation of a spot is its
+corner. A roll is no decision.
 
 Most decisions answer with a CELL, perhaps a SPOT, and nothing else. If x and y are from -32 to 31, all before the SPOT
 is two bytes instead: 128 + (64 with a SPOT) + (x + 32), and 64 x the rotation + (y + 32).
@@ -28,10 +30,11 @@ sort of target takes the next free bit.
 
 from typing import Annotated
 
+from sim.core import decisions
 from sim.core.board import cell_at, tile_at
-from sim.core.decisions import TASK, effect_of, target_of
+from sim.core.decisions import CAPTIVE, HELD_TILE, NOTHING, TASK, effect_of, target_of
 from sim.core.jit import I8, I64, Record, Row, inline, kernel, seldom, wrap
-from sim.core.layout import PLACING, Rules
+from sim.core.layout import CHOOSING, PLACING, Rules
 from sim.core.moves import (
     ANSWER,
     BUY,
@@ -41,10 +44,12 @@ from sim.core.moves import (
     SEGMENT_SPOT,
     TAKE_BACK,
     action_of,
+    by_rule,
     cell_of,
     figure_of,
     purchase,
     rot_of,
+    rule_of,
     spot_of,
     subject_of,
     verb_of,
@@ -52,19 +57,20 @@ from sim.core.moves import (
     with_subject,
     with_target,
 )
-from sim.core.places import figures_by_subject, named_figure
-from sim.core.state import Game, Standing
-from sim.limits import MAX_ACTIONS, MAX_ROLES, MAX_SEGMENTS
+from sim.core.places import figures_by_subject, named_figure, spot_under
+from sim.core.state import Game
+from sim.limits import MAX_ACTIONS, MAX_FIGURE_KINDS, MAX_HELD_KINDS, MAX_ROLES, MAX_SEGMENTS
 
 VERSION = 1
 ANSWERED, DECLINED, BOUGHT = range(3)
-CELL, SPOT, NUMBER, TILE, FIGURE, OTHER_NUMBER, NEXT_PART = (4 << place for place in range(7))
+CELL, SPOT, NUMBER, TILE, FIGURE, OTHER_NUMBER, RULE, NEXT_PART = (4 << place for place in range(8))
 LENGTH, LONGEST_DECISION = 2**16, 64  # in bytes
 SHORT, NEAR = 128, 32
 HASH_FACTOR = 0x100000001B3
 
 
-PARTS = (0, NUMBER, CELL, SPOT, TILE | SPOT, FIGURE, TILE, TILE | CELL, NUMBER)  # by target
+PARTS = (0, NUMBER, CELL, SPOT, TILE | SPOT, FIGURE, TILE, TILE | CELL, NUMBER, NUMBER, TILE, NUMBER)  # by target
+OF_ERRANDS = {PARTS[target]: target for target in (NOTHING, decisions.SPOT, decisions.FIGURE, decisions.TILE, CAPTIVE)}
 KINDS = {ANSWERED: ANSWER, DECLINED: DECLINE}
 
 
@@ -76,7 +82,13 @@ def _head_of(game: Game, rules: Rules, move: int) -> int:
         return DECLINED
     if verb == ANSWER and game.now.phase == PLACING:
         return ANSWERED | CELL | (FIGURE if spot == TAKE_BACK else SPOT * (spot != NO_SPOT))
-    target, kind = target_of(effect_of(game, rules, move)), BOUGHT if verb == BUY else ANSWERED
+    target, kind = target_of(effect_of(game, rules, move), move), BOUGHT if verb == BUY else ANSWERED
+    if verb == ANSWER and game.now.phase == CHOOSING:
+        return (
+            kind | PARTS[target] | RULE * (rules.claim_count + rule_of(move) != game.now.source or figure_of(move) > 0)
+        )
+    if target == HELD_TILE and subject_of(move) == 0:
+        return kind
     return kind | PARTS[target] | OTHER_NUMBER * (target == TASK and rules.change_is_chosen)
 
 
@@ -127,14 +139,6 @@ def _stored_spot(spot: int) -> int:
     return 2 * (spot - ROLE_SPOT) + 1 if spot >= ROLE_SPOT else 2 * (spot - SEGMENT_SPOT)
 
 
-@kernel
-def _spot_under(game: Game, rules: Rules, figure: Standing) -> int:
-    role = figure.claim - rules.terrain_count
-    return _stored_spot(
-        ROLE_SPOT + role if role >= 0 else SEGMENT_SPOT + figure.segment - game.tiles[figure.tile].first
-    )
-
-
 @inline
 def _put_spot(tape: Tape, move: int) -> None:
     _put(tape, 2 * _stored_spot(spot_of(move)) + (figure_of(move) > 0))
@@ -160,10 +164,13 @@ def _put_in_full(tape: Tape, game: Game, rules: Rules, move: int, head: int) -> 
     if head & FIGURE:
         figure = named_figure(game, subject)
         _put_place(tape, game.tiles[figure.tile].x, game.tiles[figure.tile].y)
-        for number in (_spot_under(game, rules, figure), figure.kind, figure.seat):
+        for number in (_stored_spot(spot_under(game, rules, figure)), figure.kind, figure.seat):
             _put(tape, number)
     if head & OTHER_NUMBER:
         _put(tape, cell_of(move))
+    if head & RULE:
+        _put(tape, rule_of(move))
+        _put(tape, figure_of(move))
 
 
 @inline
@@ -207,15 +214,19 @@ class Reader:
             stored, has_kind = divmod(self._next(), 2)
             index, is_role = divmod(stored, 2)
             spot = ROLE_SPOT + _below(index, MAX_ROLES) if is_role else SEGMENT_SPOT + _below(index, MAX_SEGMENTS)
-            move = with_figure(move, spot, self._next(rules.figure_kind_count) if has_kind else 0)
+            move = with_figure(move, spot, self._next(MAX_FIGURE_KINDS) if has_kind else 0)
         if head & NUMBER:
-            move = with_subject(move, self._next(game.now.drawn_count or rules.task_count))
+            move = with_subject(move, self._next(game.now.drawn_count or max(rules.task_count, MAX_HELD_KINDS + 1)))
         if head & TILE:
             move = with_subject(move, _below(tile_at(game, *self._place())))
         if head & FIGURE:
             move = with_subject(with_figure(move, TAKE_BACK if head & CELL else NO_SPOT, 0), self._figure(game, rules))
         if head & OTHER_NUMBER:
             move = with_target(move, self._next(rules.task_count), 0)
+        if game.now.phase == CHOOSING and head & 3 == ANSWERED:
+            asked = game.now.source - rules.claim_count, 0
+            rule, kind = (self._next(rules.rule_count), self._next(MAX_FIGURE_KINDS)) if head & RULE else asked
+            move |= by_rule(rule, _below(OF_ERRANDS.get(head & ~RULE, -1)), kind, 0)
         if _head_of(game, rules, move) != head:
             raise ValueError("one answers another question than the game asks")
         return move
@@ -247,11 +258,13 @@ class Reader:
         return x >> 1 ^ -(x & 1), y >> 1 ^ -(y & 1)
 
     def _figure(self, game: Game, rules: Rules) -> int:
-        """Of two that are alike and share a spot, one that is called home goes first."""
+        """Of two that are alike and share a spot, the first: rules cannot tell them apart."""
         named = tile_at(game, *self._place()), self._next(), self._next(), self._next()
         figures = figures_by_subject(game)
-        alike = (n for n, f in figures.items() if (f.tile, _spot_under(game, rules, f), f.kind, f.seat) == named)
-        return _below(max(alike, key=lambda number: figures[number].called, default=-1))
+        alike = (
+            n for n, f in figures.items() if (f.tile, _stored_spot(spot_under(game, rules, f)), f.kind, f.seat) == named
+        )
+        return _below(next(alike, -1))
 
 
 def _below(number: int, limit: int = 2**16) -> int:

@@ -14,10 +14,10 @@ from sim.core.layout import MOVE, NONE, PLACING, PORTS, ROTATE, Rules
 from sim.core.moves import cell_of, subject_of
 from sim.core.places import figure_count, nth_figure, subject_of_figure
 from sim.core.state import ALL_FIGURES, Game, Standing, copy_all_but_map, copy_game, grid_index, strength_of
-from sim.limits import MAX_PLAYERS, MAX_SEGMENTS, MAX_TOKENS
+from sim.limits import MAX_PILES, MAX_PLAYERS, MAX_SEGMENTS, MAX_TOKENS
 
-TILE, FEATURE, FIGURE, POINTS, TOKENS = range(5)
-MAX_CHANGES = 1 + MAX_SEGMENTS + 2 * ALL_FIGURES + MAX_PLAYERS * (1 + MAX_TOKENS)
+TILE, FEATURE, FIGURE, POINTS, TOKENS, PIECE = range(6)
+MAX_CHANGES = 1 + MAX_SEGMENTS + 2 * ALL_FIGURES + MAX_PLAYERS * (1 + MAX_TOKENS) + 2 * MAX_PILES
 
 
 class Undo(Record):
@@ -37,6 +37,7 @@ class Change(Record):
     | FEATURE that this tile is now part of | its root | |
     | FIGURE of a seat, which a move names by `figure` | its tile | 1 if it came, -1 if it left |
     | POINTS, TOKENS of a seat | the token | the gain |
+    | PIECE, for a pile that is not as it was, or stands beside a figure | its tile | 1 as it is, -1 as it was |
     """
 
     kind: I8
@@ -153,6 +154,20 @@ def _note_figures(changes: Changes, game: Game, other: Game, amount: int) -> Non
 
 
 @kernel
+def _note_piles(changes: Changes, game: Game, other: Game, rules: Rules, amount: int) -> None:
+    for index in range(game.count.piles):
+        pile, twin = game.piles[index], other.piles[index]
+        is_same = pile.kind == twin.kind and pile.tile == twin.tile and pile.segment == twin.segment
+        if (
+            index >= other.count.piles
+            or not is_same
+            or pile.count != twin.count
+            or rules.pieces[pile.kind].beside_figure
+        ):
+            _note(changes, PIECE, NONE, pile.tile, amount)
+
+
+@kernel
 def list_changes(changes: Changes, undo: Undo, game: Game, rules: Rules) -> None:
     """Since the game was remembered."""
     before, changes.count = undo.before, 0
@@ -167,6 +182,9 @@ def list_changes(changes: Changes, undo: Undo, game: Game, rules: Rules) -> None
                 _note(changes, FEATURE, NONE, root, 0)
     _note_figures(changes, before, game, -1)
     _note_figures(changes, game, before, 1)
+    if game.ledger.flow.acts != before.ledger.flow.acts:
+        _note_piles(changes, before, game, rules, -1)
+        _note_piles(changes, game, before, rules, 1)
     for seat in range(game.players):
         _note(changes, POINTS, seat, NONE, game.seats[seat].score - before.seats[seat].score)
         has, had = game.ledger.holdings.tokens[seat], before.ledger.holdings.tokens[seat]

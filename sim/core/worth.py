@@ -158,7 +158,7 @@ def units_of(game: Game, rules: Rules, root: int) -> int:
 
 @kernel
 def modifiers_on(game: Game, rules: Rules, root: int, seat: int, finished: bool) -> tuple[int, float]:
-    """The added rate and the factor for a seat, from figures and from the copies of a marking beyond the first."""
+    """The added rate and the factor for a seat, from figures, pieces and the copies of a marking beyond the first."""
     added, factor = 0, 1.0
     for marking in bits(game.features[root].special & rules.modifying_markings):
         for _ in range(_copies_on(game, rules, root, marking) - 1):
@@ -168,15 +168,19 @@ def modifiers_on(game: Game, rules: Rules, root: int, seat: int, finished: bool)
         kind = rules.figures[figure.kind]
         if game.root[figure.segment] == root and (figure.seat == seat or not kind.only_owner):
             added, factor = _modified(kind.modifier, finished, added, factor)
+    for index in range(game.count.piles if rules.modifying_pieces else 0):
+        pile = game.piles[index]
+        for _ in range(pile.count * (pile.segment != 0 and game.root[pile.segment] == root)):
+            added, factor = _modified(rules.pieces[pile.kind].modifier, finished, added, factor)
     return added, factor
 
 
 @kernel
-def worth_to(game: Game, rules: Rules, root: int, seat: int) -> int:
-    """What any feature on the map would pay a seat among its holders, if it were scored as it stands."""
+def worth_to(game: Game, rules: Rules, root: int, seat: int, more: int) -> int:
+    """What any feature would pay a seat among its holders, if it were scored as it stands with `more` to its rate."""
     feature = game.features[root]
     added, factor = modifiers_on(game, rules, root, seat, feature.open == 0)
-    return modified_worth(rules, feature, units_of(game, rules, root), feature.open == 0, added, factor)
+    return modified_worth(rules, feature, units_of(game, rules, root), feature.open == 0, added + more, factor)
 
 
 @kernel
@@ -194,7 +198,7 @@ def check_modifiers(game: Game, rules: Rules, root: int, seat: int) -> None:
 @kernel
 def worth_now(game: Game, rules: Rules, root: int) -> int:
     """The same for a holder without a figure that raises its owner's pay."""
-    return worth_to(game, rules, root, NONE)
+    return worth_to(game, rules, root, NONE, 0)
 
 
 @kernel

@@ -24,6 +24,9 @@ _CAUSES = {
     'Lower them, or write per = "feature"',
     breaches.FIELD_FACTOR: f"by field_factor, a feature of the {{source}} counts as more than {limits.MAX_FACTOR} for "
     'a field. Lower it, or write per = "feature"',
+    breaches.PILES: f"the {{source}} puts pieces in more than {limits.MAX_PILES:,} places, or more than "
+    f"{limits.MAX_PILE:,} in one. Give it a limit",
+    breaches.OPTIONS: f"the {{source}} leaves more than {limits.MAX_OPTIONS:,} targets to choose from. Narrow its to",
     breaches.SCORINGS: f"one turn has more than {limits.MAX_TASK_SCORINGS} scorings to hold against the tasks. "
     "Give the players fewer figures",
 }

@@ -7,9 +7,10 @@ from sim.core import calls
 from sim.core.board import fitting_cells
 from sim.core.jit import bits, popcount
 from sim.core.layout import NONE
-from sim.core.moves import NO_SPOT, cell_of, rot_of
+from sim.core.moves import NO_SPOT, cell_of, rot_of, with_figure
 from sim.game import firings, sights
 from sim.game.position import Position, scratch
+from sim.game.rulebook import index_of
 from sim.game.table import Table
 
 
@@ -31,6 +32,17 @@ def spots(position: Position, step: int) -> int:
     offered = calls.spots_on_offer(plain.state, plain.tables, cell_of(step), rot_of(step))
     names = position.book.spot_names(position.now.tile, rot_of(step))
     return len({names[spot] for spot in bits(offered) if spot != NO_SPOT})
+
+
+def spots_for(position: Position, bare: int, figure: str) -> set[tuple[Any, ...]]:
+    """The cell and name of each that a kind of figure could take with a placement."""
+    kind, cell = index_of("figure", figure, position.book.rules.figures), position.state.cells[cell_of(bare)]
+    names = position.book.spot_names(position.now.tile, rot_of(bare))
+    return {
+        (cell.x, cell.y, name, None)
+        for spot, name in names.items()
+        if not position.refusal(with_figure(bare, spot, kind))
+    }
 
 
 def before_placement(position: Position, step: int) -> dict[str, Any]:

@@ -36,6 +36,8 @@ class Firing:
     turn: str  # "extra", "skip" or "reverse"
     sent_home: int
     counted: tuple[Counted, ...]
+    captured: int = 0  # of those sent home
+    paid: int = 0  # its price, or less than 0 for a ransom received
 
 
 def _found(position: Position, entry: int) -> tuple[Counted, ...]:
@@ -77,6 +79,8 @@ def _firing(position: Position, index: int) -> Firing:
         turn=rule.turn if rule and row.changed_turns else "",
         sent_home=row.sent_home,
         counted=_found(position, 1 + index),
+        captured=row.captured,
+        paid=row.paid,
     )
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from sim.core.layout import ADDING, DISCARDING, DRAWING, KEEPING, PLACING, SENDING, STAYING
+from sim.core.layout import ADDING, CHOOSING, DISCARDING, DRAWING, KEEPING, PLACING, ROLLING, STAYING
 
 
 class Kind(NamedTuple):
@@ -33,11 +33,7 @@ KINDS = {
         {"second": True},
         key="second",
     ),
-    SENDING: Kind(
-        "take-home",
-        "a player must first name a figure, with Move(take_home=True, x=X, y=Y, spot=SPOT), or decline",
-        {"take_home": True},
-        key="take_home",
-    ),
+    CHOOSING: Kind("choice", "a player must first make a choice that a rule gives: see legal_moves()", key="choice"),
+    ROLLING: Kind(None, "a die is being rolled", key="roll"),
 }
 FOLLOWING = frozenset(effect for effect, kind in KINDS.items() if kind.key)

@@ -19,8 +19,10 @@ class Move:
     | stay or go home | `Move(stay=True)`, `Move(stay=False)` |
     | add a second figure | `Move(second=True, spot="road:E", figure="phantom")` |
     | send a figure home | `Move(take_home=True, x=1, y=0, spot="city:E")`, with `figure` unless it is the usual one |
-    | do neither of those | `Move(decline=True)` |
+    | any other choice | `Move(rule="dragon", x=1, y=0)`, maybe with `spot`, `figure`, `piece`, `owner` or `held_by` |
+    | do none of those | `Move(decline=True)` |
     | draw as usual, when more tiles could be bought | `Move(draw=True)` |
+    | lay a held tile in place of drawing | `Move(held="ABBEY")` |
     | keep one of the tiles drawn | `Move(keep="U")` |
     | buy | `Move(action="swap-tile")`, with `x`, `y`, `rot`, `spot`, `origin`, `old` or `new` as the action needs |
 
@@ -43,9 +45,16 @@ class Move:
     second: bool = False
     take_home: bool = False
     decline: bool = False
+    rule: str | None = None
+    piece: str | None = None
+    owner: int | None = None
+    held_by: int | None = None
+    held: str | None = None
 
     def __repr__(self) -> str:
-        parts = sorted(given_parts(self).items(), key=lambda part: part[0] not in ("action", "second", "take_home"))
+        parts = sorted(
+            given_parts(self).items(), key=lambda part: part[0] not in ("action", "second", "take_home", "rule")
+        )
         return f"Move({', '.join(f'{name}={value!r}' for name, value in parts)})"
 
 

@@ -7,35 +7,57 @@ from typing import Any
 
 from sim.core import moves, refusals
 from sim.core.buying import price_refusal, timing_refusal
-from sim.core.decisions import DRAWN_TILE, FIGURE, NEW_SPOT, NOTHING, PLACEMENT, SHIFT, SPOT, TASK, TURN, target_of
+from sim.core.decisions import (
+    DRAWN_TILE,
+    FIGURE,
+    HELD_TILE,
+    NEW_SPOT,
+    NOTHING,
+    PLACEMENT,
+    SHIFT,
+    SPOT,
+    TASK,
+    TURN,
+    target_of,
+)
+from sim.core.layout import CHOOSING
 from sim.core.moves import (
     ANSWER,
     BUY,
     DECLINE,
     NO_SPOT,
-    ROLE_SPOT,
-    SEGMENT_SPOT,
     TAKE_BACK,
     with_figure,
     with_subject,
     with_target,
 )
-from sim.core.places import figures_by_subject
+from sim.core.places import figures_by_subject, spot_under
 from sim.core.state import ALL_FIGURES, Standing
+from sim.game.answers import decode_answer, encode_answer
 from sim.game.kinds import KINDS
 from sim.game.move import IllegalMove, Move, given_parts
 from sim.game.position import Position
 from sim.game.rulebook import index_of
 
 NO_CELL = 4095  # a slot that no frontier reaches
-MARKS = {"keep", *(part for kind in KINDS.values() for part in (*kind.accepted, *kind.declined))}
+MARKS = {
+    "keep",
+    "held",
+    "take_home",
+    "rule",
+    *(part for kind in KINDS.values() for part in (*kind.accepted, *kind.declined)),
+}
 
 
 def decode(position: Position, step: int) -> Move:
     verb, effect = moves.verb_of(step), position.effect_of(step)
     if verb == DECLINE:
         return Move(**KINDS[effect].declined)
-    if target_of(effect) == PLACEMENT:
+    if effect == CHOOSING:
+        return decode_answer(position, step)
+    if target_of(effect, step) == HELD_TILE and moves.subject_of(step):
+        return Move(held=position.book.tiles[position.tables.held_kinds[moves.subject_of(step) - 1]])
+    if target_of(effect, step) == PLACEMENT:
         return _placement(position, step)
     if verb == BUY:
         return Move(action=position.book.rules.actions[moves.action_of(step)].id, **target_parts(position, step))
@@ -45,8 +67,8 @@ def decode(position: Position, step: int) -> Move:
 def target_parts(position: Position, step: int) -> dict[str, Any]:
     """The parts of a `Move` that name what a step is done to."""
     book, state, subject = position.book, position.state, moves.subject_of(step)
-    target = target_of(position.effect_of(step))
-    if target == NOTHING:
+    target = target_of(position.effect_of(step), step)
+    if target in (NOTHING, HELD_TILE):
         return {}
     if target == DRAWN_TILE:
         return {"keep": book.tiles[position.now.drawn[subject]]}
@@ -101,8 +123,7 @@ def on_board(position: Position) -> dict[int, Standing]:
 
 
 def spot_taken(position: Position, figure: Standing) -> int:
-    role = figure.claim - position.tables.terrain_count
-    return ROLE_SPOT + role if role >= 0 else SEGMENT_SPOT + figure.segment - position.state.tiles[figure.tile].first
+    return spot_under(position.state, position.tables, figure)
 
 
 def encode(position: Position, move: Move) -> int:
@@ -111,6 +132,8 @@ def encode(position: Position, move: Move) -> int:
         raise IllegalMove(f"a move must be a carcasim.Move, such as one of legal_moves(), not {type(move).__name__}")
     if position.over:
         raise _refused(refusals.GAME_OVER)
+    if position.now.phase == CHOOSING and not (move.decline or move.action):
+        return encode_answer(position, move)
     parts = _Parts(move)
     step = _purchase(position, parts) if "action" in parts.left else _answer(position, parts)
     if step != DECLINE:
@@ -177,13 +200,14 @@ def _pair(value: Any) -> tuple[int, int]:
 
 def _answer(position: Position, parts: _Parts) -> int:
     """ANSWER or DECLINE."""
-    kind, target = KINDS[position.now.phase], target_of(position.now.phase)
-    own = {*kind.accepted, *(kind.declined if kind.key else ())} | ({"keep"} if target == DRAWN_TILE else set())
+    kind, target = KINDS[position.now.phase], target_of(position.now.phase, ANSWER)
+    named = {DRAWN_TILE: {"keep"}, HELD_TILE: {"held"}}.get(target, set())
+    own = {*kind.accepted, *(kind.declined if kind.key or position.now.may_decline else ())} | named
     marks = MARKS.intersection(parts.left)
     if not (marks & own if own else target == PLACEMENT and not marks):
         raise IllegalMove(f"{refusals.REASONS[refusals.WRONG_STEP]}: {kind.due}")
-    said = {name: parts.flag(name) for name in marks & own - {"keep"}}
-    return ANSWER if said == kind.accepted else DECLINE
+    said = {name: parts.flag(name) for name in marks & own - named}
+    return ANSWER if said == kind.accepted or marks & named else DECLINE
 
 
 def _purchase(position: Position, parts: _Parts) -> int:
@@ -191,13 +215,15 @@ def _purchase(position: Position, parts: _Parts) -> int:
         raise IllegalMove("these rules have no actions on sale")
     index = index_of("action", parts.text("action"), position.book.rules.actions)
     state, tables = position.state, position.tables
-    if reason := price_refusal(state, tables, index) or timing_refusal(state, tables.actions[index]):
+    if reason := price_refusal(state, tables, index) or timing_refusal(state, tables, tables.actions[index]):
         raise _refused(reason)
     return moves.purchase(index, 0)
 
 
 def _with_target(position: Position, parts: _Parts, step: int) -> int:
-    book, target = position.book, target_of(position.effect_of(step))
+    book, target = position.book, target_of(position.effect_of(step), step)
+    if target == HELD_TILE and "held" in parts.left:
+        return with_subject(step, 1 + _among_held(position, parts.text("held")))
     if target == PLACEMENT:
         return _encode_placement(position, parts)
     if target == DRAWN_TILE:
@@ -237,7 +263,7 @@ def figure_named(position: Position, cell: tuple[int, int], spot_name: str, figu
     if not there:
         raise IllegalMove(f"no {figure_name} stands there")
     seat = position.now.decider
-    fitness = {n: (f.called, f.seat == seat, f.kind == kind, kinds[f.kind].meeple) for n, f in there.items()}
+    fitness = {n: (f.seat == seat, f.kind == kind, kinds[f.kind].meeple) for n, f in there.items()}
     return max(fitness, key=fitness.__getitem__)
 
 
@@ -247,6 +273,13 @@ def _among_drawn(position: Position, name: str) -> int:
     if not fitting:
         raise IllegalMove(f"{name} is not among the tiles drawn: {', '.join(book.tiles[kind] for kind in drawn)}")
     return next((index for index in fitting if book.tiles[drawn[index]] == name), fitting[0])
+
+
+def _among_held(position: Position, name: str) -> int:
+    kinds = [position.tables.held_kinds[index] for index in range(position.tables.held_kind_count)]
+    if (kind := position.book.kinds_named(name)[0]) not in kinds:
+        raise _refused(refusals.NOT_HELD)
+    return kinds.index(kind)
 
 
 def _encode_placement(position: Position, parts: _Parts) -> int:

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sim.core.layout import DISCARDING, DRAWING, KEEPING, NONE, PLACING, STAYING
+from sim.core.layout import CHOOSING, DISCARDING, DRAWING, KEEPING, NONE, PLACING, ROLLING, STAYING
 from sim.core.moves import DECLINE
 from sim.core.roles import asked_post
 from sim.errors import InputError
 from sim.game import checks
+from sim.game.answers import rule_answered
+from sim.game.choice_entries import choice_entry, has_own_entries, last_round_entry
 from sim.game.kinds import FOLLOWING, KINDS
 from sim.game.move import given_parts
-from sim.game.notation import decode, target_parts
+from sim.game.notation import decode
 from sim.game.position import Position
 from sim.game.rulebook import Rulebook, open_rulebook
 from sim.game.table import Logged, Table
@@ -22,29 +24,35 @@ Entry = dict[str, Any]
 
 
 def entries(table: Table) -> Iterator[tuple[Table, list[Logged]]]:
-    """For each placement, purchase and discard: the table just before it, and its steps for the caller to repeat."""
+    """For each draw, placement, purchase and discard: the table before it, and its steps for the caller to repeat."""
     if table.log is None:
-        raise InputError("a sample of a team game has no record, because its past would show the other team's tasks")
+        raise InputError("a sample of a game with secrets has no record, because its past would show them")
     again, waiting = table.from_the_start(), list(reversed(table.log))
     while waiting:
         steps = [waiting.pop()]
-        if steps[0].effect == DRAWING:
-            again.repeat(steps[0])
-            continue
         while waiting and waiting[-1].effect in FOLLOWING:
             steps.append(waiting.pop())
         yield again, steps
 
 
 def write(table: Table) -> dict[str, Any]:
-    turns = [entry for again, steps in entries(table) if (entry := _entry(again, steps))]
+    turns: list[Entry] = []
+    drawn: Entry = {}
+    for again, steps in entries(table):
+        written = _entries(again, steps)
+        if steps[0].effect == DRAWING:
+            drawn = {"drawn": [table.book.tiles[kind] for kind in steps[0].drawn]} if table.book.rules.hand > 1 else {}
+        elif written:
+            written[0], drawn = written[0] | drawn, {}
+        turns += written
     record = _heading(table) | {"turns": turns}
     if table.position.over:
         return record | checks.results(table.position)
-    if table.now.phase in FOLLOWING - {KEEPING, STAYING}:
-        steps = reversed(table.log or [])
-        return record | {"choices_made": next(n for n, s in enumerate(steps) if s.effect not in FOLLOWING)}
-    return record | ({"in_hand": table.position.tile_in_hand} if table.now.phase == PLACING else {})
+    if table.now.phase in FOLLOWING - {KEEPING, STAYING} and table.now.has_laid | table.now.has_bought:
+        latest = reversed(table.log or [])
+        return record | {"choices_made": next(n for n, s in enumerate(latest) if s.effect not in FOLLOWING)}
+    in_hand = table.position.tile_in_hand if table.now.phase in (PLACING, CHOOSING) else None
+    return record | ({"in_hand": in_hand} | drawn if in_hand else {})
 
 
 def _heading(table: Table) -> dict[str, Any]:
@@ -86,36 +94,50 @@ def _is_built_in(book: Rulebook) -> bool:
     return named.model_copy(update={"settings": rules.settings, "notes": rules.notes}) == rules
 
 
-def _entry(table: Table, steps: list[Logged]) -> Entry | None:
+def _entries(table: Table, steps: list[Logged]) -> list[Entry]:
+    """That of the first step, unless it is a draw, and then those of the choices and rolls that follow it."""
     position, (first, *rest) = table.position, steps
-    stays_before = _stays(position)
-    entry = _opening(table, first)
+    stays_before, entry = _stays(position), _opening(table, first)
+    written, choices = [entry] if entry else [], []
     table.repeat(first)
-    choices = []
     for logged in rest:
         if logged.effect == KEEPING:
             entry["tile"] = decode(position, logged.step).keep
         elif logged.effect == STAYING:
             choices.append((asked_figure(position), logged.step == DECLINE))
+        elif logged.effect == ROLLING or (logged.effect == CHOOSING and has_own_entries(position.book.rules)):
+            _add_choice(written, position, logged)
         elif logged.step != DECLINE:
             _note_answer(entry, position, logged.step)
         table.repeat(logged)
     if table.now.phase == KEEPING:  # an entry names the tile kept, and there is none yet
-        return None
+        return []
     stayed = [seat for seat, count in enumerate(_stays(position)) if count > stays_before[seat]]
     if stayed:
         entry["stay"] = _stay_list(stayed, choices)
-    settled = first.effect != DISCARDING and table.now.phase not in FOLLOWING
-    return entry | (checks.after_entry(table, placed=first.effect == PLACING) if settled else {})
+    if written and first.effect != DISCARDING and table.now.phase not in FOLLOWING:
+        after = checks.after_entry(table, placed=first.effect == PLACING)
+        written[-1]["scores"] = after.pop("scores")
+        entry |= after
+    return written
+
+
+def _add_choice(written: list[Entry], position: Position, logged: Logged) -> None:
+    if new := choice_entry(position, logged):
+        for earlier in written[-1:]:
+            earlier["scores"] = position.scores
+        written.append(new)
 
 
 def _note_answer(entry: Entry, position: Position, step: int) -> None:
     """One answer stands alone, and several in a list. Rule and player are named if they are in doubt."""
     key, asking = KINDS[position.now.phase].key, [rule for rule in position.book.rules.rules if rule.asks]
-    parts = {name: value for name, value in target_parts(position, step).items() if value is not None}
-    if position.asking_rule:
-        parts |= {"rule": position.asking_rule} if len(asking) > 1 else {}
+    parts = given_parts(decode(position, step))
+    if parts.pop("take_home", False):
+        key = "take_home"
+        parts |= {"rule": rule_answered(position, step).id} if len(asking) > 1 else {}
         parts |= {"player": position.now.decider} if any(rule.who != "mover" for rule in asking) else {}
+    parts.pop("second", None)
     earlier = entry.get(key, [])
     entry[key] = [*(earlier if isinstance(earlier, list) else [earlier]), parts] if earlier else parts
 
@@ -123,6 +145,8 @@ def _note_answer(entry: Entry, position: Position, step: int) -> None:
 def _opening(table: Table, logged: Logged) -> Entry:
     position, book = table.position, table.book
     entry: Entry = {"player": table.now.seat, "tile": position.tile_in_hand}
+    if logged.effect == DRAWING:
+        return last_round_entry(position) if logged.step == DECLINE else {}
     if logged.effect == DISCARDING:
         return entry | {"discard": True}
     move = decode(position, logged.step)

@@ -69,7 +69,7 @@ class Rulebook:
         for name, segment in self._segments_by_name(kind, rot).items():
             names.setdefault(SEGMENT_SPOT + segment, name)
         places = self._places(kind)
-        for role in bits(self.tables.kinds[kind].roles):
+        for role in bits(self.tables.kinds[kind].all_roles):
             by_place = role in places and self._role_on(kind, places[role], self.tables.roles[role].figures) == role
             names[ROLE_SPOT + role] = places[role] if by_place else self.rules.roles[role].id
         return names
@@ -95,7 +95,9 @@ class Rulebook:
     def _places(self, kind: int) -> dict[int, str]:
         """The roles on a tile that are named by the marking that they stand on."""
         row, rules = self.tables.kinds[kind], self.rules
-        roles = (role for role in bits(row.roles) if rules.roles[role].spot == "place" and row.role_place[role] >= 0)
+        roles = (
+            role for role in bits(row.all_roles) if rules.roles[role].spot == "place" and row.role_place[role] >= 0
+        )
         return {role: rules.markings[row.role_place[role]].id for role in roles}
 
     def _other_place_names(self, kind: int) -> dict[str, str]:
@@ -124,7 +126,7 @@ class Rulebook:
         segments = self._segments_by_name(kind, rot)
         if name in segments:
             return SEGMENT_SPOT + segments[name], figure
-        roles = {self.rules.roles[role].id: role for role in bits(self.tables.kinds[kind].roles)}
+        roles = {self.rules.roles[role].id: role for role in bits(self.tables.kinds[kind].all_roles)}
         tidy = ":".join(part.strip() for part in name.split(":"))
         found = spelt_as(tidy, {*segments, *roles, *self._places(kind).values()})
         found = found or self._other_place_names(kind).get(tidy.lower())

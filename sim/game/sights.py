@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from sim.core.board import step_x, step_y, tile_at
@@ -11,9 +11,10 @@ from sim.core.jit import bits
 from sim.core.layout import FIELD
 from sim.core.moves import ROLE_SPOT, SEGMENT_SPOT
 from sim.core.outlines import sides_of
-from sim.core.scoring import majority
-from sim.core.state import Hand
+from sim.core.scoring import holders
+from sim.core.state import Hand, Standing
 from sim.core.worth import worth_now
+from sim.game.answers import CORNERS
 from sim.game.notation import on_board, spot_taken
 from sim.game.position import Position
 
@@ -36,6 +37,23 @@ class Figure:
     segment: int | None  # among its tile's segments
     marking: str  # that it stands on, if any
     lying: bool
+    beside: tuple[str, ...] = ()  # the pieces that stand beside it
+
+
+class Pile(NamedTuple):
+    """The pieces of one kind in one place."""
+
+    piece: str
+    x: int
+    y: int
+    segment: int | None  # among its tile's segments
+    height: int
+
+
+class Captive(NamedTuple):
+    seat: int
+    figure: str
+    held_by: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,11 +97,34 @@ def figure_at(position: Position, seat: int, kind: int, tile: int, spot: int, st
     return Figure(seat, rules.figures[kind].id, role.id, laid.x, laid.y, name, segment, marking, lying)
 
 
+def standing(position: Position, figure: Standing) -> Figure:
+    seen = figure_at(position, figure.seat, figure.kind, figure.tile, spot_taken(position, figure), figure.stage)
+    beside = tuple(position.book.rules.pieces[kind].id for kind in bits(figure.beside))
+    return replace(seen, spot=CORNERS[figure.corner - 1] if figure.corner else seen.spot, beside=beside)
+
+
+def piles(position: Position) -> list[Pile]:
+    state, found = position.state, []
+    for pile in (state.piles[index] for index in range(state.count.piles)):
+        tile = state.tiles[pile.tile]
+        segment = pile.segment - tile.first if pile.segment else None
+        found.append(Pile(position.book.rules.pieces[pile.kind].id, tile.x, tile.y, segment, pile.count))
+    return found
+
+
+def captives(position: Position) -> list[Captive]:
+    held = (position.state.captives[index] for index in range(position.state.count.captives))
+    return [Captive(each.seat, position.book.rules.figures[each.kind].id, each.holder) for each in held]
+
+
+def held_tiles(position: Position) -> list[dict[str, int]]:
+    tables, seats = position.tables, [position.state.seats[seat] for seat in range(position.state.players)]
+    names = [position.book.tiles[tables.held_kinds[index]] for index in range(tables.held_kind_count)]
+    return [{name: seat.held[index] for index, name in enumerate(names) if seat.held[index]} for seat in seats]
+
+
 def figures(position: Position) -> list[Figure]:
-    return [
-        figure_at(position, figure.seat, figure.kind, figure.tile, spot_taken(position, figure), figure.stage)
-        for figure in on_board(position).values()
-    ]
+    return [standing(position, figure) for figure in on_board(position).values()]
 
 
 def at_home(position: Position) -> list[dict[str, int]]:
@@ -115,7 +156,7 @@ def _openings(position: Position, root: int) -> Iterator[Cell]:
                 yield x + step_x(side), y + step_y(side)
 
 
-def _feature(position: Position, root: int, standing: tuple[Figure, ...]) -> Feature:
+def _feature(position: Position, root: int, on_it: tuple[Figure, ...]) -> Feature:
     state, tables = position.state, position.tables
     feature = state.features[root]
     finished, is_field = feature.open == 0, tables.terrains[feature.terrain].form == FIELD
@@ -125,18 +166,18 @@ def _feature(position: Position, root: int, standing: tuple[Figure, ...]) -> Fea
         openings=frozenset(() if finished or is_field else _openings(position, root)),
         finished=finished,
         points=worth_now(state, tables, root),
-        figures=standing,
-        majority=tuple(bits(majority(state, tables, feature.strength))) if standing else (),
+        figures=on_it,
+        majority=tuple(bits(holders(state, tables, root))) if on_it else (),
     )
 
 
 def features(position: Position) -> list[Feature]:
     """Every feature that a figure could stand on, oldest first."""
     state, claims = position.state, position.book.claims
-    standing: dict[int, tuple[Figure, ...]] = {state.root[segment]: () for segment in range(1, state.count.segments)}
+    on_it: dict[int, tuple[Figure, ...]] = {state.root[segment]: () for segment in range(1, state.count.segments)}
     for index, figure in zip(range(state.count.figures), figures(position), strict=False):
-        standing[state.root[state.figures[index].segment]] += (figure,)
-    return [_feature(position, root, own) for root, own in standing.items() if claims[state.features[root].terrain]]
+        on_it[state.root[state.figures[index].segment]] += (figure,)
+    return [_feature(position, root, own) for root, own in on_it.items() if claims[state.features[root].terrain]]
 
 
 def open_tasks(position: Position, hand: Hand) -> list[str]:

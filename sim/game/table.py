@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 from sim.core import calls, refusals
 from sim.core.chance import next_task, take_task
+from sim.core.drawing import is_waiting, tiles_to_draw
 from sim.core.jit import clear
-from sim.core.layout import CHANGE_TASK, DISCARDING, DRAW_MORE, DRAWING, NONE, SWAP
-from sim.core.moves import BUY, NO_MOVE, action_of, cell_of, subject_of, verb_of
+from sim.core.layout import CHANGE_TASK, DISCARDING, DRAW_MORE, DRAWING, NONE, ROLLING, SWAP
+from sim.core.moves import BUY, DECLINE, NO_MOVE, action_of, cell_of, subject_of, verb_of
 from sim.core.state import Hand, Limits, Secrets
 from sim.core.steps import forced_move
 from sim.core.tape import Reader
@@ -37,6 +38,8 @@ class Logged(NamedTuple):
     effect: int
     drawn: tuple[int, ...] = ()
     new_task: int = NONE
+    face: int = NONE
+    roll: int | None = None
 
 
 class Table:
@@ -107,10 +110,20 @@ class Table:
         """Take a legal step. One that passes a limit raises `LimitReached`, and so does every step after it."""
         if self._breach:
             raise LimitReached(self._breach)
-        logged = self._with_chance(step)
-        may_end = self.now.left == 0 and verb_of(step) != BUY
+        logged, drawing = self._with_new_task(step), self.tiles_drawn_by(step)
+        die = (
+            self.book.tables.rules[self.now.source - self.book.tables.claim_count].faces
+            if logged.effect == ROLLING
+            else None
+        )
+        may_end = self.now.left == 0 and verb_of(step) != BUY and (logged.effect != DRAWING or step == DECLINE)
         self._before_final = self._without_final_scoring(step) if may_end else None
         calls.apply(self.position.state, self.book.tables, self.secrets, step)
+        drawn = [self.now.drawn[index] for index in range(self.now.drawn_count)] or [self.now.tile]
+        logged = logged._replace(drawn=tuple(drawn[len(drawn) - drawing :]))
+        if die:
+            face = self.position.state.ledger.flow.face
+            logged = logged._replace(face=face, roll=die.of[face])
         self.reshuffled |= bool(logged.drawn) and logged.effect != DRAWING
         if self.log is not None:
             self.log.append(logged)
@@ -129,7 +142,7 @@ class Table:
         return twin
 
     def take_forced_steps(self) -> None:
-        while self.now.phase in (DRAWING, DISCARDING):
+        while self.now.phase in (DRAWING, DISCARDING, ROLLING):
             step = forced_move(self.position.state, self.book.tables)
             if step == NO_MOVE:
                 return
@@ -153,21 +166,23 @@ class Table:
             self._lift(kind, depth)
         if logged.new_task != NONE:
             self.put_task_on_top(logged.new_task)
+        self.secrets.loaded = 1 + logged.face
         self.take(logged.step)
 
     def tiles_drawn_by(self, step: int) -> int:
         effect = self.position.effect_of(step)
         if effect == DRAW_MORE:
             return min(self.book.tables.actions[action_of(step)].tiles, self.now.left)
-        return int(effect in (DRAWING, SWAP))
+        if effect == DRAWING and step != DECLINE and not subject_of(step):
+            return tiles_to_draw(self.position.state, self.book.tables)
+        return int(effect == SWAP)
 
-    def _with_chance(self, step: int) -> Logged:
+    def _with_new_task(self, step: int) -> Logged:
         tables, effect = self.book.tables, self.position.effect_of(step)
         if effect == CHANGE_TASK:
             drawn = next_task(self.secrets, tables, self.now.seat & 1, tables.tasks[subject_of(step)].points)
             return Logged(step, effect, new_task=cell_of(step) if tables.change_is_chosen else drawn)
-        deck, top = self.secrets.deck, self.now.left - 1
-        return Logged(step, effect, tuple(deck[top - depth] for depth in range(self.tiles_drawn_by(step))))
+        return Logged(step, effect)
 
     def put_task_on_top(self, task: int) -> None:
         order = self.secrets.task_order[self.now.seat & 1]
@@ -185,20 +200,26 @@ class Table:
     def stack(self, names: Sequence[str], needed_later: Counter[int]) -> None:
         """Put these tiles on top of the deck, the first uppermost. One that has run out yields to a spare twin."""
         deck, piles = self.secrets.deck, self.book.piles
-        left: dict[int, int] = {}
+        top = self.now.left - self.now.in_hands - 1
+        left = Counter(deck[place] for place in range(top + 1))
         for depth, name in enumerate(names):
             kinds = self.book.kinds_named(name)
-            left = {kind: self.position.state.unseen[kind] for kind in kinds} | left
             spare = max(kinds, key=lambda kind: (left[kind] > 0, left[kind] - needed_later[kind]))
             kind = kinds[0] if left[kinds[0]] else spare
             if left[kind] == 0:
                 raise IllegalMove(f"no tile {name} is left in the deck")
-            due = deck[self.now.left - 1 - depth]
+            due = deck[top - depth]
             if piles[kind] != piles[due] and not self.reshuffled:
                 raise IllegalMove(f"the tile {name} cannot come yet: {self._why_later(due)}")
+            if self._is_waiting(kind) and not all(self._is_waiting(k) for k in +left if piles[k] == piles[kind]):
+                after = " or ".join(self.book.rules.tiles[kind].after)
+                raise IllegalMove(f"the tile {name} cannot come yet: no tile with {after} has been laid")
             left[kind] -= 1
             needed_later[kinds[0]] -= 1
             self._lift(kind, depth)
+
+    def _is_waiting(self, kind: int) -> bool:
+        return is_waiting(self.position.state, self.book.tables, kind)
 
     def _why_later(self, due: int) -> str:
         tile = self.book.rules.tiles[due]
@@ -207,6 +228,6 @@ class Table:
         return "it lies lower in the deck than those that are due"
 
     def _lift(self, kind: int, depth: int) -> None:
-        deck, target = self.secrets.deck, self.now.left - 1 - depth
+        deck, target = self.secrets.deck, self.now.left - self.now.in_hands - 1 - depth
         place = next(place for place in range(target, -1, -1) if deck[place] == kind)
         deck[target], deck[place] = kind, deck[target]

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Generic, TypeVar
 
 from sim.core import calls
-from sim.core.layout import CHANGE_TASK, DRAW_MORE, DRAWING, KEEPING, NONE, SWAP
+from sim.core.layout import CHANGE_TASK, CHOOSING, DRAW_MORE, DRAWING, KEEPING, NONE, SWAP
 from sim.core.state import Secrets
 from sim.core.steps import change_table
 from sim.game import firings, sights
@@ -27,7 +27,7 @@ class View(Generic[Sample]):
     def __init__(self, table: Table, make_game: Callable[[Table], Sample]) -> None:
         self._position = table.position.copy()
         self._seating = replace(table.seating, names=()) if table.seating.names else table.seating
-        self._past = None if table.log is None or table.dealt else tuple(table.log)
+        self._past = None if table.log is None or table.dealt or table.book.rules.hand > 1 else tuple(table.log)
         self._make_game = make_game
         self._seat = table.now.decider
         self._steps: dict[int, int] = {}  # by the identity of each move that `legal_moves` made
@@ -38,12 +38,15 @@ class View(Generic[Sample]):
 
     @property
     def decision(self) -> str | None:
-        """What is to be decided: "place", "stay", "second", "take-home", or with actions "draw" or "keep"."""
-        return None if self._position.over else KINDS[self._position.now.phase].name
+        """What is to be decided: "place", "stay", "second", "take-home", "choice", "draw" or "keep"."""
+        position = self._position
+        if position.now.phase == CHOOSING and all(move.take_home or move.decline for move in self._legal):
+            return "take-home"
+        return None if position.over else KINDS[position.now.phase].name
 
     @property
     def rule(self) -> str | None:
-        """The rule that lets a figure be sent home, while that is being decided."""
+        """The rule that gives the choice at hand, if any. Where several offer one together, the first."""
         return self._position.asking_rule
 
     @property
@@ -86,13 +89,28 @@ class View(Generic[Sample]):
         return sights.figures(self._position)
 
     @property
+    def pieces(self) -> list[sights.Pile]:
+        """The pieces on the board, which belong to nobody."""
+        return sights.piles(self._position)
+
+    @property
+    def captives(self) -> list[sights.Captive]:
+        """The figures that other players hold."""
+        return sights.captives(self._position)
+
+    @property
+    def held_tiles(self) -> list[dict[str, int]]:
+        """For each seat, the tiles that it may yet lay in place of a draw."""
+        return sights.held_tiles(self._position)
+
+    @property
     def at_home(self) -> list[dict[str, int]]:
         """For each seat, how many of each figure it has left."""
         return sights.at_home(self._position)
 
     @cached_property
     def tiles_left(self) -> Counter[str]:
-        """How many of each tile the deck holds."""
+        """How many of each tile the deck holds, and the hands that are not in sight."""
         return sights.tiles_left(self._position)
 
     @property
@@ -114,7 +132,7 @@ class View(Generic[Sample]):
         position = self._position
         steps = position.legal()
         moves = [decode(position, step) for step in steps]
-        if position.now.phase == KEEPING:  # the same tile may have been drawn twice
+        if position.now.phase in (KEEPING, CHOOSING):  # two tiles drawn, or two figures on a spot, may be alike
             return list(dict.fromkeys(moves))
         self._steps = dict(zip(map(id, moves), steps, strict=True))
         return moves

@@ -13,7 +13,8 @@ from sim.game.recording import FORMAT
 from sim.sets.values import as_bool, as_id, as_int, as_key, as_list, as_text, shown
 
 LARGEST = 10**9
-ONLY_BOUGHT = ("drawn", "old", "new")
+ONLY_BOUGHT = ("old", "new")
+OF_A_CHOICE = ("player", "choice", "target", "rule", "figure", "options", "scores")
 ONLY_PLACED = ("cells", "spots", "rotatable", "movable", "done", "recall_abbot", "second")
 EXPECTED = {"list_type": "a list in [ ]", "dict_type": "keys and values in { }"}  # by pydantic's type of error
 EXPECTED |= dict.fromkeys(("too_short", "too_long"), "a list of 2 in [ ]")
@@ -82,14 +83,21 @@ def _keys(form: type) -> BeforeValidator:
 
 def _of_one_kind(written: dict[str, Any]) -> dict[str, Any]:
     entry = {key: part for key, part in written.items() if part is not False and part is not None}
-    if "discard" in entry:
-        kind, foreign = "discard", [key for key in entry if key not in ("player", "tile", "discard", "scores")]
+    if "choice" in entry or "roll" in entry:
+        kind, own = ("choice", OF_A_CHOICE) if "choice" in entry else ("roll", ("player", "roll", "scores"))
+        foreign = [key for key in entry if key not in own]
+    elif "tile" not in entry:
+        raise InputError("the key 'tile' is missing")
+    elif "discard" in entry:
+        kind, foreign = "discard", [key for key in entry if key not in ("player", "tile", "discard", "drawn", "scores")]
     elif "action" in entry:
         kind, foreign = "purchase", [key for key in entry if key in ONLY_PLACED]
     else:
         kind, foreign = "placement", [key for key in entry if key in ONLY_BOUGHT]
         if missing := [key for key in ("x", "y", "rot") if key not in entry]:
             raise InputError(f"the key {missing[0]!r} is missing")
+    if "tile" in entry:
+        foreign += [key for key in ("target", "rule", "options") if key in entry]
     if foreign:
         raise InputError(f"a {kind} has no {foreign[0]!r}: remove it")
     return entry
@@ -112,8 +120,12 @@ Second = TypedDict("Second", {"spot": Name, "figure": NotRequired[Id]})
 TakenHome = TypedDict("TakenHome", {
     "x": Required[Number], "y": Required[Number], "spot": Required[Name], "figure": Id, "rule": Id, "player": Number,
 }, total=False)  # fmt: skip
+Target = TypedDict("Target", {
+    "x": Number, "y": Number, "spot": Name, "figure": Id, "piece": Id, "owner": Number, "held_by": Number,
+}, total=False)  # fmt: skip
 Entry = TypedDict("Entry", {
-    "player": Required[Number], "tile": Required[Text], "discard": Flag,
+    "player": Required[Number], "tile": Text, "discard": Flag,
+    "choice": Id, "target": Annotated[Target, _keys(Target)], "rule": Id, "options": Number, "roll": Number,
     "x": Number, "y": Number, "rot": Number, "spot": Spot, "figure": Id, "recall_abbot": Flag,
     "from": Annotated[list[Number], Field(min_length=2, max_length=2)],
     "stay": list[Annotated[Stayer, _keys(Stayer), OR_A_SEAT]],
@@ -131,7 +143,7 @@ Game = TypedDict("Game", {
     "rules": dict[Any, Any], "rule_set": dict[Any, Any], "players": Required[Number], "start_points": list[Number],
     "team": Annotated[Team, _keys(Team), OR_FALSE],
     "turns": Required[Annotated[list[Turn], Field(fail_fast=True)]],
-    "in_hand": Text, "choices_made": Number,
+    "in_hand": Text, "drawn": list[Text], "choices_made": Number,
     "final": list[Number], "final_by_feature": list[NumbersById], "tokens": list[NumbersById],
     "task_points": list[Number], "winner": Number | None,
 }, total=False)  # fmt: skip

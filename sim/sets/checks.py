@@ -7,7 +7,10 @@ from typing import Any, NamedTuple
 from sim import limits
 from sim.errors import InputError, unknown
 from sim.model import MODIFIERS, Figure, Marking, Named, RuleSet, Terrain
-from sim.sets.count_checks import count_faults, near_faults, unknown_names
+from sim.model_parts import ALL
+from sim.sets.count_checks import count_faults, modifier_faults, near_faults, unknown_names
+from sim.sets.errand_checks import bag_faults, piece_faults
+from sim.sets.library import built_in_rules
 from sim.sets.pictures import pixels_of
 from sim.sets.problems import Problems
 from sim.sets.role_checks import role_faults
@@ -46,6 +49,8 @@ def faults(rules: RuleSet) -> Iterator[Fault]:
         "role": (rules.roles, role_faults),
         "rule": (rules.rules, rule_faults),
         "token": (rules.tokens, token_faults),
+        "piece": (rules.pieces, piece_faults),
+        "bag": (rules.bags, bag_faults),
         "tile": (rules.tiles, tile_faults),
         "task": (rules.tasks, task_faults),
         "action": (rules.actions, action_faults),
@@ -96,8 +101,14 @@ def _terrain_faults(terrain: Terrain, rules: RuleSet) -> Iterator[str]:
         yield "only a line flows"
     if terrain.needs_room and not terrain.flows:
         yield "only a river needs room"
-    if terrain.matches:
+    if terrain.matches == ALL and (terrain.role or terrain.form != "area"):
+        yield 'a terrain that matches all is an area that cannot be claimed: write form = "area", and no role'
+    elif terrain.matches not in ("", ALL):
         yield from _match_faults(terrain, terrains)
+    if terrain.tie_break:
+        yield from (f"tie_break: {fault}" for fault in count_faults(terrain.tie_break, rules))
+        if terrain.holders == "all" or not terrain.tie_break.what:
+            yield 'tie_break: it needs a count, as in { where = "tile", markings = ["hill"] }, and holders who can tie'
     if terrain.colour and not re.fullmatch("#[0-9a-fA-F]{6}", terrain.colour):
         yield 'write the colour as six hexadecimal digits, as in "#2e7d32"'
     if terrain.id == "tile" or re.search("[,;:]", terrain.role):
@@ -125,7 +136,7 @@ def _marking_faults(marking: Marking, rules: RuleSet) -> Iterator[str]:
         yield f"on: {unknown('terrain', marking.on, terrains)}"
     if marking.id in terrains:
         yield "a terrain has this id: rename one"
-    yield from _modifier_faults(marking)
+    yield from modifier_faults(marking)
     yield from out_of_range(marking, ("field_factor",), 0, limits.MAX_FACTOR)
     others = {other.id: other for other in rules.markings}
     yield from (f"never_joins: {fault}" for fault in unknown_names("marking", marking.never_joins, others))
@@ -139,15 +150,10 @@ def _marking_faults(marking: Marking, rules: RuleSet) -> Iterator[str]:
         yield "min_near: it binds only the tile being laid, so it cannot be mutual"
 
 
-def _modifier_faults(part: Marking | Figure) -> Iterator[str]:
-    yield from out_of_range(part, ("add_rate", "end_add_rate"), -limits.MAX_POINTS)
-    yield from out_of_range(part, ("factor", "end_factor"), 0, limits.MAX_FACTOR)
-
-
 def _figure_faults(figure: Figure, rules: RuleSet) -> Iterator[str]:
     yield from out_of_range(figure, ("count",), 0, limits.MAX_FIGURES)
     yield from out_of_range(figure, ("strength",), 0, limits.MAX_STRENGTH)
-    yield from _modifier_faults(figure)
+    yield from modifier_faults(figure)
     claimable, roles = [terrain.id for terrain in rules.terrains if terrain.role], [role.id for role in rules.roles]
     for fault in unknown_names("terrain", figure.terrains, claimable):
         yield f"terrains: {fault} (the roles that it may take go under roles)"
@@ -156,6 +162,12 @@ def _figure_faults(figure: Figure, rules: RuleSet) -> Iterator[str]:
         yield from (f"strength: {fault}" for fault in count_faults(figure.counted_strength, rules))
         if not figure.counted_strength.what:
             yield 'strength: it counts nothing: write it as in { where = "feature", markings = ["shield"] }'
+    for key in ("occupies", "stays"):
+        if getattr(figure, key) and not figure.is_helper:
+            yield f"{key}: it is for a figure with strength = 0"
+    if figure.spared_by:
+        known = sorted({*(rule.id for rule in rules.rules), *built_in_rules()})
+        yield from (f"spared_by: {fault}" for fault in unknown_names("rule", figure.spared_by, known))
     if figure.only_owner and not figure.differs_in(*MODIFIERS):
         yield "only_owner has no effect without add_rate, end_add_rate, factor or end_factor"
     if figure.id == "meeple" and not figure.meeple:

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from sim import limits
 from sim.errors import unknown
-from sim.model import RuleSet
-from sim.model_parts import ALL, FEATURE_WHATS, Condition, Count, Near, Term, Things
+from sim.model import Figure, Marking, Piece, RuleSet
+from sim.model_parts import ALL, FEATURE_WHATS, ROLL, Condition, Count, Near, Term, Things
 from sim.sets.values import out_of_range
 
 LINES = ("lines", "row", "column")
@@ -17,20 +17,33 @@ def unknown_names(what: str, names: Iterable[str], known: Iterable[str]) -> Iter
 
 
 def figure_names(rules: RuleSet) -> list[str]:
-    return [*(figure.id for figure in rules.figures), *rules.role_ids, ALL]
+    return [
+        *(figure.id for figure in rules.figures),
+        *rules.role_ids,
+        *(p.id for p in rules.pieces if p.is_beside),
+        ALL,
+    ]
 
 
 def count_faults(count: Things, rules: RuleSet) -> Iterator[str]:
     markings = [marking.id for marking in rules.markings]
+    pieces = [piece.id for piece in rules.pieces]
     forms = {terrain.id: terrain.form for terrain in rules.terrains}
     for keys, what, known in (
         (("markings", "origin"), "marking", markings),
         (("having", "without"), "terrain or marking", [*forms, *markings]),
         (("figures",), "figure or role", figure_names(rules)),
+        (("pieces",), "piece", pieces),
     ):
         yield from (f"{key}: {fault}" for key in keys for fault in unknown_names(what, getattr(count, key), known))
     yield from out_of_range(count, ("for_every",), 1)
     yield from out_of_range(count, ("up_to",), 0)
+    if isinstance(count.reach, int):
+        yield from out_of_range(count, ("reach",), 0, limits.MAX_TILES)
+    elif count.reach not in (ROLL, *pieces):
+        yield f"reach: {unknown('word or piece', count.reach, [ROLL, *pieces])}"
+    if count.exactly and not count.reach:
+        yield "exactly: it needs a reach"
     yield from _where_faults(count)
     yield from _what_faults(count, rules)
     if isinstance(count, Term | Count):
@@ -79,14 +92,23 @@ def _what_faults(count: Things, rules: RuleSet) -> Iterator[str]:
         yield from (f"token: {f}" for f in unknown_names("token", [count.token], (token.id for token in rules.tokens)))
     if count.what == "markings" and not count.markings:
         yield 'it counts markings but names none: add markings = ["..."]'
+    if bool(count.pieces) != (count.what == "pieces"):
+        yield "pieces: to count pieces, name them here and leave what out"
+    if count.what == "fed" and count.where != "field":
+        yield 'what: "fed" counts the cities that a field is paid for, so it needs where = "field"'
     if not count.where and count.what not in ("", "tokens"):
         yield f'it counts {count.what}, but needs where, as in where = "3x3", "feature" or "map"'
     if count.what != "figures" and count.differs_in("figures", "waiting") and count.what:
         yield 'figures and waiting have no effect without what = "figures"'
-    if count.what in ("tiles", "markings") and count.whose != "anyone":
+    if count.what in ("tiles", "markings", "pieces") and count.whose != "anyone":
         yield f"{count.what} belong to nobody: leave whose out"
     if count.what in FEATURE_WHATS and count.surrounded:
         yield "surrounded is for tiles, markings and figures, not for features"
+
+
+def modifier_faults(part: Marking | Figure | Piece) -> Iterator[str]:
+    yield from out_of_range(part, ("add_rate", "end_add_rate"), -limits.MAX_POINTS)
+    yield from out_of_range(part, ("factor", "end_factor"), 0, limits.MAX_FACTOR)
 
 
 def needs_what(count: Things) -> Iterator[str]:

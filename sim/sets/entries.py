@@ -4,15 +4,15 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
 from sim.errors import InputError, unknown
-from sim.model import Count, Figure, Marking, Part, Role, Rule, Stage, Task, Tile
+from sim.model import Count, Figure, Marking, Part, Role, Rule, Stage, Task, Terrain, Tile
 from sim.model_parts import FEATURE_WHATS, Condition, Near, Term, Things
-from sim.model_rules import Home
+from sim.model_rules import Home, Target
 from sim.sets.guesses import hint_for
 from sim.sets.problems import Problems
 from sim.sets.source import COMPASS, KINDS, LAYOUT_KEYS, Entry
 from sim.sets.values import as_bool, as_id, as_key, as_list, as_text, convert, shown
 
-TOP_KEYS = ("version", "name", "description", "players", "start", "tile_sheet", "team", *KINDS)
+TOP_KEYS = ("version", "name", "description", "players", "hand", "start", "tile_sheet", "team", *KINDS)
 FACE_KEYS = (*LAYOUT_KEYS, "markings")
 MAX_ID = 60
 
@@ -22,7 +22,9 @@ _EXTRA_KEYS: dict[type[Part], tuple[str, ...]] = {Tile: FACE_KEYS, Task: ("enabl
 _TABLES: dict[tuple[type[Part], str], type[Part]] = {
     (Role, "end"): Count,
     (Rule, "home"): Home,
+    (Rule, "to"): Target,
     (Rule, "most_of"): Things,
+    (Terrain, "tie_break"): Things,
     (Figure, "counted_strength"): Things,
     (Marking, "max_near"): Near,
     (Marking, "min_near"): Near,
@@ -61,7 +63,7 @@ def known_items(table: object, keys: Collection[str], locate: Locate, problems: 
 
 
 def _misplaced(key: str, keys: Collection[str]) -> str:
-    if key in ("version", "start", "tile_sheet"):
+    if key in ("version", "start", "tile_sheet", "hand"):
         return f"{key} belongs at the top of the file, above the first [table]"
     if "stages" in keys and key != "token" and key in (*Stage.model_fields, "end_points"):
         return f"a role has no {key} of its own: its scoring goes in [[role.ID.stages]] and [role.ID.end]"
@@ -79,6 +81,10 @@ def read_entry(kind: str, name: str, table: object, locate: Locate, problems: Pr
     entry.values = read_values(KINDS[kind], _spelt_out(kind, table), locate, problems)
     if kind == "rule":
         _imply_what(entry.values, locate, problems)
+    if entry.values.get("when") in ("after", "otherwise"):
+        entry.values.setdefault("who", "same")
+    if entry.values.get("held"):
+        entry.values.setdefault("copies", 0)
     if entry.values.get("measure") == "count" and entry.values.get("kind") == "standing":
         entry.values.setdefault("of", "map")
     entry.broken = len(problems) > before
@@ -86,11 +92,13 @@ def read_entry(kind: str, name: str, table: object, locate: Locate, problems: Pr
 
 
 def _spelt_out(kind: str, table: object) -> object:
-    """A strength may be given as a count, and `may` within `home`."""
+    """A strength may be given as a count, a start by the number of players, and `may` within `home`."""
     if kind == "figure" and isinstance(table, Mapping) and isinstance(table.get("strength"), Mapping):
         return {**table, "strength": 0, "counted_strength": table["strength"]}
+    if kind == "token" and isinstance(table, Mapping) and isinstance(table.get("start"), list):
+        return {"starts" if key == "start" else key: value for key, value in table.items()}
     if kind == "rule" and isinstance(table, Mapping) and isinstance(home := table.get("home"), Mapping):
-        lifted = {key: home[key] for key in ("may", "instead_of_figure") if key in home}
+        lifted = {key: home[key] for key in ("may", "instead_of_figure", "capture") if key in home}
         return {**table, **lifted, "home": {key: value for key, value in home.items() if key not in lifted}}
     return table
 
@@ -105,6 +113,10 @@ def read_values(model: type[Part], table: object, locate: Locate, problems: Prob
                 values[key] = tuple(part for part in read if part)
             elif model is Rule and key == "home" and not isinstance(value, Mapping):
                 raise InputError('say which figures go, as in home = { whose = "own", where = "map", how_many = 1 }')
+            elif model is Rule and key == "to" and not isinstance(value, Mapping):
+                raise InputError(
+                    'say where it goes, as in to = { where = "3x3", on = ["road"] }; who gets points is who'
+                )
             elif model is Rule and key in ("when", "who", "gain") and isinstance(value, list):
                 raise InputError(f"a rule has one {key}: write a rule for each")
             elif (model, key) in _TABLES:
@@ -128,6 +140,8 @@ def _imply_what(values: dict[str, Any], locate: Locate, problems: Problems) -> N
         if values["what"] != "markings":
             fix = 'write what = "markings", or having in place of markings'
             problems.add(locate("markings"), f'has no effect with what = "{values["what"]}": {fix}')
+    elif values.get("pieces"):
+        values.setdefault("what", "pieces")
     elif values.get("figures") and values.get("who") != "most":
         values.setdefault("what", "figures")
 

@@ -24,7 +24,7 @@ def _stands(rules: RuleSet, tiles: Sequence[Tile]) -> Iterator[Stand]:
     for terrain in (terrain for terrain in rules.terrains if terrain.role):
         carried = frozenset(marking for marking, on in lying if on == terrain.id)
         for figure in rules.figures:
-            if terrain.id in figure.terrains or (figure.meeple and not figure.terrains):
+            if rules.goes_on(figure, terrain.id):
                 yield Stand(figure, terrain.role, False, terrain.id, carried, terrain.form != "field")
     for role in rules.roles:
         buildings = rules.printed_as(role.stands_on)
@@ -35,7 +35,7 @@ def _stands(rules: RuleSet, tiles: Sequence[Tile]) -> Iterator[Stand]:
 
 def _is_named(stand: Stand, names: Collection[str], rules: RuleSet) -> bool:
     kinds = {ALL, *(figure.id for figure in rules.figures)}.intersection(names)
-    claims = set(names) - kinds
+    claims = set(names) - kinds - {piece.id for piece in rules.pieces}
     usual = not stand.figure.is_helper or (stand.in_role and stand.claim in claims)
     return (bool(kinds & {ALL, stand.figure.id}) if kinds else usual) and (not claims or stand.claim in claims)
 

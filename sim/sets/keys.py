@@ -6,7 +6,23 @@ from functools import partial
 from typing import Any, Literal
 
 from sim.errors import InputError
-from sim.model import Action, Figure, Marking, Named, Part, Role, Rule, RuleSet, Task, Team, Terrain, Tile, Token
+from sim.model import (
+    Action,
+    Bag,
+    Figure,
+    Marking,
+    Named,
+    Part,
+    Piece,
+    Role,
+    Rule,
+    RuleSet,
+    Task,
+    Team,
+    Terrain,
+    Tile,
+    Token,
+)
 from sim.sets import shortcuts
 from sim.sets.entries import FACE_KEYS, keys_of, missing_keys, read_entry
 from sim.sets.faces import face_words
@@ -93,7 +109,8 @@ def _matters(part: Any, field: str) -> bool:
         return False
     if isinstance(part, Terrain):
         unused = "points" if part.form == "field" else "counts"
-        return bool(part.role) and field in _MAIN_FIELDS[Terrain] and field != unused
+        is_main = field in _MAIN_FIELDS[Terrain] or (is_set and field in ("holders", "tie_break"))
+        return bool(part.role) and is_main and field != unused
     if isinstance(part, Marking):
         return field != "on" and (is_set or (bool(part.on) and field in ("points", "end_points")))
     if isinstance(part, Role):
@@ -107,8 +124,10 @@ def _matters(part: Any, field: str) -> bool:
         by_effect = {"draw": "tiles", "recall": "terrains roles", "claim": "terrains roles", "join": "terrains"}
         return field in (*_MAIN_FIELDS[Action], *by_effect.get(part.effect, "").split())
     if type(part) in _MAIN_FIELDS:
-        return field in _MAIN_FIELDS[type(part)] or (is_set and isinstance(part, Figure) and field != "meeple")
-    if isinstance(part, Rule | Token):
+        return field in _MAIN_FIELDS[type(part)] or (
+            is_set and (isinstance(part, Figure) or field == "held") and field != "meeple"
+        )
+    if isinstance(part, Rule | Token | Piece | Bag):
         return is_set or field == "enabled"
     if field == "terrain" and getattr(part, "what", "") in ("finished", "unfinished"):
         return True
@@ -194,6 +213,7 @@ def _start_key(rules: RuleSet) -> Iterator[Key]:
         return rules.model_copy(update={"set_aside": names}), names
 
     yield Key("start", lambda: rules.start, write, "other")
+    yield _plain(rules, "hand", (("hand",),), "main" if rules.hand > 1 else "other")
     yield Key("set_aside", lambda: rules.set_aside, write_aside, "alias")
 
 

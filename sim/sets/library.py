@@ -11,7 +11,8 @@ DATA = Path(__file__).parent / "data"
 RESERVED = ("base", "river", "inns-and-cathedrals", "abbot", "millers-beekeepers")  # a file takes any other's name
 BUILT_IN = (
     *RESERVED, "traders-and-builders", "king-and-robber", "watchtowers", "cult", "german-monasteries", "phantom",
-    "river-2", "besiegers",
+    "river-2", "besiegers", "princess-and-dragon", "gold-mines", "mage-and-witch", "abbey-and-mayor", "tower",
+    "flying-machines",
 )  # fmt: skip
 OFFICIAL = tuple(name for name in BUILT_IN if name != "millers-beekeepers")  # that one is by a fan
 SHEDS = ("farmhouse", "cowshed", "pigsty", "donkey-stable")
@@ -28,6 +29,10 @@ def built_in(name: str) -> Source:
     source.built_in = True
     source.id = "base" if name == COMMON else name
     return source
+
+
+def built_in_rules() -> set[str]:
+    return {entry.id for name in BUILT_IN for entry in built_in(name).of("rule")}
 
 
 def describe_sets() -> dict[str, str]:

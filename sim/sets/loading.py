@@ -112,7 +112,7 @@ def _assemble(names: tuple[str, ...], parts: Parts, deck: Deck, with_team: bool)
         start=deck.start,
         start_is_ordinary=deck.start_is_ordinary,
         set_aside=deck.set_aside,
-        figures=tuple(parts.made["figure"].values()),
+        figures=tuple(map(parts.with_rules_in_play, parts.made["figure"].values())),
         roles=roles,
         tasks=tasks,
         disabled_tasks=tuple(parts.disabled_tasks),
@@ -120,8 +120,13 @@ def _assemble(names: tuple[str, ...], parts: Parts, deck: Deck, with_team: bool)
         team=parts.team if with_team else None,
         rules=tuple(parts.made["rule"].values()),
         tokens=tuple(parts.made["token"].values()),
+        pieces=tuple(parts.made["piece"].values()),
+        bags=tuple(parts.made["bag"].values()),
+        hand=parts.hand,
     )
-    others = {*(figure.id for figure in rules.figures), *rules.role_ids} - {n for role in roles for n in role.stands_on}
+    others = {*(part.id for part in (*rules.figures, *rules.pieces)), *rules.role_ids} - {
+        n for role in roles for n in role.stands_on
+    }
     others -= {name for count in rules.all_counts() for name in count.markings}
     named = {name for marking in rules.markings for name in (marking.id, marking.counts_as)}
     return rules.model_copy(update={"markings": parts.in_play("marking", named | rules.names_used() - others)})
@@ -148,7 +153,7 @@ def _check(rules: RuleSet, sources: list[Source], deck: Deck, problems: Problems
 def _located(fault: Fault, entry: Entry) -> tuple[str, str]:
     """At the line of the key that the fault starts with, or else at that of its table."""
     key, _, message = fault.message.partition(": ")
-    if entry.locate and fault.kind in ("rule", "token", "figure", "marking", "role"):
+    if entry.locate and fault.kind in ("rule", "token", "figure", "marking", "role", "piece", "bag"):
         if key in KINDS[fault.kind].model_fields:
             return entry.locate(key), message
         if fault.kind == "role" and key.startswith("stage "):
@@ -173,17 +178,27 @@ def _rules_without_occasion(rules: RuleSet, own: set[str], deck: Deck) -> Iterat
     for token in rules.tokens:
         if token.set in own and not can_be_had(token.id, rules):
             yield Fault("token", token.id, f'nobody can get it: write gain or record = "{token.id}" in a [rule.ID]')
+    for piece in rules.pieces:
+        if piece.set in own and all(piece.id not in rule.put for rule in rules.rules):
+            yield Fault("piece", piece.id, f'it never comes onto the map: write put = "{piece.id}" in a [rule.ID]')
+    for role in rules.roles:
+        named = (name for rule in rules.rules if rule.put and rule.to for name in rule.to.on)
+        if role.set in own and role.by_rule and {role.id, *role.stands_on}.isdisjoint(named):
+            yield Fault(
+                "role", role.id, f'by_rule: no rule puts a figure there: write to = {{ on = "{role.id}" }} in one'
+            )
 
 
 def _figures_without_place(rules: RuleSet) -> Iterator[Fault]:
     for figure in rules.figures:
-        if not (figure.meeple or figure.terrains or figure.roles) and all(
+        is_put = any(figure.id in rule.put for rule in rules.rules)
+        if not (figure.meeple or figure.terrains or figure.roles or is_put) and all(
             figure.id not in (role.figure, *role.other_figures) for role in rules.roles
         ):
             yield Fault(
                 "figure",
                 figure.id,
-                "it can go nowhere: write meeple = true, give it terrains, or name it as a role's figure",
+                "it can go nowhere: write meeple = true, give it terrains, or name it in a role or under a rule's put",
             )
 
 

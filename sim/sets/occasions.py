@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from sim.english import listed, with_article
 from sim.model import Rule, RuleSet, Tile
 from sim.model_parts import ALL, Things
+from sim.model_rules import Target
 from sim.sets.findable import why_never_found
 from sim.sets.rule_checks import NEVER, ON_THE_MAP
 from sim.sets.tile_checks import markings_on
@@ -33,7 +34,10 @@ class Subjects:
 
 def unplayable(rule: Rule, rules: RuleSet, tiles: Sequence[Tile]) -> Iterator[str]:
     """The first reason only, since the others often follow from it."""
-    for check in (_missing_from_tiles, _idle_roles, _nobody_there, _idle_counts, _unfindable):
+    pieces = {piece.id for piece in rules.pieces} - {marking.id for marking in rules.markings}
+    at = tuple(name for name in rule.at if name not in pieces)
+    rule = rule.model_copy(update={"at": at, "of": rules.subjects_of(rule)})
+    for check in (_missing_from_tiles, _nowhere_to_go, _idle_roles, _nobody_there, _idle_counts, _unfindable):
         if fault := next(check(rule, rules, tiles), ""):
             yield fault
             return
@@ -63,6 +67,19 @@ def _missing_from_tiles(rule: Rule, rules: RuleSet, tiles: Sequence[Tile]) -> It
     if usual and not _showing(usual.terrains, rules, marked):
         fix = f'for its 3×3 block write of = "{rule.at[0]}" in place of at'
         yield _never("at", f"it is about {usual}, and no tile with {rule.at[0]!r} has one: {fix}")
+
+
+def _nowhere_to_go(rule: Rule, rules: RuleSet, tiles: Sequence[Tile]) -> Iterator[str]:
+    to = rule.to or Target()
+    if to.having and not _showing(to.having, rules, tiles):
+        yield _never("to", f"no tile has {' or '.join(map(repr, to.having))}")
+    if rule.free and not any(other.capture for other in rules.rules):
+        yield _never("free", "no rule takes a captive: write capture = true in one that has a home")
+    named = {name for t in rules.terrains for name in (t.id, t.role) if {t.id, t.role} & {*to.on}}
+    named |= {role.id for role in rules.roles if {role.id, *role.stands_on} & {*to.on}}
+    figures = [figure.id for figure in rules.figures_put(rule)]
+    if named and figures and not named & _claims_of(figures, rules):
+        yield _never("to", f"no {listed(figures, 'or')} can stand on {listed([*to.on], 'or')}")
 
 
 def _idle_roles(rule: Rule, rules: RuleSet, tiles: Sequence[Tile]) -> Iterator[str]:
@@ -101,7 +118,7 @@ def _claims_of(names: Iterable[str], rules: RuleSet) -> set[str]:
     claims = named - {ALL, *(figure.id for figure in kinds)} or {*rules.role_ids}
     if ALL in named or not kinds:
         return claims
-    open_to = {t.role for t in rules.terrains for f in kinds if t.id in f.terrains or (f.meeple and not f.terrains)}
+    open_to = {t.role for t in rules.terrains for f in kinds if rules.goes_on(f, t.id)}
     return claims & (open_to | {role.id for role in rules.roles if {*kinds} & {*rules.figures_for(role)}})
 
 
@@ -132,6 +149,8 @@ def _nobody_there(rule: Rule, rules: RuleSet, tiles: Sequence[Tile]) -> Iterator
 
 def _scored_in_play(rules: RuleSet) -> set[str]:
     roles = {role.id for role in rules.roles if role.stages or any(f.recall for f in rules.figures_for(role))}
+    if any(rule.score for rule in rules.rules):
+        return set(rules.role_ids)
     return roles | {terrain.role for terrain in rules.terrains if terrain.form != "field"}
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from sim.model import Task, Team
+from sim.model import Figure, Task, Team
 from sim.sets.entries import missing_keys
-from sim.sets.library import BUILT_IN, COMMON, TEAM, built_in
+from sim.sets.library import BUILT_IN, COMMON, TEAM, built_in, built_in_rules
 from sim.sets.problems import Problems
 from sim.sets.source import KINDS, Entry, Source
 from sim.sets.tiles import Painter
@@ -28,6 +28,7 @@ class Parts:
                 if entry.kind != "tile":
                     self._add(entry, source)
         self.team = Team(**self.entries.pop(("team", "")).values)
+        self.hand = max((source.hand for source in sources), default=1)
         self.made: dict[str, dict[str, Any]] = {kind: {} for kind in KINDS}
         self.disabled_tasks: list[tuple[int, Task]] = []
         for entry in self.entries.values():
@@ -70,6 +71,11 @@ class Parts:
             entry.broken = True
         else:
             self.made[entry.kind][entry.id] = model(id=entry.id, set=self.owners[entry.kind, entry.id], **values)
+
+    def with_rules_in_play(self, figure: Figure) -> Figure:
+        """A figure may be spared by the rules of built-in sets that are not there."""
+        absent = built_in_rules() - self.made["rule"].keys() if figure.spared_by else set()
+        return figure.model_copy(update={"spared_by": tuple(name for name in figure.spared_by if name not in absent)})
 
     def painter(self) -> Painter:
         """Any tile may use the terrains and markings of the built-in sets, whether those are in play or not."""

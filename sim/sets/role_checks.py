@@ -22,7 +22,7 @@ def role_faults(role: Role, rules: RuleSet) -> Iterator[str]:
     yield from (f"stands_on: {unknown('marking', name, markings)}" for name in role.stands_on if name not in markings)
     if role.roads not in lines:
         yield f"roads: {unknown('line', role.roads, lines)}"
-    if not role.counts:
+    if not (role.counts or role.by_rule):
         yield "it never scores: give it stages, an end, or both"
     if len(role.stages) > limits.MAX_STAGES:
         yield f"it has {len(role.stages)} stages: the limit is {limits.MAX_STAGES}"

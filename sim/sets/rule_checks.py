@@ -5,20 +5,21 @@ from collections.abc import Iterable, Iterator
 from sim import limits
 from sim.errors import unknown
 from sim.model import Rule, RuleSet, Token
-from sim.model_parts import Things
+from sim.model_parts import ALL, Things
 from sim.model_rules import WHO
 from sim.sets.count_checks import count_faults, figure_names, needs_what, unknown_names
+from sim.sets.errand_checks import errand_faults
 from sim.sets.guesses import WHO_WORDS
 from sim.sets.values import out_of_range
 
 NEVER = "the rule can never fire"
-ON_THE_MAP = ("turn-start", "turn-end", "end")  # events that concern no one feature
+ON_THE_MAP = ("turn-start", "drawn", "turn-end", "end")  # events that concern no one feature
 
 
 def rule_faults(rule: Rule, rules: RuleSet) -> Iterator[str]:
-    faults = [*_name_faults(rule, rules), *_count_faults(rule, rules)]
+    faults = [*_name_faults(rule, rules), *_count_faults(rule, rules), *errand_faults(rule, rules)]
     yield from faults
-    yield from _effect_faults(rule)
+    yield from _effect_faults(rule, rules)
     if not faults:
         yield from _event_faults(rule, rules)
 
@@ -30,19 +31,20 @@ def _keyed(key: str, faults: Iterable[str]) -> Iterator[str]:
 def _name_faults(rule: Rule, rules: RuleSet) -> Iterator[str]:
     markings, tokens = [marking.id for marking in rules.markings], [token.id for token in rules.tokens]
     terrains, figures = [terrain.id for terrain in rules.terrains], figure_names(rules)
+    pieces = [piece.id for piece in rules.pieces]
     for name in rule.of:
-        if name not in (subjects := [*terrains, *rules.role_ids, *markings]):
-            hint = f"{name!r} is a figure: name it under at" if name in figures else ""
+        if name not in (subjects := [*terrains, *rules.role_ids, *markings, ALL]):
+            hint = f"{name!r} is a figure or piece: name it under at" if name in (*figures, *pieces) else ""
             yield f"of: {hint or _tile_hint(name, rules) or unknown('terrain, role or marking', name, subjects)}"
     for name in rule.at:
-        if name not in (there := [*markings, *figures]):
+        if name not in (there := [*markings, *figures, *pieces]):
             hint = f"{name!r} is a terrain: name it under of" if name in terrains else ""
-            yield f"at: {hint or _tile_hint(name, rules) or unknown('marking, figure or role', name, there)}"
+            yield f"at: {hint or _tile_hint(name, rules) or unknown('marking, figure, piece or role', name, there)}"
     yield from _keyed("not_at", unknown_names("marking", rule.not_at, markings))
     if rule.who not in (*WHO, *tokens):
         hint = f"unknown word {rule.who!r}: {WHO_WORDS[rule.who]}" if rule.who in WHO_WORDS else ""
         yield f"who: {hint or unknown('word or token', rule.who, [*WHO, *tokens])}"
-    for key in ("gain", "record", "take"):
+    for key in ("gain", "record", "take", "price_token"):
         name = getattr(rule, key)
         if name and name not in tokens:
             yield f"{key}: {unknown('token', name, tokens)} (a new one needs its own [token.NAME] table)"
@@ -60,6 +62,8 @@ def _count_faults(rule: Rule, rules: RuleSet) -> Iterator[str]:
     others: list[tuple[str, Things | None]] = [("plus", term) for term in added]
     others += [("only_if", condition) for condition in rule.only_if]
     others += [("most_of", rule.most_of), ("home", rule.home.things if rule.home else None)]
+    aimed = "home" if rule.home else "to"
+    others += [("to", rule.aim if rule.moved else None), *((aimed, condition) for condition in rule.aim_conditions)]
     for key, count in others:
         yield from _keyed(key, [*count_faults(count, rules), *needs_what(count)] if count else ())
     if any(not count.what for count in (*rule.only_if, rule.most_of) if count):
@@ -70,36 +74,36 @@ def _count_faults(rule: Rule, rules: RuleSet) -> Iterator[str]:
         yield 'who: "most" means the most followers in where: add where, or a count under most_of'
 
 
-def _effect_faults(rule: Rule) -> Iterator[str]:
+def _effect_faults(rule: Rule, rules: RuleSet) -> Iterator[str]:
     yield from out_of_range(rule, ("amount",), -limits.MAX_POINTS)
     yield from out_of_range(rule, ("limit",), 0)
-    if not (rule.pays or rule.differs_in("gain", "record", "take", "home", "turn")):
-        yield "it does nothing: give it points, gain, record, take, home or turn"
+    is_followed = any(rule.id in other.rule for other in rules.rules)
+    if not (
+        rule.pays or rule.act or is_followed or rule.differs_in("gain", "record", "take", "turn", "score", "refill")
+    ):
+        yield "it does nothing: give it points, gain, record, take, home, turn, put, walk, remove, free or score"
     if rule.record and rule.take:
         yield "take: a rule passes on one title: keep record or take"
     if rule.amount != 1 and not rule.gain:
         yield "amount: it is the number of tokens gained, so it needs gain"
     if rule.repeats and rule.turn != "extra":
         yield 'repeats: it needs turn = "extra"'
-    if rule.may and not rule.home:
-        yield "may: only sending figures home can be a choice: add home, or leave may out"
     if rule.instead_of_figure and not (rule.may and rule.when in ("laid", "extended")):
         yield 'instead_of_figure: it needs may = true, and when = "laid" or "extended"'
     if rule.home and rule.home.how_many != "all":
         yield from _keyed("home", out_of_range(rule.home, ("how_many",), 1, limits.MAX_FIGURES))
-    if rule.when == "end" and (rule.home or rule.turn):
-        yield f"{'home' if rule.home else 'turn'}: it has no effect once the game has ended"
-    if rule.when == "turn-start" and rule.asks:
-        yield 'home: nobody chooses before the draw: write when = "turn-end", or how_many = "all" without may'
+    if rule.when == "end" and rule.turn:
+        yield "turn: it has no effect once the game has ended"
     if rule.each_part and rule.when != "turn-end":
         yield 'each_part: it needs when = "turn-end"'
-    if rule.late and rule.when in ("figure-placed", "turn-start", "turn-end"):
+    if rule.late and rule.when in ("figure-placed", "turn-start", "drawn", "turn-end", "after", "otherwise"):
         yield f'late: it has no effect with when = "{rule.when}"'
 
 
 def _event_faults(rule: Rule, rules: RuleSet) -> Iterator[str]:
     placeless = rule.when in ON_THE_MAP and not rule.of and not rule.at and rule.who != "owner"
-    local = any(count.where not in ("", "map") for count in rule.counts)
+    walked = [rule.aim] * bool(rule.walk) + [*rule.aim_conditions]  # these have centres of their own
+    local = any(count.where not in ("", "map") for count in rule.counts if count not in walked)
     markings = {marking.id for marking in rules.markings}
     if rule.when == "end" and rule.who in ("mover", "others", "next"):
         yield f'who: {NEVER}, since nobody moves at the end: write "everyone", "holders", "owner", "most" or a token'
@@ -130,13 +134,17 @@ def _never_happens(rule: Rule, name: str, rules: RuleSet) -> str:
 
 def can_be_had(token: str, rules: RuleSet) -> bool:
     given = any(token in (r.record, r.take) or (token == r.gain and r.amount > 0) for r in rules.rules)
-    return given or any(each.id == token and each.start for each in rules.tokens)
+    return given or any(each.id == token and (each.start or any(each.starts)) for each in rules.tokens)
 
 
 def token_faults(token: Token, rules: RuleSet) -> Iterator[str]:
     yield from out_of_range(token, ("most", "points"), -limits.MAX_POINTS)
     yield from out_of_range(token, ("start", "supply"), 0)
+    if len(token.starts) >= limits.MAX_PLAYERS or not all(0 <= n <= limits.MAX_POINTS for n in token.starts):
+        yield f"start: give up to five numbers from 0 to {limits.MAX_POINTS}, for two players and upwards"
     if len(token.scale) > limits.MAX_SCALE or any(abs(points) > limits.MAX_POINTS for points in token.scale):
         yield f"scale: it has at most {limits.MAX_SCALE} steps, each from -{limits.MAX_POINTS} to {limits.MAX_POINTS}"
+    if token.each and not token.scale:
+        yield "each: it says how to read a scale; for the same points for each, write points"
     if token.id in WHO:
         yield f"{token.id!r} is a word for who: rename the token"

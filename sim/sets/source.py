@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sim import limits
-from sim.model import Action, Figure, Marking, Named, Role, Rule, Task, Terrain, Tile, Token
+from sim.model import Action, Bag, Figure, Marking, Named, Piece, Role, Rule, Task, Terrain, Tile, Token
 
 FORMAT_VERSION = 1
 COMPASS = ("north", "east", "south", "west")
@@ -21,6 +21,8 @@ KINDS: dict[str, type[Named]] = {
     "role": Role,
     "rule": Rule,
     "token": Token,
+    "piece": Piece,
+    "bag": Bag,
     "task": Task,
     "action": Action,
     "tile": Tile,
@@ -32,6 +34,8 @@ MOST = {
     "role": limits.MAX_ROLES,
     "rule": limits.MAX_RULES,
     "token": limits.MAX_TOKENS,
+    "piece": limits.MAX_PIECE_KINDS,
+    "bag": limits.MAX_BAGS,
     "task": limits.MAX_TASKS,
     "action": limits.MAX_ACTIONS,
     "tile": limits.MAX_TILES,
@@ -69,6 +73,7 @@ class Source:
     name: str = ""
     description: str = ""
     players: tuple[int, ...] = ()
+    hand: int = 1
     built_in: bool = False
     start: str = ""
     start_where: str = ""

@@ -21,6 +21,11 @@ def markings_on(tile: Tile) -> list[str]:
 def tile_faults(tile: Tile, rules: RuleSet) -> Iterator[str]:
     yield from out_of_range(tile, ("copies",), 0, limits.MAX_TILES)
     yield from out_of_range(tile, ("order",), -limits.MAX_POINTS)
+    yield from out_of_range(tile, ("held",), 0, limits.MAX_DRAWN)
+    markings = [marking.id for marking in rules.markings]
+    yield from (f"after: {unknown('marking', name, markings)}" for name in tile.after if name not in markings)
+    if tile.pile == "river" and (tile.after or tile.held or tile.in_hole):
+        yield "a river tile keeps its place in the river: leave after, held and in_hole out"
     if layout := _layout_faults(tile.segments, rules.terrains):
         yield from layout
         return
@@ -57,7 +62,7 @@ def _marking_faults(tile: Tile, rules: RuleSet) -> Iterator[str]:
             yield unknown("marking", name, markings)
         elif name in tile.markings:
             marking = markings[name]
-            if marking.changes_pay or marking.never_finished or marking.never_joins:
+            if marking.changes_pay or marking.never_finished or marking.bans_finishing or marking.never_joins:
                 yield f"the {name} changes a feature's points but lies on none: write '{name} on the road' or the like"
 
 
@@ -77,8 +82,12 @@ def deck_faults(rules: RuleSet) -> Iterator[str]:
     tiles = {tile.id: tile for tile in rules.tiles}
     copies = [tile.copies for tile in rules.tiles]
     taken = [rules.start, *rules.set_aside]
-    if sum(copies) > limits.MAX_TILES >= max(copies):
-        yield f"the sets have {sum(copies)} tiles: the limit is {limits.MAX_TILES}"
+    held = [tile.held for tile in rules.tiles if tile.held > 0]
+    if (total := sum(copies) + limits.MAX_PLAYERS * sum(held)) > limits.MAX_TILES >= max(copies):
+        yield f"the sets have {total} tiles: the limit is {limits.MAX_TILES}"
+    if len(held) > limits.MAX_HELD_KINDS:
+        yield f"the players hold {len(held)} kinds of tile: the limit is {limits.MAX_HELD_KINDS}"
+    yield from out_of_range(rules, ("hand",), 1, limits.MAX_DRAWN)
     if sum(copies) <= len(taken) and min(copies, default=0) >= 0:
         yield "the deck is empty: a game needs a start tile and at least one more; add a set with tiles, such as base"
         return

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError
+from sim.limits import MAX_DRAWN
 from sim.model import Team
 from sim.sets.entries import TOP_KEYS, Locate, known_items, read_entry, read_values, within
 from sim.sets.pictures import read_picture
@@ -98,6 +99,10 @@ def _read_key(source: Source, key: str, value: Any, path: Path, locate: Locate, 
         source.start, source.start_where = as_text(value), locate()
     elif key == "players":
         source.players = as_tables(value)
+    elif key == "hand":
+        source.hand = as_int(value)
+        if not 1 <= source.hand <= MAX_DRAWN:
+            raise InputError(f"a hand has from 1 to {MAX_DRAWN} tiles")
     elif key == "name":
         source.name = as_text(value)
     elif key == "description":

@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args, get_origin
 from sim.errors import InputError, unknown
 from sim.limits import MAX_PLAYERS, MAX_POINTS, MIN_PLAYERS
 from sim.model import Part
-from sim.model_parts import Where
+from sim.model_parts import ROLL, Where
 from sim.sets.guesses import WORDS
 
 MAX_TEXT = 2000
@@ -128,6 +128,12 @@ def convert(model: type[Part], field: str, value: object) -> Any:
         return _as_where(value)
     if field == "how_many" and isinstance(value, str) and as_id(value) == "all":
         return "all"
+    if field in ("reach", "steps") and isinstance(value, str) and not re.fullmatch(r"[\s\d.,+-]+", value):
+        return as_choice(value, (ROLL,)) if field == "steps" else as_id(as_text(value))
+    if sides := re.fullmatch(r"\s*(?:1?[dD])?([1-9]\d?)\s*", str(value)) if field == "roll" else None:
+        return tuple(range(1, int(sides[1]) + 1))
+    if field in ("points", "amount") and re.fullmatch(r"\s*\d?[dD]\d+\s*", str(value)):
+        raise InputError(f'a die multiplies the count: write {field} = 1 and roll = "d6", in a [rule.ID]')
     if get_origin(kind) is Literal:
         return as_choice(value, get_args(kind))
     if kind == tuple[int, ...]:

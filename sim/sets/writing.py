@@ -24,13 +24,19 @@ _SPOKEN = dict(zip(SIDES + CORNERS, (*COMPASS, "north-east", "south-east", "sout
 
 def tile_sheet(tiles: Sequence[Tile], painter: Painter) -> str:
     text = io.StringIO()
-    ordered = any(tile.order for tile in tiles)
-    writer = csv.DictWriter(text, (*COLUMNS[:-1], *["order"] * ordered, COLUMNS[-1]), lineterminator="\n")
+    further = [key for key in ("order", "after", "held", "in_hole") if any(tile.differs_in(key) for tile in tiles)]
+    writer = csv.DictWriter(text, (*COLUMNS[:-1], *further, COLUMNS[-1]), lineterminator="\n")
     writer.writeheader()
     for tile in tiles:
         flags = {"stand_in": "yes" if tile.stand_in else "no", "last": "yes" if tile.last else ""}
         row = {"id": tile.id, "name": tile.name, "copies": str(tile.copies), "group": tile.group} | flags
-        row |= {"order": str(tile.order)} if ordered else {}
+        cells = {
+            "order": tile.order,
+            "after": ", ".join(tile.after),
+            "held": tile.held,
+            "in_hole": "yes" * tile.in_hole,
+        }
+        row |= {key: str(cells[key]) for key in further}
         row |= describe_face(Face(tile.segments, tile.markings), painter)
         writer.writerow({key: f"'{cell}" if cell.startswith(FORMULA_SIGNS) else cell for key, cell in row.items()})
     return text.getvalue()

@@ -17,6 +17,7 @@ class Mind(Record):
     plain: I64  # under mechanisms: the address of the decider that knows nothing of them
     foresight: Flag
     ignores_tasks: Flag
+    is_aimless: Flag  # it answers rules, and lays held tiles, at random
     stream: Stream
     hand: Hand
     wish: I64  # random's action for this turn

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from sim.core.jit import F64, Record, Row
 from sim.core.layout import MAX_CLAIMS
-from sim.limits import MAX_FIGURE_KINDS
+from sim.limits import MAX_FIGURE_KINDS, MAX_HELD_KINDS, MAX_RULES
 from strategies.core.dials import Dial, above_zero, share, signed
 from strategies.core.team_weights import Buying, ByTask, Haste, Race, Saving, Shifting, Tasks
 
@@ -195,3 +195,5 @@ class Likings(Record):
     early: Annotated[Row[F64], MAX_CLAIMS]  # for a role, by how much of the game is left
     stay: Annotated[Row[F64], MAX_CLAIMS]
     figure: Annotated[Row[F64], MAX_FIGURE_KINDS]
+    rule: Annotated[Row[F64], MAX_RULES]
+    tile: Annotated[Row[F64], MAX_HELD_KINDS]

@@ -4,12 +4,14 @@ from numba.extending import register_jitable
 
 from sim.core import moves
 from sim.core.jit import call_by_address
-from sim.core.layout import ADDING, AREA, DRAWING, KEEPING, LINE, NONE, PLACING, SENDING, STAYING
+from sim.core.layout import ADDING, AREA, CHOOSING, DRAWING, KEEPING, LINE, NONE, OVER, PLACING, STAYING
+from sim.core.rule_layout import SEND
 from sim.core.state import grid_index
 from strategies.plugins.compiling import legal
 from strategies.plugins.handle import Parts, View, opened, sealed
 
-DRAW, KEEP, PLACE, ADD_SECOND, GO_HOME, SEND_HOME = DRAWING, KEEPING, PLACING, ADDING, STAYING, SENDING
+DRAW, KEEP, PLACE, ADD_SECOND, GO_HOME, SEND_HOME = DRAWING, KEEPING, PLACING, ADDING, STAYING, CHOOSING
+CHOOSE, LAY_HELD = OVER + 1, OVER + 2
 BUY, DECLINE, STAY = range(3)  # the others are the effects that they accept
 NOWHERE, CITY, ROAD, FIELD, ROLE = range(5)
 
@@ -120,8 +122,13 @@ def move_count(view: View) -> int:
 
 @register_jitable
 def verb(view: View, move: int) -> int:
-    """PLACE, STAY, GO_HOME, ADD_SECOND, SEND_HOME or DECLINE; where actions are on sale also DRAW, KEEP or BUY."""
-    said, effect = moves.verb_of(_step(view, move)), opened(view).game.now.phase
+    """PLACE, STAY, GO_HOME, ADD_SECOND, SEND_HOME, CHOOSE, DECLINE, DRAW, LAY_HELD, KEEP or BUY."""
+    step, effect = _step(view, move), opened(view).game.now.phase
+    said = moves.verb_of(step)
+    if said == moves.ANSWER and effect == CHOOSING and opened(view).rules.rules[moves.rule_of(step)].act.what != SEND:
+        return CHOOSE
+    if said == moves.ANSWER and effect == DRAWING and moves.subject_of(step):
+        return LAY_HELD
     if said == moves.DECLINE:
         return STAY if effect == STAYING else DECLINE
     return BUY if said == moves.BUY else effect

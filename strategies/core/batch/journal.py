@@ -107,9 +107,10 @@ def _note_standings(journal: Journal, game: Game, rules: Rules) -> None:
 def note_step(journal: Journal, game: Game, rules: Rules, move: int, aim: int, events: Sheet, row: int) -> None:
     """Called before a move is applied."""
     now, effect = game.now, effect_of(game, rules, move)
+    is_drawn = effect in (PLACING, DISCARDING) and not rules.kinds[now.tile].is_held
     if verb_of(move) == BUY:
         note_event(journal, events, row + now.seat, BOUGHT, action_of(move), now.turn + 1, aim)
-    elif effect in (PLACING, DISCARDING) and journal.details & DRAWS and (rules.changes_turns or not rules.teams):
+    elif is_drawn and journal.details & DRAWS and (rules.changes_turns or not rules.teams):
         note_event(journal, events, row + now.seat, DREW, now.tile, rules.copy_count - 1 - now.left, 0)
     if effect == PLACING and journal.details & ROLES:
         _note_offers(game, rules)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from sim.core.chance import SEATS, deal_key, stream_key
 from sim.core.jit import I64, Flag, Record, Row, Sheet, call_by_address, entry, inline, kernel
-from sim.core.layout import NONE, OVER, Rules
+from sim.core.layout import CHOOSING, DRAWING, NONE, OVER, Rules
 from sim.core.moves import NO_MOVE
 from sim.core.state import Breach, Game, Limits, Secrets
 from sim.core.steps import apply, forced_move, start
@@ -66,7 +66,7 @@ def decide(batch: Batch, rules: Rules, space: Workspace) -> int:
     mind = batch.minds[place]
     if rules.teams:
         mind.hand = batch.secrets.hands[game.now.decider & 1]
-    if mind.decider == RANDOM:
+    if mind.decider == RANDOM or (mind.is_aimless and game.now.phase in (CHOOSING, DRAWING)):
         return choose_at_random(game, rules, mind, space)
     if mind.decider == IN_PYTHON:
         move, batch.answer = batch.answer, NO_MOVE

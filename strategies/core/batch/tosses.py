@@ -5,7 +5,7 @@ from typing import Annotated
 
 from sim.core.chance import deal_key, stream_key, uniform
 from sim.core.jit import F64, I64, Flag, Record, Row, call_by_address, clear_front, entry, kernel, wrap
-from sim.core.layout import OVER, PLACING, Rules
+from sim.core.layout import DRAWING, KEEPING, OVER, PLACING, Rules
 from sim.core.moves import BUY, NO_MOVE, action_of, cell_of, rot_of, verb_of
 from sim.core.state import Game, Stream, copy_game
 from sim.core.steps import forced_move
@@ -147,7 +147,7 @@ def _toss(lesson: Lesson, mind: Mind, game: Game, rules: Rules, space: Workspace
         other, row.gain = ranking.moves[place], ranking.values[place] - ranking.values[0]
         row.chance = max(LEAST_CHANCE, 0.5 / (1.0 + row.gain * row.gain / (lesson.window * lesson.window)))
         row.played = uniform(lesson.stream) < row.chance
-        is_on_table = game.now.drawn_count == 0 and verb_of(best) != BUY and verb_of(other) != BUY
+        is_on_table = game.now.phase not in (DRAWING, KEEPING) and verb_of(best) != BUY and verb_of(other) != BUY
         for side in range(2):
             if is_probed:
                 _probe(lesson, mind, game, rules, space, other if side else best, 2.0 * side - 1.0)

@@ -1,9 +1,9 @@
 """What a placement gains beyond its trial: it is made on the real engine, and what that changed is valued."""
 
+from sim.core.decisions import FIGURE as A_FIGURE
 from sim.core.flow import go_on
 from sim.core.jit import inline, kernel, local
-from sim.core.layout import FIELD, SENDING, Rules
-from sim.core.listing import add_answers
+from sim.core.layout import FIELD, Rules
 from sim.core.moves import DECLINE, NO_SPOT, ROLE_SPOT, SEGMENT_SPOT, TAKE_BACK, cell_of, figure_of, spot_of, subject_of
 from sim.core.places import named_figure
 from sim.core.rule_state import ENDING
@@ -12,7 +12,7 @@ from sim.core.steps import change_table, place
 from sim.core.undo import FIGURE, list_changes, take_back
 from sim.core.worth import worth
 from strategies.core.choosing.placements import Chooser
-from strategies.core.choosing.playing_out import Judge
+from strategies.core.choosing.playing_out import Judge, is_sending, pass_over_open_errands, plain_answer
 from strategies.core.choosing.ranking import WORST
 from strategies.core.table.frontier import ON_TRIAL
 from strategies.core.trial.gain import try_post, with_figure_on
@@ -51,18 +51,17 @@ def _gain_from_leaving(chooser: Chooser, game: Game, rules: Rules, figure: Stand
 
 @kernel
 def _finish_turn(judge: Judge, chooser: Chooser, game: Game, rules: Rules, foresight: bool) -> None:
-    """Whoever may send a figure home before the turn's end picks by the trial. Other choices take the first answer."""
+    """Whoever may send a figure home before the turn's end picks by the trial. All else is answered plainly."""
     made, found = judge.spare, judge.others
     while go_on(made, rules):
-        found.count, best, most = 0, 0, WORST
-        add_answers(found, made, rules)
+        best, most = plain_answer(found, made, rules), WORST
         sign = 1.0 if chooser.position.board.stance.friends >> made.now.decider & 1 else -1.0
-        for index in range(found.count if made.now.phase == SENDING and made.ledger.flow.stage != ENDING else 0):
+        for index in range(found.count if is_sending(made, rules) and made.ledger.flow.stage != ENDING else 0):
             move, gain = found.moves[index], 0.0
-            if move != DECLINE:
+            if move != DECLINE and cell_of(move) == A_FIGURE:
                 gain = sign * _gain_from_leaving(chooser, game, rules, named_figure(made, subject_of(move)), foresight)
-            best, most = (index, gain) if gain > most else (best, most)
-        change_table(made, rules, found.moves[best])
+            best, most = (move, gain) if gain > most else (best, most)
+        change_table(made, rules, best)
 
 
 @kernel
@@ -121,11 +120,13 @@ def _gain_from_all_leaving(judge: Judge, chooser: Chooser, game: Game, rules: Ru
 def made_gain(judge: Judge, chooser: Chooser, game: Game, rules: Rules, move: int, gain: float) -> float:
     """Of a move whose placement is on trial and remembered. `gain` is the trial's."""
     made, things, touched, spot = judge.spare, judge.things, local(Touched), spot_of(move)
+    pass_over_open_errands(made, rules)
     place(made, rules, move)
     _finish_turn(judge, chooser, game, rules, things.supplies.prospects.foresight)
     fired, scored = made.ledger.flow.firings > game.ledger.flow.firings, made.count.scorings > game.count.scorings
     for index in range(game.ledger.flow.firings, made.ledger.flow.firings):
         touched.is_all |= made.ledger.firings[index].sent_home > 0 or made.ledger.firings[index].took_title
+    touched.is_all |= made.ledger.flow.acts != game.ledger.flow.acts
     touched.first, touched.areas, touched.is_marked = game.count.segments, chooser.trial.areas, judge.is_marked
     touched.watchers = things.supplies.prospects.watches[cell_of(move)].any_tile
     for seat in range(game.players):

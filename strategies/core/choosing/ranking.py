@@ -4,7 +4,7 @@ from typing import Annotated
 
 from sim.core.chance import uniform
 from sim.core.jit import F64, I64, Record, Row, inline, kernel
-from sim.core.moves import BUY, action_of, figure_of, spot_of, verb_of, with_figure
+from sim.core.moves import BUY, action_of, figure_of, rule_of, spot_of, verb_of, with_figure
 from sim.core.state import Stream
 
 MAX_RANKED = 24
@@ -34,7 +34,8 @@ def start_ranking(ranking: Ranking, size: int, slip: float) -> None:
 @inline
 def _sort_of(move: int) -> int:
     """A move without its cell, rotation and subject."""
-    return -1 - action_of(move) if verb_of(move) == BUY else with_figure(verb_of(move), spot_of(move), figure_of(move))
+    sort = with_figure(verb_of(move) | rule_of(move) << 8, spot_of(move), figure_of(move))
+    return -1 - action_of(move) if verb_of(move) == BUY else sort
 
 
 @inline
@@ -61,6 +62,15 @@ def _insert(ranking: Ranking, move: int, value: float) -> None:
     ranking.moves[place], ranking.values[place] = move, value
     if ranking.count == ranking.size:
         ranking.floor = ranking.values[ranking.size - 1]
+
+
+@kernel
+def withdraw(ranking: Ranking, move: int) -> None:
+    kept = 0
+    for place in range(ranking.count):
+        ranking.moves[kept], ranking.values[kept] = ranking.moves[place], ranking.values[place]
+        kept += ranking.moves[place] != move
+    ranking.count, ranking.floor = kept, ranking.floor if kept == ranking.count else WORST
 
 
 @inline

@@ -14,6 +14,7 @@ from sim.core.rule_layout import (
     COMPLETED,
     EACH_FEATURE,
     EACH_FIGURE,
+    EACH_PIECE,
     EXTENDED,
     HOLDERS,
     LAID,
@@ -31,7 +32,11 @@ from strategies.core.table.unseen import SCATTER
 from strategies.core.value.held import needed_markings
 from strategies.core.value.things import Things
 
-RULED, MARKED, HELPED = 1, 2, 4  # a feature has amounts; lies at a marking that is counted; could take a helper
+RULED, MARKED, HELPED = (
+    1,
+    2,
+    4,
+)  # a feature has amounts; lies at a piece or a marking that is counted; could take a helper
 ANYWHERE = 1  # the reason that every placement has
 
 
@@ -94,8 +99,13 @@ def _prepare(stirs: Stirs, rules: Rules) -> None:
             feature = rules.kinds[kind].segments[segment]
             changing = rules.modifying_markings | rules.field_markings | rules.endless_markings
             _note_markings(stirs, 1 << feature.terrain, feature.special & changing)
+    for terrain in bits(rules.settling):
+        for index in range(rules.terrains[terrain].tie_break.first, rules.terrains[terrain].tie_break.end):
+            stirs.held_at |= rules.terms[index].markings
     for index in range(rules.rule_count):
         rule = rules.rules[index]
+        if rules.open_errands >> index & 1:  # they are weighed when their turn comes
+            continue
         named, terrains = rule.at_markings | rule.of.markings, rule.of.terrains if rule.has_subject else -1
         _note_counted(stirs, rules, terrains, rule.counts)
         _note_counted(stirs, rules, terrains, rule.conditions)
@@ -107,10 +117,11 @@ def _prepare(stirs: Stirs, rules: Rules) -> None:
         stirs.finishing |= terrains * (rule.when in (COMPLETED, SCORED) and rule.who not in (HOLDERS, OWNER))
         stirs.ruled_roles |= rule.of_roles | -(rule.of.markings != 0 and rule.when in (COMPLETED, SCORED))
         is_any = rule.at_figures.kinds & rules.followers == rules.followers
+        needs_piece = rule.at_pieces | rule.at_figures.beside != 0 or rules.terms[rule.counts.first].what == EACH_PIECE
         stirs.named_figures |= rule.at_figures.kinds * (rule.at_figure and not is_any)
         on_figures = rule.who in (HOLDERS, OWNER, MOST) or _counts_figures(rules, rule.counts)
         on_figures = is_any if rule.at_figure else on_figures or _counts_figures(rules, rule.conditions)
-        stirs.claims |= terrains * (on_figures and needed_markings(rules, rule) == 0)
+        stirs.claims |= terrains * (on_figures and needed_markings(rules, rule) == 0 and not needs_piece)
         stirs.minds_bare |= rule.instead_of_figure
     for figure in bits(rules.counted_figures):
         _note_counted(stirs, rules, rules.figures[figure].terrains, rules.figures[figure].counted)
@@ -135,8 +146,13 @@ def _flag_features(stirs: Stirs, things: Things, game: Game, rules: Rules) -> No
         helpers |= rules.figures[helper].terrains * rules.figures[helper].beside_own
     for index in range(game.count.figures):
         figure, root = game.figures[index], game.root[game.figures[index].segment]
-        stirs.flags[root] |= RULED * (things.of_features[things.number[root]].kinds != 0)
+        stirs.flags[root] |= RULED * (things.of_features[things.number[root]].kinds | rules.settling != 0)
         stirs.flags[root] |= HELPED * (figure.seat == game.now.seat and helpers >> figure.claim & 1 != 0)
+    for index in range(game.count.piles):
+        pile = game.piles[index]
+        first, count = game.tiles[pile.tile].first, rules.kinds[game.tiles[pile.tile].kind].segment_count
+        for segment in range(first, first + count * (rules.dangerous_pieces >> pile.kind & 1 == 0)):
+            stirs.flags[game.root[segment]] |= MARKED * (pile.segment in (0, segment))
     for index in range(game.count.posts):
         tile = game.tiles[game.posts[index].tile]
         for segment in range(rules.kinds[tile.kind].segment_count if things.of_posts[index].is_far else 0):

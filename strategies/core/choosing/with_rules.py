@@ -8,9 +8,21 @@ from typing import Annotated
 
 from sim.core.figures import special_spots
 from sim.core.jit import F64, I64, Flag, Record, Row, bits, clear, inline, kernel, lowest, mix
-from sim.core.layout import NONE, Rules
+from sim.core.layout import CHOOSING, NONE, Rules
 from sim.core.listing import Moves, add_answers
-from sim.core.moves import NO_SPOT, ROLE_SPOT, SEGMENT_SPOT, TAKE_BACK, figure_of, placement, spot_of, with_figure
+from sim.core.moves import (
+    DECLINE,
+    NO_SPOT,
+    ROLE_SPOT,
+    SEGMENT_SPOT,
+    TAKE_BACK,
+    figure_of,
+    placement,
+    rule_of,
+    spot_of,
+    subject_of,
+    with_figure,
+)
 from sim.core.state import MAX_CELLS, Game
 from sim.core.undo import remember
 from strategies.core.choosing.making import made_gain
@@ -49,10 +61,12 @@ class Visit(Record):
 class RuleChooser(Record):
     judge: Judge
     best: Ranking
+    bare: Ranking  # the best placements without a figure, where rules have offers for those
     rankings: I64  # counts them
     made: I64  # the moves made in this decision
     is_remembered: Flag  # the placement on trial can be taken back
     hoped: F64  # the bonus of the placement on trial
+    declining: F64  # the gain of that answer
     stirs: Stirs
     of_tiles: Bonuses
     of_figures: Bonuses
@@ -160,6 +174,8 @@ def _weigh_placement(
             most = max(most, extra + chooser.bare_gain - ranking.values[0])
     _note(rule_chooser.of_figures, stirs.reasons[slot].of_figure, most)
     visit.of_tile, visit.of_figure = rule_chooser.hoped, most
+    if rules.offers:
+        propose(rule_chooser.bare, placement(slot, rot), chooser.bare_gain + rule_chooser.hoped + rule_chooser.best.tie)
     undo(chooser.trial.changes, chooser.position.board)
 
 
@@ -181,6 +197,10 @@ def rank_with_rules(
     of_tiles.most[0] = of_figures.most[0] = 0.0
     start_ranking(best, size, habit.slip)
     clear(rule_chooser.spots)
+    is_special = False
+    for index in bits(rules.offers):
+        is_special |= rules.rules[index].at_markings & rules.kinds[game.now.tile].marks != 0
+    start_ranking(rule_chooser.bare, min(int(habit.trials), EACH_SORT - 1) if is_special else 1, 0.0)
     trials, rule_chooser.rankings = int(habit.trials) + size - 1, rule_chooser.rankings + 1
     for _ in range(picker.candidates.count):
         promise, best.tie, slot, rot = pick(picker)
@@ -203,13 +223,21 @@ def rank_with_rules(
 def rank_answers(
     rule_chooser: RuleChooser, chooser: Chooser, game: Game, rules: Rules, size: int, foresight: bool
 ) -> None:
-    """To any decision but a placement. Each is made, and the table that it leaves is evaluated from nothing."""
+    """To any decision but a placement. Of those that put the same thing on one feature, the first stands for all."""
     best, answers, judge = rule_chooser.best, rule_chooser.answers, rule_chooser.judge
     best.stream, answers.count = chooser.ranking.stream, 0
     add_answers(answers, game, rules)
+    clear(rule_chooser.spots)
     start_ranking(best, size, chooser.position.board.stance.weights.habit.slip)
     for index in range(answers.count):
         move = answers.moves[index]
-        propose(
-            best, move, gain_of(judge, chooser.position, game, rules, move, foresight) if answers.count > 1 else 0.0
-        )
+        if game.now.phase == CHOOSING and SEGMENT_SPOT <= spot_of(move) < ROLE_SPOT:
+            root = game.root[game.tiles[subject_of(move)].first + spot_of(move) - SEGMENT_SPOT]
+            key = mix(root << 12 | rule_of(move) << 4 | figure_of(move))
+            known = rule_chooser.spots[key >> 8 & SPOTS - 1]
+            if known.key == key:
+                continue
+            known.key = key
+        gain = gain_of(judge, chooser.position, game, rules, move, foresight) if answers.count > 1 else 0.0
+        rule_chooser.declining = gain if move == DECLINE else rule_chooser.declining
+        propose(best, move, gain)

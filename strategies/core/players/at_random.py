@@ -157,4 +157,6 @@ def choose_at_random(game: Game, rules: Rules, mind: Mind, space: Workspace) -> 
         return _any_placement_with_special_figures(game, rules, mind.stream, space.found)
     if phase == PLACING:
         return _any_placement(game, rules, mind.stream)
-    return ANSWER if phase == DRAWING else _any_answer(game, rules, mind.stream, space.found)
+    return (
+        ANSWER if phase == DRAWING and not rules.held_kind_count else _any_answer(game, rules, mind.stream, space.found)
+    )

@@ -2,11 +2,11 @@
 
 from sim.core.buying import buyable
 from sim.core.jit import call_by_address, entry, inline
-from sim.core.layout import KEEPING, NONE, PLACING, Rules
+from sim.core.layout import DRAWING, KEEPING, NONE, PLACING, Rules
 from sim.core.moves import NO_MOVE
 from sim.core.state import Game
 from strategies.core.buying.decide import rank_with_purchases
-from strategies.core.buying.with_rules import PURCHASES, add_purchases, rank_drawn_tiles
+from strategies.core.buying.looking_on import PURCHASES, add_offers, add_purchases, rank_drawn_tiles, rank_held_tiles
 from strategies.core.choosing.decisions import rank_moves
 from strategies.core.choosing.from_scratch import rank_from_scratch
 from strategies.core.choosing.placements import begin_choice
@@ -98,6 +98,10 @@ def with_rules(game: Game, rules: Rules, mind: Mind, space: Workspace) -> int:
         return NO_MOVE
     if game.now.phase == PLACING:
         rank_with_rules(rule_chooser, chooser, game, rules, size, foresight)
+        if rules.offers & ~game.limits[game.now.seat].barred_rules:
+            add_offers(rule_chooser, space.buyer, chooser, game, rules, foresight)
+    elif game.now.phase == DRAWING:
+        rank_held_tiles(rule_chooser, space.buyer, chooser, game, rules, size, foresight)
     elif game.now.phase == KEEPING:
         rank_drawn_tiles(rule_chooser, space.buyer, chooser, game, rules, size, foresight)
     else:

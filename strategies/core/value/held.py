@@ -8,6 +8,7 @@ from sim.core.regions import turned
 from sim.core.roles import end_count, role_index
 from sim.core.rule_layout import ALL_BUT_MOVER, COMPLETED, EACH_MARKING, EXTENDED, FEATURE, MOVER, NEXT, SCORED, Rule
 from sim.core.rule_state import Place
+from sim.core.scoring import holders, is_modified
 from sim.core.state import Game, Standing
 from sim.core.subjects import announce_buildings, announce_feature, announce_post
 from sim.core.worth import cities_fed, modified_worth, modifiers_on, units_of, usual_rate, worth_of
@@ -93,11 +94,17 @@ def read_feature(
 ) -> None:
     """A rule for whoever extends it is as good for all, and left out."""
     figures, special, mover, first, marks = 0, forecast.feature.special, game.now.seat, game.ledger.flow.calls, NONE
+    beside = 0
     for index in range(game.count.figures if rules.special_figures | rules.modifying_figures | rules.rule_count else 0):
-        figures |= (game.root[game.figures[index].segment] == root) << game.figures[index].kind
+        is_there = game.root[game.figures[index].segment] == root
+        figures, beside = figures | is_there << game.figures[index].kind, beside | game.figures[index].beside * is_there
     is_field, is_endless = forecast.form == FIELD, special & rules.endless_markings != 0
-    if figures & rules.modifying_figures | special & rules.modifying_markings | rules.field_markings * is_field:
+    if special & rules.modifying_markings | rules.field_markings * is_field or is_modified(game, rules, root):
         _add_modifiers(amounts, stance, game, rules, root, forecast)
+    if rules.settling >> forecast.feature.terrain & 1:
+        amounts.is_sized, stake = True, stance.stake[holders(game, rules, root)] - stance.stake[forecast.seats]
+        for kind in bits((not is_field) << FINISH | 1 << END):
+            add(amounts, kind, stake * worth_of(rules, forecast.feature, units_of(game, rules, root), kind == FINISH))
     if is_endless and not is_field:
         amounts.of[FINISH] = amounts.of[END]
         add(amounts, FINISH, -stance.open_stake[forecast.seats] * forecast.swing - forecast.ties)
@@ -105,6 +112,8 @@ def read_feature(
         rule, movers = rules.rules[index], 1 << mover
         kinds, needed = _kinds_for(rule, not (is_field or is_endless)), needed_markings(rules, rule)
         if kinds == 0 or (rule.at_figure and rule.at_figures.kinds & figures == 0):
+            continue
+        if rule.at_figures.beside & ~beside == rule.at_figures.beside != 0:
             continue
         if rule.has_subject and rule.of.terrains >> forecast.feature.terrain & 1 == 0 and rule.of.markings == 0:
             continue
@@ -119,12 +128,16 @@ def read_feature(
 
 
 @kernel
-def read_role(prospects: Prospects, amounts: Amounts, stance: Stance, game: Game, rules: Rules, post: Standing) -> None:
-    """The forecast has the counts of a plain role, and nothing of one in the general words."""
+def read_role(
+    prospects: Prospects, amounts: Amounts, stance: Stance, game: Game, rules: Rules, post: Standing, is_paid: bool
+) -> None:
+    """The forecast has the counts of a plain role, paid or not, and nothing of one in the general words."""
     role, place, stake = rules.roles[role_index(rules, post)], local(Place), stance.stake[1 << post.seat]
     mover, first, was_called = game.now.seat, game.ledger.flow.calls, post.called
-    if role.has_terms:
-        set_place_of_figure(place, game, rules, post)
+    set_place_of_figure(place, game, rules, post)
+    if not (is_paid or role.has_terms):
+        add_count(prospects, amounts, game, rules, role.end.terms, place, post.seat, 1 << END | 1 << FINISH, -stake)
+    if is_paid and role.has_terms:
         add_count(prospects, amounts, game, rules, end_count(role, post.stage).terms, place, post.seat, 1 << END, stake)
         for stage in range(post.stage, role.stage_count):
             kinds = 1 << (STAGE if stage == post.stage else LATER)

@@ -15,6 +15,7 @@ from sim.core.rule_layout import (
     DONE,
     EACH_FIGURE,
     EACH_MARKING,
+    EACH_PIECE,
     EACH_TILE,
     FEATURE,
     GAME_END,
@@ -23,6 +24,7 @@ from sim.core.rule_layout import (
     ON_FEATURE,
     OPEN,
     OWN_QUADRANT,
+    SEND,
     TOKEN_HOLDERS,
     WHOLE_MAP,
     Span,
@@ -90,7 +92,7 @@ def _room(
     centre, where, held = game.tiles[place.tile], term.where, game.now.tile
     brings = pays and prospects.watcher != 0 and held >= 0
     brings = brings and (not is_on_tiles(term) or things_on(rules.kinds[held], term) > 0)
-    amounts.is_far |= term.across_gaps
+    amounts.is_far |= term.across_gaps or (term.what == EACH_PIECE and where != FEATURE)
     if where == CELLS or (where == FEATURE and is_building(place)):
         gaps, cells = 0, term.cell_count if where == CELLS else 9
         for index in range(cells):
@@ -146,7 +148,7 @@ def add_count(
 
 @kernel
 def _add_sending(amounts: Amounts, stance: Stance, game: Game, rules: Rules, call: Call, seat: int) -> None:
-    term = rules.terms[rules.rules[call.rule].home]
+    term = rules.terms[rules.rules[call.rule].act.aim]
     gather(game, rules, term, call.place, OPEN | DONE)
     for number in range(figure_count(game)):
         figure = nth_figure(game, number)
@@ -171,13 +173,13 @@ def _add_call(
             continue
         if not all_hold(game, rules, rule.conditions, call.place, seat):
             continue
-        stake = stance.stake[1 << seat]
+        stake = stance.stake[1 << seat] * rule.usual_roll
         things = add_count(prospects, amounts, game, rules, rule.counts, call.place, seat, kinds, stake)[0]
         worth = effects_worth(tokens, prospects.function, stance, game, rules, rule, seat, things) if things else 0.0
         for kind in bits(kinds):
             add(amounts, kind, worth)
-        if things and rule.home != NONE and not rule.may:
-            _room(prospects, amounts, game, rules, rules.terms[rule.home], call.place, False)
+        if things and rule.act.what == SEND and not rule.may:
+            _room(prospects, amounts, game, rules, rules.terms[rule.act.aim], call.place, False)
             _add_sending(amounts, stance, game, rules, call, seat)
 
 

@@ -69,7 +69,7 @@ class Stance(Record):
 def read_clock(stance: Stance, game: Game, rules: Rules, foresight: bool) -> None:
     """All of the stance that the features play no part in."""
     weights, players, me = stance.weights, game.players, game.now.decider
-    left = game.now.left - (game.now.phase == DRAWING)
+    left = max(0, game.now.left - (game.now.phase == DRAWING))
     stance.me = me
     stance.friends = TEAM_SEATS << (me & 1) & ((1 << players) - 1) if rules.teams else 1 << me
     stance.left = max(left, 0.5)

@@ -22,13 +22,15 @@ from sim.core.jit import (
     popcount,
 )
 from sim.core.layout import FIELD, NONE, Rules
-from sim.core.roles import role_index
+from sim.core.places import figure_count, nth_figure
+from sim.core.roles import is_paid, role_index
 from sim.core.state import ALL_FIGURES, ALL_SEGMENTS, Game, Standing
 from strategies.core.learned import (
     FORM_COUNT,
     HOMECOMING,
     LIKELY,
     LOCKED,
+    NEAR_PIECE,
     NEW,
     POINTS,
     SWING,
@@ -52,6 +54,7 @@ from strategies.core.value.tokens import USUAL_SIZE
 
 USUAL_TURNS = 36  # of a seat in the base game for two, for which the forecast prices a figure
 SPARE = ALL_FIGURES  # the place of amounts that are not kept
+OF_POSTS = 0xFFFFFFFF << 31  # the bits with which figures in roles watch cells
 OF_THE_TABLE = -(1 << 63)  # the bit with which the rules of the end and of each turn watch cells
 
 
@@ -111,12 +114,11 @@ def _value_locked(things: Things, stance: Stance, price: float, setting: Setting
     return weigh(things.supplies.prospects.function, LOCKED, amount, setting) if longer > 0 else 0.0
 
 
-@apart
-def _value_feature(things: Things, board: Board, game: Game, rules: Rules, touched: Touched, number: int) -> float:
-    """`number` is that of its first figure."""
-    prospects, stance, root = things.supplies.prospects, board.stance, game.root[game.figures[number].segment]
-    forecast, held, setting = forecast_of(board, root, touched.first), things.held, local(Setting)
-    known, things.held = _known_as(things, board, touched, forecast, game.features[root].strength), forecast
+@inline
+def as_held(things: Things, board: Board, game: Game, rules: Rules, forecast: Forecast, root: int) -> Forecast:
+    """A copy of a feature's forecast, with the figures that stand on it on this table."""
+    held, stance, foresight = things.held, board.stance, things.supplies.prospects.foresight
+    things.held = forecast
     if held.feature.strength != game.features[root].strength:
         held.feature, held.ties = game.features[root], 0.0
         settle_owners(held, board.features, stance, game, rules)
@@ -125,9 +127,19 @@ def _value_feature(things: Things, board: Board, game: Game, rules: Rules, touch
             is_there = game.root[figure.segment] == root and rules.followers >> figure.kind & 1 != 0
             held.ties += stance.stake[1 << figure.seat] * stance.prices.back[figure.seat] * is_there
         if held.form != FIELD:
-            forecast_feature(held, stance, rules, prospects.foresight)
+            forecast_feature(held, stance, rules, foresight)
     if held.form == FIELD:
-        held.points = field_points(held, board, rules, prospects.foresight)
+        held.points = field_points(held, board, rules, foresight)
+    return held
+
+
+@apart
+def _value_feature(things: Things, board: Board, game: Game, rules: Rules, touched: Touched, number: int) -> float:
+    """`number` is that of its first figure."""
+    prospects, stance, root = things.supplies.prospects, board.stance, game.root[game.figures[number].segment]
+    forecast, setting = forecast_of(board, root, touched.first), local(Setting)
+    known = _known_as(things, board, touched, forecast, game.features[root].strength)
+    held = as_held(things, board, game, rules, forecast, root)
     amounts = things.of_features[number if touched.is_first else SPARE if known == NONE else known]
     if known == NONE:
         clear(amounts)
@@ -174,7 +186,7 @@ def _value_post(things: Things, board: Board, game: Game, rules: Rules, touched:
         clear(amounts)
         amounts.tile, amounts.stage = post.tile, post.stage
         add_figure(amounts, things.supplies, stance, post.seat, post.kind, 1, True)
-        read_role(prospects, amounts, stance, game, rules, post)
+        read_role(prospects, amounts, stance, game, rules, post, is_paid(game, rules, index))
     outlet, role = things.of_posts[SPARE].outlet, rules.roles[role_index(rules, post)]
     gaps = (9 - post.inner) * (post.stage == 0 and role.counts_block)
     outlet.seats, outlet.form, outlet.openness, outlet.points = 1 << post.seat, FORM_COUNT, gaps / (gaps + 2.0), gaps
@@ -192,6 +204,27 @@ def _value_post(things: Things, board: Board, game: Game, rules: Rules, touched:
     if touched.is_first:
         amounts.value, amounts.is_boxed = value, is_boxed
     return value
+
+
+@inline
+def touch_feature(touched: Touched, things: Things, root: int) -> None:
+    touched.watchers |= _bit(things.number[root])
+
+
+@apart
+def _value_of_nearness(things: Things, board: Board, game: Game, rules: Rules, first: int) -> float:
+    amount, setting = 0.0, local(Setting)
+    for number in range(figure_count(game)):
+        figure, nearness = nth_figure(game, number), 0.0
+        here = game.tiles[figure.tile]
+        for index in range(game.count.piles):
+            pile = game.piles[index]
+            away = abs(game.tiles[pile.tile].x - here.x) + abs(game.tiles[pile.tile].y - here.y)
+            nearness = max(nearness, (rules.dangerous_pieces >> pile.kind & 1) / (1.0 + away * away))
+        points = forecast_of(board, game.root[figure.segment], first).points if figure.segment else 1.0 * figure.inner
+        amount += board.stance.stake[1 << figure.seat] * points * nearness * (not rules.figures[figure.kind].stays)
+    settle(setting, board.stance.time, 0.0, 0.0)
+    return weigh(things.supplies.prospects.function, NEAR_PIECE, amount * (game.now.left > 0), setting)
 
 
 @kernel
@@ -222,6 +255,8 @@ def value_of_things(things: Things, position: ValuedPosition, game: Game, rules:
         total += _value_post(things, position.board, game, rules, touched, index)
     if not things.supplies.prospects.foresight:
         return total
+    if rules.dangerous_pieces and game.count.piles:
+        total += _value_of_nearness(things, board, game, rules, touched.first)
     function, usual = things.supplies.prospects.function, USUAL_SIZE * things.supplies.rate
     return total + value_of_seats(things.holdings, function, board, game, rules, usual, touched.first, touched.areas)
 
