@@ -37,6 +37,7 @@ SEED = 7_000_003  # no run's default
 KEPT = (WORTH, STAKE, TAKEOVER, LUCK, DRAW_VALUE, "point_edge", "win_edge", "share_of_score")
 FREE_SECONDS, FREE_GAMES = 8, (2_400, 8_000)  # nominal CPU time for a table's free play, and its least and most games
 OTHER_GAMES, SKILL_SHARE, MOST_GAMES = 1_200, 0.5, 24_000
+MOST_SECONDS = 45  # nominal, for all of a table's games, which leaves a slow set wider intervals
 PRECISION, FINEST = 0.08, 0.2  # of a worth: as a share of it, or else in points
 
 
@@ -63,9 +64,11 @@ def _readings(lab: Lab, table: Table) -> Iterator[tuple[Element, Reading]]:
         worths = {barring(e): Measured(lab, table, sizes).of(e)[WORTH] for e in table.elements if barring(e)}
         return {part: to_reach(worth, max(PRECISION * worth.value, FINEST)) for part, worth in worths.items()}
 
-    free = int(min(max(FREE_SECONDS / batch.cost(table.matches[FREE]), FREE_GAMES[0]), FREE_GAMES[1]))
+    cost = batch.cost(table.matches[FREE])
+    free = int(min(max(FREE_SECONDS / cost, FREE_GAMES[0]), FREE_GAMES[1]))
+    first = dict.fromkeys(table.matches, OTHER_GAMES) | {FREE: free}
     measured = Measured(
-        lab, table, in_rounds(MOST_GAMES, dict.fromkeys(table.matches, OTHER_GAMES) | {FREE: free}, look)
+        lab, table, in_rounds(max(min(MOST_GAMES, int(MOST_SECONDS / cost)), sum(first.values())), first, look)
     )
     for element in table.elements:
         yield from ((element, reading) for reading in measured.of(element).values() if reading.measure in KEPT)

@@ -19,6 +19,8 @@ _DESCRIBED: dict[str, Callable[[RuleSet, str], str]] = {
     "figure": words.describe_figure,
     "rule": words.describe_rule,
     "token": words.describe_token,
+    "piece": words.describe_piece,
+    "bag": words.describe_bag,
     "marking": words.describe_marking,
     "terrain": words.describe_terrain,
     "task": words.describe_task,
@@ -36,10 +38,11 @@ def read_back(source: Source, rules: RuleSet) -> None:
     say(f"{source.id}: {'; '.join([size, *ids])}")
     lines = [] if source.built_in else [*_heading(source)]
     lines += _start(source, rules)
+    lines += [words.describe_hand(rules)] * (source.hand > 1)
     if source.id != "base":
         lines += (_part(rules, kind, part) for kind, parts in own.items() for part in parts)
+    lines += (_part(rules, "tile", tile) for tile in tiles if tile.held or not source.built_in)
     if not source.built_in:
-        lines += (_part(rules, "tile", tile) for tile in tiles)
         lines += filter(None, (_change(rules, source, entry) for entry in source.entries))
         lines += [f"Changes the team variant: {_keys(source.team.values)}."] if source.team else []
     for line in lines:
@@ -68,7 +71,7 @@ def _part(rules: RuleSet, kind: str, part: Named) -> str:
 def _words(rules: RuleSet, kind: str, part: Named) -> str:
     if isinstance(part, Tile):
         face = (face_words(rules, part, key) for key in ("sides", "segments", "markings"))
-        return f"{'; '.join(filter(None, [counted(part.copies, 'copy'), *face]))}."
+        return f"{'; '.join(filter(None, [counted(part.copies, 'copy'), *face]))}. {words.describe_tile(rules, part.id)}".strip()
     said = _DESCRIBED[kind](rules, part.id)
     if isinstance(part, Task):
         return " ".join([said, *task_terms(rules, part.id), f"It brings {counted(part.points, 'task point')}."])

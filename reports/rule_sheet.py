@@ -5,6 +5,7 @@ before that, and stands alone where the base game is played as it is.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -27,13 +28,15 @@ from reports.words import names
 from reports.words.figures import tables
 from reports.words.rates import described
 from sim.action_words import SHIFTING
-from sim.english import counted
+from sim.count_words import any_of
+from sim.english import counted, with_article
 from sim.game.table import Table
 from sim.model import RuleSet
 from sim.sets import change
 from sim.sets.library import OFFICIAL
 from sim.sets.tile_checks import markings_on
 from sim.team_words import team_rules
+from sim.words import describe_hand
 
 FILE_NAME = "rules.html"
 KINDS = ("rule sheet", "kit")  # of the findings that ask for the file; it is called after them
@@ -68,17 +71,17 @@ def write(report: Report, players: Sequence[int], games: Mapping[Link, Table], f
     before, rules = report.rules, change(report.rules, report.recommended or {})
     easel, sets = Easel(rules), _own_sets(rules)
     entries = list(_entries(before, rules, sets))
-    copies = {tile.id: tile.copies for tile in before.tiles}
+    copies = {tile.id: tile.copies or f"each player {tile.held}" for tile in before.tiles}
     tiles = [
         {
             "id": tile.id,
             "art": easel.art(tile.id),
-            "copies": tile.copies,
+            "copies": tile.copies or f"each player {tile.held}",
             "was": copies.get(tile.id),
             "name": tile.name or tile.id,
         }
         for tile in rules.tiles
-        if tile.set in sets and tile.copies
+        if tile.set in sets and (tile.copies or tile.held)
     ]
     text = " ".join(piece for entry in entries for piece, _ in entry.words)
     marks = {name for tile in rules.tiles if tile.copies for name in markings_on(tile)} & rules.read_markings
@@ -113,7 +116,7 @@ def write(report: Report, players: Sequence[int], games: Mapping[Link, Table], f
 def _own_sets(rules: RuleSet) -> list[str]:
     """The designer's. An official set has its own rule sheet, unless it is all that was added."""
     tiles, actions = (tile for tile in rules.tiles if tile.copies), () if rules.team else rules.actions
-    parts = (*tiles, *rules.roles, *rules.figures, *rules.rules, *rules.tokens, *actions)
+    parts = (*tiles, *rules.roles, *rules.figures, *rules.rules, *rules.tokens, *rules.pieces, *actions)
     added = [name for name in dict.fromkeys(part.set for part in parts) if name not in ("base", base_set(rules))]
     return [name for name in added if name not in OFFICIAL] or added
 
@@ -122,14 +125,18 @@ def _lead(rules: RuleSet, sets: Sequence[str], players: Sequence[int], tiles: in
     others = [names.name(rules, f"set:{name}") for name in rules.sets if name in OFFICIAL and name not in sets]
     shuffled = f" Shuffle its {counted(tiles, 'tile')} in with the others." * bool(tiles)
     with_them = f" Play it with {listed(others)}, whose rules all hold." * bool(others)
-    return f"A Carcassonne expansion for {tables(players)} players.{with_them}{shuffled}"
+    waiting = Counter(tile.after for tile in rules.tiles if tile.after and tile.set in sets for _ in range(tile.copies))
+    for after, number in waiting.items():
+        ids = listed(tile.id for tile in rules.tiles if tile.after == after and tile.set in sets)
+        shuffled += f" Keep {number} of them ({ids}) aside until {with_article(any_of(rules, after))} is laid."
+    return f"A Carcassonne expansion for {tables(players)} players.{with_them}{shuffled} {describe_hand(rules)}".strip()
 
 
 def _entries(before: RuleSet, rules: RuleSet, sets: Sequence[str]) -> Iterator[Entry]:
     """All that the sets add, and anything else whose rule is changed."""
     keyed = {Subject.of_key(key) for key, _ in rules.settings}
     subjects = [f"role:{role}" for role in own_roles(rules) if role in base_rules().role_ids]
-    kinds = ("figure", "marking", "rule", "token", *["action"] * (not rules.team))
+    kinds = ("figure", "piece", "marking", "rule", "token", "bag", "tile", *["action"] * (not rules.team))
     for kind in ("role", *kinds):
         for part in getattr(rules, f"{kind}s"):
             subject, used = f"{kind}:{part.id}", getattr(part, "enabled", True) and _has_a_rule(rules, kind, part)
@@ -145,7 +152,9 @@ def _entries(before: RuleSet, rules: RuleSet, sets: Sequence[str]) -> Iterator[E
 def _has_a_rule(rules: RuleSet, kind: str, part: Any) -> bool:
     """A marking that is only counted, and a figure that nothing takes, need no words of their own."""
     if kind == "figure":
-        return part.count and (part.meeple or part.terrains or any(role.figure == part.id for role in rules.roles))
+        return rules.is_put_on_features(part) or bool(part.count and rules.roles_for(part))
+    if kind == "tile":
+        return bool(part.held or part.in_hole)
     return kind != "marking" or part.differs_in(
         *type(part).model_fields.keys() - {"id", "name", "set", "on", "picture"}
     )

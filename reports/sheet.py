@@ -45,7 +45,7 @@ def write(rules: RuleSet, path: Path) -> Path:
 
 def font_note(rules: RuleSet, path: Path) -> str:
     """Which ids and names the file cannot show; empty if it shows all."""
-    parts = (*rules.terrains, *rules.markings, *rules.tiles, *rules.figures, *rules.tokens)
+    parts = (*rules.terrains, *rules.markings, *rules.tiles, *rules.figures, *rules.tokens, *rules.pieces)
     names = dict.fromkeys(one_line(name) for part in parts for name in (part.id, part.name, part.set))
     lacking = [name for name in names if letters.legible(name, bold=True) != name]
     if not lacking or path.suffix.lower() in (".html", ".svg"):
@@ -176,6 +176,7 @@ def _key(rules: RuleSet, artist: Artist) -> list[tuple[str, list[Shape]]]:
             key.append((marking.name or marking.id, [grass, *glyph]))
     pieces = [(f"{f.name or f.id} (figure)", artist.figure(f.id), 2.0) for f in rules.figures if f.id != "meeple"]
     pieces += [(f"{token.name or token.id} (token)", artist.token(token.id), 3.6) for token in rules.tokens]
+    pieces += [(f"{piece.name or piece.id} (piece)", artist.piece(piece.id), 2.6) for piece in rules.pieces]
     key += [(name, [shape.placed((TILE / 2, TILE / 2), size) for shape in shapes]) for name, shapes, size in pieces]
     if any(tile.stand_in for tile in rules.tiles):
         key.append(("stand-in layout", [grass, *(shape.placed((-2 * TILE, -2 * TILE), 3) for shape in FOLDED_CORNER)]))

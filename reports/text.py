@@ -47,3 +47,7 @@ def listed(items: Iterable[str], joiner: str = "and", most: int = 0) -> str:
     if most and len(words) > most + 1:
         words = [*words[:most], f"{len(words) - most} more"]
     return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def possessive(name: str) -> str:
+    return "your" if name == "You" else f"{name}'s"

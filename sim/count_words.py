@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from sim.english import counted, listed, name_of, names_of, plural, with_article
 from sim.model import Named, RuleSet
-from sim.model_parts import ALL, FEATURE_WHATS, Condition, Count, Scope, Term, Things
+from sim.model_parts import ALL, FEATURE_WHATS, ROLL, Condition, Count, Scope, Term, Things
+from sim.model_rules import FOLLOWER
 
 _PLACES = {
     "3x3": "in the 3×3 block",
@@ -28,8 +29,8 @@ _QUADRANTS = {"ne": "north-east", "se": "south-east", "sw": "south-west", "nw": 
 
 def any_of(rules: RuleSet, names: Iterable[str]) -> str:
     """Terrains, markings, figures and roles: "road or city"."""
-    parts: tuple[Named, ...] = (*rules.terrains, *rules.roles, *rules.figures, *rules.markings)
-    known = {part.id: name_of(part) for part in parts} | {ALL: "figure"}
+    parts: tuple[Named, ...] = (*rules.terrains, *rules.roles, *rules.figures, *rules.pieces, *rules.markings)
+    known = {part.id: name_of(part) for part in parts} | {ALL: "figure", FOLLOWER: FOLLOWER}
     return listed([known.get(name, name.replace("-", " ")) for name in names], "or")
 
 
@@ -39,10 +40,40 @@ def place_words(rules: RuleSet, scope: Scope, road: str = "road") -> str:
         words = places[scope.where]
     else:
         words = "on the eight tiles around" if scope.where == _AROUND else f"in the pattern {' / '.join(scope.where)}"
+        words = _ray(scope) or words
     if scope.where in ("lines", "row", "column"):
         words += ", across any gaps" if scope.across_gaps else ", up to the first gap"
+    if scope.reach:
+        words += f", {'exactly' if scope.exactly else 'at most'} {_reach(rules, scope.reach)}"
     origin = f"the latest {any_of(rules, scope.origin)}" if scope.origin else "the first tile"
     return words + (f", if it lies {_QUADRANTS[scope.quadrant]} of {origin}" if scope.quadrant else "")
+
+
+def _ray(scope: Scope) -> str:
+    if not scope.way:
+        return ""
+    x, y = scope.way
+    way = "-".join(filter(None, [("north", "", "south")[y + 1], ("west", "", "east")[x + 1]]))
+    return f"on the {counted(len(scope.cells), 'cell')} ahead of it ({way} of the unturned tile)"
+
+
+def _reach(rules: RuleSet, reach: int | str) -> str:
+    if isinstance(reach, int):
+        return f"{counted(reach, 'cell')} away"
+    return "as many cells away as " + (
+        "were rolled" if reach == ROLL else f"it has {plural(piece_words(rules, [reach]))}"
+    )
+
+
+def piece_words(rules: RuleSet, names: Iterable[str]) -> str:
+    return listed(names_of(rules.pieces, names), "or")
+
+
+def figure_words(rules: RuleSet, names: Sequence[str]) -> str:
+    """Kinds and roles, and the pieces that stand beside them: "knight beside the fairy"."""
+    beside = [piece.id for piece in rules.pieces if piece.id in names]
+    figures = any_of(rules, [name for name in names if name not in beside]) or FOLLOWER
+    return figures + f" beside the {piece_words(rules, beside)}" * bool(beside)
 
 
 def noun_of(rules: RuleSet, things: Things) -> str:
@@ -51,9 +82,8 @@ def noun_of(rules: RuleSet, things: Things) -> str:
         return terrain if things.what == "features" else f"{things.what} {terrain}"
     if things.what == "tokens":
         return f"{names_of(rules.tokens, [things.token])[0]} token"
-    return {"tiles": "tile", "markings": any_of(rules, things.markings)}.get(
-        things.what, any_of(rules, things.figures) or "follower"
-    )
+    nouns = {"tiles": "tile", "markings": any_of(rules, things.markings), "fed": "finished city"}
+    return piece_words(rules, things.pieces) or nouns.get(things.what) or figure_words(rules, things.figures)
 
 
 def _qualities(rules: RuleSet, things: Things) -> str:
@@ -75,7 +105,7 @@ def _qualities(rules: RuleSet, things: Things) -> str:
 def things_words(rules: RuleSet, things: Things, number: int | None = None, road: str = "road") -> str:
     """ "tile with a road in the 3×3 block"; with a number, "3 tiles with a road in the 3×3 block"."""
     noun = noun_of(rules, things)
-    borders = things.where == "field" and things.what in FEATURE_WHATS
+    borders = things.where == "field" and things.what in (*FEATURE_WHATS, "fed")
     place = "that its field borders" if borders else place_words(rules, things, road)
     place = "" if things.what == "tokens" else place
     head = noun if number is None and things.for_every == 1 else counted((number or 1) * things.for_every, noun)
@@ -104,4 +134,6 @@ def condition_words(rules: RuleSet, condition: Condition) -> str:
     least, most = condition.least, condition.at_most
     bound = "at least" if most is None else "exactly" if least == most else f"{least} to" if least else "at most"
     number = least if most is None else most
+    if most == 0:
+        return f"there is no {things_words(rules, condition)}"
     return f"there {'is' if number == 1 else 'are'} {bound} {things_words(rules, condition, number)}"

@@ -61,6 +61,8 @@ def _pay(marking: Marking, feature: str, terrain: str) -> Iterator[str]:
 def _limits(rules: RuleSet, marking: Marking, feature: str) -> Iterator[str]:
     if marking.never_finished:
         yield f"its {feature} is never finished"
+    if marking.bans_finishing:
+        yield f"no tile may finish its {feature}"
     if marking.no_figure:
         yield "no figure may be put on its tile"
     for near, bound in ((marking.max_near, "must have at most"), (marking.min_near, "is laid only with at least")):
@@ -94,6 +96,7 @@ def _uses(rules: RuleSet, marking: Marking) -> Iterator[str]:
         *(f"the {name_of(r)}" for r in rules.roles if any(reads(count, *count.plus) for count in r.counts)),
         *(f"the {name_of(f)}'s strength" for f in rules.figures if reads(f.counted_strength)),
         *(f"the {name_of(r)} rule" for r in rules.rules if ids & {*r.of, *r.at, *r.not_at} or reads(*r.counts)),
+        *(f"who holds {with_article(name_of(t))}" for t in rules.terrains if reads(t.tie_break)),
         *(f"the task {name_of(t)}" for t in rules.tasks if ids & {t.of, *t.markings} or reads(t.count)),
         *(f"where {with_article(name_of(m))} may lie" for m in nears if m not in kinds and reads(*nears[m])),
     ]

@@ -320,6 +320,10 @@ class RuleSet(Part):
         """A figure without any place of its own goes wherever a rule puts it."""
         return terrain in figure.terrains if figure.terrains else figure.meeple or not self.roles_for(figure)
 
+    def is_put_on_features(self, figure: Figure) -> bool:
+        is_put = any(figure.id in rule.put for rule in self.rules) and not self.roles_for(figure)
+        return figure.count > 0 and bool(figure.meeple or figure.terrains or is_put)
+
     def pieces_put(self, rule: Rule) -> tuple[Piece, ...]:
         """Those that a rule puts, walks or removes."""
         return tuple(piece for piece in self.pieces if piece.id in rule.moved)

@@ -65,6 +65,13 @@ class Scope(Part):
         )
 
     @property
+    def way(self) -> tuple[int, int] | None:
+        """The first cell of a pattern that is one straight line from its tile."""
+        x, y = min(self.cells, key=lambda cell: abs(cell[0]) + abs(cell[1]), default=(0, 0))
+        is_line = max(abs(x), abs(y)) == 1 and {*self.cells} == {(x * n, y * n) for n in range(1, len(self.cells) + 1)}
+        return (x, y) if is_line else None
+
+    @property
     def is_lopsided(self) -> bool:
         """Whether turning the tile changes its cells."""
         return {(-y, x) for x, y in self.cells} != set(self.cells)

@@ -1,13 +1,16 @@
-"""Plain sentences about rules on events, tokens and figures."""
+"""Plain sentences about rules on events, tokens, figures and pieces."""
 
 from collections.abc import Iterator
 
-from sim.count_words import any_of, condition_words, pay_words, plural_words, things_words
-from sim.english import counted, find, listed, names_of, prose, with_article
-from sim.model import Figure, Marking, Rule, RuleSet
+from sim.act_words import act_notes, act_words, dice_words, piece_notes, price_words, rolled
+from sim.count_words import any_of, condition_words, figure_words, pay_words, piece_words, plural_words, things_words
+from sim.english import counted, find, listed, name_of, names_of, prose, with_article
+from sim.model import Figure, Marking, Piece, Rule, RuleSet
+from sim.model_parts import ALL
 
 _MOMENTS = {
     "turn-start": "at the start of each turn",
+    "drawn": "before each tile is laid",
     "turn-end": "at the end of each turn",
     "end": "at the end of the game",
 }
@@ -20,9 +23,10 @@ def describe_rule(rules: RuleSet, rule_id: str) -> str:
     conditions = " and ".join(condition_words(rules, condition) for condition in rule.only_if)
     effects = listed(list(_effects(rules, rule)), "and")
     sentences = [f"{_event(rules, rule)}{conditions and f', if {conditions}'}, {_who(rules, rule)} {effects}"]
+    sentences += act_notes(rules, rule)
     if rule.late:
         sentences.append(
-            f"it is counted after {'the figure is put' if rule.when in ('laid', 'extended') else 'the scoring'}"
+            f"it {'comes' if rule.act else 'is counted'} after {'the figure is put' if rule.when in ('laid', 'extended') else 'the scoring'}"
         )
     if rule.when == "scored" and rule.who in ("mover", "others", "next"):
         sentences.append("it does not hold in the final scoring, where nobody moves")
@@ -36,10 +40,19 @@ def describe_rule(rules: RuleSet, rule_id: str) -> str:
 
 def _event(rules: RuleSet, rule: Rule) -> str:
     markings = {marking.id for marking in rules.markings}
-    figures = any_of(rules, [name for name in rule.at if name not in markings])
+    if rule.rule:
+        earlier = listed(names_of(rules.rules, rule.rule), "or")
+        number = f", if the number was {rolled(rule)}" * bool(rule.if_roll and not rule.rolls)
+        return f"each time the rule “{earlier}” {'has acted' if rule.when == 'after' else 'comes to nothing'}{number}"
+    pieces = [
+        piece.id for piece in rules.pieces if piece.id in rule.at and piece.id not in markings and not piece.is_beside
+    ]
+    named = [name for name in rule.at if name not in markings and name not in pieces]
+    figures = figure_words(rules, named) if named else ""
     marks = any_of(rules, [name for name in rule.at if name in markings])
     figures = figures and (f"the mover's {figures}" if rule.who == "mover" else with_article(figures))
     subject, there = _subject(rules, rule), listed([*filter(None, [marks and with_article(marks), figures])], "and")
+    there = there or f"the {piece_words(rules, pieces)}" * bool(pieces)
     but = f" {'but' if there else 'with'} no {any_of(rules, rule.not_at)}" if rule.not_at else ""
     if rule.when in _MOMENTS:
         if subject:
@@ -57,6 +70,8 @@ def _event(rules: RuleSet, rule: Rule) -> str:
 
 def _subject(rules: RuleSet, rule: Rule) -> str:
     """The role of a terrain stands for the terrain, and a marking on a road or city for that feature."""
+    if ALL in rule.of:
+        return "feature or role"
     terrains = {terrain.role: terrain.id for terrain in rules.terrains}
     carriers = {m.id: m.on for m in rules.markings if m.on not in ("", "field") and rule.when != "laid"}
     words = [
@@ -83,19 +98,25 @@ def _who(rules: RuleSet, rule: Rule) -> str:
         "everyone": "each player",
         "others": "each other player",
         "next": "the next player",
+        "same": "that player",
     }
     return words.get(rule.who) or f"whoever has the {names_of(rules.tokens, [rule.who])[0]}"
 
 
 def _effects(rules: RuleSet, rule: Rule) -> Iterator[str]:
     things = " and ".join(things_words(rules, term) for term in rule.terms if term.what)
-    if rule.home:
-        number = rule.home.how_many
-        figures = things_words(rules, rule.home.things, None if number == "all" else number)
-        figures = f"every {figures}" if number == "all" else figures
-        instead = ", in place of putting a figure" * rule.instead_of_figure
-        yield f"{'may send' if rule.may else 'sends'} home, unpaid, {figures}{instead}"
-    if rule.pays:
+    deeds = [*filter(None, [price_words(rules, rule), dice_words(rules, rule), act_words(rules, rule)])]
+    instead = ", in place of putting a figure" * rule.instead_of_figure
+    if rule.may:
+        yield f"may {listed(deeds, 'and') or 'choose so'}{instead}"
+    else:
+        yield from (f"{verb}s {rest}" for verb, _, rest in (deed.partition(" ") for deed in deeds))
+    if rule.score:
+        rate = f", but at a rate of {rule.score_rate}" * (rule.score_rate is not None)
+        yield f"has the figures there scored in this turn as at the end{rate}, after which they go home"
+    if rule.refill:
+        yield f"refills the {names_of(rules.bags, [rule.refill])[0]} bag"
+    if any(term.points or term.unfinished_points for term in rule.terms) or rule.points is not None:
         yield f"{'then ' * rule.may}scores {pay_words(rules, rule.terms)}"
     if rule.gain:
         tokens = counted(abs(rule.amount), f"{names_of(rules.tokens, [rule.gain])[0]} token")
@@ -118,16 +139,31 @@ def describe_token(rules: RuleSet, token_id: str) -> str:
     holder = "whoever has it" if is_title else "whoever has the most, alone or in a tie,"
     pays = [f"{holder} scores {token.most}"] * (token.most is not None)
     pays += [f"each pays {token.points}"] * (token.points is not None)
-    steps = listed([f"{points} for {held}" for held, points in enumerate(token.scale, 1)], "and")
-    pays += [f"they pay {steps} or more"] * bool(token.scale)
+    changes = [
+        (held, points)
+        for held, points in enumerate(token.scale, 1)
+        if token.scale[held - 2 : held - 1] != (points,) or held == 1
+    ]
+    steps = listed(
+        [
+            f"{points} {'from' if token.each else 'for'} {held}"
+            for held, points in (changes if token.each else enumerate(token.scale, 1))
+        ],
+        "and",
+    )
+    pays += [f"{'each pays' if token.each else 'they pay'} {steps} {'held' if token.each else 'or more'}"] * bool(
+        token.scale
+    )
     sentences = [f"at the end {listed(pays, 'and')}"] if pays else []
     sentences += [describe_rule(rules, rule.id).rstrip(".") for rule in rules.rules if rule.who == token.id]
     sentences += [f"each player starts with {token.start}"] * bool(token.start)
+    starts = [f"{number} with {players}" for players, number in enumerate(token.starts, 2)]
+    sentences += [f"each player starts with {listed(starts, 'and')} players"] * bool(starts)
     sentences += [f"the game has {token.supply}"] * bool(token.supply)
     return prose((sentences or ["it pays nothing itself"]) + ["it is switched off"] * (not token.enabled))
 
 
-def modifier_words(part: Marking | Figure, only_at_end: bool) -> Iterator[str]:
+def modifier_words(part: Marking | Figure | Piece, only_at_end: bool) -> Iterator[str]:
     unit = "finished city" if only_at_end else "tile"
     for added, when in ((part.add_rate, "when finished"), (part.end_add_rate, "at the end")):
         if added:
@@ -145,7 +181,8 @@ def describe_figure(rules: RuleSet, figure_id: str) -> str:
     roles = [role.id for role in rules.roles if figure in rules.figures_for(role)]
     if figure.terrains or not figure.meeple:
         places = [f"on {with_article(any_of(rules, figure.terrains))}"] * bool(figure.terrains)
-        where = listed(places + [f"as {with_article(any_of(rules, roles))}"] * bool(roles), "or") or "nowhere"
+        where = listed(places + [f"as {with_article(any_of(rules, roles))}"] * bool(roles), "or")
+        where = where or "only where a rule puts it"
     else:
         where = "wherever a meeple may"
     where += ", only where its owner has a follower" * figure.beside_own + ", occupied or not" * figure.may_join
@@ -155,9 +192,20 @@ def describe_figure(rules: RuleSet, figure_id: str) -> str:
         sentences.append(f"in a majority it counts {base}1 per {things_words(rules, figure.counted_strength)}")
     elif figure.strength != 1:
         sentences.append(f"in a majority it counts {figure.strength or 'nothing'}")
+    sentences += ["it makes its feature occupied"] * figure.occupies + ["it stays to the end"] * figure.stays
     sentences += ["it may also be put as a second figure, on another part of the same tile"] * figure.second
     sentences += ["it may follow a recall too"] * (figure.second and figure.after_recall)
     if changes := listed(list(modifier_words(figure, figure.terrains == ("field",))), "and"):
         sentences.append(f"its feature pays {'its owner' if figure.only_owner else 'its holders'} {changes}")
     sentences += ["its owner may take it home from a role, scoring as at the end"] * figure.recall
+    if figure.spared_by:
+        spared = [f"“{name_of(rule)}”" for rule in rules.rules if rule.id in figure.spared_by]
+        sentences += [f"the rule {listed(spared, 'or')} passes it over"] * bool(spared)
     return prose(sentences + [describe_rule(rules, r.id).rstrip(".") for r in rules.rules if figure.id in r.at])
+
+
+def describe_piece(rules: RuleSet, piece_id: str) -> str:
+    """Where it stands and what it changes. How it moves is for the rules to say."""
+    piece = find("piece", rules.pieces, piece_id)
+    changes = listed(list(modifier_words(piece, piece.on == ("field",))), "and")
+    return prose([*piece_notes(rules, piece), *[f"its feature pays {changes}"] * bool(changes)])

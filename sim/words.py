@@ -1,8 +1,9 @@
 """Plain sentences about the parts of a rule set, made from their data and never from their ids."""
 
+from sim.act_words import describe_bag as describe_bag
 from sim.action_words import action_name as action_name
 from sim.action_words import describe_action as describe_action
-from sim.count_words import pay_words, place_words
+from sim.count_words import any_of, pay_words, place_words, plural_words
 from sim.english import counted as counted
 from sim.english import find, listed, names_of, prose, with_article
 from sim.english import name_of as name_of
@@ -10,7 +11,9 @@ from sim.english import plural as plural
 from sim.marking_words import describe_marking as describe_marking
 from sim.marking_words import marking_effects as marking_effects
 from sim.model import Count, Role, RuleSet, Stage, Terrain
+from sim.model_parts import ALL
 from sim.rule_words import describe_figure as describe_figure
+from sim.rule_words import describe_piece as describe_piece
 from sim.rule_words import describe_rule as describe_rule
 from sim.rule_words import describe_token as describe_token
 from sim.task_words import describe_task as describe_task
@@ -27,6 +30,7 @@ def describe_role(rules: RuleSet, role_id: str) -> str:
     places = listed(names_of(rules.markings, role.stands_on), "or")
     stands = f"on {with_article(places)}" if places else "on any field of the tile just laid"
     sentences = [f"{with_article(name_of(figure))} {'lying ' if role.lying else ''}{stands}"]
+    sentences += ["only a rule puts one there"] * role.by_rule
     for number, stage in enumerate(role.stages):
         lead = "it may then stay, and " if number else ""
         sentences.append(f"{lead}{_when(rules, role, stage, number)} it scores {_pay(rules, role, stage)}")
@@ -42,12 +46,34 @@ def describe_role(rules: RuleSet, role_id: str) -> str:
     return prose(sentences)
 
 
+def describe_tile(rules: RuleSet, tile_id: str) -> str:
+    """When and where it may be laid; empty for a tile like any other."""
+    tile = find("tile", rules.tiles, tile_id)
+    wild = {terrain.id for terrain in rules.terrains if terrain.matches == ALL}
+    sentences = [f"each player holds {tile.held}, and may lay one in place of drawing a tile"] * bool(tile.held)
+    sentences += ["it goes only where there is a tile on all four sides"] * tile.in_hole
+    if walls := [segment.terrain for segment in tile.segments if segment.terrain in wild]:
+        sentences.append(f"its {any_of(rules, walls)} fits any side, and roads and cities end against it")
+    sentences += ["after the last tile, each player in turn may still lay one"] * bool(tile.held)
+    sentences += [f"it is not drawn until {with_article(any_of(rules, tile.after))} has been laid"] * bool(tile.after)
+    return prose(sentences)
+
+
+def describe_hand(rules: RuleSet) -> str:
+    """Empty where a player lays the tile drawn."""
+    return f"At the start of a turn, a player fills their hand to {rules.hand} tiles, and lays one of them." * (
+        rules.hand > 1
+    )
+
+
 def describe_terrain(rules: RuleSet, terrain_id: str) -> str:
     """How it lies on a tile, and what it pays."""
     terrain = find("terrain", rules.terrains, terrain_id)
     forms = {"area": "fills its sides", "line": "has a field on either hand", "field": "lies between all else"}
     sentences = [f"it {forms[terrain.form]}"]
-    if terrain.matches:
+    if terrain.matches == ALL:
+        sentences.append("it may lie against any side, and roads and cities end there")
+    elif terrain.matches:
         other = with_article(names_of(rules.terrains, [terrain.matches])[0])
         sentences.append(f"it may lie against {other}, and each ends there")
     sentences += ["it flows, so each of its tiles must continue it"] * terrain.flows
@@ -64,7 +90,12 @@ def _terrain_role(rules: RuleSet, terrain: Terrain) -> str:
         pay = f"at the end the majority scores {terrain.end_points} per finished {fed} that the {name} borders"
     else:
         pay = f"the majority scores {terrain.points} per tile when it is finished, and {terrain.end_points} at the end"
-    return prose([f"a meeple on {with_article(name)}", pay])
+    ties = {"sole": "a tie pays nobody", "all": "everyone with a follower there is paid so, whatever the majority"}
+    sentences = [f"a meeple on {with_article(name)}", pay]
+    if terrain.tie_break:
+        most = plural_words(rules, terrain.tie_break)
+        sentences.append(f"of players who tie, only those count who have the follower with the most {most}")
+    return prose([*sentences, ties[terrain.holders]] if terrain.holders in ties else sentences)
 
 
 def _when(rules: RuleSet, role: Role, stage: Stage, number: int) -> str:

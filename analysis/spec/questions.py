@@ -17,7 +17,7 @@ _ITEM = re.compile(r"\[([^\]]*)\]|([^,\s][^,]*)")
 
 def subjects(rules: RuleSet) -> dict[str, Sequence[str]]:
     """The ids of each kind, in the order in which a bare name is looked up."""
-    tiles = [tile for tile in rules.tiles if tile.copies]
+    tiles = [tile for tile in rules.tiles if tile.copies or tile.held]
     return {
         "role": rules.role_ids,
         "figure": [figure.id for figure in rules.figures],

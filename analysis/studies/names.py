@@ -33,7 +33,8 @@ _OWN = {
 
 def reserved(study: str, rules: RuleSet) -> Callable[[str], object]:
     """Tells whether a first part is the study's own."""
-    parts = (*rules.figures, *rules.markings, *rules.rules, *rules.tokens, *rules.actions)
+    held = [tile for tile in rules.tiles if tile.held]
+    parts = (*rules.figures, *rules.markings, *rules.rules, *rules.tokens, *rules.actions, *held)
     ids = "|".join(map(re.escape, (*rules.role_ids, *(part.id for part in parts))))
     return re.compile("|".join((*variants.RESERVED, *_OWN.get(study, ()))).replace("ID", f"({ids})")).fullmatch
 

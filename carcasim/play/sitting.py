@@ -145,13 +145,15 @@ class Sitting:
     def hints(self) -> list[dict[str, Any]]:
         self._expect("person")
         position = self.table.position
-        return offers.hints(position, self.easel, best_moves(position, self._adviser, HINTS))
+        return offers.hints(position, self.easel, best_moves(position, self._adviser, HINTS), self.company.names)
 
     def scene(self) -> dict[str, Any]:
         self._story.follow(self.table)
         waiting = self.waiting
         shown = scene.scene(self._story, None if waiting == "handover" else self._team_shown)
-        offered = offers.offers(self.game.view(), self.easel) if waiting == "person" else offers.NONE
+        offered = (
+            offers.offers(self.game.view(), self.easel, self.company.names) if waiting == "person" else offers.NONE
+        )
         news = self._by_people[-1][1] if self._by_people else 0
         state = {"at": self.changes, "game": self.saved.game, "waiting": waiting, "can_undo": bool(self._by_people)}
         return shown | offered | state | {"news_from": news}

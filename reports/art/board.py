@@ -1,5 +1,6 @@
 """The pictures that a board needs, each drawn once and then used wherever it lies."""
 
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -7,11 +8,15 @@ from markupsafe import Markup
 
 from reports.art.shapes import TILE, svg
 from reports.art.tiles import Artist, artist_for
-from sim.game.sights import Cell, Figure, Laid
+from sim.game.answers import CORNERS
+from sim.game.sights import Cell, Figure, Laid, Pile
 from sim.model import RuleSet
-from sim.words import name_of
+from sim.words import counted, name_of
 
 Piece = dict[str, Any]  # `art` names its picture; a tile's x and y are a cell, a figure's are in the picture's units
+
+PLACES = ((24, 76), (76, 24), (76, 76), (24, 24))  # of pieces on a tile as a whole
+ASIDE = 22
 
 
 @lru_cache(maxsize=2048)
@@ -30,6 +35,8 @@ class Easel:
     def __init__(self, rules: RuleSet) -> None:
         self.artist = artist_for(rules)
         self._roles = {role.id: name_of(role) for role in rules.roles}
+        self._helpers = {figure.id: name_of(figure) for figure in rules.figures if figure.is_helper}
+        self._pieces = {piece.id: name_of(piece) for piece in rules.pieces}
         self._ids: dict[str, str] = {}  # by the picture
         self._standing: dict[tuple[Figure, Laid], Piece] = {}
 
@@ -49,13 +56,39 @@ class Easel:
     def figure(self, figure: Figure, on: Laid) -> Piece:
         if (figure, on) not in self._standing:
             x, y = self.artist.spot(on.tile, on.rot, figure.segment, figure.marking)
+            if figure.spot in CORNERS:
+                x, y = ((98, 2), (98, 98), (2, 98), (2, 2))[CORNERS.index(figure.spot)]
             self._standing[figure, on] = {
                 "art": self.keep(_figure(self.artist, figure.figure, figure.seat, figure.lying)),
                 "x": round(figure.x * TILE + x),
                 "y": round(figure.y * TILE + y),
-                "name": f"player {figure.seat + 1}'s {self._roles.get(figure.role, figure.role)}",
+                "name": f"player {figure.seat + 1}'s {self._helpers.get(figure.figure) or self._roles.get(figure.role, figure.role)}",
             }
         return self._standing[figure, on]
+
+    def pile(self, pile: Pile, on: Laid, beside: Figure | None = None) -> Piece:
+        """On its segment, at a figure's shoulder, or in a place of the tile that its kind has to itself."""
+        x, y = PLACES[list(self._pieces).index(pile.piece) % len(PLACES)]
+        if beside or pile.segment is not None:
+            x, y = self.artist.spot(
+                on.tile, on.rot, beside.segment if beside else pile.segment, beside.marking if beside else ""
+            )
+            x, y = x + ASIDE * (1 if x < TILE / 2 else -1), y + ASIDE / 2 * (1 if y < TILE / 2 else -1)
+        name = f"the {self._pieces[pile.piece]}" if pile.height == 1 else counted(pile.height, self._pieces[pile.piece])
+        art = self.keep(svg(self.artist.piece(pile.piece, pile.height)))
+        return {"art": art, "x": round(pile.x * TILE + x), "y": round(pile.y * TILE + y), "name": name}
+
+    def standing(self, board: Mapping[Cell, Laid], figures: Sequence[Figure], piles: Sequence[Pile]) -> list[Piece]:
+        """All that is on the board, the figures on top. Those that share a spot are set a little apart."""
+        guarded = {piece: figure for figure in figures for piece in figure.beside}
+        found = [self.pile(pile, board[pile.x, pile.y], guarded.get(pile.piece)) for pile in piles]
+        for number, figure in enumerate(figures):
+            piece = self.figure(figure, board[figure.x, figure.y])
+            before = sum((f.x, f.y, f.spot) == (figure.x, figure.y, figure.spot) for f in figures[:number])
+            found.append(
+                piece | {"x": piece["x"] + before * ASIDE * 2 // 3 * (1 if piece["x"] % TILE < TILE / 2 else -1)}
+            )
+        return found
 
     def definitions(self, start: int = 0) -> Markup:
         """The pictures, leaving out the first few for a page that has them already."""

@@ -52,6 +52,65 @@ def _follower_sign() -> list[Shape]:
     return [Shape(outline(BODIES["meeple"]), INK).placed((0, 1), 0.8)]
 
 
+def _dragon() -> list[Shape]:
+    body = (
+        "M -12 9 Q -6 11 -4 5 L -8 -9 -1 -4 1 -10 3 -2 Q 3 -9 8 -9 L 12 -5 8 -3 Q 9 4 6 6 L 7 11 3 11 2 8 -1 11 -5 11 Z"
+    )
+    return [inked(body, RED), Shape(disc(7.6, -6.4, 0.9), WHITE)]
+
+
+def _fairy() -> list[Shape]:
+    wings = inked("M 0 0 C -15 -14 -14 6 0 2 C 14 6 15 -14 0 0 Z", "#cfeefc")
+    return [wings, inked("M 0 -4 L 5 11 -5 11 Z", WHITE), Shape(disc(0, -6.5, 3.2), WHITE, INK, 1.1)]
+
+
+def _princess() -> list[Shape]:
+    head = [
+        Shape(disc(0, -4, 3.4), WHITE, INK, 1.1),
+        inked("M -3.6 -7 L -4.4 -12 -2 -9.6 0 -12.6 2 -9.6 4.4 -12 3.6 -7 Z", GOLD),
+    ]
+    return [inked("M 0 -2 L 8 11 -8 11 Z", PINK), *head]
+
+
+def _portal() -> list[Shape]:
+    arch = inked("M -10 11 L -10 -2 C -10 -15 10 -15 10 -2 L 10 11 Z", STONE)
+    return [arch, inked("M -5.5 11 L -5.5 -1 C -5.5 -9 5.5 -9 5.5 -1 L 5.5 11 Z", "#8a4fd1")]
+
+
+def _foundation() -> list[Shape]:
+    return [Shape(box(-10, -10, 10, 10), STONE, INK, 1.1), Shape(box(-5.5, -5.5, 5.5, 5.5), "#e4e1d6", INK, 0.9)]
+
+
+def _floor() -> list[Shape]:
+    walls = inked(
+        "M -7 11 L -7 -4 -9 -4 -9 -11 -5 -11 -5 -8 -2 -8 -2 -11 2 -11 2 -8 5 -8 5 -11 9 -11 9 -4 7 -4 7 11 Z", "#d8c49a"
+    )
+    return [walls, Shape(box(-1.4, -2, 1.4, 4), INK)]
+
+
+def _hat(colour: str) -> list[Shape]:
+    return [
+        inked("M -12 9 Q 0 3 12 9 Q 0 13 -12 9 Z", colour),
+        inked("M -7 7 L 2 -12 7 7 Q 0 10 -7 7 Z", colour),
+        Shape(disc(0.6, 2, 2), GOLD),
+    ]
+
+
+def _ingot() -> list[Shape]:
+    return [inked("M -11 7 L -7 -2 7 -2 11 7 Z", "#e0a92b"), inked("M -7 -2 L -4 -7 4 -7 7 -2 Z", GOLD)]
+
+
+def _wings() -> list[Shape]:
+    return [
+        inked("M 0 -1 L -12 -8 -10 2 -5 0 -3 5 3 5 5 0 10 2 12 -8 Z", WHITE),
+        inked("M -2 -7 L 2 -7 2 10 -2 10 Z", BROWN),
+    ]
+
+
+def _hill() -> list[Shape]:
+    return [inked("M -12 9 Q -6 -14 1 -2 Q 7 -9 12 9 Z", LEAF)]
+
+
 def _shrine() -> list[Shape]:
     posts = inked("M -9 10 L -8 -4 -3.5 -4 -3.5 10 Z M 9 10 L 8 -4 3.5 -4 3.5 10 Z", STONE)
     flame = Shape(outline("M 0 0 C 4 5 3 10 0 10 C -3 10 -4 5 0 0 Z"), RED)
@@ -142,6 +201,19 @@ EMBLEMS: dict[str, Callable[[], list[Shape]]] = {
     "red-shield": partial(_coloured_shield, RED),
     "blue-shield": partial(_coloured_shield, BLUE),
     "green-shield": partial(_coloured_shield, LEAF),
+    "dragon": _dragon,
+    "fairy": _fairy,
+    "princess": _princess,
+    "portal": _portal,
+    "foundation": _foundation,
+    "floor": _floor,
+    "magic": partial(_hat, "#3a3f9e"),
+    "mage": partial(_hat, PURPLE),
+    "witch": partial(_hat, "#d9731a"),
+    "gold": _ingot,
+    "flier": _wings,
+    "diagonal-flier": _wings,
+    "hill": _hill,
     "king": _crown,
     "robber": PICTURES["highwaymen"],
 }

@@ -27,7 +27,7 @@ LARGE = {
     "meadow": 1.3,
     "garden": 1.2,
     **dict.fromkeys(("shrine", "special-monastery", "volcano", "lighthouse"), 1.65),
-    **dict.fromkeys(("pig-herd", "siege", "ruin", "hut"), 1.25),
+    **dict.fromkeys(("pig-herd", "siege", "ruin", "hut", "dragon", "portal", "flier", "diagonal-flier"), 1.25),
     **{f"tower-{sign}": 1.45 for sign in ("roads", "cities", "shields", "followers", "monasteries")},
 }
 
@@ -187,6 +187,8 @@ BODIES = {
     "pawn": "M 0 -17 C 7 -17 7 -8 3 -6 L 7 -4 7 9 11 10 11 14 -11 14 -11 10 -7 9 -7 -4 -3 -6 C -7 -8 -7 -17 0 -17 Z",
     "pig": "M -13 0 C -13 -10 2 -10 6 -7 L 8 -11 10 -5 12 -2 15 -2 15 3 9 5 7 11 3 11 2 7 -5 7 -6 11 -10 11"
     " C -10 7 -13 5 -13 0 Z",
+    "house": "M 0 -14 L 14 -2 11 -2 11 13 -11 13 -11 -2 -14 -2 Z",
+    "cart": "M -13 6 L -13 -3 C -13 -16 13 -16 13 -3 L 13 6 11 6 C 13 16 2 16 4 8 L -4 8 C -2 16 -13 16 -11 6 Z",
     "ghost": "M 0 -16 C 9 -16 9 -7 10 0 L 12 14 6 10 3 14 0 10 -3 14 -6 10 -12 14 -10 0 C -9 -7 -9 -16 0 -16 Z",
 }
 
@@ -197,7 +199,7 @@ def figure_glyph(seat: int, *, meeple: bool, large: bool, lying: bool, form: str
     if lying:  # flatter and longer too, since a meeple on its side looks much like a standing one
         path = Path(np.asarray(path.vertices) * (0.7, 1.2), path.codes)
     body = [Shape(path, "none", "#ffffff", 5), Shape(path, SEAT_COLOURS[seat], "#1b1b1b", 1.2)]
-    middle = np.array([0.0, 0.5 if meeple or form == "pig" else 3.5])
+    middle = np.array([0.0, 0.5 if meeple or form in ("pig", "cart") else 3.5])
     number = Shape(lettering(str(seat + 1), 9, 10), SEAT_INKS[seat]).placed(middle)
     if lying:
         body = [shape.turned(1, middle) for shape in body]

@@ -60,9 +60,11 @@ class Artist:
         self._own = dict(rules.pictures)
         self._figures = {figure.id: figure for figure in rules.figures}
         self._fields = {terrain.id for terrain in rules.terrains if terrain.form == "field"}
-        names = {part.id: part.name or part.id for part in (*rules.markings, *rules.tokens)}
+        names = {part.id: part.name or part.id for part in (*rules.markings, *rules.tokens, *rules.pieces)}
         plain = [name for name in names if not known_glyph(name)]
         self._initials = dict(zip(plain, glyphs.assign_initials(map(names.__getitem__, plain)), strict=True))
+        self._moving = {name for rule in rules.rules for name in rule.put if name in rule.at}
+        self._ways = {name: way for rule in rules.rules if rule.aim and (way := rule.aim.way) for name in rule.at}
         self._layouts: dict[str, Layout] = {}
 
     def picture(self, tile: str, rot: int = 0) -> list[Shape]:
@@ -70,6 +72,8 @@ class Artist:
         layout = self.layout(tile)
         shapes = [shape.turned(rot) for shape in layout.ground] if rot else list(layout.ground)
         for mark in layout.marks:
+            if way := self._ways.get(mark.marking):
+                shapes.append(_arrow(mark.at, way).turned(rot))
             shapes += [shape.placed(turn(mark.at, rot), mark.scale) for shape in self.glyph(mark.marking)]
         return shapes
 
@@ -84,11 +88,24 @@ class Artist:
         counter = Shape(disc(0, 0, glyphs.GLYPH_RADIUS), glyphs.WHITE, glyphs.BROWN, 2)
         return [counter, *(shape.placed((0, 0), 0.72) for shape in self.glyph(token))]
 
+    def piece(self, piece: str, height: int = 1) -> list[Shape]:
+        """On a dark plinth, which tells it from a marking. A pile shows its height."""
+        plinth = [
+            Shape(disc(0, 0, 16), glyphs.WHITE, glyphs.WHITE, 5),
+            Shape(disc(0, 0, 16), "#fff3c4", glyphs.INK, 2.4),
+        ]
+        number = [shape.placed((13, 12), 0.7) for shape in glyphs.badge(str(height))] * (height > 1)
+        return [*plinth, *(shape.placed((0, 0), 1.05) for shape in self.glyph(piece)), *number]
+
     def figure(self, figure: str, seat: int = 0, *, lying: bool = False) -> list[Shape]:
-        """Its form tells its rules: a helper is a pawn, or a pig if it keeps to fields, and a second figure a ghost."""
+        """Its form tells its rules: a helper is a pawn, or a pig if it keeps to fields, and a second figure a ghost.
+
+        One that stays is a house, and one that moves on a cart.
+        """
         kind = self._figures[figure]
         on_fields = bool(kind.terrains) and self._fields.issuperset(kind.terrains)
         form = ("pig" if on_fields else "pawn") if kind.is_helper else "ghost" if kind.second else ""
+        form = "house" if kind.stays else "cart" if figure in self._moving and not kind.meeple else form
         lies = lying and not kind.is_helper
         return glyphs.figure_glyph(seat, meeple=kind.meeple, large=kind.strength > 1, lying=lies, form=form)
 
@@ -148,6 +165,14 @@ class Artist:
 @lru_cache(maxsize=4)
 def artist_for(rules: RuleSet) -> Artist:
     return Artist(rules)
+
+
+def _arrow(start: Point, way: tuple[int, int]) -> Shape:
+    ahead = np.array(way) / np.hypot(*way)
+    aside, tip = ahead[::-1] * (-6, 6), np.clip(start + 30 * ahead, 5, TILE - 5)
+    return Shape(
+        outline("M", tip, "L", tip - 12 * ahead + aside, tip - 12 * ahead - aside, "Z"), glyphs.RED, glyphs.INK, 1.1
+    )
 
 
 def _colour(terrain: Terrain, spare: Iterator[str]) -> str:

@@ -7,28 +7,34 @@ from reports.art.board import Easel
 from reports.replay.moves import deed
 from reports.replay.options import option, shown
 from reports.text import sentence_case
+from sim.core.moves import DECLINE
 from sim.game import View, sights
+from sim.game.answers import rule_answered
 from sim.game.move import given_parts
 from sim.game.notation import decode
 from sim.game.position import Position
 from sim.game.view import position_in, step_for
-from sim.words import action_name, describe_action, describe_rule
+from sim.words import action_name, describe_action, describe_rule, name_of
 
 NONE: dict[str, Any] = {"offers": [], "actions": [], "prompt": "", "hand": {}, "asking": ""}
 PROMPTS = {
     "place": "Choose a place for the tile.",
-    "draw": "Draw a tile, or buy a choice of several.",
-    "keep": "Keep one of the tiles drawn.",
+    "draw": "Draw a tile, or choose another way to get one.",
+    "keep": "Choose the tile to lay.",
     "stay": "The figure has scored. Does it stay?",
     "second": "You may add a second figure.",
+    "choice": "Choose a marked tile, or one of the moves below.",
     "take-home": "Choose a figure to send home.",
 }
 
 
-def offers(view: View, easel: Easel) -> dict[str, Any]:
+def offers(view: View, easel: Easel, names: Sequence[str]) -> dict[str, Any]:
     """`hand` has the picture of the tile in hand for each way that it can lie. `asking` is the rule that asks."""
     position = position_in(view)
-    rules, found = position.book.rules, [_offer(position, easel, step_for(view, move)) for move in view.legal_moves()]
+    rules, found = (
+        position.book.rules,
+        [_offer(position, easel, step_for(view, move), names) for move in view.legal_moves()],
+    )
     actions = [
         {"id": each.id, "name": action_name(each), "text": describe_action(rules, each.id)}
         | {"price": sights.price(position, index)}
@@ -38,12 +44,14 @@ def offers(view: View, easel: Easel) -> dict[str, Any]:
     laying = view.decision == "place"
     hand = {offer["rot"]: offer["art"] for offer in found if laying and "action" not in offer["move"]}
     prompt = "An extra turn. " * (laying and bool(view.extra_turn)) + PROMPTS[view.decision or ""]
-    asking = describe_rule(rules, view.rule) if view.rule else ""
+    steps = [step for step in position.legal() if step != DECLINE] if view.rule else []
+    asked = dict.fromkeys(rule_answered(position, step) for step in steps)
+    asking = " ".join(f"{sentence_case(name_of(rule))}: {describe_rule(rules, rule.id)}" for rule in asked)
     return {"offers": found, "actions": actions, "prompt": prompt, "hand": hand, "asking": asking}
 
 
-def _offer(position: Position, easel: Easel, step: int) -> dict[str, Any]:
-    done = deed(position, step)
+def _offer(position: Position, easel: Easel, step: int, names: Sequence[str]) -> dict[str, Any]:
+    done = deed(position, step, names)
     offer = {"move": given_parts(decode(position, step)), "label": sentence_case(done.label)} | shown(easel, done)
     if done.laid:
         offer |= {"art": easel.art(*done.laid), "rot": done.laid.rot}
@@ -52,9 +60,11 @@ def _offer(position: Position, easel: Easel, step: int) -> dict[str, Any]:
     return offer
 
 
-def hints(position: Position, easel: Easel, ranked: Sequence[tuple[int, float]]) -> list[dict[str, Any]]:
+def hints(
+    position: Position, easel: Easel, ranked: Sequence[tuple[int, float]], names: Sequence[str]
+) -> list[dict[str, Any]]:
     """Each value is what the move is worth less than the best."""
     return [
-        option(easel, deed(position, step), value - ranked[0][1]) | {"move": given_parts(decode(position, step))}
+        option(easel, deed(position, step, names), value - ranked[0][1]) | {"move": given_parts(decode(position, step))}
         for step, value in ranked
     ]

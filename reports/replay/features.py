@@ -10,18 +10,25 @@ from reports.replay.sums import signed
 from sim.core.jit import bits
 from sim.core.state import Scoring
 from sim.core.worth import ROUNDING
-from sim.english import counted, listed, name_of, names_of
+from sim.english import counted, find, listed, name_of, names_of
 from sim.game import sights
 from sim.game.position import Position
-from sim.model import Figure, Marking, Terrain
-from sim.words import describe_figure, describe_role, marking_effects
+from sim.model import Figure, Marking, Piece, Terrain
+from sim.words import describe_figure, describe_piece, describe_role, marking_effects
+
+Changer = Marking | Figure | Piece
 
 
-def explain(position: Position, scoring: Scoring, standing: Sequence[sights.Figure]) -> Explanation:
-    """`standing` are the figures that were on the board as it was scored."""
+def explain(
+    position: Position, scoring: Scoring, standing: Sequence[sights.Figure], piles: Sequence[sights.Pile]
+) -> Explanation:
+    """`standing` and `piles` are the figures and pieces that were on the board as it was scored."""
     rules, finished = position.book.rules, bool(scoring.finished)
     terrain, region = rules.terrains[scoring.claim], counting.feature_region(position, scoring.segment)
     markings, figures = _markings_on(position, region), _figures_on(position, region, scoring, standing)
+    places = {(*position.cell_of_tile(tile), segment) for tile, own in region.items() for segment in own}
+    for pile in (pile for pile in piles if (pile.x, pile.y, pile.segment) in places):
+        figures[find("piece", rules.pieces, pile.piece)] += pile.height
     changers = Counter({part: n for part, n in (markings + figures).items() if _changes_rate(part, finished)})
     paying = {m: n for m, n in markings.items() if isinstance(m, Marking) and (m.points if finished else m.end_points)}
     words = f"{terrain.role.replace('-', ' ')}'s {'unfinished ' * (not finished and terrain.form != 'field')}"
@@ -41,20 +48,20 @@ def explain(position: Position, scoring: Scoring, standing: Sequence[sights.Figu
     else:
         things = [Thing(tile, min(own), feature=scoring.segment) for tile, own in region.items()]
         units = counted(scoring.count, "tile")
-    described = (
-        marking_effects(rules, p.id) if isinstance(p, Marking) else describe_figure(rules, p.id) for p in special
-    )
+    describers = {Marking: marking_effects, Figure: describe_figure, Piece: describe_piece}
+    described = (describers[type(part)](rules, part.id) for part in special)
     rule = " ".join(
         [
             describe_role(rules, terrain.role),
             *(f"The {name_of(p)}: {d}" for p, d in zip(special, described, strict=True)),
         ]
     )
+    words += ", scored early by a rule" * (not finished and not position.over)
     words += f": {_sum(terrain, scoring, units, changers, paying)}"
     return Explanation(words, f"role:{terrain.role}", rule, [*region], things, extras)
 
 
-def _markings_on(position: Position, region: Region) -> Counter[Marking | Figure]:
+def _markings_on(position: Position, region: Region) -> Counter[Changer]:
     """One that counts as another is both."""
     rules = position.book.rules
     segments = ((rules.tiles[position.state.tiles[tile].kind].segments, own) for tile, own in region.items())
@@ -64,7 +71,7 @@ def _markings_on(position: Position, region: Region) -> Counter[Marking | Figure
 
 def _figures_on(
     position: Position, region: Region, scoring: Scoring, standing: Sequence[sights.Figure]
-) -> Counter[Marking | Figure]:
+) -> Counter[Changer]:
     """Those that can change what these seats are paid."""
     kinds, seat = {kind.id: kind for kind in position.book.rules.figures}, next(bits(scoring.seats))
     places = {(*position.cell_of_tile(tile), segment) for tile, own in region.items() for segment in own}
@@ -73,32 +80,30 @@ def _figures_on(
     return Counter(kinds[each.figure] for each in there if each.seat == seat or not kinds[each.figure].only_owner)
 
 
-def _own_rate(part: Marking | Figure, finished: bool) -> int | None:
+def _own_rate(part: Changer, finished: bool) -> int | None:
     return (part.rate if finished else part.end_rate) if isinstance(part, Marking) else None
 
 
-def _modifier(part: Marking | Figure, finished: bool) -> tuple[int, float]:
+def _modifier(part: Changer, finished: bool) -> tuple[int, float]:
     if finished:
         return part.add_rate, part.factor
     return part.end_add_rate, part.factor if part.end_factor is None else part.end_factor
 
 
-def _changes_rate(part: Marking | Figure, finished: bool) -> bool:
+def _changes_rate(part: Changer, finished: bool) -> bool:
     return _own_rate(part, finished) is not None or _modifier(part, finished) != (0, 1)
 
 
-def _times(part: Marking | Figure, copies: int) -> int:
+def _times(part: Changer, copies: int) -> int:
     return 1 if isinstance(part, Marking) and part.per == "feature" else copies
 
 
-def _sum(
-    terrain: Terrain, scoring: Scoring, units: str, changers: Counter[Marking | Figure], paying: dict[Marking, int]
-) -> str:
+def _sum(terrain: Terrain, scoring: Scoring, units: str, changers: Counter[Changer], paying: dict[Marking, int]) -> str:
     """Only a sum that gives the points paid is shown; at the limits on rates and factors there is none."""
     finished = bool(scoring.finished)
     usual = terrain.points if finished else terrain.end_points
     rate = max((own for part in changers if (own := _own_rate(part, finished)) is not None), default=usual)
-    rate += sum(_modifier(part, finished)[0] * _times(part, n) for part, n in changers.items())
+    rate += sum(_modifier(part, finished)[0] * _times(part, n) for part, n in changers.items()) + scoring.added
     factor = math.prod(_modifier(part, finished)[1] ** _times(part, n) for part, n in changers.items())
     each = {m: (m.points if finished else m.end_points) * _times(m, n) for m, n in paying.items()}
     scaled = sum(points for m, points in each.items() if m.follows_rate)

@@ -7,8 +7,10 @@ from dataclasses import replace
 from reports.replay import counting
 from reports.replay.counting import Explanation
 from reports.replay.sums import any_sum
-from sim.count_words import things_words
+from reports.text import possessive
+from sim.count_words import pay_words, things_words
 from sim.english import counted, find, listed, name_of
+from sim.game import sights
 from sim.game.firings import Firing, firings, tokens
 from sim.game.position import Position
 from sim.model import Rule, RuleSet, Token
@@ -26,13 +28,22 @@ class Untold:
     def take(self, position: Position) -> Iterator[Firing]:
         seen: Counter[Firing] = Counter()
         for firing in firings(position):
-            seen[alike := replace(firing, sent_home=0)] += 1
+            seen[alike := replace(firing, sent_home=0, captured=0)] += 1
             told = self._sent_home.get((alike, seen[alike]))
             self._sent_home[alike, seen[alike]] = firing.sent_home
             if told is None:
                 yield firing
-            elif firing.sent_home > told:
-                yield replace(firing, points=0, gained=0, title="", turn="", sent_home=firing.sent_home - told)
+            elif (sent := firing.sent_home - told) > 0:
+                yield replace(
+                    firing,
+                    points=0,
+                    gained=0,
+                    title="",
+                    turn="",
+                    paid=0,
+                    sent_home=sent,
+                    captured=min(firing.captured, sent),
+                )
 
 
 def explain(position: Position, firing: Firing) -> Explanation:
@@ -50,8 +61,14 @@ def explain(position: Position, firing: Firing) -> Explanation:
 
 
 def _effects(rules: RuleSet, rule: Rule, firing: Firing, things: Sequence[counting.Thing]) -> Iterator[str]:
-    if firing.points:
-        yield any_sum(rules, rule.terms, firing.count, firing.points, things)
+    if firing.paid and not rule.price_token:
+        yield f"{'pays' if firing.paid > 0 else 'is paid'} {counted(abs(firing.paid), 'point')}"
+    if earned := firing.points + firing.paid * (not rule.price_token):
+        yield (
+            f"{pay_words(rules, rule.terms)}, times the number"
+            if rule.rolls
+            else any_sum(rules, rule.terms, firing.count, earned, things)
+        )
     if firing.gained:
         token = name_of(find("token", rules.tokens, firing.token))
         yield f"{'takes' if firing.gained > 0 else 'gives up'} {counted(abs(firing.gained), f'{token} token')}"
@@ -60,16 +77,24 @@ def _effects(rules: RuleSet, rule: Rule, firing: Firing, things: Sequence[counti
         yield f"takes the title {name_of(find('token', rules.tokens, firing.title))}{record}"
     if firing.turn:
         yield TURNS[firing.turn]
-    if firing.sent_home:
-        yield f"sends {counted(firing.sent_home, 'figure')} home"
+    if firing.captured:
+        yield f"captures {counted(firing.captured, 'figure')}"
+    if firing.sent_home > firing.captured:
+        yield f"sends {counted(firing.sent_home - firing.captured, 'figure')} home"
 
 
-def holdings(position: Position) -> list[str]:
-    """For each seat: "2 wine, king"."""
+def holdings(position: Position, names: Sequence[str]) -> list[str]:
+    """For each seat: "2 wine, king, 1 abbey, holds Ann's meeple"."""
     rules = position.book.rules
     titles = {title for rule in rules.rules for title in (rule.record, rule.take)}
 
     def held(token: Token, number: int) -> str:
         return name_of(token) if token.id in titles else f"{number} {name_of(token)}"
 
-    return [", ".join(held(t, own[t.id]) for t in rules.tokens if t.id in own) for own in tokens(position)]
+    found = [[held(token, own[token.id]) for token in rules.tokens if token.id in own] for own in tokens(position)]
+    for own, tiles in zip(found, sights.held_tiles(position), strict=True):
+        own += (counted(number, name_of(find("tile", rules.tiles, tile))) for tile, number in tiles.items())
+    for (seat, figure, holder), number in Counter(sights.captives(position)).items():
+        kind = name_of(find("figure", rules.figures, figure))
+        found[holder].append(f"holds {possessive(names[seat])} {kind if number == 1 else counted(number, kind)}")
+    return [", ".join(own) for own in found]

@@ -1,8 +1,11 @@
 """A step that was or could be taken: its words, and what it would put on the board."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
+from reports.text import possessive
 from sim import model
+from sim.act_words import price_words
 from sim.core import calls, moves
 from sim.core.layout import (
     ADDING,
@@ -18,17 +21,20 @@ from sim.core.layout import (
     STAYING,
 )
 from sim.core.state import Secrets
+from sim.english import find, listed
 from sim.game import sights
-from sim.game.notation import decode, on_board, spot_taken
+from sim.game.answers import all_parts, rule_answered
+from sim.game.notation import decode, on_board
 from sim.game.position import Position
 from sim.game.recording import asked_figure
-from sim.game.sights import Cell, Figure, Laid
+from sim.game.sights import Cell, Figure, Laid, Pile
 from sim.words import action_name, name_of, task_names
 
 TURNS = ("", ", turned right", ", turned round", ", turned left")
 SIDES = {"N": "top", "E": "right", "S": "bottom", "W": "left", "NNW": "top left", "NNE": "top right"}
 SIDES |= {"ENE": "upper right", "ESE": "lower right", "SSE": "bottom right", "SSW": "bottom left"}
 SIDES |= {"WSW": "lower left", "WNW": "upper left"}
+SIDES |= {"NE": "top right", "SE": "bottom right", "SW": "bottom left", "NW": "top left"}  # corners
 
 
 @dataclass(frozen=True)
@@ -41,10 +47,15 @@ class Deed:
     origin: Cell | None = None  # the cell that a moved tile leaves
     concerns: Figure | None = None  # a figure on the board that is to stay or go home
     about: tuple[str, ...] = ()  # subjects, such as tile:U
+    pile: Pile | None = None  # a piece that is put there
     secret: str = ""  # a sentence that the other team is not told
 
 
-def deed(position: Position, step: int) -> Deed:
+def numbered(players: int) -> list[str]:
+    return [f"Player {seat + 1}" for seat in range(players)]
+
+
+def deed(position: Position, step: int, names: Sequence[str] = ()) -> Deed:
     effect = position.effect_of(step)
     if effect == PLACING:
         return _placement(position, step)
@@ -54,11 +65,15 @@ def deed(position: Position, step: int) -> Deed:
         tile = decode(position, step).keep or ""
         return Deed(f"keep {tile}", f"keep {tile}", laid=Laid(tile, 0))
     if effect == DRAWING:
-        return Deed("draw as usual", "draw a tile")
+        return _draw(position, step)
     if effect == DISCARDING:
         tile = position.tile_in_hand or ""
         return Deed(f"discard {tile}, which fits nowhere", "discard", about=(f"tile:{tile}",))
-    return _stay(position, step) if effect == STAYING else _choice(position, step)
+    if effect in (STAYING, ADDING):
+        return _stay(position, step) if effect == STAYING else _second(position, step)
+    if step == moves.DECLINE:
+        return _declining(position)
+    return _answer(position, step, names or numbered(position.state.players))
 
 
 def _stay(position: Position, step: int) -> Deed:
@@ -69,26 +84,94 @@ def _stay(position: Position, step: int) -> Deed:
     return Deed(words, words, cell, sights.board(position)[cell], concerns=figure)
 
 
-def _choice(position: Position, step: int) -> Deed:
-    board, tile = sights.board(position), position.state.count.tiles - 1
+def _second(position: Position, step: int) -> Deed:
     if step == moves.DECLINE:
-        if position.now.phase == ADDING:
-            return Deed("add no second figure", "no second figure")
+        return Deed("add no second figure", "no second figure")
+    tile = position.state.count.tiles - 1
+    put = sights.figure_at(position, position.now.seat, moves.figure_of(step), tile, moves.spot_of(step))
+    label, cell = _described(position, put), (put.x, put.y)
+    return Deed(f"add {_a(label)}", label, cell, sights.board(position)[cell], put, about=_subjects(position, put))
+
+
+def _draw(position: Position, step: int) -> Deed:
+    if step == moves.DECLINE:
+        return Deed("lay no last tile", "lay no tile")
+    if not (held := decode(position, step).held):
+        return Deed("draw as usual", "draw a tile")
+    words = f"lay the {name_of(find('tile', position.book.rules.tiles, held))} in place of drawing"
+    return Deed(words, words, laid=Laid(held, 0), about=(f"tile:{held}",))
+
+
+def _declining(position: Position) -> Deed:
+    offered = [rule_answered(position, step) for step in position.legal() if step != moves.DECLINE]
+    if all(rule.home and not rule.capture for rule in offered):
         return Deed("send no figure home", "leave all where they are")
-    if position.now.phase == ADDING:
-        put = sights.figure_at(position, position.now.seat, moves.figure_of(step), tile, moves.spot_of(step))
-        label, cell = _described(position, put), (put.x, put.y)
-        return Deed(f"add {_a(label)}", label, cell, board[cell], put, about=_subjects(position, put))
-    figure = _standing(position, moves.subject_of(step))
-    whose = "the" if figure.seat == position.now.decider else f"player {figure.seat + 1}'s"
-    who, cell = f"{whose} {_described(position, figure)}", (figure.x, figure.y)
-    return Deed(f"send {who} at {_at(cell)} home", f"send {who} home", cell, board[cell], concerns=figure)
+    names = listed([f"“{name_of(rule)}”" for rule in offered], "or")
+    return Deed(f"make no use of {names}", "pass")
+
+
+def _answer(position: Position, step: int, names: Sequence[str]) -> Deed:
+    """To a rule's errand."""
+    rules, rule, parts = position.book.rules, rule_answered(position, step), all_parts(position, step)
+    price, about = (
+        price_words(rules, rule).replace("pay", ", for", 1).replace(" to its holder", ""),
+        (f"rule:{rule.id}",),
+    )
+    kind = name_of(find("figure", rules.figures, parts["figure"])) if "figure" in parts else ""
+    if "held_by" in parts:
+        words = (
+            f"{'ransom' if rule.free == 'ransom' else 'take back'} the {kind} held by {names[parts['held_by']]}{price}"
+        )
+        return Deed(words, words, about=about)
+    if "x" not in parts:
+        words = f"use “{name_of(rule)}”{kind and f' with {_a(kind)}'}{price}"
+        return Deed(words, words, about=about)
+    cell, spot = (parts["x"], parts["y"]), moves.spot_of(step)
+    laid, figure = (
+        sights.board(position)[cell],
+        _standing(position, moves.subject_of(step)) if "owner" in parts else None,
+    )
+    who = (
+        figure
+        and f"{'the' if figure.seat == position.now.decider else possessive(names[figure.seat])} {_described(position, figure)}"
+    )
+    if rule.home:
+        is_captured = rule.capture and parts["owner"] != position.now.decider
+        verb, home = ("capture", "") if is_captured else ("send", " home")
+        return Deed(
+            f"{verb} {who} at {_at(cell)}{home}{price}",
+            f"{verb} {who}{home}{price}",
+            cell,
+            laid,
+            concerns=figure,
+            about=about,
+        )
+    if "piece" not in parts:
+        put = sights.figure_at(position, position.now.decider, moves.figure_of(step), moves.subject_of(step), spot)
+        put = replace(put, spot=parts["spot"])
+        label = _described(position, put) + price
+        return Deed(
+            f"put {_a(label)} at {_at(cell)}", label, cell, laid, put, about=(*about, *_subjects(position, put))
+        )
+    piece = find("piece", rules.pieces, parts["piece"])
+    thing = _a(name_of(piece)) if piece.many else f"the {name_of(piece)}"
+    if rule.remove or rule.collect:
+        return Deed(f"take {thing} from {_at(cell)}{price}", f"take {thing}{price}", cell, laid, about=about)
+    ground = f" on the {_ground(parts['spot'])}" if spot else f" beside {who}" if who else ""
+    pile = Pile(piece.id, *cell, spot - moves.SEGMENT_SPOT if spot else None, 1)
+    verb = "walk" if rule.walk else "put"
+    words = f"{verb} {thing}{ground} {'to' if rule.walk else 'at'} {_at(cell)}{price}"
+    return Deed(words, f"{verb} {thing}{ground or ' here'}{price}", cell, laid, concerns=figure, about=about, pile=pile)
+
+
+def _ground(spot: str) -> str:
+    ground, _, side = spot.partition(":")
+    return f"{ground} ({SIDES.get(side, side)})"
 
 
 def _standing(position: Position, number: int) -> Figure:
     """The figure that a step names."""
-    figure = on_board(position)[number]
-    return sights.figure_at(position, figure.seat, figure.kind, figure.tile, spot_taken(position, figure), figure.stage)
+    return sights.standing(position, on_board(position)[number])
 
 
 def _subjects(position: Position, put: Figure) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
 """The best moves of a position, and whether their values are those that the mover went by."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,11 +25,11 @@ class Judge:
     borrowed: tuple[str, ...] = ()  # by seat: whose values they are, and why, where they are not the mover's
 
 
-def judged(judge: Judge, position: Position, easel: Easel, played: int) -> dict[str, Any]:
+def judged(judge: Judge, position: Position, easel: Easel, played: int, names: Sequence[str]) -> dict[str, Any]:
     """A step's `options`, and in `values` a sentence on whose values they have."""
     ranked = judge.advise(position, RANKED)
     options = [
-        option(easel, deed(position, step), value) | {"chosen": step == played}
+        option(easel, deed(position, step, names), value) | {"chosen": step == played}
         for rank, (step, value) in enumerate(ranked)
         if rank < SHOWN or step == played
     ]
@@ -50,5 +50,6 @@ def shown(easel: Easel, done: Deed) -> Piece:
     """What a step would put on the board: a tile in a cell, maybe from another, and maybe a figure."""
     if not (done.cell and done.laid):
         return {}
-    figure = done.figure and easel.figure(done.figure, done.laid)
+    figure = easel.pile(done.pile, done.laid, done.concerns) if done.pile else None
+    figure = easel.figure(done.figure, done.laid) if done.figure else figure
     return easel.tile(done.cell, done.laid) | {"figure": figure, "origin": done.origin}

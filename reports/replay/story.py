@@ -7,20 +7,20 @@ from reports.art.board import Easel
 from reports.replay import features, firings, roles
 from reports.replay.counting import Explanation
 from reports.replay.marks import marks
-from reports.replay.moves import Deed, deed
+from reports.replay.moves import Deed, deed, numbered
 from reports.replay.options import Judge, judged
 from reports.text import listed
 from sim.action_words import currency
 from sim.core import moves
 from sim.core.jit import bits
-from sim.core.layout import DISCARDING, DRAWING, NONE
+from sim.core.layout import DISCARDING, DRAWING, NONE, ROLLING
 from sim.game import sights
 from sim.game.position import Position
-from sim.game.sights import Cell, Figure, Laid
+from sim.game.sights import Cell, Figure, Laid, Pile
 from sim.game.table import Logged, Table
 from sim.model import RuleSet
 from sim.task_words import task_terms
-from sim.words import action_name, counted, describe_action, describe_task, task_names
+from sim.words import action_name, counted, describe_action, describe_task, name_of, task_names
 
 Step = dict[str, Any]  # its `secret` is what only the mover's team knows, and ends its `text`
 Payment = dict[str, Any]  # seat, text, points, the subject that it is `about`, its rule, and its marks on the board
@@ -34,10 +34,6 @@ def steps(played: Table, easel: Easel, judge: Judge) -> list[Step]:
     story = Story(played, easel, judge=judge)
     story.follow(played)
     return story.steps
-
-
-def numbered(players: int) -> list[str]:
-    return [f"Player {seat + 1}" for seat in range(players)]
 
 
 def tasks(rules: RuleSet, held: Collection[int]) -> dict[int, dict[str, Any]]:
@@ -82,6 +78,7 @@ class Story:
         self.names = names or numbered(len(played.seating.limits))
         self.board: dict[Cell, Laid] = {}
         self.figures: list[Figure] = []
+        self.piles: list[Pile] = []
         self.scored = 0  # of the turn's scorings, those that have been told
         self.untold = firings.Untold()
         self.done: list[list[str]] = [[] for _ in self.table.dealt]
@@ -101,7 +98,12 @@ class Story:
         step = self._step("Final scoring" if payments else "The end", result(position, self.names), in_play)
         self.steps.append(
             step
-            | {"scores": position.scores, "payments": payments, "turn": "end", "tokens": firings.holdings(position)}
+            | {
+                "scores": position.scores,
+                "payments": payments,
+                "turn": "end",
+                "tokens": firings.holdings(position, self.names),
+            }
         )
 
     def _take(self, logged: Logged) -> None:
@@ -111,18 +113,20 @@ class Story:
             self.scored, self.untold = 0, firings.Untold()
         seat, turn, tile = table.now.decider, table.now.turn + (not table.now.has_laid), position.tile_in_hand
         heading = f"Turn {turn}" + ", an extra one" * bool(position.state.order.in_extra)
-        if logged.effect == DRAWING:
+        if logged.effect == DRAWING and logged.step == moves.ANSWER:
             table.repeat(logged)
             if payments := list(self._firings(position)):
                 step = self._step(heading, f"The turn passes to {self.names[seat]}.", position)
                 self.steps.append(step | {"turn": turn, "seat": seat, "payments": payments})
             return
-        done, before, forced = deed(position, logged.step), position.copy(), logged.effect == DISCARDING
-        options = judged(self.judge, position, self.easel, logged.step) if self.judge and not forced else {}
+        before, forced = position.copy(), logged.effect in (DISCARDING, ROLLING)
+        done = _rolled(position, logged) if logged.effect == ROLLING else deed(position, logged.step, self.names)
+        options = judged(self.judge, position, self.easel, logged.step, self.names) if self.judge and not forced else {}
         table.repeat(logged)
         payments = [*self._price(before, logged, seat), *self._scorings(before, table.in_play, done.figure)]
         payments += [*self._firings(table.in_play), *self._fulfilled()]
-        text = f"{self.names[seat]} {'must' if forced else 'chose to'} {done.words}."
+        lead = {DISCARDING: "must ", ROLLING: ""}.get(logged.effect, "chose to ")
+        text = f"{self.names[seat]} {lead}{done.words}."
         step = self._step(heading, text, table.in_play, done.figure)
         tile = position.tile_in_hand or tile
         told = {
@@ -143,9 +147,9 @@ class Story:
         places = {(figure.seat, figure.x, figure.y, figure.role, figure.figure) for figure in figures}
         before = [*self.figures, *([put] if put else [])]
         gone = [f for f in before if (f.seat, f.x, f.y, f.role, f.figure) not in places and (f.x, f.y) in board]
-        pieces = [self.easel.figure(figure, board[figure.x, figure.y]) for figure in figures]
+        pieces = self.easel.standing(board, figures, sights.piles(position))
         pieces += [self.easel.figure(figure, board[figure.x, figure.y]) | {"gone": True} for figure in gone]
-        self.board, self.figures = board, figures
+        self.board, self.figures, self.piles = board, figures, sights.piles(position)
         return {
             **dict.fromkeys(("turn", "seat", "art", "cell")),
             "heading": heading,
@@ -155,7 +159,7 @@ class Story:
             "changes": changes,
             "figures": pieces,
             "scores": position.scores,
-            "tokens": firings.holdings(position),
+            "tokens": firings.holdings(position, self.names),
             "hands": self._hands(),
             "payments": [],
             "options": [],
@@ -185,11 +189,15 @@ class Story:
             yield _payment(seat, text, points, f"action:{action.id}", rule)
 
     def _scorings(self, before: Position, position: Position, put: Figure | None = None) -> Iterator[Payment]:
+        piles = sights.piles(position)
+        piles += [
+            pile for pile in self.piles if all(pile.piece != other.piece for other in piles)
+        ]  # they have just left
         first, self.scored = self.scored, position.state.count.scorings
         for number in range(first, self.scored):
             scoring = position.state.scorings[number]
             if scoring.claim < position.tables.terrain_count:
-                why = features.explain(position, scoring, [*self.figures, *([put] if put else [])])
+                why = features.explain(position, scoring, [*self.figures, *([put] if put else [])], piles)
             else:
                 why = roles.explain(before, position, number)
             seats = list(bits(scoring.seats))
@@ -218,6 +226,13 @@ class Story:
                 text += counted(task.points, "task point") + " and a bonus" * bool(task.bonus)
                 rule = describe_task(self.rules, task.id)
                 yield from (_payment(seat, text, task.bonus or None, f"task:{task.id}", rule) for seat in seats)
+
+
+def _rolled(position: Position, logged: Logged) -> Deed:
+    rule = next(each for each in position.book.rules.rules if each.id == position.asking_rule)
+    return Deed(
+        f"{'drew' if rule.draw else 'rolled'} {logged.roll}, for “{name_of(rule)}”", "", about=(f"rule:{rule.id}",)
+    )
 
 
 def _payment(seat: int, text: str, points: int | None, about: str, rule: str) -> Payment:

@@ -26,6 +26,7 @@ def emblem(rules: RuleSet, subject: str, number: int = 0) -> list[Shape]:
         "action": lambda: _action(rules, artist, what),
         "figure": lambda: [_grass(artist), *_figure(rules, what, (50, 53), 2.4)],
         "token": lambda: [PAPER, *(shape.placed(CENTRE, 3.4) for shape in artist.token(what))],
+        "piece": lambda: [_grass(artist), *(shape.placed(CENTRE, 2.6) for shape in artist.piece(what))],
         "rule": lambda: _rule(rules, artist, what),
         "strategy": lambda: [PAPER, *_figure(rules, "meeple", (50, 53), 2.4, seat=number)],
     }.get(kind, list)()
@@ -82,9 +83,11 @@ def _role(rules: RuleSet, artist: Artist, role_id: str) -> list[Shape]:
 
 
 def _rule(rules: RuleSet, artist: Artist, rule_id: str) -> list[Shape]:
-    """The first marking or token that it names."""
-    drawn = {part.id for part in (*rules.markings, *rules.tokens)}
-    named = (name for r in rules.rules if r.id == rule_id for name in (*r.at, *r.of, r.who, r.record, *r.markings))
+    """The first piece, marking or token that it names."""
+    drawn = {part.id for part in (*rules.markings, *rules.tokens, *rules.pieces)}
+    named = (
+        name for r in rules.rules if r.id == rule_id for name in (*r.moved, *r.at, *r.of, r.who, r.record, *r.markings)
+    )
     first = next((name for name in named if name in drawn), "")
     return [PAPER, *(shape.placed(CENTRE, 3.2) for shape in artist.glyph(first))] if first else []
 

@@ -18,7 +18,16 @@ from reports.words.settings import amount, field_name, paid_for
 from sim.action_words import describe_offer
 from sim.model import RuleSet
 from sim.sets import change
-from sim.words import describe_figure, describe_marking, describe_role, describe_rule, describe_token
+from sim.words import (
+    describe_bag,
+    describe_figure,
+    describe_marking,
+    describe_piece,
+    describe_role,
+    describe_rule,
+    describe_tile,
+    describe_token,
+)
 
 DESCRIBE = {
     "role": describe_role,
@@ -27,6 +36,9 @@ DESCRIBE = {
     "figure": describe_figure,
     "marking": describe_marking,
     "action": describe_offer,
+    "piece": describe_piece,
+    "bag": describe_bag,
+    "tile": describe_tile,
 }
 IDEAS = {  # {n} is the number that was searched, and {of} what the change is of
     "pays once": "staying changes what the end pays",

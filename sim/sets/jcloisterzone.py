@@ -144,9 +144,10 @@ def _tile_values(name: str, defined: dict[str, list[Element]]) -> dict[str, obje
         if any(other != face for other in others):
             raise InputError("the file defines it twice, in different ways: rename one")
         group = defined[name][0].get("group")
-        return {"segments": face, "last": group == "river-lake", "order": -(group == "river-fork")}
-    if values := base_tile(name):
-        return dict(values)
+        values = {"segments": face, "last": group == "river-lake", "order": -(group == "river-fork")}
+        return values | ({"after": ("volcano",)} if "dragon" in face.markings else {})
+    if known := base_tile(name):
+        return dict(known)
     raise InputError(f"the deck uses it, but the file does not define it ({unknown('tile', name[:MAX_ID], defined)})")
 
 

@@ -11,10 +11,13 @@ from sim.sets.values import as_bool
 
 _FLAGS = {
     "road": {"inn": "inn"},
-    "city": {"cathedral": "cathedral", "besieged": "siege"},
+    "city": {"cathedral": "cathedral", "besieged": "siege", "princess": "princess"},
     "field": {"pig-herd": "pig-herd"},
     "monastery": {"shrine": "shrine", "special": "special-monastery"},
 }
+_ELEMENTS = {"volcano": "volcano", "dragon": "dragon", "portal": "portal", "tower": "foundation"}
+_ELEMENTS |= {"magician": "magic", "goldmine": "gold"}
+_FLIERS = {"W": "flier", "NW": "diagonal-flier"}
 _GOODS = ("wine", "grain", "cloth")
 _TOWERS = {
     "road": "tower-roads",
@@ -23,6 +26,7 @@ _TOWERS = {
     "meeple": "tower-followers",
     "monastery": "tower-monasteries",
 }
+WHOLE = ("princess-and-dragon", "gold-mines", "mage-and-witch", "tower", "flying-machines")  # one marking brings them
 _OTHER_TOWER = re.compile(r"(tower-[a-z]+)-(\d+)")  # one that pays other points than the built-in
 
 
@@ -32,6 +36,12 @@ def markings_of(element: Element) -> dict[str, str]:
     found = {key: flags[key] * as_bool(value) for key, value in element.attrib.items() if key in flags}
     if element.tag == "city" and (good := element.get("resource", "").strip().lower()) in _GOODS:
         found["resource"] = good
+    if (
+        name := _FLIERS.get((element.text or "").strip().upper())
+        if element.tag == "flying-machine"
+        else _ELEMENTS.get(element.tag)
+    ):
+        found[element.tag] = name
     points, _, counted = element.get("bonus", "").strip().lower().partition("/")
     if element.tag == "watchtower" and counted in _TOWERS and re.fullmatch("[0-9]{1,3}", points):
         usual = next(entry for entry in _entries(_TOWERS[counted]) if entry.kind == "rule").values["points"]
@@ -41,7 +51,16 @@ def markings_of(element: Element) -> dict[str, str]:
 
 def rules_for(markings: Collection[str]) -> list[Entry]:
     """The rules, tokens and roles that go with these markings. One such as the inn is whole in itself."""
-    return [entry for marking in markings for entry in _entries(marking)]
+    whole = [
+        name
+        for name in WHOLE
+        if any(entry.id in markings and entry.id != "volcano" for entry in built_in(name).of("marking"))
+    ]
+    entries = [
+        replace(entry, borrowed=True) for name in whole for entry in built_in(name).entries if entry.kind != "tile"
+    ]
+    own = {entry.id for name in whole for entry in built_in(name).of("marking")}
+    return entries + [entry for marking in markings if marking not in own for entry in _entries(marking)]
 
 
 def _entries(marking: str) -> Iterator[Entry]:
@@ -67,6 +86,8 @@ def lacking(deck: str) -> str:
     source = built_in(name) if name in BUILT_IN else Source(name)
     markings = [entry.id for entry in source.of("marking")]
     parts = [*source.of("figure"), *source.of("token")]
-    if names := [entry.values.get("name", entry.id) for entry in parts if entry.id not in markings]:
+    if name not in WHOLE and (
+        names := [entry.values.get("name", entry.id) for entry in parts if entry.id not in markings]
+    ):
         return f"no tile file brings the {' or the '.join(names)}: the built-in set {name!r} does."
     return ""

@@ -77,7 +77,9 @@ def read_face(tile: Element) -> Face:
     solid = [_segment(element, []) for element in drawn]
     fields = [_segment(element, drawn) for element in tile.findall("field")]
     loose = [marking for element in tile.findall("monastery") for marking in _marked(element) or ["monastery"]]
-    loose += [marking for element in tile.findall("watchtower") for marking in _marked(element)]
+    loose += [
+        marking for element in tile if element.tag not in (*TERRAINS, "monastery") for marking in _marked(element)
+    ]
     gardens = ("garden",) * len(tile.findall("garden"))
     if fields:  # the file does not say which field a garden is in
         largest = max(range(len(fields)), key=lambda index: len(fields[index].halves))

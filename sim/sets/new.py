@@ -77,7 +77,12 @@ def _read(name: str, folder: Path) -> tuple[Source, list[Tile], str]:
 
 
 def _copy(original: Source, words: dict[str, str], has_tiles: bool) -> str:
-    top = {"players": original.players, "start": original.start, "tile_sheet": words["sheet"] if has_tiles else ""}
+    top: dict[str, object] = {
+        "players": original.players,
+        "start": original.start,
+        "tile_sheet": words["sheet"] if has_tiles else "",
+    }
+    top["hand"] = original.hand * (original.hand > 1)
     lines = [f"version = {FORMAT_VERSION}", f"name = {words['name']}"]
     lines += [f"{key} = {toml_value(value)}" for key, value in top.items() if value]
     entries = [entry for entry in (original.team, *original.entries) if entry and entry.kind != "tile"]

@@ -50,7 +50,8 @@ def playable_roles(rules: RuleSet) -> list[str]:
         *(
             role.id
             for role in rules.roles
-            if (any(figure.count for figure in rules.figures_for(role)) or not has_own_figure(rules, role.id))
+            if role.counts
+            and (any(figure.count for figure in rules.figures_for(role)) or not has_own_figure(rules, role.id))
             and (not role.stands_on or markings & rules.printed_as(role.stands_on))
         ),
     ]

@@ -18,14 +18,15 @@ from analysis.studies.tiles.contents import (
     shuffled_tiles,
 )
 from analysis.subject import Subject
-from sim.model import MODIFIERS, Figure, Marking, Named, Role, Rule, RuleSet, Tile, Token
+from sim.model import MODIFIERS, Marking, Named, Role, Rule, RuleSet, Tile, Token
 from sim.model_rules import WHO
 from sim.sets import BUILT_IN
+from sim.sets.errand_checks import rules_before
 from sim.sets.library import OFFICIAL
 from sim.sets.tile_checks import markings_on
 
 Kind = Literal["figure", "role", "rule", "marking", "tile", "set", "base"]  # like is compared with like
-KEYED = ("role", "figure", "marking", "rule", "token")
+KEYED = ("role", "figure", "marking", "rule", "token", "piece", "bag")
 PAY = ("points", "end_points", "rate", "end_rate", "field_factor", "never_finished", *MODIFIERS)  # of a marking
 
 
@@ -38,11 +39,7 @@ class Element:
     set: str
     parts: tuple[Subject, ...]
     changed: bool = False  # rule keys have made it another thing than its set prints
-
-    @property
-    def optional(self) -> tuple[Subject, ...]:
-        """The parts that a player could do without."""
-        return tuple(part for part in self.parts if part.kind in ("role", "figure"))
+    optional: tuple[Subject, ...] = ()  # the parts that a player could do without
 
 
 @dataclass(frozen=True)
@@ -84,13 +81,18 @@ def elements_of(rules: RuleSet, also: Collection[str] = ()) -> Elements:
     names = [*tiled, *(element.set for element in added)]  # a marking may be borrowed from a set that is not in play
     bases = "base", base_set(rules)
     sets = (
-        Element(Subject.of("set", name), "set", name, tuple(e.subject for e in added if e.set == name), name in changed)
+        _whole(Element(Subject.of("set", name), "set", name, (), name in changed), [e for e in added if e.set == name])
         for name in dict.fromkeys(names)
         if name not in bases and (name in rules.sets or name not in BUILT_IN or name in tiled)
     )
     own, asked = {tile.id for tile in added_tiles(rules)}, set(also)
     tiles = (_alone("tile", "tile", t) for t in shuffled_tiles(rules) if t.id in own or f"tile:{t.id}" in asked)
     return Elements(tuple(single), tuple(_families(rules, added)), tuple(sets), tuple(tiles))
+
+
+def _whole(element: Element, members: Sequence[Element]) -> Element:
+    optional = tuple(part for member in members for part in member.optional)
+    return replace(element, parts=tuple(member.subject for member in members), optional=optional)
 
 
 def part_of(rules: RuleSet, subject: Subject) -> Named:
@@ -113,8 +115,12 @@ def books_points(rules: RuleSet, part: Subject) -> bool:
 
 
 def unbooked(rules: RuleSet, element: Element) -> tuple[Subject, ...]:
-    """The parts that show only when they are switched off for all."""
-    return tuple(part for part in element.parts if part.kind in ("marking", "rule") and not books_points(rules, part))
+    """The parts that show only when they are switched off for all, and those that would pay nothing without them."""
+    found = {part: part_of(rules, part) for part in element.parts if part.kind in ("marking", "rule")}
+    off = [part for part in found if not books_points(rules, part) and part not in element.optional]
+    traits = {trait for part in off if isinstance(rule := found[part], Rule) for trait in _links(rules, rule)}
+    linked = [part for part, rule in found.items() if isinstance(rule, Rule) and traits & {*_links(rules, rule)}]
+    return tuple(part for part in found if part in off or (part in linked and part not in element.optional))
 
 
 def switched_off(rules: RuleSet, parts: Iterable[Subject]) -> RuleSet:
@@ -148,19 +154,27 @@ def _markings_for(rules: RuleSet, part: Named) -> Sequence[str]:
 
 def _alone(kind: Kind, sort: str, part: Named) -> Element:
     subject = Subject.of(sort, part.id)
-    return Element(subject, kind, part.set, (subject,))
+    is_optional = kind == "figure" or (isinstance(part, Rule) and part.may)
+    return Element(subject, kind, part.set, (subject,), optional=(subject,) * is_optional)
 
 
 def _role(rules: RuleSet, role: str) -> Element:
     subject = Subject.of("role", role)
     kind: Kind = "base" if role in base_rules().role_ids else "figure" if has_own_figure(rules, role) else "role"
-    return Element(subject, kind, definition(rules, role).set, (subject,))
+    return Element(subject, kind, definition(rules, role).set, (subject,), optional=(subject,))
 
 
 def _others(rules: RuleSet) -> Iterator[Element]:
-    """A figure that only takes its own roles is judged as those, and a rule as the figure or token that it serves."""
-    figures = [figure for figure in rules.figures if _goes_on_features(figure)]
+    """A figure that only takes its own roles is judged as those, and a rule as the figure or token that it serves.
+
+    A held tile is judged as a figure is, by what a player loses without it.
+    """
+    figures = [figure for figure in rules.figures if rules.is_put_on_features(figure) and figure.id != "meeple"]
     yield from (_alone("figure", "figure", figure) for figure in figures)
+    yield from (_alone("figure", "tile", tile) for tile in rules.tiles if tile.held and not tile.copies)
+    served = {figure.id for figure in figures} | {
+        name for r in rules.rules if r.collect and r.gain for name in r.pieces
+    }
     dealt = {name for tile in rules.tiles if in_deck(rules, tile) for name in markings_on(tile)}
     dealt |= {marking.counts_as for marking in rules.markings if marking.id in dealt}
     printed = {marking.id: marking for marking in base_rules().markings}
@@ -169,13 +183,10 @@ def _others(rules: RuleSet) -> Iterator[Element]:
         if marking.id in dealt and marking.differs_in(*PAY) and not unchanged:
             yield _alone("marking", "marking", marking)
     for rule in (rule for rule in rules.rules if rule.enabled):
-        if rule.pays or ((rule.home or rule.turn) and {figure.id for figure in figures}.isdisjoint(rule.at)):
+        named = {*(name for name in rule.at if all(name != m.id for m in rules.markings)), *rule.put, *rule.pieces}
+        if rule.pays or ((rule.act or rule.turn or rule.score) and not rule.rule and served.isdisjoint(named)):
             yield _alone("rule", "rule", rule)
     yield from (_alone("rule", "token", token) for token in rules.tokens if token.enabled and token.pays)
-
-
-def _goes_on_features(figure: Figure) -> bool:
-    return figure.id != "meeple" and figure.count > 0 and bool(figure.meeple or figure.terrains)
 
 
 def _families(rules: RuleSet, elements: Sequence[Element]) -> Iterator[Element]:
@@ -189,9 +200,8 @@ def _families(rules: RuleSet, elements: Sequence[Element]) -> Iterator[Element]:
         groups = [g for g in groups if not g[0] & traits] + [(set().union(traits, *(g[0] for g in joined)), places)]
     for members in ([elements[place] for place in places] for _, places in groups):
         if len(members) > 1:
-            parts = tuple(member.subject for member in members)
-            name = "+".join(part.id for part in parts)
-            yield replace(members[0], subject=Subject.of("family", name), parts=parts)
+            name = "+".join(member.subject.id for member in members)
+            yield _whole(replace(members[0], subject=Subject.of("family", name)), members)
 
 
 def _traits(rules: RuleSet, part: Named) -> list[Hashable]:
@@ -201,5 +211,17 @@ def _traits(rules: RuleSet, part: Named) -> list[Hashable]:
         scoring = tuple((getattr(count, "when", ""), count.where, count.what) for count in part.counts)
         return [("place", figure, frozenset(part.stands_on)), ("scoring", bool(part.stands_on), scoring)]
     if isinstance(part, Rule):
-        return [("rule", part.when, part.who * (part.who in WHO), part.where, part.pays, bool(part.home), part.turn)]
+        effects = part.pays, part.act, part.moved, part.turn
+        return [("rule", part.when, part.who * (part.who in WHO), part.where, *effects), *_links(rules, part)]
     return ["token"] * isinstance(part, Token)
+
+
+def _links(rules: RuleSet, rule: Rule) -> list[Hashable]:
+    """What makes several rules one mechanism: a chain, a piece that they handle or need, or captives."""
+    chain = [*rules_before(rule, rules), rule, *(other for other in rules.rules if rule in rules_before(other, rules))]
+    needed = (name for each in (*rule.only_if, *rule.aim_conditions) if each.least for name in each.pieces)
+    markings = {marking.id for marking in rules.markings}
+    named = {*rule.moved, *rule.pieces, *needed, *(set(rule.at) - markings)}
+    links: list[Hashable] = [("piece", piece.id) for piece in rules.pieces if piece.id in named]
+    links += [("chain", each.id) for each in chain if chain[1:]]
+    return links + ["captives"] * any(each.capture or each.free for each in chain)

@@ -13,7 +13,7 @@ from analysis.studies.seating import sides
 from analysis.studies.tiles import usage
 from analysis.studies.tiles.contents import base_sources, in_deck
 from analysis.studies.tiles.draws import WHOLE_GAME, DrawValues, draw_values, mean_copy
-from analysis.studies.tiles.elements import Element, books_points, tiles_of
+from analysis.studies.tiles.elements import Element, books_points, tiles_of, unbooked
 from analysis.studies.tiles.plan import FREE, Sizes, Table, barring
 from analysis.subject import Subject
 
@@ -99,7 +99,9 @@ class Measured:
 
     def _scoring(self, element: Element) -> Iterator[Reading]:
         """The points booked to it, and those that the game loses where the rest of it is switched off."""
-        booked = [self.free.mean(f"earned {p}") for p in element.parts if books_points(self.table.setup.rules, p)]
+        rules = self.table.setup.rules
+        own = [part for part in element.parts if books_points(rules, part) and part not in unbooked(rules, element)]
+        booked = [self.free.mean(f"earned {part}") for part in own]
         points = list(booked)
         if part := self.table.switching_off(element):
             gained, changed = self._against(self.arm(part))
@@ -109,7 +111,7 @@ class Measured:
                 yield max(used, key=lambda each: each.value, default=changed).named("", HAPPENS, "share")
         if not points:
             return
-        if element.kind == "rule" and len(points) == len(booked):
+        if element.kind == "rule" and len(points) == len(booked) and not element.optional:
             paid = total(booked) * self._shortened
             yield (paid * math.copysign(1, paid.value)).named("", STAKE, "points", limits=COUNT)
         yield (total(points) / self.free.mean("score")).named("", "share_of_score", "share difference")

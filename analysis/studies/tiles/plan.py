@@ -53,9 +53,8 @@ class Table:
     def _barred(self, element: Element) -> Match:
         """The first strategy against itself, with one side restricted, in every seat in turn."""
         free, seats = self.setup.players[0], self.setup.seats
-        bars = {
-            f"barred_{kind}s": tuple(p.id for p in element.optional if p.kind == kind) for kind in ("role", "figure")
-        }
+        kinds = ("role", "figure", "rule", "tile")
+        bars = {f"barred_{kind}s": tuple(p.id for p in element.optional if p.kind == kind) for kind in kinds}
         bound = free.model_copy(update={"name": f"{free.name}, {barring(element)}", **bars})
         players = tuple(free if seat % sides(self.setup.rules, seats) else bound for seat in range(seats))
         return Match(rules=self.setup.rules, players=players, details=("roles",))

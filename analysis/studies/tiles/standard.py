@@ -15,6 +15,7 @@ from analysis.verdicts import TOO_STRONG, TOO_SWINGY, TOO_WEAK, Likeness, Questi
 # The lines lie so many times beyond the furthest precedent. A weak element is only ignored, so it is given more room.
 ABOVE, BELOW = 1.5, 2.0
 FEWEST_ALIKE = 3  # with fewer precedents of its kind, an element is held against all that were added
+PUT = ("figure", "role")  # but these two only against each other: a tower that is needed says nothing of a miller
 ABOUT = 1.25  # figures within this factor are about the same
 APART = ("base", "set", "tile")  # kinds that are held against none but their own
 EVER = 0.01  # of games: what comes up less often does not come up
@@ -77,13 +78,18 @@ class Standard:
         others, aim = self._others(element, measure), self.aim(element)
         alike, kin = ([each for each in pool if each.kind == element.kind] for pool in (others, self._others(element)))
         own_kind = element.kind in APART or (TESTS[measure].by_kind and alike and len(kin) >= FEWEST_ALIKE)
-        return [*(alike if own_kind else _added(others)), *([aim] if aim and measure in aim.figures else [])]
+        wider = [
+            each for each in _added(others) if each.kind in PUT or not (element.kind in PUT and TESTS[measure].by_kind)
+        ]
+        return [*(alike if own_kind else wider), *([aim] if aim and measure in aim.figures else [])]
 
     def _floor(self, element: Element, measure: str, seats: int) -> float:
-        """The least that was thought worth printing, of any kind. A whole set has none, since its parts say that."""
+        """The least that was thought worth printing. A whole set has none, since its parts say that."""
         if measure == HAPPENS or element.kind == "set":
             return EVER if measure == HAPPENS else -math.inf
-        figures = (each.figures[WORTH][seats] for each in _added(self._others(element, WORTH)))
+        is_offer = element.kind == "rule" and measure == WORTH
+        others = (each for each in _added(self._others(element, WORTH)) if is_offer or each.kind in PUT)
+        figures = (each.figures[WORTH][seats] for each in others)
         return min((value - reach for value, reach in figures), default=-math.inf) / BELOW
 
     def likeness(self, element: Element, figures: Mapping[int, Reading]) -> Likeness | None:

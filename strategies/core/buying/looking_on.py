@@ -8,6 +8,7 @@ from sim.core.layout import CHOOSING, DRAW_MORE, NONE, PLACING, SWAP, Rules
 from sim.core.moves import ANSWER, BUY, DECLINE, action_of, rule_of, verb_of, with_subject
 from sim.core.state import Game, copy_game
 from sim.core.steps import change_table, place
+from sim.core.undo import remember, take_back
 from strategies.core.buying.buyer import Buyer
 from strategies.core.choosing.placements import Chooser, rank_placements
 from strategies.core.choosing.playing_out import begin_judging
@@ -105,10 +106,11 @@ def add_offers(
     table, bare, learned, buyer.choice = buyer.spare, rule_chooser.bare, rule_chooser.judge.learned, rule_chooser.best
     is_settled = bare.size == buyer.choice.size == 1 and buyer.choice.moves[0] == bare.moves[0]
     buyer.choice.tie = 0.0
-    for rank in range(0 if is_settled else bare.count):
+    if not is_settled:
         copy_game(table, game, rules)
-        table.is_watched = False
         table.limits[game.now.seat].barred_rules |= rules.open_errands & ~rules.offers
+    for rank in range(0 if is_settled else bare.count):
+        remember(rule_chooser.laid, table, rules, bare.moves[rank])
         place(table, rules, bare.moves[rank])
         if go_on(table, rules) and table.now.phase == CHOOSING and table.now.may_decline:
             _judge_table(rule_chooser, chooser, table, rules, foresight)
@@ -117,4 +119,5 @@ def add_offers(
                 withdraw(buyer.choice, bare.moves[rank])
                 gain = rule_chooser.best.values[0] - rule_chooser.declining
                 propose(buyer.choice, bare.moves[rank], bare.values[rank] + gain)
+        take_back(rule_chooser.laid, table, rules)
     rule_chooser.best, rule_chooser.judge.learned = buyer.choice, learned

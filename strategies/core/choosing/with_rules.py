@@ -23,8 +23,9 @@ from sim.core.moves import (
     subject_of,
     with_figure,
 )
+from sim.core.rule_layout import PUT_FIGURE, WHOLE_MAP
 from sim.core.state import MAX_CELLS, Game
-from sim.core.undo import remember
+from sim.core.undo import Undo, remember
 from strategies.core.choosing.making import made_gain
 from strategies.core.choosing.placements import Chooser, put_on_trial, queue_placements
 from strategies.core.choosing.playing_out import Judge, gain_of
@@ -73,6 +74,7 @@ class RuleChooser(Record):
     spots: Annotated[Row[SpotBonus], SPOTS]
     visits: Annotated[Row[Visit], MAX_CELLS]
     answers: Moves
+    laid: Undo  # a placement after which offers are weighed
 
 
 @inline
@@ -180,6 +182,18 @@ def _weigh_placement(
 
 
 @kernel
+def _has_local_offer(game: Game, rules: Rules) -> bool:
+    """Whether what a rule could offer in place of the turn's figure turns on where the tile goes."""
+    found = False
+    for index in bits(rules.offers):
+        rule = rules.rules[index]
+        may_come = rule.at_markings == 0 or rule.at_markings & rules.kinds[game.now.tile].marks != 0
+        has_figure = rule.act.what != PUT_FIGURE or rule.act.kinds & game.seats[game.now.seat].figures != 0
+        found |= may_come and has_figure and rule.act.aim != NONE and rules.terms[rule.act.aim].where != WHOLE_MAP
+    return found
+
+
+@kernel
 def rank_with_rules(
     rule_chooser: RuleChooser, chooser: Chooser, game: Game, rules: Rules, size: int, foresight: bool
 ) -> float:
@@ -197,10 +211,7 @@ def rank_with_rules(
     of_tiles.most[0] = of_figures.most[0] = 0.0
     start_ranking(best, size, habit.slip)
     clear(rule_chooser.spots)
-    is_special = False
-    for index in bits(rules.offers):
-        is_special |= rules.rules[index].at_markings & rules.kinds[game.now.tile].marks != 0
-    start_ranking(rule_chooser.bare, min(int(habit.trials), EACH_SORT - 1) if is_special else 1, 0.0)
+    start_ranking(rule_chooser.bare, min(int(habit.trials), EACH_SORT - 1) if _has_local_offer(game, rules) else 1, 0.0)
     trials, rule_chooser.rankings = int(habit.trials) + size - 1, rule_chooser.rankings + 1
     for _ in range(picker.candidates.count):
         promise, best.tie, slot, rot = pick(picker)

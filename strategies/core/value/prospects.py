@@ -5,14 +5,15 @@ from typing import Annotated
 from sim.core.board import cell_at, step_x, step_y, tile_at
 from sim.core.counting import add_up, all_hold, finds_figure
 from sim.core.effects import is_spent, seats_called
-from sim.core.jit import F64, I64, Flag, Record, Row, bits, inline, kernel, popcount
+from sim.core.jit import F64, I64, Flag, Record, Row, bits, inline, kernel, lowest, popcount
 from sim.core.laying import things_on
 from sim.core.layout import MAX_TERMS, NONE, Rules
 from sim.core.places import figure_count, nth_figure
-from sim.core.regions import gather, is_building, turned
+from sim.core.regions import fields_of, gather, is_building, turned
 from sim.core.rule_layout import (
     CELLS,
     DONE,
+    EACH_FED,
     EACH_FIGURE,
     EACH_MARKING,
     EACH_PIECE,
@@ -32,6 +33,7 @@ from sim.core.rule_layout import (
 )
 from sim.core.rule_state import Call, Place
 from sim.core.state import MAX_CELLS, Game
+from sim.core.worth import count_bordering
 from strategies.core.learned import IN_CELLS, IN_FEATURE, LATER, ON_LINES, ON_MAP, SENDS, Amounts, Function, add
 from strategies.core.value.standings import Stance
 from strategies.core.value.tokens import USUAL_SIZE, Tokens, effects_worth
@@ -117,6 +119,13 @@ def _room(
 
 
 @kernel
+def _cities_to_come(game: Game, rules: Rules, place: Place) -> int:
+    fields, game.stamp = fields_of(game, rules, place), game.stamp + 1
+    root = game.root[game.tiles[place.tile].first + lowest(fields)] if fields else 0
+    return count_bordering(game, root, rules.terrains[rules.field].counts, False)
+
+
+@kernel
 def add_count(
     prospects: Prospects,
     amounts: Amounts,
@@ -139,6 +148,7 @@ def add_count(
         if term.points and room and prospects.foresight:
             each = deck_density(prospects, game, rules, index) / term.for_every if is_on_tiles(term) else 0.0
             each = each if is_on_tiles(term) else things / max(1, seen)
+            each = each + _cities_to_come(game, rules, place) if term.what == EACH_FED else each
             more = term.points * min(room * each, max(0.0, 1.0 * (term.up_to - things)))
             hoped += more
             for kind in bits(kinds & (2 << LATER) - 1):
