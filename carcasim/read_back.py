@@ -71,7 +71,8 @@ def _part(rules: RuleSet, kind: str, part: Named) -> str:
 def _words(rules: RuleSet, kind: str, part: Named) -> str:
     if isinstance(part, Tile):
         face = (face_words(rules, part, key) for key in ("sides", "segments", "markings"))
-        return f"{'; '.join(filter(None, [counted(part.copies, 'copy'), *face]))}. {words.describe_tile(rules, part.id)}".strip()
+        shown = "; ".join(filter(None, [counted(part.copies, "copy"), *face]))
+        return f"{shown}. {words.describe_tile(rules, part.id)}".strip()
     said = _DESCRIBED[kind](rules, part.id)
     if isinstance(part, Task):
         return " ".join([said, *task_terms(rules, part.id), f"It brings {counted(part.points, 'task point')}."])

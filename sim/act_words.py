@@ -49,7 +49,8 @@ def _moving(rules: RuleSet, rule: Rule) -> str:
     pieces = rules.pieces_put(rule)
     thing = listed([with_article(name_of(p)) if p.many else f"the {name_of(p)}" for p in pieces], "or")
     if rule.remove:
-        return f"take {thing} off, from {place_words(rules, rule.aim).replace('on the map', 'the map')}"
+        place = "" if rule.aim.where == "map" else f", if it is {place_words(rules, rule.aim)}"
+        return f"take {thing} off the map{place}"
     if rule.walk:
         steps = "as many steps as were rolled" if rule.steps == ROLL else counted(int(rule.steps), "step")
         return f"walk {thing} {steps}, each {_target(rules, rule, pieces).replace('on', 'to', 1)}"
@@ -71,10 +72,9 @@ def _target(rules: RuleSet, rule: Rule, pieces: tuple[Piece, ...]) -> str:
     shown += f" without {with_article(any_of(rules, aim.without))}" * bool(aim.without)
     ground = to.on or tuple(name for piece in pieces for name in piece.terrains)
     if pieces and not ground:
-        return "on that tile" + shown if aim.where == "tile" else f"on a tile{shown} {place}"
-    states = ["unfinished"] * (not to.finished and ground != ("field",)) + ["unoccupied"] * (
-        not (pieces or to.occupied)
-    )
+        return "on that tile" + shown if aim.where == "tile" else f"on a tile{shown} {_among(place)}"
+    needs_free = not to.occupied and any(not figure.is_helper for figure in rules.figures_put(rule))
+    states = ["unfinished"] * (not to.finished and ground != ("field",)) + ["unoccupied"] * needs_free
     roles = [role for role in rules.roles if role.id in ground and role.stands_on]
     names = any_of(
         rules, [*(name for name in ground if all(name != r.id for r in roles)), *(r.stands_on[0] for r in roles)]
@@ -88,10 +88,15 @@ def _target(rules: RuleSet, rule: Rule, pieces: tuple[Piece, ...]) -> str:
     return f"on {with_article(noun)}{(shown and not roles and f' of a tile{shown}') or ''} {place}{corner}"
 
 
+def _among(place: str) -> str:
+    return place.replace("on the ", "among the ", 1) if " tiles " in place else place
+
+
 def act_notes(rules: RuleSet, rule: Rule) -> Iterator[str]:
     if rule.walk and rule.steps != 1:
         yield from ["the players choose a step each, in turn"] * rule.in_turn
-        yield f"it {'may enter a tile again' if rule.revisit else 'enters no tile twice'}, and stops if it has no step left"
+        again = "may enter a tile again" if rule.revisit else "enters no tile twice"
+        yield f"it {again}, and stops in a dead end"
     yield from ["their own figure just goes home"] * (
         rule.capture and rule.home is not None and rule.home.whose != "others"
     )

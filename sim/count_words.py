@@ -110,6 +110,8 @@ def things_words(rules: RuleSet, things: Things, number: int | None = None, road
     place = "" if things.what == "tokens" else place
     head = noun if number is None and things.for_every == 1 else counted((number or 1) * things.for_every, noun)
     head = counted(0, noun) if number == 0 else head
+    if len(things.pieces) > 1 and head.endswith(plural(noun)):
+        head = f"{head.split()[0]} {listed([plural(name) for name in names_of(rules.pieces, things.pieces)], 'or')}"
     most = f", counting at most {things.up_to}" * bool(things.up_to and number is None)
     return " ".join(filter(None, [head, _qualities(rules, things), place])) + most
 

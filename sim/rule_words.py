@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sim.act_words import act_notes, act_words, dice_words, piece_notes, price_words, rolled
 from sim.count_words import any_of, condition_words, figure_words, pay_words, piece_words, plural_words, things_words
 from sim.english import counted, find, listed, name_of, names_of, prose, with_article
-from sim.model import Figure, Marking, Piece, Rule, RuleSet
+from sim.model import Figure, Marking, Piece, Rule, RuleSet, Token
 from sim.model_parts import ALL
 
 _MOMENTS = {
@@ -25,9 +25,8 @@ def describe_rule(rules: RuleSet, rule_id: str) -> str:
     sentences = [f"{_event(rules, rule)}{conditions and f', if {conditions}'}, {_who(rules, rule)} {effects}"]
     sentences += act_notes(rules, rule)
     if rule.late:
-        sentences.append(
-            f"it {'comes' if rule.act else 'is counted'} after {'the figure is put' if rule.when in ('laid', 'extended') else 'the scoring'}"
-        )
+        after = "the figure is put" if rule.when in ("laid", "extended") else "the scoring"
+        sentences.append(f"it {'comes' if rule.act else 'is counted'} after {after}")
     if rule.when == "scored" and rule.who in ("mover", "others", "next"):
         sentences.append("it does not hold in the final scoring, where nobody moves")
     sentences += ["it holds after each tile of a turn, an extra one too"] * rule.each_part
@@ -41,9 +40,9 @@ def describe_rule(rules: RuleSet, rule_id: str) -> str:
 def _event(rules: RuleSet, rule: Rule) -> str:
     markings = {marking.id for marking in rules.markings}
     if rule.rule:
-        earlier = listed(names_of(rules.rules, rule.rule), "or")
+        earlier = listed([f"“{name}”" for name in names_of(rules.rules, rule.rule)], "or")
         number = f", if the number was {rolled(rule)}" * bool(rule.if_roll and not rule.rolls)
-        return f"each time the rule “{earlier}” {'has acted' if rule.when == 'after' else 'comes to nothing'}{number}"
+        return f"each time the rule {earlier} {'has acted' if rule.when == 'after' else 'comes to nothing'}{number}"
     pieces = [
         piece.id for piece in rules.pieces if piece.id in rule.at and piece.id not in markings and not piece.is_beside
     ]
@@ -120,7 +119,8 @@ def _effects(rules: RuleSet, rule: Rule) -> Iterator[str]:
         yield f"{'then ' * rule.may}scores {pay_words(rules, rule.terms)}"
     if rule.gain:
         tokens = counted(abs(rule.amount), f"{names_of(rules.tokens, [rule.gain])[0]} token")
-        yield f"{'gains' if rule.amount >= 0 else 'loses'} {tokens}{things and f' per {things}'}"
+        each = " for each" if rule.collect else things and f" per {things}"
+        yield f"{'then ' * rule.may}{'gains' if rule.amount >= 0 else 'loses'} {tokens}{each}"
     if rule.record:
         counts = " and ".join(plural_words(rules, term) for term in rule.terms if term.what)
         passes = f"if there are more {counts} than ever before" if counts else "if nobody has had it"
@@ -132,6 +132,14 @@ def _effects(rules: RuleSet, rule: Rule) -> Iterator[str]:
         yield _TURNS[rule.turn] + if_any
 
 
+def _scale_words(token: Token) -> str:
+    steps = list(enumerate(token.scale, 1))
+    if not token.each:
+        return f"they pay {listed([f'{points} for {held}' for held, points in steps], 'and')} or more"
+    rises = [f"{points} for a player with {held} or more" for held, points in steps[1:] if points != steps[held - 2][1]]
+    return f"each pays {listed([*map(str, token.scale[:1]), *rises], 'or')}"
+
+
 def describe_token(rules: RuleSet, token_id: str) -> str:
     """What it pays. How it is got is for the rules to say."""
     token = find("token", rules.tokens, token_id)
@@ -139,26 +147,13 @@ def describe_token(rules: RuleSet, token_id: str) -> str:
     holder = "whoever has it" if is_title else "whoever has the most, alone or in a tie,"
     pays = [f"{holder} scores {token.most}"] * (token.most is not None)
     pays += [f"each pays {token.points}"] * (token.points is not None)
-    changes = [
-        (held, points)
-        for held, points in enumerate(token.scale, 1)
-        if token.scale[held - 2 : held - 1] != (points,) or held == 1
-    ]
-    steps = listed(
-        [
-            f"{points} {'from' if token.each else 'for'} {held}"
-            for held, points in (changes if token.each else enumerate(token.scale, 1))
-        ],
-        "and",
-    )
-    pays += [f"{'each pays' if token.each else 'they pay'} {steps} {'held' if token.each else 'or more'}"] * bool(
-        token.scale
-    )
+    pays += [_scale_words(token)] * bool(token.scale)
     sentences = [f"at the end {listed(pays, 'and')}"] if pays else []
     sentences += [describe_rule(rules, rule.id).rstrip(".") for rule in rules.rules if rule.who == token.id]
     sentences += [f"each player starts with {token.start}"] * bool(token.start)
-    starts = [f"{number} with {players}" for players, number in enumerate(token.starts, 2)]
-    sentences += [f"each player starts with {listed(starts, 'and')} players"] * bool(starts)
+    if token.starts:
+        numbers, tables = listed([*map(str, token.starts)], "or"), f"2 to {len(token.starts) + 1}"
+        sentences.append(f"at {tables} players each starts with {numbers}")
     sentences += [f"the game has {token.supply}"] * bool(token.supply)
     return prose((sentences or ["it pays nothing itself"]) + ["it is switched off"] * (not token.enabled))
 

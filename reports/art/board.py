@@ -58,11 +58,12 @@ class Easel:
             x, y = self.artist.spot(on.tile, on.rot, figure.segment, figure.marking)
             if figure.spot in CORNERS:
                 x, y = ((98, 2), (98, 98), (2, 98), (2, 2))[CORNERS.index(figure.spot)]
+            called = self._helpers.get(figure.figure) or self._roles.get(figure.role, figure.role)
             self._standing[figure, on] = {
                 "art": self.keep(_figure(self.artist, figure.figure, figure.seat, figure.lying)),
                 "x": round(figure.x * TILE + x),
                 "y": round(figure.y * TILE + y),
-                "name": f"player {figure.seat + 1}'s {self._helpers.get(figure.figure) or self._roles.get(figure.role, figure.role)}",
+                "name": f"player {figure.seat + 1}'s {called}",
             }
         return self._standing[figure, on]
 

@@ -127,14 +127,11 @@ def _answer(position: Position, step: int, names: Sequence[str]) -> Deed:
         words = f"use “{name_of(rule)}”{kind and f' with {_a(kind)}'}{price}"
         return Deed(words, words, about=about)
     cell, spot = (parts["x"], parts["y"]), moves.spot_of(step)
-    laid, figure = (
-        sights.board(position)[cell],
-        _standing(position, moves.subject_of(step)) if "owner" in parts else None,
-    )
-    who = (
-        figure
-        and f"{'the' if figure.seat == position.now.decider else possessive(names[figure.seat])} {_described(position, figure)}"
-    )
+    laid = sights.board(position)[cell]
+    figure, who = _standing(position, moves.subject_of(step)) if "owner" in parts else None, ""
+    if figure:
+        whose = "the" if figure.seat == position.now.decider else possessive(names[figure.seat])
+        who = f"{whose} {_described(position, figure)}"
     if rule.home:
         is_captured = rule.capture and parts["owner"] != position.now.decider
         verb, home = ("capture", "") if is_captured else ("send", " home")

@@ -21,7 +21,7 @@ from sim.core.figures import count_strengths, dismiss_helpers, may_add_second
 from sim.core.jit import apart, clear, inline, kernel, local, lowest, popcount, seldom, wrap
 from sim.core.layout import ADDING, CHOOSING, NONE, ROLLING, Rules
 from sim.core.moves import DECLINE, ROLE_SPOT, SEGMENT_SPOT, cell_of, figure_of, rot_of, rule_of, spot_of, subject_of
-from sim.core.pieces import find_captive, find_pile, put_piece, remove_piece
+from sim.core.pieces import find_captive, find_piece, find_pile, put_piece, remove_piece
 from sim.core.places import named_figure
 from sim.core.roles import put_post, recall
 from sim.core.rule_layout import COLLECT, EXCHANGE, NO_ACT, PUT_FIGURE, PUT_PIECE, RANSOM, SEND
@@ -168,17 +168,21 @@ def take_spot(game: Game, rules: Rules, seat: int, tile: int, move: int) -> Stan
     return game.figures[game.count.figures - 1]
 
 
+@inline
+def _segment_named(game: Game, move: int) -> int:
+    return game.tiles[subject_of(move)].first + spot_of(move) - SEGMENT_SPOT if spot_of(move) else 0
+
+
 @kernel
 def _move_piece(game: Game, rules: Rules, call: Call, move: int, tile: int) -> None:
-    kind, spot = figure_of(move), spot_of(move)
+    kind = figure_of(move)
     trail = game.ledger.trails[kind]
     if rules.rules[call.rule].act.walks:
-        start = game.piles[find_pile(game, kind, NONE)].tile
+        start = game.piles[find_piece(game, kind)].tile
         if call.done == 0:
             clear(trail)
         trail.words[start >> 6] |= wrap(1 << (start & 63))
-    segment = game.tiles[tile].first + spot - SEGMENT_SPOT if spot else 0
-    put_piece(game, rules, kind, tile, segment, rule_source(rules, call.rule))
+    put_piece(game, rules, kind, tile, _segment_named(game, move), rule_source(rules, call.rule))
     if cell_of(move) == FIGURE:
         named_figure(game, subject_of(move)).beside |= 1 << kind
 
@@ -205,7 +209,8 @@ def _act(game: Game, rules: Rules, call: Call, move: int) -> None:
         if what == EXCHANGE:
             _set_free(game, find_captive(game, subject, seat, NONE))
     elif what != NO_ACT:
-        remove_piece(game, rules, find_pile(game, kind, subject))
+        pile = find_pile(game, kind, subject, _segment_named(game, move))
+        remove_piece(game, rules, find_piece(game, kind) if rules.pieces[kind].is_single else pile)
     if what == COLLECT:
         take_effect(game, rules, call.rule, seat, target, 1, rules.terms[rule.act.aim].points)
     game.ledger.flow.acts += what not in (NO_ACT, SEND)

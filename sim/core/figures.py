@@ -5,6 +5,7 @@ from sim.core.counting import add_up
 from sim.core.jit import bits, inline, kernel, local, seldom
 from sim.core.layout import NONE, UNCOUNTED_FOLLOWER, Rules
 from sim.core.moves import ROLE_SPOT, SEGMENT_SPOT
+from sim.core.pieces import pieces_on
 from sim.core.places import kind_of, seats_on, set_place_of_figure
 from sim.core.preview import Surroundings, ends_after, group_of, look_around
 from sim.core.rule_state import Place
@@ -80,6 +81,8 @@ def second_spots(game: Game, rules: Rules, figure: int) -> int:
     seat, tile, first = game.now.seat, game.count.tiles - 1, game.ledger.flow.first_figure - 1
     seconds = rules.seconds_after_recall if game.ledger.flow.has_recalled else rules.seconds
     if first in (NONE, figure) or (game.seats[seat].figures & seconds) >> figure & 1 == 0:
+        return 0
+    if pieces_on(game, rules.repelling_pieces, tile):
         return 0
     spots = 0
     for segment in bits(_segments_for(game, rules, game.tiles[tile].kind, figure)):

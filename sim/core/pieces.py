@@ -35,10 +35,19 @@ def is_in_region(game: Game, pile: Pile) -> bool:
 
 
 @kernel
-def find_pile(game: Game, kind: int, tile: int) -> int:
-    """The first of a kind on a tile, or with NONE anywhere; NONE if there is none."""
+def find_piece(game: Game, kind: int) -> int:
+    """The pile of one of which the game has no other; NONE if it is off the map."""
     for index in range(game.count.piles):
-        if game.piles[index].kind == kind and tile in (NONE, game.piles[index].tile):
+        if game.piles[index].kind == kind:
+            return index
+    return NONE
+
+
+@kernel
+def find_pile(game: Game, kind: int, tile: int, segment: int) -> int:
+    for index in range(game.count.piles):
+        pile = game.piles[index]
+        if pile.kind == kind and pile.tile == tile and pile.segment == segment:
             return index
     return NONE
 
@@ -58,14 +67,12 @@ def remove_piece(game: Game, rules: Rules, index: int) -> None:
 @kernel
 def put_piece(game: Game, rules: Rules, kind: int, tile: int, segment: int, source: int) -> None:
     """One of which the game has no other leaves its old place."""
-    old = find_pile(game, kind, NONE) if rules.pieces[kind].is_single else NONE
+    old = find_piece(game, kind) if rules.pieces[kind].is_single else NONE
     if old != NONE:
         remove_piece(game, rules, old)
-    for index in range(game.count.piles):
-        pile = game.piles[index]
-        if pile.kind == kind and pile.tile == tile and pile.segment == segment:
-            pile.count = bounded(game, pile.count + 1, MAX_PILE, PILES, source)
-            return
+    if (index := find_pile(game, kind, tile, segment)) != NONE:
+        game.piles[index].count = bounded(game, game.piles[index].count + 1, MAX_PILE, PILES, source)
+        return
     game.count.piles = bounded(game, game.count.piles + 1, MAX_PILES, PILES, source)
     pile = game.piles[game.count.piles - 1]
     pile.kind, pile.tile, pile.segment, pile.count = kind, tile, segment, 1

@@ -19,7 +19,7 @@ from sim.core.moves import (
     with_figure,
     with_target,
 )
-from sim.core.pieces import find_captive, find_pile, pieces_on
+from sim.core.pieces import find_captive, find_piece, pieces_on
 from sim.core.places import (
     figure_count,
     is_surrounded,
@@ -96,7 +96,7 @@ def _add_segment(game: Game, rules: Rules, act: Act, move: int, segment: int) ->
 def _add_places_for_piece(game: Game, rules: Rules, call: Call, piece: int) -> None:
     """A piece that is on the map must leave its place."""
     act, kind, place = rules.rules[call.rule].act, rules.pieces[piece], local(Place)
-    term, old = rules.terms[act.aim], find_pile(game, piece, NONE) if kind.is_single else NONE
+    term, old = rules.terms[act.aim], find_piece(game, piece) if kind.is_single else NONE
     if act.walks and old == NONE:
         return
     pile, trail = game.piles[max(old, 0)], game.ledger.trails[piece]
@@ -162,7 +162,12 @@ def _add_piles(game: Game, rules: Rules, call: Call) -> None:
     gather(game, rules, term, call.place, OPEN | DONE)
     for index in range(game.count.piles):
         pile = game.piles[index]
-        if finds_pile(game, rules, term, pile):
+        if not finds_pile(game, rules, term, pile):
+            continue
+        if pile.segment and not rules.pieces[pile.kind].is_single:
+            spot = SEGMENT_SPOT + pile.segment - game.tiles[pile.tile].first
+            _add(game, rules, with_figure(by_rule(call.rule, SPOT, pile.kind, pile.tile), spot, 0))
+        else:
             _add(game, rules, by_rule(call.rule, TILE, pile.kind, pile.tile))
 
 
@@ -215,7 +220,7 @@ def add_targets(game: Game, rules: Rules, call: Call, is_further: bool) -> None:
         _add_captives(game, rules, call)
     else:
         _add_figures(game, rules, call)
-    may_repeat, kept = is_further or act.what in (REMOVE, COLLECT, RANSOM, EXCHANGE), first
+    may_repeat, kept = is_further or act.what in (RANSOM, EXCHANGE), first
     for index in range(first, game.option_count):
         move = game.options[index]
         holds = not (may_repeat and _is_listed(game, move, kept))

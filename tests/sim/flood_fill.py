@@ -69,7 +69,11 @@ class Map:
         ways = [(side, self.sides, (side + 2) % 4) for side in self.sides(node)]
         for side, places_of, facing in ways + [(h // 2, self.halves, FACING_HALF[h]) for h in self.halves(node)]:
             there = beside(node[0], side)
-            yield next(n for n in self.nodes_on(there) if facing in places_of(n)) if there in self.laid else None
+            if there in self.laid:
+                alike = (n for n in self.nodes_on(there) if self.segment(n).terrain == self.segment(node).terrain)
+                yield from (other for other in alike if facing in places_of(other))
+            else:
+                yield None
 
     def feature(self, node):
         if node not in self._features:

@@ -1,4 +1,4 @@
-"""Writes random expansions in the words for rules, counts, tokens, figures and limits."""
+"""Writes random expansions in the words for rules, counts, tokens, figures, pieces, dice and limits."""
 
 import re
 from contextlib import contextmanager, suppress
@@ -17,6 +17,7 @@ REGIONS = ["lines", "row", "column", "quadrant", "map", "feature", "feature", "f
 WHENS = ["laid", "extended", "figure-placed", "finished", "finished", "scored", "turn-start", "turn-end", "end"]
 WHOS = ["mover", "mover", "holders", "owner", "most", "everyone", "others", "next", "title"]
 FIGURES = ["meeple", "aide", "captain", "ghost", "knight", "robber", "farmer", "monk", "warden", "all"]
+PIECES = ["wolf", "troll", "sprite", "stone", "brick"]
 TILES = {
     "flag": ["E with a flag", "N with a flag", "G with 2 flags", "D with a flag and a tower"],
     "well": ["U with a well", "V with a well and a chapel", "J with a well"],
@@ -155,7 +156,93 @@ class Inventor(Random):
         return rule | self.choice(effects)
 
 
-def write_rules(folder, seed, *, tame=True, others=("base",)):
+class Tinker(Inventor):
+    """Adds pieces, acts, dice, chains, held tiles and other majorities."""
+
+    def things(self):
+        fed = {"where": "field", "what": "fed"}
+        pieces = self.scope() | {"pieces": self.some(PIECES)}
+        near = {"where": "map", "what": "tiles", "reach": self.choice([1, 2, "stone"])} | self.sometimes(
+            0.5, exactly=True
+        )
+        return self.choice([super().things()] * 3 + [pieces, pieces, fed, near])
+
+    def target(self):
+        to = self.sometimes(0.6, where=self.choice(["tile", "3x3", "5x5", "lines", "map", "feature", "roads"]))
+        to |= self.sometimes(0.15, having=self.some([*MARKINGS, "road"])) | self.sometimes(0.15, reach=2)
+        return to | self.sometimes(0.3, only_if=self.things() | self.choice([{}, {"at_most": 1}, {"at_most": 0}]))
+
+    def act(self):
+        to, figure = self.target(), self.some(["follower", "meeple", "captain", "aide", "shed"], 1)
+        place = self.sometimes(0.4, on=self.some(["road", "city", "field", "monk", "warden"]))
+        place |= self.sometimes(0.3, occupied=True) | self.sometimes(0.15, corner=True, on=["field", "city"])
+        walk = {"steps": self.choice([1, 3]), "to": self.choice([{}, to])} | self.sometimes(0.5, in_turn=True)
+        walk |= self.sometimes(0.3, revisit=True) | self.sometimes(0.3, steps="roll", roll=[0, 1, 2])
+        home = {"whose": "anyone", "where": self.choice(["tile", "lines", "3x3"]), "how_many": self.choice([1, "all"])}
+        return self.choice(
+            [
+                {"put": self.some(PIECES), "to": to},
+                {"put": self.some(PIECES, 1), "to": to | self.sometimes(0.5, finished=True)},
+                {"put": figure, "to": to | place},
+                {"put": figure, "roll": "d3", "to": {"where": "lines", "reach": "roll", "occupied": True}},
+                {"walk": self.some(["wolf", "troll"]), **walk},
+                {"remove": self.some(PIECES), "to": to},
+                {"home": home | self.sometimes(0.2, figures=["sprite"])} | self.sometimes(0.6, capture=True),
+                {"free": self.choice(["ransom", "exchange"])},
+                {"score": True} | self.sometimes(0.5, score_rate=2),
+                {"roll": "d6", "points": 1} | self.sometimes(0.5, if_roll=[1, 2, 3]),
+                {"draw": "sack", "gain": "coin"} | self.sometimes(0.2, refill="sack"),
+                {"where": "feature", "pieces": self.some(["stone", "brick"]), "collect": True, "points": 2},
+            ]
+        )
+
+    def errand(self, earlier):
+        """It fires at one place, so the order of places cannot matter."""
+        rule = {"when": "laid"} | self.sometimes(0.6, at=self.some(["tower", "well", "flag", "shield", "herd"], 1))
+        rule = self.choice([rule] * 3 + [{"when": "drawn", "limit": 4}, {"when": "turn-end", "limit": 4}])
+        rule |= self.sometimes(0.25, who=self.choice(["everyone", "next", "others"]))
+        if earlier and self.random() < 0.4:
+            rule = {"when": self.choice(["after", "after", "otherwise"]), "rule": self.choice(earlier), "limit": 6}
+            rule |= self.sometimes(0.3, who=self.choice(["next", "holders", "mover"]))
+        price = self.sometimes(0.3, price=1, **self.sometimes(0.5, price_token="gem"))
+        may = self.sometimes(
+            0.5, may=True, **price, **self.sometimes(0.5 * (rule["when"] == "laid"), instead_of_figure=True)
+        )
+        return rule | may | self.act()
+
+    def rule(self):
+        rule = super().rule() | self.sometimes(0.4, at=self.some(PIECES, 1)) | self.sometimes(0.1, of="all")
+        return rule if self.tame else rule | self.sometimes(0.3, **self.act())
+
+    def add_to(self, file):
+        troll = {"on": ["road", "city"]} | self.modifiers() | self.sometimes(0.3, bans_finishing=True)
+        file["piece"] = {
+            "wolf": self.sometimes(0.5, no_figure=True),
+            "troll": troll,
+            "sprite": {"on": "follower"},
+            "stone": {"many": True},
+            "brick": {"many": True, "on": ["city", "road"], "add_rate": 1}
+            | self.sometimes(0.5 * (not self.tame), leaves=True),
+        }
+        file["bag"] = {"sack": {"holds": [0, 1, 1, 3]}}
+        file["figure"]["shed"] = {"strength": 0} | self.sometimes(0.5, occupies=True) | self.sometimes(0.5, stays=True)
+        file["marking"]["well"] |= self.sometimes(0.2, bans_finishing=True)
+        file["token"]["gem"] = {"start": [3, 2], "scale": [1, 2], "each": True}
+        ways = [{}, {"holders": "sole"}, {"holders": "all"}, {"tie_break": {"where": "3x3", "markings": MARKINGS}}]
+        file["terrain"] = {name: self.choice(ways) for name in ("road", "city", "field")}
+        file["tile"]["tower-0"] |= self.sometimes(0.5, after="flag")
+        file["tile"]["spare"] = {"like": "E", "held": 1} | self.sometimes(0.5, in_hole=True)
+        file |= self.sometimes(0.3, hand=2)
+        file["rule"] |= {
+            f"rule-9{n}": {"when": "laid", "at": self.choice([*ON]), "put": p, "to": {"where": "3x3"}}
+            for n, p in enumerate(PIECES)
+        }
+        file["rule"]["rule-99"] = {"when": "laid", "may": True, "put": "shed", "to": {"where": "tile"}}
+        names = [f"rule-{number}" for number in range(100, 116)]
+        file["rule"] |= {name: self.errand(names[:index]) for index, name in enumerate(names)}
+
+
+def write_rules(folder, seed, *, tame=True, pieces=False, others=("base",)):
     """Write `ruled.toml` from parts that load, and return the sets to play it with."""
     dice, sets = Inventor(seed), [*others, "ruled.toml"]
     dice.tame = tame
@@ -182,7 +269,11 @@ def write_rules(folder, seed, *, tame=True, others=("base",)):
     file["role"]["warden"] = next(
         role for role in iter(dice.role, None) if _loads(folder, sets, file | {"role": {"warden": role}})
     )
-    file["rule"] |= {f"rule-{number}": dice.rule() for number in range(14 if tame else 40)}
+    if pieces:
+        dice = Tinker(seed)
+        dice.tame = tame
+        dice.add_to(file)
+    file["rule"] |= {f"rule-{number}": dice.rule() for number in range(14 if tame else 22 if pieces else 40)}
     while faulty := _faulty_rules(folder, sets, file):
         file["rule"] = {name: rule for name, rule in file["rule"].items() if name not in faulty}
     return sets

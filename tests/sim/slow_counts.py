@@ -1,5 +1,7 @@
 """The counts of docs/expansions.md, worked out from a flood-filled map: the slow twin of `regions` and `counting`."""
 
+import math
+from collections import Counter
 from dataclasses import dataclass
 
 from flood_fill import STEPS, Feature, Map, square
@@ -17,7 +19,7 @@ QUADRANTS = {"ne": (1, -1), "se": (1, 1), "sw": (-1, 1), "nw": (-1, -1)}
 
 
 @dataclass(eq=False)
-class Piece:
+class Standing:
     seat: int
     kind: object  # a model.Figure
     cell: tuple
@@ -25,6 +27,16 @@ class Piece:
     role: object = None  # a model.Role
     building: str = ""
     stage: int = 0
+    beside: frozenset = frozenset()  # the ids of pieces
+    due: bool = False  # a rule has it scored in this turn
+    added: int = 0  # to the rate then
+
+
+@dataclass(frozen=True)
+class Piece:
+    kind: object  # a model.Piece
+    cell: tuple
+    node: tuple | None = None
 
 
 @dataclass(frozen=True)
@@ -35,8 +47,8 @@ class Place:
     role: object = None
 
 
-def place_of(piece):
-    return Place(piece.cell, (piece.node,) if piece.node else (), piece.building, piece.role)
+def place_of(figure):
+    return Place(figure.cell, (figure.node,) if figure.node else (), figure.building, figure.role)
 
 
 def turned(offset, rot):
@@ -46,15 +58,17 @@ def turned(offset, rot):
 
 
 class Table:
-    """The map with its figures and tokens."""
+    """The map with its figures, pieces and tokens."""
 
     def __init__(self, rules, players):
         self.rules, self.seats = rules, range(players)
         self.tiles, self.markings = ({part.id: part for part in parts} for parts in (rules.tiles, rules.markings))
         self.terrains = {terrain.id: terrain for terrain in rules.terrains}
-        self.map, self.pieces = Map({(0, 0): (self.tiles[rules.start], 0)}), []
-        self.marks_by_tile = {}
-        self.tokens = [{token.id: token.start * token.enabled for token in rules.tokens} for _ in self.seats]
+        self.map, self.standing = Map({(0, 0): (self.tiles[rules.start], 0)}), []
+        self.marks_by_tile, self.pieces, self.roll = {}, [], 0
+        self.kinds_of_piece = {piece.id: piece for piece in rules.pieces}
+        starts = {t.id: [t.start, *t.starts][:players][-1] * t.enabled for t in rules.tokens}
+        self.tokens = [dict(starts) for _ in self.seats]
 
     def also(self, names):
         """Each marking, and the one that it counts as."""
@@ -94,10 +108,13 @@ class Table:
         return square(cell, 1) <= self.map.laid.keys()
 
     def on(self, feature):
-        return [piece for piece in self.pieces if piece.node in feature.nodes]
+        return [figure for figure in self.standing if figure.node in feature.nodes]
 
     def followers(self, feature):
-        return [piece for piece in self.on(feature) if piece.kind.strength or piece.kind.counted_strength]
+        return [figure for figure in self.on(feature) if figure.kind.strength or figure.kind.counted_strength]
+
+    def pieces_on(self, feature):
+        return [piece for piece in self.pieces if piece.node in feature.nodes]
 
     def cells_of(self, where, cell):
         if isinstance(where, str):
@@ -159,7 +176,14 @@ class Table:
             near = {node for cell in cells for node in (*self.map.nodes_on(cell), (cell, None))}
             own = {(place.cell, None)} if count.where == "feature" else near
         cells = {cell for cell, _ in near if self.in_quadrant(count, place.cell, cell)}
+        cells = {cell for cell in cells if self.in_reach(count, place.cell, cell)}
         return cells, {n for n in near if n[0] in cells}, {n for n in own if n[0] in cells}
+
+    def in_reach(self, count, centre, cell):
+        height = sum(piece.kind.id == count.reach and piece.cell == centre for piece in self.pieces)
+        reach = count.reach if isinstance(count.reach, int) else self.roll if count.reach == "roll" else height
+        away = max(abs(cell[axis] - centre[axis]) for axis in (0, 1))
+        return not count.reach or away == reach or (away < reach and not count.exactly)
 
     def in_quadrant(self, count, centre, cell):
         if not count.quadrant and count.where != "quadrant":
@@ -175,37 +199,62 @@ class Table:
         groups = [{n for n in count.required if (n in self.terrains) == is_terrain} for is_terrain in (True, False)]
         return all(group & shown for group in groups if group) and not shown & {*count.without}
 
-    def is_named(self, piece, names, subjects=()):
+    def is_named(self, figure, names, subjects=()):
+        beside, names = {*names} & self.kinds_of_piece.keys(), {*names} - self.kinds_of_piece.keys()
+        if beside and not beside & figure.beside:
+            return False
         kinds = {name for name in names if name == "all" or any(name == kind.id for kind in self.rules.figures)}
-        role = piece.role.id if piece.role else self.terrains[self.map.segment(piece.node).terrain].role
-        usual = bool(piece.kind.strength or piece.kind.counted_strength or (piece.role and role in (*names, *subjects)))
-        return (bool(kinds & {"all", piece.kind.id}) if kinds else usual) and role in ({*names} - kinds or {role})
+        role = figure.role.id if figure.role else self.terrains[self.map.segment(figure.node).terrain].role
+        usual = bool(
+            figure.kind.strength or figure.kind.counted_strength or (figure.role and role in (*names, *subjects))
+        )
+        return (bool(kinds & {"all", figure.kind.id}) if kinds else usual) and role in ({*names} - kinds or {role})
 
-    def field_under(self, piece):
+    def field_under(self, figure):
         """For a figure in a role, the node of the field that it stands in, if there is one."""
-        fields = self.nodes_of(place_of(piece), "field")
-        return {node for node in fields if not piece.building or piece.building in self.map.segment(node).markings}
+        fields = self.nodes_of(place_of(figure), "field")
+        return {node for node in fields if not figure.building or figure.building in self.map.segment(node).markings}
 
-    def is_within(self, piece, count, near, own):
-        if piece.node:
-            return piece.node in own
+    def is_within(self, figure, count, near, own):
+        if figure.node:
+            return figure.node in own
         if count.where in ("roads", "network"):
-            return bool(own & {*self.nodes_of(place_of(piece), "road")} or near & self.field_under(piece))
-        return bool(own & {(piece.cell, None), *self.field_under(piece)})
+            return bool(own & {*self.nodes_of(place_of(figure), "road")} or near & self.field_under(figure))
+        return bool(own & {(figure.cell, None), *self.field_under(figure)})
 
-    def pieces_found(self, count, place, seat, finished=None):
+    def figures_found(self, count, place, seat, finished=None):
         _, near, own = self.region(count, place, finished)
-        for piece in self.pieces:
-            feature = piece.node and self.map.feature(piece.node)
+        for figure in self.standing:
+            feature = figure.node and self.map.feature(figure.node)
             shown = (
-                {feature.terrain, *self.carried(feature)} if feature else set(self.also(filter(None, [piece.building])))
+                {feature.terrain, *self.carried(feature)}
+                if feature
+                else set(self.also(filter(None, [figure.building])))
             )
-            shown |= {"field"} if piece.role and self.field_under(piece) else set()
-            waits = feature.terrain != "field" if feature else piece.stage < len(piece.role.stages)
-            there = self.is_within(piece, count, near, own) and (self.is_surrounded(piece.cell) or not count.surrounded)
-            named = self.is_named(piece, count.figures) and is_whose(count, {piece.seat}, seat)
+            shown |= {"field"} if figure.role and self.field_under(figure) else set()
+            waits = feature.terrain != "field" if feature else figure.stage < len(figure.role.stages)
+            there = self.is_within(figure, count, near, own) and (
+                self.is_surrounded(figure.cell) or not count.surrounded
+            )
+            named = self.is_named(figure, count.figures) and is_whose(count, {figure.seat}, seat)
             if there and named and self.passes(count, shown) and (waits or not count.waiting):
-                yield piece
+                yield figure
+
+    def has_tile(self, count, cell):
+        return self.passes(count, self.shown(cell)) and (self.is_surrounded(cell) or not count.surrounded)
+
+    def pieces_found(self, count, place, finished=None):
+        cells, _, own = self.region(count, place, finished)
+        there = [piece for piece in self.pieces if (piece.node in own if piece.node else piece.cell in cells)]
+        return [piece for piece in there if piece.kind.id in count.pieces and self.has_tile(count, piece.cell)]
+
+    def once_or_each(self, feature):
+        copies = Counter(self.markings[name] for name in self.carried(feature))
+        return [marking for marking in copies for _ in range(copies[marking] if marking.per == "copy" else 1)]
+
+    def cities_fed(self, field):
+        cities = [city for city in self.map.cities_on(field) if self.is_finished(city)]
+        return sum(math.prod(marking.field_factor for marking in self.once_or_each(city)) for city in cities)
 
     def features_found(self, count, near, own, seat):
         nodes = set()
@@ -231,17 +280,17 @@ class Table:
         if count.what == "tokens":
             found = sum(self.tokens[other][count.token] for other in self.seats if is_whose(count, {other}, seat))
         elif count.what == "figures":
-            found = len(list(self.pieces_found(count, place, seat, finished)))
+            found = len(list(self.figures_found(count, place, seat, finished)))
+        elif count.what == "pieces":
+            found = len(self.pieces_found(count, place, finished))
+        elif count.what == "fed":
+            found = sum(self.cities_fed(self.map.feature(node)) for node in sorted(self.nodes_of(place, "field"))[:1])
         else:
             cells, near, own = self.region(count, place, finished)
             if count.what not in ("tiles", "markings"):
                 found = len(list(self.features_found(count, near, own, seat)))
             else:
-                cells = [
-                    c
-                    for c in cells
-                    if self.passes(count, self.shown(c)) and (self.is_surrounded(c) or not count.surrounded)
-                ]
+                cells = [cell for cell in cells if self.has_tile(count, cell)]
                 items = [name for cell in cells for name, node in self.items(cell) if (node or (cell, None)) in near]
                 counted = [name for name in items if {*self.also([name])} & {*count.markings}]
                 found = len(cells if count.what == "tiles" else counted)

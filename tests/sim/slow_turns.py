@@ -5,43 +5,88 @@ from collections import Counter, deque, namedtuple
 from fractions import Fraction
 
 from flood_fill import beside, square, terrain_on
-from slow_counts import Piece, Place, place_of
-from slow_events import Events
+from slow_counts import Place, place_of
+from slow_errands import Errands
 
-Decision = namedtuple("Decision", "kind seat offered move")
+Decision = namedtuple("Decision", "kind seat offered move scores")
 
 
-class Follower(Events):
+class Follower(Errands):
     def __init__(self, rules, record, decisions):
-        super().__init__(rules, record["players"])
-        self.record, self.decisions, self.ended = record, deque(decisions), False
-        self.kinds = {kind.id: kind for kind in rules.figures}
+        super().__init__(rules, record["players"], decisions, [e["roll"] for e in record["turns"] if "roll" in e])
+        self.record, self.ended = record, False
+        self.entries = deque(entry for entry in record["turns"] if "tile" in entry)
+        drawn = (name for entry in self.entries for name in entry.get("drawn", [entry["tile"]]))
+        self.deck = deque(self.tiles[name] for name in drawn if not self.tiles[name].held)
+        self.hands = [[] for _ in self.seats]
+        self.held = [Counter({tile.id: tile.held for tile in rules.tiles if tile.held}) for _ in self.seats]
 
     def follow(self):
-        starting = True
-        for number, entry in enumerate(self.record["turns"], 1):
-            assert entry["player"] == self.mover, number
-            if starting and not self.in_extra:
-                self.fired, self.ended = set(), False
-                self.fire(["turn-start"], self.everywhere)
-                self.send_home(used_figure=False)
-            tile, starting = self.tiles[entry["tile"]], "discard" not in entry
-            if number % 6 == 0 or not starting:
-                assert len({cell for cell, _ in self.places(tile)}) == entry.get("cells", 0), number
-            if starting:
-                self.take_turn(tile)
-                assert entry["scores"] == self.scores, number
-                if number < len(self.record["turns"]):
-                    self.pass_turn()
+        self.turn()
+        while self.deck or any(self.hands):
+            self.pass_turn()
+            if self.deck or self.hands[self.mover]:
+                self.turn()
+        for _ in self.seats:
+            self.mover, self.in_extra, self.owed = self.after(self.mover), False, set()
+            if self.held_on_offer():
+                self.turn()
         self.finish()
 
-    def decided(self, kind, seat):
-        decision = self.decisions.popleft()
-        assert decision[:2] == (kind, seat)
-        return decision
+    def held_on_offer(self):
+        is_river = self.deck and self.deck[0].pile == "river"
+        return {name for name in +self.held[self.mover] if not is_river and self.places(self.tiles[name])}
+
+    def draw(self):
+        hand = self.hands[self.mover]
+        while self.deck and len(hand) < (1 if self.deck[0].pile == "river" else self.rules.hand):
+            hand.append(self.deck.popleft())
+            shown = set().union(*map(self.marks, self.map.laid))
+            may_come = [tile for tile in (hand[-1], *self.deck) if not tile.after or shown & {*tile.after}]
+            assert may_come[:1] in ([], hand[-1:])
+        tile = hand[0]
+        if len({tile.id for tile in hand}) > 1 or (hand[1:] and self.decisions[0].kind == "keep"):
+            _, _, offered, move, _ = self.decided(["keep"], self.mover)
+            assert {each.keep for each in offered} == {tile.id for tile in hand}
+            tile = self.tiles[move.keep]
+        hand.remove(tile)
+        return tile
+
+    def turn(self):
+        move, self.has_laid = None, False
+        if held := self.held_on_offer():
+            _, _, offered, move, _ = self.decided(["draw"], self.mover)
+            assert {each.held for each in offered if each.held} == held
+            self.held[self.mover][move.held] -= 1
+        if not self.in_extra:
+            self.fired, self.ended = set(), False
+            self.fire(["turn-start"], self.everywhere)
+            self.run_errands()
+        if move and move.decline:
+            return
+        while (move and move.held) or self.deck or self.hands[self.mover]:
+            tile, entry = self.tiles[move.held] if move and move.held else self.draw(), self.entries.popleft()
+            assert (entry["player"], entry["tile"]) == (self.mover, tile.id)
+            if "discard" in entry:
+                assert not self.places(tile)
+                continue
+            self.fire(["drawn"], self.everywhere)
+            self.run_errands()
+            if len(self.entries) % 6 == 0:
+                assert len({cell for cell, _ in self.places(tile)}) == entry["cells"]
+            self.take_turn(tile)
+            return
+
+    def fits(self, tile, cell, rot):
+        needs = self.map.frontier.get(cell, {})
+        pairs = [(terrain_on(tile, rot, side), terrain) for side, terrain in needs.items()]
+        alike = all(
+            one == other or "all" in (self.terrains[one].matches, self.terrains[other].matches) for one, other in pairs
+        )
+        return bool(needs) and alike and (len(needs) == 4 or not tile.in_hole)
 
     def places(self, tile):
-        found = [(cell, rot) for cell in self.map.frontier for rot in range(4) if self.map.fits(tile, cell, rot)]
+        found = [(cell, rot) for cell in self.map.frontier for rot in range(4) if self.fits(tile, cell, rot)]
         return [(cell, rot) for cell, rot in found if self.keeps_to_limits(tile, cell, rot)]
 
     def keeps_to_limits(self, tile, cell, rot):
@@ -50,9 +95,29 @@ class Follower(Events):
             (tile.pile != "river" or self.has_room(tile, cell, rot))
             and self.is_spaced(cell)
             and not self.joins_foes(before, cell)
+            and not self.finishes_banned(before, cell)
         )
         self.map = before
         return kept
+
+    def finishes_banned(self, before, cell):
+        if not any(part.bans_finishing for part in (*self.rules.markings, *self.rules.pieces)):
+            return False
+        for feature in self.finished_by(before, cell):
+            parts = [*(self.markings[m] for m in self.carried(feature)), *(p.kind for p in self.pieces_on(feature))]
+            if any(part.bans_finishing for part in parts):
+                return True
+        return False
+
+    def finished_by(self, before, cell):
+        near = [
+            node
+            for side in range(4)
+            if beside(cell, side) in before.laid
+            for node in before.nodes_on(beside(cell, side))
+        ]
+        nodes = [*self.map.nodes_on(cell), *(node for node in near if not before.feature(node).finished)]
+        return set(filter(self.is_finished, map(self.map.feature, nodes)))
 
     def has_room(self, tile, cell, rot):
         ends = [side for side in range(4) if terrain_on(tile, rot, side) == "river"]
@@ -106,161 +171,60 @@ class Follower(Events):
                 return True
         return False
 
-    def at_home(self, kind):
-        return kind.count - sum(piece.seat == self.mover and piece.kind is kind for piece in self.pieces)
-
-    def building_for(self, role, cell):
-        printed = [name for name in self.markings if any(name == m for m, _ in self.items(cell))]
-        return next((name for place in role.stands_on for name in printed if place in self.also([name])), "")
-
-    def options(self, cell, kinds):
-        """Each node or role of the new tile with each kind of figure that may take it."""
-        if any(self.markings[name].no_figure for name in self.marks(cell)):
-            return set()
-        found, kinds = set(), [kind for kind in kinds if self.at_home(kind)]
-        for node in self.map.nodes_on(cell):
-            feature = self.map.feature(node)
-            seats = {piece.seat for piece in self.followers(feature)}
-            for kind in kinds:
-                suits = (
-                    feature.terrain in kind.terrains if kind.terrains else kind.meeple and feature.terrain != "river"
-                )
-                if kind.strength or kind.counted_strength:
-                    welcome = self.mover in seats if kind.beside_own else kind.may_join or not seats
-                else:
-                    welcome = not self.is_finished(feature) and (self.mover in seats or not kind.beside_own)
-                found |= {(node, kind.id)} if suits and welcome else set()
-        for role in self.rules.roles:
-            building, for_meeples = self.building_for(role, cell), self.kinds[role.figure].meeple
-            taken = any(
-                p.role and p.cell == cell and (p.role == role or p.building == building != "") for p in self.pieces
-            )
-            if not taken and (building if role.stands_on else "field" in self.shown(cell)):
-                suits = [
-                    k
-                    for k in kinds
-                    if role.id in k.roles
-                    or k.id in role.other_figures
-                    or (k.meeple and not k.terrains if for_meeples else k.id == role.figure)
-                ]
-                found |= {(role.id, kind.id) for kind in suits}
-        return found
-
-    def meant(self, move, cell):
-        if ":" in move.spot:
-            return self.map.node_named(cell, move.spot), move.figure or "meeple"
-        role = {"monastery": "abbot" if move.figure == "abbot" else "monk", "garden": "abbot"}.get(move.spot, move.spot)
-        usual = next(each.figure for each in self.rules.roles if each.id == role)
-        return role, move.figure or ("meeple" if self.kinds[usual].meeple else usual)
-
-    def put(self, move, cell):
-        spot, kind = self.meant(move, cell)
-        role = next((role for role in self.rules.roles if role.id == spot), None)
-        piece = Piece(
-            self.mover,
-            self.kinds[kind],
-            cell,
-            None if role else spot,
-            role,
-            self.building_for(role, cell) if role else "",
-        )
-        self.pieces.append(piece)
-        self.fire(["figure-placed"], lambda rule: self.on_figure(rule, piece))
-        return piece
-
     def take_turn(self, tile):
-        _, _, offered, move = self.decided("place", self.mover)
-        cell = move.x, move.y
-        assert self.map.fits(tile, cell, move.rot)
+        _, _, offered, move, _ = self.decided(["place"], self.mover)
+        before, cell = self.map, (move.x, move.y)
+        assert self.fits(tile, cell, move.rot)
         assert self.keeps_to_limits(tile, cell, move.rot)
-        self.map = self.map.plus(cell, tile, move.rot)
+        self.map, self.has_laid = self.map.plus(cell, tile, move.rot), True
+        self.used_figure = bool(move.spot or move.recall_abbot)
         here = [m for m in offered if (m.x, m.y, m.rot) == (move.x, move.y, move.rot)]
         assert {self.meant(m, cell) for m in here if m.spot} == self.options(cell, self.rules.figures)
         recallable = [
-            p for p in self.pieces if p.role and p.seat == self.mover and p.kind.recall and not self.is_complete(p)
+            p for p in self.standing if p.role and p.seat == self.mover and p.kind.recall and not self.is_complete(p)
         ]
         assert sum(m.recall_abbot for m in here) == len(recallable)
         self.fire(["laid", "extended"], lambda rule: [] if rule.late else self.on_laying(rule, cell))
         if move.recall_abbot or move.spot:
-            first = self.recall(*recallable) if move.recall_abbot else self.put(move, cell)
-            kinds = [k for k in self.rules.figures if k.second and (k.after_recall or not move.recall_abbot)]
-            if seconds := self.options(cell, [kind for kind in kinds if kind is not first.kind]):
-                _, _, offered, second = self.decided("second", self.mover)
-                assert {self.meant(m, cell) for m in offered if not m.decline} == seconds
-                if not second.decline:
-                    self.put(second, cell)
+            first = (
+                self.recall(*recallable) if move.recall_abbot else self.put(self.mover, cell, *self.meant(move, cell))
+            )
+            self.add_second(first.kind.id, move.recall_abbot)
         self.fire(["laid", "extended"], lambda rule: self.on_laying(rule, cell) if rule.late else [])
-        self.send_home(used_figure=bool(move.spot or move.recall_abbot))
-        self.score(cell, set(filter(self.is_finished, map(self.map.feature, self.map.nodes_on(cell)))))
+        self.run_errands()
+        self.score(cell, self.finished_by(before, cell))
         self.fire_late()
-        self.send_home(used_figure=True)
+        self.run_errands()
         ends = self.mover not in self.owed and not self.ended
         self.ended |= ends
         self.fire(["turn-end"], lambda rule: self.everywhere(rule) if ends or rule.each_part else [])
-        self.send_home(used_figure=True)
+        self.run_errands()
 
-    def recall(self, piece):
-        def find(rule):
-            subjects = [place_of(piece)] * (piece.role.id in self.named(rule)[2])
-            subjects += [Place(piece.cell, (), piece.building)] * bool(
-                self.named(rule)[1] & {*self.also([piece.building])}
-            )
-            return [call for subject in subjects for call in self.calls(rule, subject)]
+    def on_recall(self, rule, figure):
+        _, markings, roles = self.named(rule)
+        subjects = [place_of(figure)] * (figure.role.id in roles)
+        subjects += [Place(figure.cell, (), figure.building)] * bool(
+            markings & {*self.also(filter(None, [figure.building]))}
+        )
+        self.recalled = figure
+        return [call for subject in subjects for call in self.calls(rule, subject)]
 
-        self.recalled = piece
-        self.fire(["scored"], find, defer_late=True)
-        self.pay_role(piece, piece.role.end, finished=False)
-        self.pieces.remove(piece)
+    def recall(self, figure):
+        self.fire(["scored"], lambda rule: self.on_recall(rule, figure), defer_late=True)
+        self.pay_role(figure, figure.role.end, finished=False)
+        self.standing.remove(figure)
         self.fire_late()
-        return piece
+        return figure
 
-    def send_home(self, used_figure):
-        while self.sendings:
-            first = self.sendings[0]
-            rule, seat = first.rule, first.seat
-            places = [each.place for each in self.sendings if each[:2] == first[:2]]
-            self.sendings = [each for each in self.sendings if each[:2] != first[:2]]
-            if (rule.instead_of_figure and used_figure) or (rule.may and self.is_spent(rule, seat)):
-                continue
-            called = {piece for place in places for piece in self.pieces_found(rule.home.things, place, seat)}
-            left, sent = len(self.pieces) if rule.home.how_many == "all" else rule.home.how_many, 0
-            while left and (called := called & {*self.pieces}):
-                going = self.chosen(seat, called, rule.may) if rule.may or len(called) > left else called
-                if going and rule.may and not sent:
-                    self.take_effect(rule, seat, first.things, first.points)
-                    used_figure |= rule.instead_of_figure
-                self.pieces = [piece for piece in self.pieces if piece not in going]
-                self.pieces = [piece for piece in self.pieces if not self.is_deserted(piece)]
-                left, sent = left - len(going) if going else 0, sent + 1
-
-    def is_deserted(self, piece):
-        if not piece.node or not piece.kind.beside_own or piece in self.followers(self.map.feature(piece.node)):
-            return False
-        return all(other.seat != piece.seat for other in self.followers(self.map.feature(piece.node)))
-
-    def chosen(self, seat, called, may):
-        _, _, offered, move = self.decided("take-home", seat)
-        named = {(piece.node or piece.role.id, piece.kind.id, piece.cell): piece for piece in called}
-        assert {(*self.meant(m, (m.x, m.y)), (m.x, m.y)) for m in offered if not m.decline} == named.keys()
-        assert any(m.decline for m in offered) == may
-        return set() if move.decline else {named[*self.meant(move, (move.x, move.y)), (move.x, move.y)]}
-
-    def once_or_each(self, feature):
-        return [
-            m
-            for name, copies in Counter(self.carried(feature)).items()
-            for m in [self.markings[name]] * (copies if self.markings[name].per == "copy" else 1)
-        ]
-
-    def worth(self, feature, seat):
+    def worth(self, feature, seat, added):
         end, markings = "" if self.is_finished(feature) else "end_", self.once_or_each(feature)
         units, usual = len(feature.cells), getattr(self.terrains[feature.terrain], f"{end}points")
         if feature.terrain == "field":
-            cities = [city for city in self.map.cities_on(feature) if self.is_finished(city)]
-            units = sum(math.prod(m.field_factor for m in self.once_or_each(city)) for city in cities)
+            units = self.cities_fed(feature)
         parts = markings + [p.kind for p in self.on(feature) if p.seat == seat or not p.kind.only_owner]
         rate = max((getattr(m, f"{end}rate") for m in markings if getattr(m, f"{end}rate") is not None), default=usual)
-        rate += sum(getattr(part, f"{end}add_rate") for part in parts)
+        parts += [piece.kind for piece in self.pieces_on(feature)]
+        rate += added + sum(getattr(part, f"{end}add_rate") for part in parts)
         flat, scaled = (sum(getattr(m, f"{end}points") for m in markings if m.follows_rate == f) for f in (False, True))
         return math.ceil(
             (rate * units + flat + scaled * rate // usual) * math.prod(factor(part, end) for part in parts)
@@ -269,41 +233,59 @@ class Follower(Events):
     def score_features(self, features):
         """Strengths are all taken before any figure goes home."""
         for feature, holders in [(feature, self.holders(feature)) for feature in features]:
+            due = [figure for figure in self.on(feature) if figure.due and not self.is_finished(feature)]
             for seat in holders:
-                self.pay(seat, feature.terrain, self.worth(feature, seat))
-            self.pieces = [piece for piece in self.pieces if piece.node not in feature.nodes]
+                self.pay(seat, feature.terrain, self.worth(feature, seat, due[0].added if due else 0))
+            self.standing = [f for f in self.standing if f.node not in feature.nodes or f.kind.stays]
 
-    def pay_role(self, piece, count, finished):
-        things, points = self.add_up((count, *count.plus), place_of(piece), piece.seat) if count else (0, 0)
-        points += things * (piece.kind.add_rate if finished else piece.kind.end_add_rate)
-        self.pay(piece.seat, piece.role.source or piece.role.id, math.ceil(points * factor(piece.kind, not finished)))
+    def pay_role(self, figure, count, finished):
+        if not self.is_paid(figure):
+            return
+        things, points = self.add_up((count, *count.plus), place_of(figure), figure.seat) if count else (0, 0)
+        points += things * (figure.kind.add_rate if finished else figure.kind.end_add_rate)
+        self.pay(
+            figure.seat, figure.role.source or figure.role.id, math.ceil(points * factor(figure.kind, not finished))
+        )
 
     def score(self, cell, finished):
         full = [other for other in square(cell, 1) if other in self.map.laid and self.is_surrounded(other)]
-        posts = [piece for piece in self.pieces if piece.role and self.is_complete(piece)]
-        self.fire(
-            ["finished", "scored"],
-            lambda rule: [c for s in self.subjects(rule, finished, full, posts) for c in self.calls(rule, s)],
-            defer_late=True,
-        )
-        for piece in posts:
-            while self.is_complete(piece):
-                self.pay_role(piece, piece.role.stages[piece.stage], finished=True)
-                piece.stage += 1
+        posts = [figure for figure in self.standing if figure.role and self.is_complete(figure)]
+        due = {self.map.feature(figure.node) for figure in self.standing if figure.due and figure.node} - finished
+        due_posts = [figure for figure in self.standing if figure.due and figure.role and figure not in posts]
+
+        def find(rule):
+            subjects = [
+                *self.subjects(rule, finished, full, posts),
+                *self.subjects(rule, due if rule.when == "scored" else (), [], []),
+            ]
+            calls = [call for subject in subjects for call in self.calls(rule, subject)]
+            return calls + [call for post in due_posts if rule.when == "scored" for call in self.on_recall(rule, post)]
+
+        self.fire(["finished", "scored"], find, defer_late=True)
+        for figure in posts:
+            while self.is_complete(figure):
+                self.pay_role(figure, figure.role.stages[figure.stage], finished=True)
+                figure.stage += 1
         self.score_features(finished)
-        waiting = [piece for piece in posts if piece.stage < len(piece.role.stages)]
+        self.pieces = [p for p in self.pieces if not (p.kind.leaves and self.map.feature(p.node) in finished)]
+        waiting = [figure for figure in posts if figure.stage < len(figure.role.stages) and self.is_paid(figure)]
+        self.standing = [figure for figure in self.standing if figure not in posts or figure in waiting]
+        for figure in due_posts:
+            self.pay_role(figure, figure.role.end, finished=False)
+        self.standing = [figure for figure in self.standing if figure not in due_posts]
+        self.score_features(due)
         assert len(waiting) < 2, "the order in which several are asked is the engine's own"
-        staying = [piece for piece in waiting if self.decided("stay", piece.seat).move.stay]
-        self.pieces = [piece for piece in self.pieces if piece not in posts or piece in staying]
+        staying = [figure for figure in waiting if self.decided(["stay"], figure.seat).move.stay]
+        self.standing = [figure for figure in self.standing if figure not in posts or figure in staying]
 
     def finish(self):
         self.at_end, self.fired = True, set()
         self.fire(["scored"], self.everywhere, defer_late=True)
         self.fire(["end"], self.everywhere, defer_late=True)
-        for piece in (piece for piece in self.pieces if piece.role):
-            self.pay_role(piece, piece.role.end, finished=False)
-        self.score_features({self.map.feature(piece.node) for piece in self.pieces if piece.node})
-        self.pieces = []
+        for figure in (figure for figure in self.standing if figure.role):
+            self.pay_role(figure, figure.role.end, finished=False)
+        self.score_features({self.map.feature(figure.node) for figure in self.standing if figure.node})
+        self.standing = []
         self.fire_late()
         for token in self.rules.tokens:
             held = [tokens[token.id] for tokens in self.tokens]
@@ -312,9 +294,12 @@ class Follower(Events):
                 self.pay(
                     seat,
                     token.id,
-                    (token.points or 0) * held[seat] + steps[-1] + (token.most or 0) * (held[seat] == max(held)),
+                    (token.points or 0) * held[seat]
+                    + steps[-1] * (held[seat] if token.each else 1)
+                    + (token.most or 0) * (held[seat] == max(held)),
                 )
         assert not self.decisions
+        assert not self.rolls
         assert [{k: v for k, v in own.items() if v} for own in self.sources] == [
             {k: v for k, v in own.items() if v} for own in self.record["final_by_feature"]
         ]

@@ -27,6 +27,8 @@ BIG_TABLE = [
     "phantom",
     "besiegers",
 ]
+MOVING = ["princess-and-dragon", "abbey-and-mayor", "tower", "mage-and-witch", "gold-mines", "flying-machines"]
+GADGETS = [str(EXAMPLES / f"{name}.toml") for name in ("bard", "shepherd", "hills", "hand-of-three")]
 SMALL_BASE = {
     f"tile.{name}.copies": 0 for name in ("U", "V", "W", "E", "L", "U-highwaymen", "V-pigsty", "V-highwaymen")
 }
@@ -45,7 +47,8 @@ def played(game, seed):
     dice, decisions = Random(seed), []
     while not game.over:
         view = game.view()
-        decisions.append(Decision(view.decision, view.seat, view.legal_moves(), choose(view.legal_moves(), dice)))
+        offered = view.legal_moves()
+        decisions.append(Decision(view.decision, view.seat, offered, choose(offered, dice), game.scores))
         game.play(decisions[-1].move)
     return decisions
 
@@ -70,10 +73,25 @@ def test_the_slow_referee_agrees_on_the_sets_and_examples(sets, seed):
     refereed(["base", *sets], seed, rules=SMALL_BASE)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "sets", [*([name, "phantom"] for name in MOVING), MOVING, GADGETS], ids=[*MOVING, "all", "examples"]
+)
+@pytest.mark.parametrize("seed", range(2))
+def test_the_slow_referee_agrees_on_pieces_dice_and_held_tiles(sets, seed):
+    refereed(["base", *sets], seed, rules=SMALL_BASE)
+
+
 @pytest.mark.parametrize("seed", seeds(1, 19))
 def test_the_slow_referee_agrees_on_generated_rules(tmp_path, seed):
     with within_limits():
         refereed(["base", str(tmp_path / write_rules(tmp_path, seed)[-1])], seed, rules=SMALL_BASE)
+
+
+@pytest.mark.parametrize("seed", seeds(1, 12))
+def test_the_slow_referee_agrees_on_generated_pieces_and_dice(tmp_path, seed):
+    with within_limits():
+        refereed(["base", str(tmp_path / write_rules(tmp_path, seed, pieces=True)[-1])], seed, rules=SMALL_BASE)
 
 
 @pytest.mark.parametrize("seed", seeds(1, 4))
