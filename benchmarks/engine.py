@@ -15,6 +15,7 @@ import time
 from functools import cache
 
 from measuring import judge
+from tables import MOVING
 
 from sim.sets import BUILT_IN, load_rules
 from strategies import batch, roster
@@ -23,7 +24,7 @@ from strategies.lineup import Match
 ROUNDS, KEPT_SPEED, MOST_FOR_ONE, MOST_FOR_ALL = 15, 0.9, 2.5, 6.0
 AGAINST = (("random", False, 4000), ("random", True, 1000), ("expert", False, 200), ("expert", True, 60))
 GAMES_OF_A_SET = 2000
-SETS = [name for name in BUILT_IN if name not in ("base", "team")]
+SETS = [name for name in BUILT_IN if name not in ("base", *MOVING)]
 
 
 @cache

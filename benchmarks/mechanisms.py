@@ -1,7 +1,8 @@
 """The floors on expert with the sets that have rules: python benchmarks/mechanisms.py [LINE ...]
 
-`all` is every such set together with Millers and Beekeepers, at 2 or 4 seats. With CARCASIM_FAN set to a folder, the
-set files in it are timed too. Each figure has its 95% interval over deals. The seed is new unless it is given.
+`all` is every such set without pieces or dice, together with Millers and Beekeepers, at 2 or 4 seats. With CARCASIM_FAN
+set to a folder, the set files in it are timed too. Each figure has its 95% interval over deals. The seed is new unless
+it is given.
 """
 
 import os
@@ -16,7 +17,7 @@ import numpy as np
 import polars as pl
 from audit import lab_for
 from strength import FEWEST_DEALS, Bench, Figure, at_least, by_deal, expert, main, tell
-from tables import RULED, Table
+from tables import MOVING, RULED, Table
 
 from analysis.audit.calibration import PASSING, TOLERANCES, Calibration
 from analysis.audit.evidence import BAN
@@ -26,23 +27,25 @@ from sim.model import RuleSet
 from strategies import batch, roster
 from strategies.lineup import Match
 
-TABLES = {name: Table(("base", name), 2) for name in RULED}
+TABLES = {name: Table(("base", name), 2) for name in (*RULED, *MOVING)}
 TABLES |= {f"all-{seats}": Table(("base", *RULED, "millers-beekeepers"), seats) for seats in (2, 4)}
 GAMES, GAMES_WITH_ALL, AUDIT_GAMES = 4_000, 400, 40_000
 OVER_GREEDY, EVEN = 0.85, 0.5
-SPEED_ROUNDS, SPEED_TILES, MOST_COST, MOST_COST_OF_ALL = 6, 4_000, 3, 12
+SPEED_ROUNDS, SPEED_TILES, MOST_COST, MOST_COST_OF_MOVING, MOST_COST_OF_ALL = 6, 4_000, 3, 5, 12
 
 
 def additions(rules: RuleSet) -> dict[str, tuple[str, ...]]:
-    """The restrictions that bar a player from the figures and roles of these sets."""
+    """The restrictions that bar a player from the figures, roles, held tiles and offers of these sets."""
     return {
-        "barred_figures": tuple(figure.id for figure in rules.figures if figure.set in RULED),
-        "barred_roles": tuple(role.id for role in rules.roles if role.set in RULED),
+        "barred_figures": tuple(figure.id for figure in rules.figures if figure.set in TABLES),
+        "barred_roles": tuple(role.id for role in rules.roles if role.set in TABLES),
+        "barred_tiles": tuple(tile.id for tile in rules.tiles if tile.held),
+        "barred_rules": tuple(rule.id for rule in rules.rules if rule.may and rule.set in MOVING),
     }
 
 
 def games_at(name: str) -> int:
-    return GAMES if name in RULED else GAMES_WITH_ALL
+    return GAMES_WITH_ALL if name.startswith("all") else GAMES
 
 
 def fan_tables() -> Iterator[tuple[str, Table]]:
@@ -65,6 +68,7 @@ class MechanismBench(Bench):
         pairs = [name for name, table in TABLES.items() if table.seats == 2]
         with_figures = [name for name, table in TABLES.items() if any(additions(table.rules()).values())]
         kinds = (("greedy", self.greedy, pairs), ("barred", self.barred, with_figures), ("audit", self.audit, TABLES))
+        kinds += (("aimless", self.aimless, MOVING),)
         lines = {f"{kind}-{name}": partial(line, name) for kind, line, names in kinds for name in names}
         return {"speed": self.speed} | lines
 
@@ -80,6 +84,12 @@ class MechanismBench(Bench):
         wins = by_deal(rows.filter(pl.col("entry") % 2 == 0), pl.col("win").mean() * seats / 2)
         share = Figure.mean(wins).as_share()
         return tell(f"expert beats a barred one, {name}", share, f"clearly above {EVEN:g}", share.low > EVEN)
+
+    def aimless(self, name: str) -> bool:
+        """The other answers the rules' choices at random."""
+        rules = TABLES[name].rules()
+        share = Figure.mean(self.wins(rules, GAMES, expert(rules), expert(rules, aimless=True))).as_share()
+        return tell(f"expert beats an aimless one, {name}", share, f"clearly above {EVEN:g}", share.low > EVEN)
 
     def audit(self, name: str) -> bool:
         """A study's first audit. Shown is the most that being barred from anything may gain, and what is undecided."""
@@ -111,7 +121,9 @@ class MechanismBench(Bench):
                 rules, rounds = table.rules(), range(1 + max(FEWEST_DEALS, round(SPEED_ROUNDS * self.scale)))
                 ratios = np.array([seconds_a_tile(rules, n) / seconds_a_tile(base, n) for n in rounds])[1:]  # warm
                 mean, reach = float(ratios.mean()), 1.96 * float(ratios.std(ddof=1)) / len(ratios) ** 0.5
-                most = MOST_COST_OF_ALL if name.startswith("all") else MOST_COST
+                most = (
+                    MOST_COST_OF_ALL if name.startswith("all") else MOST_COST_OF_MOVING if name in MOVING else MOST_COST
+                )
                 ratio = Figure(mean, mean - reach, mean + reach, len(ratios))
                 holds.append(tell(f"cost of a tile, {name}", ratio, f"at most {most}", mean <= most))
         return all(holds)

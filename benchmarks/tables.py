@@ -15,6 +15,7 @@ RULED = (
     "traders-and-builders", "king-and-robber", "watchtowers", "cult",
     "german-monasteries", "phantom", "river-2", "besiegers",
 )  # fmt: skip
+MOVING = ("princess-and-dragon", "abbey-and-mayor", "tower", "mage-and-witch", "gold-mines", "flying-machines")
 SEATS = (2, 2, 2, 3, 3, 4, 4, 4, 5, 6)
 BIG_BOX = ("base", "river", "inns-and-cathedrals", "millers-beekeepers")
 LEAST_FACTOR, MOST_FACTOR = 0.5, 3.0

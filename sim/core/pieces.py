@@ -70,7 +70,8 @@ def put_piece(game: Game, rules: Rules, kind: int, tile: int, segment: int, sour
     old = find_piece(game, kind) if rules.pieces[kind].is_single else NONE
     if old != NONE:
         remove_piece(game, rules, old)
-    if (index := find_pile(game, kind, tile, segment)) != NONE:
+    index = find_pile(game, kind, tile, segment)
+    if index != NONE:
         game.piles[index].count = bounded(game, game.piles[index].count + 1, MAX_PILE, PILES, source)
         return
     game.count.piles = bounded(game, game.count.piles + 1, MAX_PILES, PILES, source)

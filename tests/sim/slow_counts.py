@@ -1,4 +1,4 @@
-"""The counts of docs/expansions.md, worked out from a flood-filled map: the slow twin of `regions` and `counting`."""
+"""The counts of docs/reference.md, worked out from a flood-filled map: the slow twin of `regions` and `counting`."""
 
 import math
 from collections import Counter

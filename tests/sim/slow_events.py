@@ -1,4 +1,4 @@
-"""The rules on events of docs/expansions.md, read from a rule set's data: the slow twin of `events` and `effects`."""
+"""The rules on events of docs/reference.md, read from a rule set's data: the slow twin of `events` and `effects`."""
 
 import math
 from collections import Counter, namedtuple

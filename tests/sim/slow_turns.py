@@ -1,4 +1,4 @@
-"""Follows a game under any mechanisms, by the order of a turn in docs/expansions.md, and checks each choice offered."""
+"""Follows a game under any mechanisms, by the order of a turn in docs/reference.md, and checks each choice offered."""
 
 import math
 from collections import Counter, deque, namedtuple

@@ -298,7 +298,7 @@ def test_a_folder_is_no_set(tmp_path):
 
 
 def test_the_reference_lists_every_key_word_and_limit():
-    page = (EXAMPLES.parent / "docs" / "expansions.md").read_text("utf-8")
+    page = (EXAMPLES.parent / "docs" / "reference.md").read_text("utf-8")
     quoted = set(re.findall(r"[\w-]+", " ".join(re.findall(r"`([^`\n]+)`", page))))
     models = (*KINDS.values(), Stage, Count, Team)
     words = {
