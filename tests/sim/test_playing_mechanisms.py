@@ -24,10 +24,13 @@ def experts(sets, deals, **settings):
     return play(rules, [roster.player("expert", rules)] * 2, deals)
 
 
-@pytest.mark.parametrize("seed", [*range(2), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 24))])
-def test_generated_rules_are_played_legally_to_the_end(tmp_path, seed):
+@pytest.mark.parametrize("seed", [*range(2), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 18))])
+@pytest.mark.parametrize("pieces", [False, True])
+def test_generated_rules_are_played_legally_to_the_end(tmp_path, seed, pieces):
     team = seed % 4 == 3
-    sets = write_rules(tmp_path, seed, tame=False, others=["base", *["river-2", "abbot"] * (seed % 3 == 2)])
+    sets = write_rules(
+        tmp_path, seed, tame=False, pieces=pieces, others=["base", *["river-2", "abbot"] * (seed % 3 == 2)]
+    )
     rules = load_rules(sets, team=team, folder=tmp_path)
     players = tuple(roster.player(name, rules) for name in ("expert", "random", "greedy", "random"))
     with within_limits():
@@ -94,7 +97,7 @@ def test_the_expert_uses_a_follower_again_and_again_that_a_rule_pays(tmp_path):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_rule_that_is_said_never_to_fire_does_not(tmp_path, monkeypatch, seed):
     monkeypatch.setattr(loading, "unplayable", lambda *_: ())
-    rules = load_rules(write_rules(tmp_path, seed, tame=False), folder=tmp_path)
+    rules = load_rules(write_rules(tmp_path, seed, tame=False, pieces=seed % 2), folder=tmp_path)
     refused = [rule.id for rule in rules.rules if any(occasions.unplayable(rule, rules, rules.tiles))]
     rows = play(rules, [roster.player("random", rules)] * 3, 20)
     assert refused

@@ -37,5 +37,6 @@ def picture(tile):
 def content(rules):
     """All that decides a game, whatever the files are called."""
     kinds = ("terrains", "markings", "tiles", "figures", "roles", "rules", "tokens", "tasks", "actions")
+    kinds += ("pieces", "bags")
     parts = [[part.model_dump(exclude={"set"}) for part in getattr(rules, kind)] for kind in kinds]
-    return parts, rules.start, rules.set_aside, rules.team
+    return parts, rules.start, rules.set_aside, rules.team, rules.hand
