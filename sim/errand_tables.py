@@ -90,13 +90,8 @@ def _fill_dice(row: rows.Rule, rules: RuleSet, rule: Rule, index: int) -> None:
         MAX_RULES + index_in(rules.bags, rule.refill) if rule.refill else NONE,
         not rule.roll_is_distance,
     )
-    row.usual_roll = fmean(faces_of(rules, rule)) if rule.rolls and row.multiplies else 1.0
-    for faces, numbers in ((row.faces, faces_of(rules, rule)), (row.if_roll, rule.if_roll)):
+    row.usual_roll = fmean(rules.faces_of(rule)) if rule.rolls and row.multiplies else 1.0
+    for faces, numbers in ((row.faces, rules.faces_of(rule)), (row.if_roll, rule.if_roll)):
         faces.count = len(numbers)
         for place, number in enumerate(numbers):
             faces.of[place] = number
-
-
-def faces_of(rules: RuleSet, rule: Rule) -> list[int]:
-    """Of its die or bag, the lowest first."""
-    return sorted(next((bag.holds for bag in rules.bags if bag.id == rule.draw), rule.roll))

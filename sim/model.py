@@ -332,6 +332,10 @@ class RuleSet(Part):
         named = (f for f in self.figures if f.id in rule.put or (FOLLOWER in rule.put and not f.is_helper))
         return () if self.pieces_put(rule) else tuple(figure for figure in named if rule.id not in figure.spared_by)
 
+    def faces_of(self, rule: Rule) -> list[int]:
+        """Of its die or bag, the lowest first."""
+        return sorted(next((bag.holds for bag in self.bags if bag.id == rule.draw), rule.roll))
+
     def subjects_of(self, rule: Rule) -> tuple[str, ...]:
         """The names under its `of`, with ALL spelt out."""
         if ALL not in rule.of:

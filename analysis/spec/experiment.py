@@ -23,7 +23,7 @@ MAX_SEED = 2**63 - 1
 MAX_VARIANTS = 200
 MAX_NAMES = 200  # of sets, or of strategies
 MAX_NESTING = 8
-MAX_KEYS = 2_000  # in one table of rules
+MAX_KEYS = 5_000  # in one table of rules
 
 
 _COUNT = re.compile(r"(-?\d+(?:\.\d+)?(?:e\+?\d{1,2})?)([km]?)")

@@ -100,9 +100,9 @@ def _ingot() -> list[Shape]:
     return [inked("M -11 7 L -7 -2 7 -2 11 7 Z", "#e0a92b"), inked("M -7 -2 L -4 -7 4 -7 7 -2 Z", GOLD)]
 
 
-def _wings() -> list[Shape]:
+def _wings(cloth: str = WHITE) -> list[Shape]:
     return [
-        inked("M 0 -1 L -12 -8 -10 2 -5 0 -3 5 3 5 5 0 10 2 12 -8 Z", WHITE),
+        inked("M 0 -1 L -12 -8 -10 2 -5 0 -3 5 3 5 5 0 10 2 12 -8 Z", cloth),
         inked("M -2 -7 L 2 -7 2 10 -2 10 Z", BROWN),
     ]
 
@@ -212,7 +212,7 @@ EMBLEMS: dict[str, Callable[[], list[Shape]]] = {
     "witch": partial(_hat, "#d9731a"),
     "gold": _ingot,
     "flier": _wings,
-    "diagonal-flier": _wings,
+    "diagonal-flier": partial(_wings, GOLD),
     "hill": _hill,
     "king": _crown,
     "robber": PICTURES["highwaymen"],

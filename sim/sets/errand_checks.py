@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from sim import limits
-from sim.errand_tables import faces_of
 from sim.errors import unknown
 from sim.model import MODIFIERS, Bag, Piece, Rule, RuleSet
 from sim.model_parts import ROLL
@@ -133,7 +132,7 @@ def _dice_faults(rule: Rule, rules: RuleSet) -> Iterator[str]:
     uses = {"if_roll": rule.if_roll, "steps": rule.steps == ROLL, "reach": any(c.reach == ROLL for c in rule.counts)}
     for key in (key for key, is_used in uses.items() if is_used and not rolling):
         yield f"{key}: nothing is rolled: give this rule, or one that it follows, a roll or a draw"
-    faces = {face for each in rolling for face in faces_of(rules, each)}
+    faces = {face for each in rolling for face in rules.faces_of(each)}
     if faces and rule.if_roll and faces.isdisjoint(rule.if_roll):
         yield f"if_roll: the rule can never fire: only {', '.join(map(str, sorted(faces)))} can come up"
 

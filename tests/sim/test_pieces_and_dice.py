@@ -69,7 +69,7 @@ def test_the_bard_pays_a_roll_and_leaves():
         Board(BARD).lay("A", 0, 1, 3, "road").lay("lute-U", 1, 1, 1, by=1).play(rule="call", x=0, y=1, spot="road:E")
     )
     assert pieces(board) == [("bard", 0, 1, 1)]
-    board.lay("A", 2, 1, 1, by=1).table.settle()
+    board.lay("A", 2, 1, 1, by=1).table.take_forced_steps()
     assert (board.scores[0] - 3 in range(1, 7), board.scores[1], pieces(board)) == (True, 0, [])
 
 

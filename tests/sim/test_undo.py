@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from generated_rules import within_limits, write_rules
 from random_games import choose, new_game
-from test_random_games_with_rules import BIG_TABLE, SMALL_BASE, seeds
+from test_random_games_with_rules import BIG_TABLE, MOVING, SMALL_BASE, seeds
 
 from sim.core import calls, undo
 from sim.core.jit import entry
@@ -58,19 +58,21 @@ def undone_all_along(game, seed):
     kept, changes = blank(Undo), blank(Changes)
     while not game.over:
         legal, before, had, board = position.legal(), everything(table), things(position), sights.board(position)
-        forced = forced_move(position.state, tables)
+        forced, piles = forced_move(position.state, tables), set(sights.piles(position))
         made = forced if forced >= 0 else encode(position, choose(game, dice))
         for step in [made, *dice.choices(legal, k=TRIED - 1)]:
             effects.add(position.effect_of(step))
             remember(kept, position.state, tables, step)
             calls.apply(position.state, tables, copied(table.secrets), step)
             has, has_moved = things(position), sights.board(position) != board
+            has_moved_piece = set(sights.piles(position)) != piles
             take_back(changes, kept, position.state, tables)
             assert everything(table) == before
             listed = [copied(changes.all[index]) for index in range(changes.count)]
-            for change in listed:
+            for change in (change for change in listed if change.kind != undo.PIECE):
                 has[change.kind, change.seat, change.subject] -= change.amount
             assert has == had
+            assert any(change.kind == undo.PIECE for change in listed) or not has_moved_piece
             assert any(change.kind == undo.TILE for change in listed) == has_moved
         table.take(made)
     return effects
@@ -86,5 +88,6 @@ def test_steps_under_generated_rules_are_undone(tmp_path, seed):
 def test_every_kind_of_step_is_undone():
     games = [new_game(seed, team=True) for seed in range(4)]
     games += [Game(["base", "river-2", "abbot", "millers-beekeepers", *BIG_TABLE], 3, 1)]
+    games += [Game(["base", *MOVING], 3, 1, rules=SMALL_BASE)]
     effects = set().union(*(undone_all_along(game, seed) for seed, game in enumerate(games)))
     assert effects >= {*range(OVER)} - {DISCARDING}

@@ -23,7 +23,7 @@ MATCHES = {
     "search": (lambda: match_of(rules_of(), "search", "expert"), 2),
 }
 RELEASED = {
-    4: {
+    5: {
         "expert": "51996a54826c",
         "mixed": "ba7a09d92dfa",
         "everything": "e9e0285aaae6",

@@ -16,7 +16,7 @@ wider = pytest.mark.skipif(not WIDER.is_dir(), reason="needs JCloisterZone's own
 ALL_ROUND = "<field>NL NR EL ER SL SR WL WR</field>"
 TILES = f"""<?xml version="1.0" encoding="utf-8"?>
 <defs><tiles>
-  <tile id="MY/gate"><garden/><dragon/><road inn="true">S</road><city pennants="2" resource="salt">N</city>
+  <tile id="MY/gate"><garden/><wolf/><road inn="true">S</road><city pennants="2" resource="salt">N</city>
     <field city="N">SR WL WR</field><field city="N">EL ER SL</field></tile>
   <tile id="MY/GATE"><monastery/>{ALL_ROUND}</tile>
   <tile id="MY/cross"><road>N S</road><road>E W</road>
@@ -49,7 +49,17 @@ def test_the_first_deck_is_taken_and_the_user_is_told_what_was_ignored(tmp_path)
     assert by_id(rules.markings, "inn").rate == 2
     assert "took the deck 'mine:1' (5 tiles)" in rules.notes[0]
     assert "my.xml#whole" in rules.notes[0]
-    assert "dragon (on 3), resource (on 3)" in rules.notes[1]
+    assert "resource (on 3), wolf (on 3)" in rules.notes[1]
+
+
+def test_a_marking_of_a_big_box_brings_its_pieces_and_rules(tmp_path):
+    (tmp_path / "my.xml").write_text(TILES.replace("<wolf/>", "<dragon/>").replace("<monastery/>", "<volcano/>"))
+    rules = load_rules(["base", "my.xml"], folder=tmp_path)
+    assert ([piece.id for piece in rules.pieces], by_id(rules.tiles, "MY/gate").after) == (
+        ["dragon", "fairy"],
+        ("volcano",),
+    )
+    assert {"eruption", "dragon", "dragon-eats"} <= {rule.id for rule in rules.rules}
 
 
 def test_base_tiles_are_known_and_a_file_plays_without_other_sets(tmp_path):

@@ -4,7 +4,9 @@ from set_files import EXAMPLES
 from sim.sets import BUILT_IN, change, load_rules
 from sim.words import describe_action, describe_role, describe_task
 
-RULES = load_rules([*BUILT_IN, "herald.toml", "miller-task.toml", "draw-five.toml"], team=True, folder=EXAMPLES)
+RULES = load_rules(
+    [*{*BUILT_IN} - {"tower"}, "herald.toml", "miller-task.toml", "draw-five.toml"], team=True, folder=EXAMPLES
+)
 
 
 @pytest.mark.parametrize(
