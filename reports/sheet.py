@@ -132,9 +132,15 @@ def _groups(rules: RuleSet, artist: Artist) -> dict[str, list[Entry]]:
     for name in dict.fromkeys(tile.set for tile in rules.tiles):
         tiles = tuple(tile for tile in rules.tiles if tile.set == name)
         groups[f"{name or 'Other tiles'}: {_count(tiles)}"] = [
-            Entry(f"{tile.id} ×{tile.copies}", _contents(rules, tile), artist.picture(tile.id)) for tile in tiles
+            Entry(_heading(tile), _contents(rules, tile), artist.picture(tile.id)) for tile in tiles
         ]
     return groups
+
+
+def _heading(tile: Tile) -> str:
+    return f"{tile.id} " + ", ".join(
+        [f"×{tile.copies}"] * bool(tile.copies or not tile.held) + [f"×{tile.held} each"] * bool(tile.held)
+    )
 
 
 def _contents(rules: RuleSet, tile: Tile) -> list[str]:

@@ -247,7 +247,8 @@ def _segment_markings(tile: Tile, ground: Ground) -> list[tuple[int | None, str]
 
 
 def _hub_is_free(ground: Ground, room: Room) -> bool:
-    return bool(ground.ends) or not (ground.lines or ground.areas) or room.roomiest(room.open, 20)[1] < 12
+    is_plain = bool(ground.ends) or not (ground.lines or ground.areas)
+    return is_plain or not room.open.any() or room.roomiest(room.open, 20)[1] < 12
 
 
 def _find_place(

@@ -150,7 +150,7 @@ def take_figure(game: Game, rules: Rules, index: int, earned: float, finished: b
 def _pay_for_feature(game: Game, rules: Rules, root: int, seats: int, units: int, points: int) -> Scoring:
     scoring = pay(game, rules, seats, game.features[root].terrain, points)
     scoring.stage, scoring.finished, scoring.count = NONE, game.features[root].open == 0, units
-    scoring.tile, scoring.segment = game.links[root].tile, root
+    scoring.tile, scoring.segment, scoring.strength = game.links[root].tile, root, game.features[root].strength
     return scoring
 
 

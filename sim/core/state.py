@@ -156,6 +156,7 @@ class Scoring(Record):
     added: I16  # to the rate, by the rule that had it scored
     count: I32  # tiles, cities or markings
     points: I32
+    strength: I64  # of a feature: a byte for each seat
 
 
 class Side(Record):

@@ -37,7 +37,7 @@ def is_about_role(game: Game, rules: Rules, task: Task, role: int, tile: int) ->
 
 
 @apart
-def _counted_at(game: Game, rules: Rules, task: Task, scoring: Scoring) -> int:
+def counted_at(game: Game, rules: Rules, task: Task, scoring: Scoring) -> int:
     place, role = local(Place), scoring.claim - rules.terrain_count
     if scoring.segment:
         set_place_of_feature(place, game, game.root[scoring.segment])
@@ -57,7 +57,7 @@ def serves(game: Game, rules: Rules, task: Task, scoring: Scoring) -> bool:
         is_about = is_about_role(game, rules, task, scoring.claim - rules.terrain_count, scoring.tile)
     if not is_about:
         return False
-    return (_counted_at(game, rules, task, scoring) if task.terms.end else scoring.points) >= task.threshold
+    return (counted_at(game, rules, task, scoring) if task.terms.end else scoring.points) >= task.threshold
 
 
 @kernel

@@ -182,7 +182,7 @@ def list_changes(changes: Changes, undo: Undo, game: Game, rules: Rules) -> None
                 _note(changes, FEATURE, NONE, root, 0)
     _note_figures(changes, before, game, -1)
     _note_figures(changes, game, before, 1)
-    if game.ledger.flow.acts != before.ledger.flow.acts:
+    if game.ledger.flow.acts != before.ledger.flow.acts or game.count.piles != before.count.piles:
         _note_piles(changes, before, game, rules, -1)
         _note_piles(changes, game, before, rules, 1)
     for seat in range(game.players):
