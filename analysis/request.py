@@ -52,6 +52,11 @@ def read_experiment(table: Mapping[str, Any], folder: Path = Path()) -> Experime
     return parse(table, lambda name: study_named(name).defaults, folder)
 
 
+def keys_in(what: str) -> set[str]:
+    """Those that an experiment's file gives itself."""
+    return set(map(as_key, read_toml(path))) if (path := _locate(what)) else set()
+
+
 def draft(request: Request) -> Manifest:
     """One InputError lists all that is wrong, each with its file and key."""
     path = _locate(request.what)

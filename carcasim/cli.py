@@ -235,7 +235,7 @@ def compare(
 
 @app.command()
 def replay(
-    source: Annotated[Path, Argument(metavar="DIR", help="A run's folder, or a file of game records.")],
+    source: Annotated[Path, Argument(metavar="DIR", help="A run's or a table's folder, or a file of game records.")],
     game: Annotated[
         str | None, Argument(metavar="GAME", help="The game's number; in a file, its id or its place from 1.")
     ] = None,
@@ -308,7 +308,8 @@ def show(
         bool, Option("--print", help="For tiles: a print-and-play PDF, with every copy at 45 mm and cut marks.")
     ] = False,
     paper: Annotated[
-        str | None, Option(metavar="A4|Letter", help="The paper for --print, which it implies. [default: A4]")
+        str | None,
+        Option(metavar="A4|Letter", help="The paper of a PDF. Without --out it implies --print. [default: A4]"),
     ] = None,
     players: Annotated[str | None, Option(metavar="N", help="For precedents: the tables. [default: 2-6]")] = None,
 ) -> None:
@@ -316,7 +317,7 @@ def show(
     from carcasim.show import show
 
     given = _given(rule, sets=sets, team=team, players=players)
-    show(what, given, out, paper or ("A4" if to_print else None), experiment)
+    show(what, given, out, paper or ("A4" if to_print else None), experiment, to_cut=to_print or not out)
 
 
 @app.command()

@@ -15,6 +15,7 @@ from analysis.spec.manifest import Manifest, read_manifest
 from analysis.storage.export import RECOMMENDED
 from carcasim import console, replays, training
 from carcasim.console import Progress, Terminal, say
+from carcasim.play import saving, shelf
 from carcasim.running import RUNS, carry_out, folder_in, partial_notice, prepare, publish, report_of, with_real_games
 from reports import rule_sheet, sending
 from reports.model import Report
@@ -91,7 +92,9 @@ def replay(source: Path, game: str | None, record: bool, out: Path | None) -> No
     if out and out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--out {out}: the page's name must end in .html")
     monitor = Progress()
-    if source.is_file():
+    if (source / saving.FILE).is_file():
+        found = replays.from_file(shelf.record_of(source, game), None, monitor)
+    elif source.is_file():
         found = replays.from_file(source, game, monitor)
     elif source.suffix.lower() in (".jsonl", ".json") and not source.exists():
         raise InputError(f"there is no file {source}: give a file of game records, or a run's folder")

@@ -22,7 +22,15 @@ from sim.sets.writing import toml_value
 TOPICS = ("sets", "tiles", "rules", "precedents", "strategies", "experiments")
 
 
-def show(what: str, given: Mapping[str, Any], out: Path | None, paper: str | None = None, experiment: str = "") -> None:
+def show(
+    what: str,
+    given: Mapping[str, Any],
+    out: Path | None,
+    paper: str | None = None,
+    experiment: str = "",
+    *,
+    to_cut: bool = True,
+) -> None:
     given = _as_in(experiment, given) if experiment else given
     if paper and what.strip().lower() != "tiles":
         raise InputError("only tiles can be printed: carcasim show tiles --print")
@@ -30,7 +38,7 @@ def show(what: str, given: Mapping[str, Any], out: Path | None, paper: str | Non
         case "sets":
             _sets(given)
         case "tiles":
-            _tiles(given, out, paper)
+            _tiles(given, out, paper, to_cut=to_cut and bool(paper))
         case "rules":
             _rules(given)
         case "precedents":
@@ -75,16 +83,16 @@ def _sets(given: Mapping[str, Any]) -> None:
         read_back(source, rules)
 
 
-def _tiles(given: Mapping[str, Any], out: Path | None, paper: str | None) -> None:
+def _tiles(given: Mapping[str, Any], out: Path | None, paper: str | None, *, to_cut: bool) -> None:
     rules = _load(given, ("base", "millers-beekeepers"), load_box)
     from reports import cutouts, sheet
 
     path = out or Path("tiles-to-print.pdf" if paper else "tiles.png")
     try:
-        say(f"Wrote {cutouts.write(rules, path, paper) if paper else sheet.write(rules, path)}")
+        say(f"Wrote {(cutouts.write if to_cut else sheet.write)(rules, path, paper or 'A4')}")
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}. Choose another file with --out") from None
-    if not paper and (note := sheet.font_note(rules, path)):
+    if not to_cut and (note := sheet.font_note(rules, path)):
         say(note, error=True)
 
 

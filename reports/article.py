@@ -10,13 +10,16 @@ from markupsafe import Markup
 from analysis.storage.export import estimates_csv
 from reports import notes, pages, rule_sheet, sending, tables
 from reports.art.shapes import svg
+from reports.art.tiles import artist_for
 from reports.canvas import Canvas
 from reports.charts import Drawing, drawings
 from reports.model import Link, Report, Table
 from reports.replay.links import fragment
-from reports.text import slug
+from reports.text import one_line, slug
 from reports.verdicts import picture, sheet_of, shown_name
 from reports.verdicts.emblems import emblem
+from reports.words import names
+from sim.model import RuleSet
 
 SHEET = "sheet.png"
 CHART_FOLDER = "charts"
@@ -60,6 +63,7 @@ def write(
     parts |= {
         "estimates": pages.embedded(estimates_csv(report.estimates), CSV),
         "download": _table_file,
+        "tiles": _tiles(report.rules),
         "sheet_picture": pages.embedded((folder / SHEET).read_bytes(), "image/png"),
         "kept": len(shown),
         "rule_sheet": (rule_sheet.FILE_NAME, rule_sheet.kind_in(report)) * (rule_sheet.FILE_NAME in replays),
@@ -96,6 +100,15 @@ def pictures(report: Report) -> list[Picture]:
         )
         for number, drawing in enumerate(drawings(report), 1)
     ]
+
+
+def _tiles(rules: RuleSet) -> dict[str, tuple[Markup, bool]]:
+    """By the name that a table gives it: each tile's picture, and whether an expansion adds it."""
+    artist, added = artist_for(rules), rule_sheet.own_sets(rules)
+    return {
+        one_line(names.name(rules, f"tile:{tile.id}")): (Markup(svg(artist.picture(tile.id))), tile.set in added)
+        for tile in rules.tiles
+    }
 
 
 def _vector(canvas: Canvas) -> str:

@@ -138,13 +138,17 @@ class Canvas:
         self.figure.set_size_inches(self.width / POINTS_PER_INCH, self.y / POINTS_PER_INCH)
         return self.figure
 
-    @contextmanager
-    def _within_font(self) -> Iterator[None]:
-        """For a while, letters that the font lacks give way to a sign, and a note at the foot says so."""
+    def keep_within_font(self) -> dict[Text, str]:
+        """Letters that the font lacks give way to a sign. Returns the texts as they were."""
         texts = {line: line.get_text() for line in self.figure.artists if isinstance(line, Text)}
         for line, text in texts.items():
             line.set_text(letters.legible(text, bold=line.get_fontweight() == "bold"))
-        height, drawn = self.y, len(self.figure.artists)
+        return texts
+
+    @contextmanager
+    def _within_font(self) -> Iterator[None]:
+        """The same for a while, and a note at the foot says so."""
+        texts, height, drawn = self.keep_within_font(), self.y, len(self.figure.artists)
         if any(line.get_text() != text for line, text in texts.items()):
             self.paragraph(letters.NOTE, size=SMALL, colour=MUTED)
         try:

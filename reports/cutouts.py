@@ -1,22 +1,17 @@
 """Print and play: every copy of every tile at its real size, on pages with cut marks."""
 
-import io
 from pathlib import Path
-
-import matplotlib as mpl
-from matplotlib.backends.backend_pdf import PdfPages
 
 from reports import letters, pages
 from reports.art.shapes import TILE
 from reports.art.tiles import Artist, artist_for
-from reports.canvas import INK, MUTED, SETTINGS, Canvas, segment, wrap
+from reports.canvas import INK, MUTED, Canvas, segment, wrap
+from reports.paper import MM, bound, size_of
 from reports.text import one_line
-from sim.errors import InputError, unknown
+from sim.errors import InputError
+from sim.limits import MAX_PLAYERS
 from sim.model import RuleSet, Tile
-from sim.sets.values import spelt_as
 
-MM = 72 / 25.4  # in points
-PAPERS = {"A4": (210 * MM, 297 * MM), "Letter": (612.0, 792.0)}
 SIDE_MM = 45
 SIDE = SIDE_MM * MM
 MARGIN = 11 * MM  # holds the cut marks, clear of the edge that printers cannot reach
@@ -26,21 +21,15 @@ CUT_MARK = (1 * MM, 5 * MM)  # from the tiles to its near and far end
 
 
 def write(rules: RuleSet, path: Path, paper: str) -> Path:
-    if not (name := spelt_as(paper, PAPERS)):
-        raise InputError(unknown("paper", paper, PAPERS))
     if path.suffix.lower() != ".pdf":
         raise InputError(f"tiles to cut out keep their size only in a PDF: end the name {path.name!r} with .pdf")
-    file = io.BytesIO()
-    with mpl.rc_context(SETTINGS), PdfPages(file, metadata={"CreationDate": None}) as pdf:
-        for canvas in draw(rules, name):
-            pdf.savefig(canvas.settle())
-    return pages.save(path, file.getvalue())
+    return pages.save(path, bound(draw(rules, paper)))
 
 
 def draw(rules: RuleSet, paper: str) -> list[Canvas]:
-    width, height = PAPERS[paper]
+    width, height = size_of(paper)
     across, down = int((width - 2 * MARGIN) // SIDE), int((height - 2 * MARGIN - CAPTION) // SIDE + 1e-9)
-    copies = [tile for tile in rules.tiles for _ in range(tile.copies)]
+    copies = [tile for tile in rules.tiles for _ in range(tile.copies + MAX_PLAYERS * tile.held)]
     batches = [copies[first : first + across * down] for first in range(0, len(copies), across * down)]
     drawn = []
     for number, tiles in enumerate(batches, 1):

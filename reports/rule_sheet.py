@@ -69,7 +69,7 @@ def kind_in(report: Report) -> str:
 def write(report: Report, players: Sequence[int], games: Mapping[Link, Table], folder: Path) -> Path:
     """`games` were played under the advised rules."""
     before, rules = report.rules, change(report.rules, report.recommended or {})
-    easel, sets = Easel(rules), _own_sets(rules)
+    easel, sets = Easel(rules), own_sets(rules)
     entries = list(_entries(before, rules, sets))
     copies = {tile.id: tile.copies or f"each player {tile.held}" for tile in before.tiles}
     tiles = [
@@ -113,7 +113,7 @@ def write(report: Report, players: Sequence[int], games: Mapping[Link, Table], f
     return pages.save(folder / FILE_NAME, page)
 
 
-def _own_sets(rules: RuleSet) -> list[str]:
+def own_sets(rules: RuleSet) -> list[str]:
     """The designer's. An official set has its own rule sheet, unless it is all that was added."""
     tiles, actions = (tile for tile in rules.tiles if tile.copies), () if rules.team else rules.actions
     parts = (*tiles, *rules.roles, *rules.figures, *rules.rules, *rules.tokens, *rules.pieces, *actions)

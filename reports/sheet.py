@@ -1,7 +1,9 @@
 """The contact sheet: every tile of a rule set with its name, count and contents, to hold against the cardboard."""
 
 from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from markupsafe import Markup
@@ -10,6 +12,7 @@ from reports import letters, notes, pages
 from reports.art.shapes import TILE, Shape, box, svg
 from reports.art.tiles import FOLDED_CORNER, Artist, artist_for
 from reports.canvas import MUTED, SMALL, Canvas, measure, wrap
+from reports.paper import bound, size_of
 from reports.text import listed, one_line
 from sim.errors import InputError
 from sim.model import RuleSet, Segment, Tile
@@ -18,9 +21,10 @@ SUFFIXES = (".png", ".pdf", ".svg", ".html")
 SIDES = "NESW"
 ACROSS = 7
 CELL = 150
-PICTURE = 124
+GAP = 26  # between the pictures
 EDGE = 20
 SAMPLE = 26
+PAGE_EDGE, PAGE_ACROSS = 30, 5
 PNG_PIXELS = 24e6  # a large set is drawn smaller, to stay near this
 
 
@@ -31,13 +35,15 @@ class Entry:
     picture: list[Shape]
 
 
-def write(rules: RuleSet, path: Path) -> Path:
+def write(rules: RuleSet, path: Path, paper: str = "A4") -> Path:
     """Draw the sheet in the format that the path's suffix names."""
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
         raise InputError(f"cannot draw the tiles as {path.name!r}: end the name with one of {', '.join(SUFFIXES)}")
     if suffix == ".html":
         return pages.save(path, page(rules))
+    if suffix == ".pdf":
+        return pages.save(path, bound(_pages(rules, *size_of(paper))))
     canvas = draw(rules)
     zoom = min(1.6, (PNG_PIXELS / (canvas.width * canvas.y)) ** 0.5)
     return pages.save(path, canvas.save(suffix[1:], zoom))
@@ -71,42 +77,70 @@ def page(rules: RuleSet) -> str:
 
 
 def draw(rules: RuleSet) -> Canvas:
-    artist = artist_for(rules)
     canvas = Canvas(ACROSS * CELL + EDGE, margin=EDGE)
-    canvas.paragraph(_title(rules), size=22, bold=True)
-    canvas.paragraph(f"{_lead(rules)} {notes.stand_ins(rules)}", colour=MUTED)
-    _draw_key(canvas, _key(rules, artist))
-    for heading, entries in _groups(rules, artist).items():
-        canvas.y += 10
-        canvas.paragraph(heading, size=16, bold=True)
-        for first in range(0, len(entries), ACROSS):
-            row = entries[first : first + ACROSS]
-            canvas.y += 14 + max(_draw_entry(canvas, entry, EDGE + place * CELL) for place, entry in enumerate(row))
-    canvas.paragraph(notes.credit(rules), size=SMALL, colour=MUTED)
+    for block in _blocks(rules, ACROSS):
+        block(canvas)
     canvas.y += EDGE
     return canvas
 
 
+def _pages(rules: RuleSet, width: float, height: float) -> list[Canvas]:
+    """A block is first drawn on a spare canvas, to see whether the page has room for it."""
+    drawn = [Canvas(width, margin=PAGE_EDGE)]
+    for block in _blocks(rules, PAGE_ACROSS):
+        block(spare := Canvas(width, margin=PAGE_EDGE))
+        if drawn[-1].y > PAGE_EDGE and drawn[-1].y + spare.y > height:
+            drawn.append(Canvas(width, margin=PAGE_EDGE))
+        block(drawn[-1])
+    for canvas in drawn:
+        canvas.y = height
+    return drawn
+
+
+def _blocks(rules: RuleSet, across: int) -> Iterator[Callable[[Canvas], None]]:
+    """What no page break may part."""
+    artist = artist_for(rules)
+    yield partial(_draw_head, rules, artist)
+    for heading, entries in _groups(rules, artist).items():
+        for first in range(0, len(entries), across):
+            yield partial(_draw_row, heading * (first == 0), entries[first : first + across], across)
+    yield lambda canvas: canvas.paragraph(notes.credit(rules), size=SMALL, colour=MUTED)
+
+
+def _draw_head(rules: RuleSet, artist: Artist, canvas: Canvas) -> None:
+    canvas.paragraph(_title(rules), size=22, bold=True)
+    canvas.paragraph(f"{_lead(rules)} {notes.stand_ins(rules)}", colour=MUTED)
+    _draw_key(canvas, _key(rules, artist))
+
+
+def _draw_row(heading: str, row: list[Entry], across: int, canvas: Canvas) -> None:
+    if heading:
+        canvas.y += 10
+        canvas.paragraph(heading, size=16, bold=True)
+    cell = min(CELL, (canvas.width - 2 * canvas.margin + GAP) / across)
+    canvas.y += 14 + max(_draw_entry(canvas, entry, canvas.margin + n * cell, cell) for n, entry in enumerate(row))
+
+
 def _draw_key(canvas: Canvas, key: list[tuple[str, list[Shape]]]) -> None:
-    x = float(EDGE)
+    x = canvas.margin
     canvas.y += 6
     for name, shapes in key:
         label = wrap(name, 260, most=1)[0]
         width = SAMPLE + 6 + measure(label)
-        if x + width > canvas.width - EDGE:
-            x, canvas.y = EDGE, canvas.y + SAMPLE + 6
+        if x + width > canvas.width - canvas.margin:
+            x, canvas.y = canvas.margin, canvas.y + SAMPLE + 6
         canvas.paint([shape.placed((x, canvas.y), SAMPLE / TILE) for shape in shapes])
         canvas.text(x + SAMPLE + 6, canvas.y + SAMPLE / 2, label)
         x += width + 18
     canvas.y += SAMPLE + 6
 
 
-def _draw_entry(canvas: Canvas, entry: Entry, x: float) -> float:
+def _draw_entry(canvas: Canvas, entry: Entry, x: float, cell: float) -> float:
     """Returns its height."""
-    canvas.paint([shape.placed((x, canvas.y), PICTURE / TILE) for shape in entry.picture])
-    height = PICTURE + 4.0
-    height += canvas.block(x, canvas.y + height, wrap(entry.heading, CELL - 8, SMALL, bold=True), size=SMALL, bold=True)
-    lines = [line for piece in entry.lines for line in wrap(piece, CELL - 10, 10.5)]
+    canvas.paint([shape.placed((x, canvas.y), (cell - GAP) / TILE) for shape in entry.picture])
+    height = cell - GAP + 4.0
+    height += canvas.block(x, canvas.y + height, wrap(entry.heading, cell - 8, SMALL, bold=True), size=SMALL, bold=True)
+    lines = [line for piece in entry.lines for line in wrap(piece, cell - 10, 10.5)]
     return height + canvas.block(x, canvas.y + height, lines, size=10.5, colour=MUTED)
 
 

@@ -45,6 +45,23 @@ def task_terms(rules: RuleSet, task_id: str) -> list[str]:
     return [prose([term]) for term in terms + ["the start tile is one of those on the table"] * bool(task.min_tiles)]
 
 
+def describe_progress(rules: RuleSet, task_id: str, measure: int | None, tiles: int) -> str:
+    """ "2 of 3 cities". For a scored task, `measure` is that of the team's best candidate, or None without any."""
+    task = find("task", rules.tasks, task_id)
+    if measure is None:
+        said = f"no {_subject(rules, task)} of yours yet"
+    elif task.kind == "standing":
+        noun, rest = _counted_noun(rules, task)
+        said = f"{'a lead of ' * task.lead}{measure} of {counted(task.threshold, noun)}{rest}".replace("of -", "of −")
+    elif task.shape or task.threshold < 1:
+        said = f"your {_subject(rules, task)} must still be finished{' in this shape' * bool(task.shape)}"
+    else:
+        nouns = {"points": "point", "tiles": "tile", "markings": listed(names_of(rules.markings, task.markings), "or")}
+        noun = _counted_noun(rules, task)[0] if task.count else nouns[task.measure]
+        said = f"your best {_subject(rules, task)} has {measure} of {counted(task.threshold, noun)}, and is unfinished"
+    return said + f"; {tiles} of {task.min_tiles} tiles lie on the table" * (tiles < task.min_tiles)
+
+
 def cells_of(shape: Sequence[str]) -> Cells:
     """The sides that a shape takes in each of its cells, counted from the first column and row that it uses."""
     cells = {(x, y): frozenset(cell) for y, row in enumerate(shape) for x, cell in enumerate(row.split())}
@@ -77,24 +94,29 @@ def _title(rules: RuleSet, task: Task) -> str:
             "markings": f"{thing} with {_markings(rules, task)}",
             "shape": f"{thing} in a shape of {len(cells_of(task.shape))} tiles",
         }[task.measure]
-    size = f" of {counted(task.size, 'tile')}" if task.size else f" of {task.min_size}+ tiles" * bool(task.min_size)
-    scored = " scored" * (task.own or task.lead)
-    if task.count:
-        noun, rest, count = noun_of(rules, task.count), "", count * task.count.for_every
-    else:
-        thing = _subject(rules, task)
-        noun, rest = {
-            "occupied": (thing, "" if task.of in rules.role_ids else " occupied"),
-            "bordered": (thing, " farmed"),
-            "finished": (thing, size + scored or " finished"),
-            "rings": (f"ring {thing}", size + scored),
-            "tokens": (f"{thing} token", ""),
-            "times": ("use", f" of the {thing} rule"),
-            "points": ("point", f" from the {thing} rule"),
-        }[task.measure]
+    noun, rest = (noun_of(rules, task.count), "") if task.count else _counted_noun(rules, task)
+    count *= task.count.for_every if task.count else 1
     if task.lead:
         return f"lead of {counted(count, noun)}{rest}"
     return f"{noun if count == 1 and task.measure not in _COLLECTED else counted(count, noun)}{rest}"
+
+
+def _counted_noun(rules: RuleSet, task: Task) -> tuple[str, str]:
+    """What a standing task or a count counts, and what follows that noun."""
+    if task.count:
+        noun, group = noun_of(rules, task.count), task.count.for_every
+        return ("set", f" of {counted(group, noun)}") if group > 1 else (noun, "")
+    size = f" of {counted(task.size, 'tile')}" if task.size else f" of {task.min_size}+ tiles" * bool(task.min_size)
+    scored, thing = " scored" * (task.own or task.lead), _subject(rules, task)
+    return {
+        "occupied": (thing, "" if task.of in rules.role_ids else " occupied"),
+        "bordered": (thing, " farmed"),
+        "finished": (thing, size + scored or " finished"),
+        "rings": (f"ring {thing}", size + scored),
+        "tokens": (f"{thing} token", ""),
+        "times": ("use", f" of the {thing} rule"),
+        "points": ("point", f" from the {thing} rule"),
+    }[task.measure]
 
 
 def _scored(rules: RuleSet, task: Task) -> str:

@@ -16,29 +16,35 @@ from sim.rule_words import describe_figure as describe_figure
 from sim.rule_words import describe_piece as describe_piece
 from sim.rule_words import describe_rule as describe_rule
 from sim.rule_words import describe_token as describe_token
+from sim.task_words import describe_progress as describe_progress
 from sim.task_words import describe_task as describe_task
 from sim.task_words import task_names as task_names
 
 
-def describe_role(rules: RuleSet, role_id: str) -> str:
-    """Where a figure in this role stands and what it is paid for. Robber, knight and farmer are roles too."""
+def describe_role(rules: RuleSet, role_id: str, first: int | None = None) -> str:
+    """Where a figure in this role stands and what it is paid for. Robber, knight and farmer are roles too.
+
+    `first` is a scoring to be told ahead of all else: a stage, or after those the end.
+    """
     for terrain in rules.terrains:
         if terrain.role == role_id:
-            return _terrain_role(rules, terrain)
+            return _terrain_role(rules, terrain, pay_first=first is not None)
     role = find("role", rules.roles, role_id)
     figure = find("figure", rules.figures, role.figure)
     places = listed(names_of(rules.markings, role.stands_on), "or")
     stands = f"on {with_article(places)}" if places else "on any field of the tile just laid"
     sentences = [f"{with_article(name_of(figure))} {'lying ' if role.lying else ''}{stands}"]
-    sentences += ["only a rule puts one there"] * role.by_rule
     for number, stage in enumerate(role.stages):
-        lead = "it may then stay, and " if number else ""
+        lead = "it may then stay, and " if number and number != first else ""
         sentences.append(f"{lead}{_when(rules, role, stage, number)} it scores {_pay(rules, role, stage)}")
     if role.end:
         once = ", but having stayed it counts only where its next scoring would" if role.inner_pays_once else ""
         sentences.append(f"at the end it scores {_pay(rules, role, role.end)}{once}")
     else:
         sentences.append("at the end it scores nothing")
+    if first is not None:
+        sentences.insert(0, sentences.pop(1 + first))
+    sentences += ["only a rule puts one there"] * role.by_rule
     others = [with_article(name_of(other)) for other in rules.figures if other.id in role.other_figures]
     sentences += [f"{listed(others, 'or')} may take this role too"] if others else []
     if figure.recall:
@@ -83,7 +89,7 @@ def describe_terrain(rules: RuleSet, terrain_id: str) -> str:
     return f"{prose(sentences)} {with_article(terrain.role).capitalize()}: {_terrain_role(rules, terrain)}"
 
 
-def _terrain_role(rules: RuleSet, terrain: Terrain) -> str:
+def _terrain_role(rules: RuleSet, terrain: Terrain, *, pay_first: bool = False) -> str:
     name = name_of(terrain)
     if terrain.form == "field":
         fed = names_of(rules.terrains, [terrain.counts])[0]
@@ -91,7 +97,7 @@ def _terrain_role(rules: RuleSet, terrain: Terrain) -> str:
     else:
         pay = f"the majority scores {terrain.points} per tile when it is finished, and {terrain.end_points} at the end"
     ties = {"sole": "a tie pays nobody", "all": "everyone with a follower there is paid so, whatever the majority"}
-    sentences = [f"a meeple on {with_article(name)}", pay]
+    sentences = [pay] if pay_first else [f"a meeple on {with_article(name)}", pay]
     if terrain.tie_break:
         most = plural_words(rules, terrain.tie_break)
         sentences.append(f"of players who tie, only those count who have the follower with the most {most}")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 from typing import Any
 
-from analysis.request import Request, draft
+from analysis.request import Request, draft, keys_in
 from reports.replay.story import YOU
 from reports.text import one_line
 from sim.errors import InputError
@@ -20,6 +20,7 @@ from strategies.lineup import Player
 HUMAN = "human"
 ALSO_HUMAN = ("person", "me", "you")
 LONGEST_NAME = 60
+UNUSED_SEED = "The seed in the file is for runs. This table has deals of its own; --seed {} fixes them."
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,8 @@ def gather(what: str, given: Mapping[str, Any], names: str | None) -> Company:
     rulebook_of(manifest.rules).check_players(seats)
     players = (*first, *islice(cycle(seated), seats - len(first)))
     seed = experiment.seed if "seed" in given else None
-    rules = manifest.rules.model_copy(update={"notes": (*manifest.rules.notes, *manifest.notes)})
+    unused = [UNUSED_SEED.format(experiment.seed)] * (seed is None and "seed" in keys_in(what))
+    rules = manifest.rules.model_copy(update={"notes": (*manifest.rules.notes, *manifest.notes, *unused)})
     return Company(rules, players, _names(players, people), seed)
 
 

@@ -6,13 +6,17 @@ from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
-from carcasim.play import saving
+from carcasim.play import saving, shelf
 from carcasim.play.company import Company
 from carcasim.running import RUNS
 from sim.errors import InputError
 from sim.sets.readings import as_read_earlier
 
 NOTE = "This table keeps the readings of the rules that it was begun with. For the printed rules, give another --out."
+LEFT = (
+    "This is a new table. The unfinished game in {} has other rules, players or another seed. "
+    "The command and the files that began it carry it on."
+)
 
 
 def find_table(company: Company, out: Path | None) -> tuple[Company, Path]:
@@ -24,6 +28,10 @@ def find_table(company: Company, out: Path | None) -> tuple[Company, Path]:
             if (folder_of(known) / saving.FILE).exists():
                 saving.load(folder_of(known), known.identity, known.seed)
                 return known, folder_of(known)
+    if not out and (left := shelf.left_behind(RUNS)):
+        company = replace(
+            company, rules=company.rules.model_copy(update={"notes": (*company.rules.notes, LEFT.format(left))})
+        )
     return company, folder_of(company)
 
 

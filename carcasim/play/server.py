@@ -61,8 +61,8 @@ def application(sitting: Sitting, port: int, key: str) -> Flask:
     @app.get("/replay")
     def replay() -> Response:
         try:
-            return Response(sitting.replay(), mimetype="text/html")
-        except (InputError, OSError) as error:
+            return Response(sitting.replay(request.args.get("game")), mimetype="text/html")
+        except (InputError, RunError, OSError) as error:
             return Response(f"There is no replay yet: {error}.\n", 409, mimetype="text/plain")
 
     @app.get("/state")

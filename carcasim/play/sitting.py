@@ -8,10 +8,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from analysis.execution.monitor import Monitor
-from carcasim.play import saving
+from carcasim.play import saving, shelf
 from carcasim.play.company import Company
 from carcasim.play.saving import Saved
-from carcasim.replays import JUDGE, Replay
+from carcasim.play.screen import Screen
+from carcasim.replays import JUDGE, Replay, from_file
 from reports.art.board import Easel
 from reports.play import offers, scene
 from reports.replay.story import Story
@@ -34,7 +35,10 @@ class Sitting:
     """A request that cannot be met raises `InputError` or `RunError`, and changes nothing."""
 
     def __init__(self, company: Company, folder: Path, on_compile: Callable[[], None] = lambda: None) -> None:
-        self.company, self.folder, self.easel = company, folder, Easel(company.rules)
+        self.company, self.folder, self.easel = company, folder, Easel(company.rules, company.names)
+        self.screen = Screen(company)
+        for tile in company.rules.tiles if self.screen.is_shared else ():
+            self.easel.art(tile.id)  # so that the pictures sent do not tell which tiles somebody has seen
         self.changes = 0  # tells a page that shows an earlier position
         saved = saving.load(folder, company.identity, company.seed)
         self._adviser = roster.player(JUDGE, company.rules)
@@ -55,8 +59,7 @@ class Sitting:
         self._opponents = [player and opponents.Opponent(player, company.rules, seats) for player in company.players]
         self._by_people: list[tuple[int, int]] = []  # before each move of a person: the moves, and the steps told
         self._moves_made = 0
-        teams = {seat % 2 for seat, player in enumerate(company.players) if not player}
-        self._team_shown = teams.pop() if len(teams) == 1 else None
+        self._other_games = list(shelf.listed(self.folder, but=saved.game))
         for move in saved.moves:
             self._make(_move(move))
 
@@ -76,26 +79,25 @@ class Sitting:
         try:
             saving.save(self.folder, saved, {"id": str(saved.game)} | self.game.record())
         except OSError as error:
-            shown = self._team_shown
             self._set_up(self.saved)
-            self._team_shown = shown
             raise RunError(f"cannot save the game in {self.folder}: {error.strerror or error}") from None
         self.saved, self.changes = saved, self.changes + 1
+        self.screen.follow(saved.game, None if self.game.over else self.game.seat)
 
     def _go_to(self, saved: Saved) -> None:
-        before, shown = self.saved, self._team_shown
+        before = self.saved
         self._set_up(saved)
-        self.saved, self._team_shown = before, shown
+        self.saved = before
         self._keep(saved)
 
     @property
     def waiting(self) -> str:
-        """For whom or what. At a "handover" a person is to move whose team's tasks are not the ones on the screen."""
+        """For whom or what. At a "handover" a person is to move who has not been given the screen."""
         if self.game.over:
             return "over"
         if self.company.players[self.game.seat]:
             return "computer"
-        return "handover" if self.company.rules.team and self._team_shown != self.game.seat % 2 else "person"
+        return "person" if self.screen.shows(self.game.seat) else "handover"
 
     def _expect(self, waiting: str) -> None:
         if self.waiting != waiting:
@@ -119,12 +121,10 @@ class Sitting:
         self._add(opponent.choose(self.game.view(), key))
 
     def _add(self, move: Move) -> None:
-        shown = self._team_shown
         try:
             made = self._make(move)
         except LimitReached:
             self._set_up(self.saved)
-            self._team_shown = shown
             raise
         self._keep(self.saved.model_copy(update={"moves": (*self.saved.moves, made)}))
 
@@ -140,7 +140,8 @@ class Sitting:
 
     def hand_over(self) -> None:
         self._expect("handover")
-        self._team_shown, self.changes = self.game.seat % 2, self.changes + 1
+        self.screen.hand_to(self.game.seat)
+        self.changes += 1
 
     def hints(self) -> list[dict[str, Any]]:
         self._expect("person")
@@ -150,21 +151,24 @@ class Sitting:
     def scene(self) -> dict[str, Any]:
         self._story.follow(self.table)
         waiting = self.waiting
-        shown = scene.scene(self._story, None if waiting == "handover" else self._team_shown)
+        shown = scene.scene(self._story, self.screen.viewer)
         offered = (
             offers.offers(self.game.view(), self.easel, self.company.names) if waiting == "person" else offers.NONE
         )
         news = self._by_people[-1][1] if self._by_people else 0
         state = {"at": self.changes, "game": self.saved.game, "waiting": waiting, "can_undo": bool(self._by_people)}
-        return shown | offered | state | {"news_from": news}
+        return shown | offered | state | {"news_from": news, "games": self._other_games}
 
-    def replay(self) -> bytes:
-        """It shows both teams' tasks, so there is none before the end."""
-        self._expect("over")
-        record = saving.record_path(self.folder, self.saved.game)
+    def replay(self, game: str | None) -> bytes:
+        """It shows both teams' tasks, so the game under way has none before its end."""
+        record = shelf.record_of(self.folder, game or str(self.saved.game))
+        if record == saving.record_path(self.folder, self.saved.game):
+            self._expect("over")
+            replay = Replay(str(self.saved.game), self.table, (), f"From {record.name}.", record)
+        else:
+            replay = from_file(record, None, Monitor())
         with TemporaryDirectory() as private:
-            replay = Replay(str(self.saved.game), self.table, (), f"From {record.name}.", Path(private, "replay.html"))
-            return replay.write(replay.path, Monitor()).read_bytes()
+            return replay.write(Path(private, "replay.html"), Monitor()).read_bytes()
 
 
 def _move(written: object) -> Move:

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from reports.art.shapes import TILE, svg
 from reports.art.tiles import Artist, artist_for
+from reports.text import possessive
 from sim.game.answers import CORNERS
 from sim.game.sights import Cell, Figure, Laid, Pile
 from sim.model import RuleSet
@@ -32,7 +33,8 @@ def _figure(artist: Artist, figure: str, seat: int, lying: bool) -> str:
 class Easel:
     """Hands out pieces, and collects their pictures for the page's <defs>. No id holds a user's text."""
 
-    def __init__(self, rules: RuleSet) -> None:
+    def __init__(self, rules: RuleSet, names: Sequence[str] = ()) -> None:
+        self._names = names
         self.artist = artist_for(rules)
         self._roles = {role.id: name_of(role) for role in rules.roles}
         self._helpers = {figure.id: name_of(figure) for figure in rules.figures if figure.is_helper}
@@ -58,12 +60,13 @@ class Easel:
             x, y = self.artist.spot(on.tile, on.rot, figure.segment, figure.marking)
             if figure.spot in CORNERS:
                 x, y = ((98, 2), (98, 98), (2, 98), (2, 2))[CORNERS.index(figure.spot)]
+            owner = self._names[figure.seat] if self._names else f"player {figure.seat + 1}"
             called = self._helpers.get(figure.figure) or self._roles.get(figure.role, figure.role)
             self._standing[figure, on] = {
                 "art": self.keep(_figure(self.artist, figure.figure, figure.seat, figure.lying)),
                 "x": round(figure.x * TILE + x),
                 "y": round(figure.y * TILE + y),
-                "name": f"player {figure.seat + 1}'s {called}",
+                "name": f"{possessive(owner)} {called}",
             }
         return self._standing[figure, on]
 

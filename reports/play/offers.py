@@ -4,19 +4,24 @@ from collections.abc import Sequence
 from typing import Any
 
 from reports.art.board import Easel
+from reports.play.warnings import sets_off
 from reports.replay.moves import deed
 from reports.replay.options import option, shown
 from reports.text import sentence_case
+from sim.action_words import currency
+from sim.core import refusals
+from sim.core.buying import price_refusal, timing_refusal
 from sim.core.moves import DECLINE
 from sim.game import View, sights
 from sim.game.answers import rule_answered
 from sim.game.move import given_parts
 from sim.game.notation import decode
 from sim.game.position import Position
+from sim.game.recording import asked_figure
 from sim.game.view import position_in, step_for
-from sim.words import action_name, describe_action, describe_rule, name_of
+from sim.words import action_name, counted, describe_action, describe_role, describe_rule, name_of
 
-NONE: dict[str, Any] = {"offers": [], "actions": [], "prompt": "", "hand": {}, "asking": ""}
+NONE: dict[str, Any] = {"offers": [], "actions": [], "prompt": "", "hand": {}, "asking": []}
 PROMPTS = {
     "place": "Choose a place for the tile.",
     "draw": "Draw a tile, or choose another way to get one.",
@@ -29,7 +34,7 @@ PROMPTS = {
 
 
 def offers(view: View, easel: Easel, names: Sequence[str]) -> dict[str, Any]:
-    """`hand` has the picture of the tile in hand for each way that it can lie. `asking` is the rule that asks."""
+    """`hand` has the picture of the tile in hand for each way that it can lie. `asking` has the rules that ask."""
     position = position_in(view)
     rules, found = (
         position.book.rules,
@@ -37,7 +42,7 @@ def offers(view: View, easel: Easel, names: Sequence[str]) -> dict[str, Any]:
     )
     actions = [
         {"id": each.id, "name": action_name(each), "text": describe_action(rules, each.id)}
-        | {"price": sights.price(position, index)}
+        | {"price": counted(sights.price(position, index), currency(rules, each)), "refusal": _refusal(view, index)}
         for index, each in enumerate(rules.actions)
         if each.enabled
     ]
@@ -46,13 +51,27 @@ def offers(view: View, easel: Easel, names: Sequence[str]) -> dict[str, Any]:
     prompt = "An extra turn. " * (laying and bool(view.extra_turn)) + PROMPTS[view.decision or ""]
     steps = [step for step in position.legal() if step != DECLINE] if view.rule else []
     asked = dict.fromkeys(rule_answered(position, step) for step in steps)
-    asking = " ".join(f"{sentence_case(name_of(rule))}: {describe_rule(rules, rule.id)}" for rule in asked)
+    asking = [f"{sentence_case(name_of(rule))}: {describe_rule(rules, rule.id)}" for rule in asked]
+    asking += [describe_role(rules, asked_figure(position)["role"])] if view.decision == "stay" else []
     return {"offers": found, "actions": actions, "prompt": prompt, "hand": hand, "asking": asking}
+
+
+def _refusal(view: View, index: int) -> str:
+    """Why an action cannot be bought now; empty if it can."""
+    position = position_in(view)
+    if any(move.action == position.book.rules.actions[index].id for move in view.legal_moves()):
+        return ""
+    state, tables = position.state, position.tables
+    reason = price_refusal(state, tables, index) or timing_refusal(state, tables, tables.actions[index])
+    if reason == refusals.TOO_DEAR:
+        return "you cannot pay for it"
+    return refusals.REASONS.get(reason, "there is nothing to use it on")
 
 
 def _offer(position: Position, easel: Easel, step: int, names: Sequence[str]) -> dict[str, Any]:
     done = deed(position, step, names)
     offer = {"move": given_parts(decode(position, step)), "label": sentence_case(done.label)} | shown(easel, done)
+    offer |= {"sets_off": sets_off(position, step, names), "leaves": done.leaves}
     if done.laid:
         offer |= {"art": easel.art(*done.laid), "rot": done.laid.rot}
     if figure := done.concerns:

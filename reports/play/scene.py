@@ -10,9 +10,10 @@ from reports.replay import story
 from reports.replay.key import figure_art, key
 from reports.replay.story import Step, Story
 from reports.words.settings import changed_rules
-from sim.game import sights
+from sim.game import progress, sights
 from sim.model import RuleSet
-from sim.words import name_of
+from sim.team_words import team_rules
+from sim.words import describe_progress, name_of
 
 PUBLIC = ("turn", "seat", "payments")  # of a step
 
@@ -25,12 +26,15 @@ def page(rules: RuleSet, names: Sequence[str], easel: Easel) -> str:
         key=key(rules, easel),
         changed=changed_rules(rules),
         sets=rules.sets,
+        notes=rules.notes,
+        goal=" ".join(team_rules(rules).get("The goal", ())),
         credit=notes.credit(rules),
     )
 
 
-def scene(told: Story, team: int | None) -> dict[str, Any]:
-    """Only the tasks and secrets of `team` are in it."""
+def scene(told: Story, viewer: int | None) -> dict[str, Any]:
+    """Only the tasks and secrets of that seat's team are in it."""
+    team = viewer if viewer is None else viewer % 2
     position, now, easel = told.table.position, told.steps[-1], told.easel
     tile = position.tile_in_hand
     return {
@@ -40,6 +44,7 @@ def scene(told: Story, team: int | None) -> dict[str, Any]:
         "decider": position.now.decider,
         "tile": tile and easel.art(tile),
         "left": position.now.left,
+        "sells": any(action.enabled for action in told.rules.actions),
         "teams": [_team(told, side, hand, side == team) for side, hand in enumerate(now["hands"])],
         "steps": [_step(step, team) for step in told.steps],
         "result": now["text"] if position.over else "",
@@ -65,8 +70,12 @@ def _team(told: Story, side: int, hand: dict[str, Any], is_own: bool) -> dict[st
     assert told.rules.team
     known = [(task, done) for task, done in hand["tasks"] if done or is_own]
     tasks = story.tasks(told.rules, [task for task, _ in known])
+    position, goal = told.table.in_play, told.rules.team.points_to_win
+    for task in (task for task, done in known if not done):
+        measure = progress.measure(position, task, side)
+        tasks[task]["progress"] = describe_progress(told.rules, tasks[task]["id"], measure, position.state.count.tiles)
     return {
-        "heading": f"{story.TEAMS[side]}: {hand['points']} of {told.rules.team.points_to_win} task points",
+        "heading": f"{story.team_name(side, told.names)}: {hand['points']} of {goal} task points",
         "tasks": [(tasks[task], done) for task, done in known],
         "hidden": len(hand["tasks"]) - len(known),
     }

@@ -26,6 +26,7 @@ class Thing(NamedTuple):
     copy: int = 0  # among the tile's markings of that name
     feature: int = NONE  # the root of the road or city that it is, or is a tile of
     term: int = 0  # of its count
+    points: int = 0  # that were paid for it
 
 
 @dataclass(frozen=True)
@@ -62,8 +63,8 @@ def feature_region(position: Position, root: int) -> Region:
     return region
 
 
-def role_region(position: Position, role: int, tile: int, where: str) -> Region:
-    """Where a figure in a role counts. A road takes in the fields along it."""
+def role_region(position: Position, role: int, tile: int, where: str, *, finished: bool = False) -> Region:
+    """Where a figure in a role counts. A road takes in the fields along it; `finished` asks for such roads alone."""
     state, kinds = position.state, position.tables.kinds
     home = state.tiles[tile]
     if where in REACHES:
@@ -74,7 +75,8 @@ def role_region(position: Position, role: int, tile: int, where: str) -> Region:
     kind = kinds[home.kind]
     region: Region = {}
     for start in bits(kind.role_roads[role]) if where == "roads" else {kind.role_field[role]} - {NONE}:
-        for at, segments in feature_region(position, state.root[home.first + start]).items():
+        root = state.root[home.first + start]
+        for at, segments in ({} if finished and state.features[root].open else feature_region(position, root)).items():
             along = kinds[state.tiles[at].kind].along
             region.setdefault(at, set()).update(each for segment in segments for each in bits(along[segment]))
     return region

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from reports.replay import counting
 from reports.replay.counting import Explanation, Region, Thing
@@ -13,7 +13,7 @@ from sim.core.worth import ROUNDING
 from sim.english import counted, find, listed, name_of, names_of
 from sim.game import sights
 from sim.game.position import Position
-from sim.model import Figure, Marking, Piece, Terrain
+from sim.model import Figure, Marking, Piece, RuleSet, Terrain
 from sim.words import describe_figure, describe_piece, describe_role, marking_effects
 
 Changer = Marking | Figure | Piece
@@ -36,9 +36,12 @@ def explain(
         changers
     )
     extras = list(counting.markings(position, region, [m.id for m in (*paying, *changers) if isinstance(m, Marking)]))
-    special = list(changers)
+    special, (rate, factor) = list(changers), _rate(terrain, scoring, changers)
+    whole = int(factor) if factor == int(factor) else 1  # any other is left to a mark of its own
+    extras = [*_priced_markings(rules, extras, paying, terrain, finished, rate, whole)]
     if terrain.form == "field":
         things = counting.features(position, region, terrain.counts, finished=True)
+        things = [thing._replace(points=rate * whole * _counts_as(position, thing.feature)) for thing in things]
         units = counted(scoring.count, f"finished {names_of(rules.terrains, [terrain.counts])[0]}")
         for marking in (marking for marking in rules.markings if marking.field_factor != 1):
             areas = (counting.feature_region(position, thing.feature) for thing in things)
@@ -46,19 +49,43 @@ def explain(
                 units += f" (one with {counted(1, name_of(marking))} counts as {marking.field_factor})"
                 extras, special = extras + found, [*special, marking]
     else:
-        things = [Thing(tile, min(own), feature=scoring.segment) for tile, own in region.items()]
+        things = [Thing(tile, min(own), feature=scoring.segment, points=rate * whole) for tile, own in region.items()]
         units = counted(scoring.count, "tile")
     describers = {Marking: marking_effects, Figure: describe_figure, Piece: describe_piece}
     described = (describers[type(part)](rules, part.id) for part in special)
     rule = " ".join(
         [
-            describe_role(rules, terrain.role),
             *(f"The {name_of(p)}: {d}" for p, d in zip(special, described, strict=True)),
+            describe_role(rules, terrain.role, first=0),
         ]
     )
     words += ", scored early by a rule" * (not finished and not position.over)
     words += f": {_sum(terrain, scoring, units, changers, paying)}"
     return Explanation(words, f"role:{terrain.role}", rule, [*region], things, extras)
+
+
+def _counts_as(position: Position, root: int) -> int:
+    markings = _markings_on(position, counting.feature_region(position, root))
+    return math.prod(m.field_factor ** _times(m, n) for m, n in markings.items() if isinstance(m, Marking))
+
+
+def _priced_markings(
+    rules: RuleSet,
+    found: Sequence[Thing],
+    paying: Iterable[Marking],
+    terrain: Terrain,
+    finished: bool,
+    rate: int,
+    times: int,
+) -> Iterator[Thing]:
+    usual, seen = terrain.points if finished else terrain.end_points, set[str]()
+    for thing in found:
+        points = 0
+        for marking in (m for m in paying if thing.marking in rules.printed_as([m.id]) and m.id not in seen):
+            own = marking.points if finished else marking.end_points
+            points += own * rate // usual if marking.follows_rate and usual else own
+            seen.update([marking.id] * (marking.per == "feature"))
+        yield thing._replace(points=points * times)
 
 
 def _markings_on(position: Position, region: Region) -> Counter[Changer]:
@@ -98,13 +125,20 @@ def _times(part: Changer, copies: int) -> int:
     return 1 if isinstance(part, Marking) and part.per == "feature" else copies
 
 
-def _sum(terrain: Terrain, scoring: Scoring, units: str, changers: Counter[Changer], paying: dict[Marking, int]) -> str:
-    """Only a sum that gives the points paid is shown; at the limits on rates and factors there is none."""
+def _rate(terrain: Terrain, scoring: Scoring, changers: Counter[Changer]) -> tuple[int, float]:
+    """With the factor."""
     finished = bool(scoring.finished)
     usual = terrain.points if finished else terrain.end_points
     rate = max((own for part in changers if (own := _own_rate(part, finished)) is not None), default=usual)
     rate += sum(_modifier(part, finished)[0] * _times(part, n) for part, n in changers.items()) + scoring.added
-    factor = math.prod(_modifier(part, finished)[1] ** _times(part, n) for part, n in changers.items())
+    return rate, math.prod(_modifier(part, finished)[1] ** _times(part, n) for part, n in changers.items())
+
+
+def _sum(terrain: Terrain, scoring: Scoring, units: str, changers: Counter[Changer], paying: dict[Marking, int]) -> str:
+    """Only a sum that gives the points paid is shown; at the limits on rates and factors there is none."""
+    finished = bool(scoring.finished)
+    usual = terrain.points if finished else terrain.end_points
+    rate, factor = _rate(terrain, scoring, changers)
     each = {m: (m.points if finished else m.end_points) * _times(m, n) for m, n in paying.items()}
     scaled = sum(points for m, points in each.items() if m.follows_rate)
     rest = sum(each.values()) - scaled + (scaled * rate // usual if usual else scaled)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from reports.replay import counting
 from reports.replay.counting import Explanation
-from reports.replay.sums import any_sum
+from reports.replay.sums import any_sum, priced
 from reports.text import possessive
 from sim.count_words import pay_words, things_words
 from sim.english import counted, find, listed, name_of
@@ -57,13 +57,27 @@ def explain(position: Position, firing: Firing) -> Explanation:
     centre = position.tile_at(*firing.cell) if firing.cell and rule.where != "map" else None
     tiles = [*(() if centre is None else (centre,)), *(thing.tile for thing in things)]
     words = f"{name_of(rule)}: {listed(list(_effects(rules, rule, firing, things)), 'and')}"
-    return Explanation(words, subject, describe_rule(rules, rule.id), tiles, things)
+    earned, rates = _earned(rule, firing), sum(thing.points for thing in priced(things, rule.terms))
+    times = earned // rates if rule.rolls and rates and not rule.plus else bool(earned)
+    things = [thing._replace(points=thing.points * times) for thing in priced(things, rule.terms)]
+    is_price = firing.points and not earned
+    return Explanation(words, subject, describe_rule(rules, rule.id), tiles * (not is_price), things)
+
+
+def in_brief(rules: RuleSet, firing: Firing) -> str:
+    rule = find("rule", rules.rules, firing.id)
+    points = [f"{firing.points:+}".replace("-", "−")] * bool(firing.points)
+    return f"{name_of(rule)}: {listed([*points, *_effects(rules, rule, replace(firing, points=0, paid=0), ())], 'and')}"
+
+
+def _earned(rule: Rule, firing: Firing) -> int:
+    return firing.points + firing.paid * (not rule.price_token)
 
 
 def _effects(rules: RuleSet, rule: Rule, firing: Firing, things: Sequence[counting.Thing]) -> Iterator[str]:
     if firing.paid and not rule.price_token:
         yield f"{'pays' if firing.paid > 0 else 'is paid'} {counted(abs(firing.paid), 'point')}"
-    if earned := firing.points + firing.paid * (not rule.price_token):
+    if earned := _earned(rule, firing):
         yield (
             f"{pay_words(rules, rule.terms)}, times the number"
             if rule.rolls

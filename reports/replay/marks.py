@@ -1,6 +1,8 @@
-"""What the board shows of a scoring: a number on each thing counted, and a colour over its roads and cities."""
+"""What the board shows of a scoring: the points on each thing paid for, and a colour over its roads and cities."""
 
+from collections.abc import Sequence
 from functools import lru_cache
+from math import dist
 from typing import Any
 
 from reports.art.board import Easel, Piece
@@ -12,20 +14,42 @@ from reports.replay.counting import Explanation, Thing
 from sim.core.layout import NONE
 from sim.game.position import Position
 
+Spot = tuple[int, int]
+
+GRID, ROOM = range(14, 87, 12), 30  # the places of a tile that a pin may move to, and the distance that it keeps
 TINT = "#ffe600"
 TILE_PINS = ((20, 20), (80, 20), (20, 80), (80, 80))  # for each term of a count, clear of a figure in the middle
 
 
-def marks(position: Position, easel: Easel, explanation: Explanation) -> dict[str, Any]:
-    """`cells` is where the scoring looked, `pins` are the things counted, and `rings` lie round markings that paid."""
-    things = explanation.things
+def marks(
+    position: Position, easel: Easel, explanation: Explanation, points: int, figures: Sequence[Spot]
+) -> dict[str, Any]:
+    """`cells` is where the scoring looked, and `rings` lie round markings. `pins` are x, y and points, which add up.
+
+    What no single thing pays, as a flat sum or a factor does, has one pin. All keep clear of the `figures`.
+    """
+    things, artist = [*explanation.things, *explanation.extras], easel.artist
     roots = dict.fromkeys(thing.feature for thing in things if thing.feature != NONE)
+    rings = [_point(position, artist, thing) for thing in things if thing.marking]
+    rest = [Thing(tile, points=points - sum(thing.points for thing in things)) for tile in explanation.tiles[:1]]
+    pins: list[tuple[int, int, int]] = []
+    for thing in (thing for thing in (*things, *rest) if thing.points):
+        taken = [*figures, *rings, *(pin[:2] for pin in pins)]
+        pins.append((*_clear_of(_point(position, artist, thing), taken), thing.points))
     return {
         "cells": counting.cells(position, explanation.tiles),
         "tints": [tint for root in roots for tint in _tints(position, easel, root)],
-        "pins": [_point(position, easel.artist, thing) for thing in things],
-        "rings": [_point(position, easel.artist, thing) for thing in (*things, *explanation.extras) if thing.marking],
+        "pins": pins,
+        "rings": rings,
     }
+
+
+def _clear_of(spot: Spot, taken: Sequence[Spot]) -> Spot:
+    """The nearest place on its tile with room for a pin, or else the roomiest."""
+    near = [other for other in taken if dist(spot, other) < 1.5 * TILE]
+    left, top = (int(at // TILE * TILE) for at in spot)
+    places = sorted([spot, *((left + x, top + y) for x in GRID for y in GRID)], key=lambda place: dist(place, spot))
+    return max(places, key=lambda place: min([ROOM, *(dist(place, other) for other in near)]))
 
 
 def _point(position: Position, artist: Artist, thing: Thing) -> tuple[int, int]:

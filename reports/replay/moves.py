@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from reports.replay.sides import CORNERS, side_of
 from reports.text import possessive
 from sim import model
 from sim.act_words import price_words
@@ -31,10 +32,6 @@ from sim.game.sights import Cell, Figure, Laid, Pile
 from sim.words import action_name, name_of, task_names
 
 TURNS = ("", ", turned right", ", turned round", ", turned left")
-SIDES = {"N": "top", "E": "right", "S": "bottom", "W": "left", "NNW": "top left", "NNE": "top right"}
-SIDES |= {"ENE": "upper right", "ESE": "lower right", "SSE": "bottom right", "SSW": "bottom left"}
-SIDES |= {"WSW": "lower left", "WNW": "upper left"}
-SIDES |= {"NE": "top right", "SE": "bottom right", "SW": "bottom left", "NW": "top left"}  # corners
 
 
 @dataclass(frozen=True)
@@ -46,6 +43,7 @@ class Deed:
     figure: Figure | None = None  # one that is put there
     origin: Cell | None = None  # the cell that a moved tile leaves
     concerns: Figure | None = None  # a figure on the board that is to stay or go home
+    leaves: bool = False  # that figure
     about: tuple[str, ...] = ()  # subjects, such as tile:U
     pile: Pile | None = None  # a piece that is put there
     secret: str = ""  # a sentence that the other team is not told
@@ -63,7 +61,7 @@ def deed(position: Position, step: int, names: Sequence[str] = ()) -> Deed:
         return _purchase(position, step)
     if effect == KEEPING:
         tile = decode(position, step).keep or ""
-        return Deed(f"keep {tile}", f"keep {tile}", laid=Laid(tile, 0))
+        return Deed(f"take {tile}, of the tiles on offer", f"take {tile}", laid=Laid(tile, 0))
     if effect == DRAWING:
         return _draw(position, step)
     if effect == DISCARDING:
@@ -80,8 +78,9 @@ def _stay(position: Position, step: int) -> Deed:
     asked = asked_figure(position)
     role, cell = _role(position, asked["role"]), (asked["x"], asked["y"])
     figure = next(each for each in sights.figures(position) if (each.role, each.x, each.y) == (asked["role"], *cell))
-    words = f"leave the {role} for its next scoring" if step == moves.DECLINE else f"take the {role} home"
-    return Deed(words, words, cell, sights.board(position)[cell], concerns=figure)
+    leaves = step != moves.DECLINE
+    words = f"take the {role} home" if leaves else f"leave the {role} for its next scoring"
+    return Deed(words, words, cell, sights.board(position)[cell], concerns=figure, leaves=leaves)
 
 
 def _second(position: Position, step: int) -> Deed:
@@ -141,6 +140,7 @@ def _answer(position: Position, step: int, names: Sequence[str]) -> Deed:
             cell,
             laid,
             concerns=figure,
+            leaves=True,
             about=about,
         )
     if "piece" not in parts:
@@ -154,16 +154,19 @@ def _answer(position: Position, step: int, names: Sequence[str]) -> Deed:
     thing = _a(name_of(piece)) if piece.many else f"the {name_of(piece)}"
     if rule.remove or rule.collect:
         return Deed(f"take {thing} from {_at(cell)}{price}", f"take {thing}{price}", cell, laid, about=about)
-    ground = f" on the {_ground(parts['spot'])}" if spot else f" beside {who}" if who else ""
+    ground = (
+        f" on the {_ground(position, laid, spot - moves.SEGMENT_SPOT)}" if spot else f" beside {who}" if who else ""
+    )
     pile = Pile(piece.id, *cell, spot - moves.SEGMENT_SPOT if spot else None, 1)
     verb = "walk" if rule.walk else "put"
     words = f"{verb} {thing}{ground} {'to' if rule.walk else 'at'} {_at(cell)}{price}"
     return Deed(words, f"{verb} {thing}{ground or ' here'}{price}", cell, laid, concerns=figure, about=about, pile=pile)
 
 
-def _ground(spot: str) -> str:
-    ground, _, side = spot.partition(":")
-    return f"{ground} ({SIDES.get(side, side)})"
+def _ground(position: Position, laid: Laid, segment: int) -> str:
+    rules = position.book.rules
+    terrain = find("terrain", rules.terrains, find("tile", rules.tiles, laid.tile).segments[segment].terrain)
+    return name_of(terrain) + f" ({(side := side_of(rules, laid, segment))})" * bool(side)
 
 
 def _standing(position: Position, number: int) -> Figure:
@@ -184,9 +187,9 @@ def _placement(position: Position, step: int) -> Deed:
     if spot == moves.TAKE_BACK:
         figure = _standing(position, moves.subject_of(step))
         home = f"take the {name_of(_kind(position, figure))} home"
-        return Deed(f"{words}, and {home}", home, cell, laid, concerns=figure, about=about)
+        return Deed(f"{words}, and {home}", home, cell, laid, concerns=figure, leaves=True, about=about)
     put = _to_be_put(position, step)
-    label = _described(position, put)
+    label = _described(position, put, laid)
     return Deed(f"{words}, with {_a(label)}", label, cell, laid, put, about=(*about, *_subjects(position, put)))
 
 
@@ -212,7 +215,9 @@ def _purchase(position: Position, step: int) -> Deed:
     if effect == RECALL:
         figure = _standing(position, subject)
         role = _role(position, figure.role)
-        return Deed(f"{words}, for the {role} at {_at(cell)}", f"take the {role} home", cell, laid, concerns=figure)
+        return Deed(
+            f"{words}, for the {role} at {_at(cell)}", f"take the {role} home", cell, laid, concerns=figure, leaves=True
+        )
     if effect == CLAIM:
         put = sights.figure_at(position, position.now.seat, moves.figure_of(step), subject, moves.spot_of(step))
         label = _described(position, put)
@@ -226,10 +231,14 @@ def _purchase(position: Position, step: int) -> Deed:
     return Deed(words, "move it here", target, turned, origin=cell)
 
 
-def _described(position: Position, figure: Figure) -> str:
-    """ "miller", "farmer (top left)", "monk (abbot)": the side is given where the tile may have several such spots."""
+def _described(position: Position, figure: Figure, on: Laid | None = None) -> str:
+    """ "miller", "farmer (top left)", "monk (abbot)": the side is given where the tile has several such spots."""
     role, kind, (ground, *sides) = _role(position, figure.role), _kind(position, figure), figure.spot.split(":")
-    sides = [SIDES.get(side, side) for side in sides]
+    if ground == "corner":
+        sides = [CORNERS[sides[0]]]
+    elif sides and figure.segment is not None:
+        laid = on or sights.board(position)[figure.x, figure.y]
+        sides = [*filter(None, [side_of(position.book.rules, laid, figure.segment)])]
     if kind.is_helper:
         return f"{name_of(kind)} ({', '.join([ground, *sides])})"
     notes = [name_of(kind)] * (figure.figure not in ("meeple", figure.role)) + sides

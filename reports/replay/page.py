@@ -14,15 +14,18 @@ from sim.game.table import Table
 def write(table: Table, path: Path, *, title: str, lead: str, judge: Judge, back: str = "") -> Path:
     """`back` is the report beside the page."""
     rules, players = table.book.rules, len(table.seating.limits)
-    easel = Easel(rules)
-    steps = story.steps(table, easel, judge)
+    seated = table.seating.names or story.numbered(players)
+    names = seated if len(set(seated)) == players else story.numbered(players)
+    easel = Easel(rules, names)
+    steps = story.steps(table, easel, judge, names)
     page = pages.render(
         "replay.html",
         title=title,
         lead=lead,
-        result=story.result(table.position),
+        result=story.result(table.position, names),
         back=back,
-        names=table.seating.names or story.numbered(players),
+        names=seated,
+        called=names,
         colours=list(zip(SEAT_COLOURS, SEAT_INKS, strict=True))[:players],
         teams=story.TEAMS if rules.team else (),
         points_to_win=rules.team and rules.team.points_to_win,

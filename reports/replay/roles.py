@@ -1,8 +1,10 @@
 """Why a role paid what it did."""
 
+from collections.abc import Iterator
+
 from reports.replay import counting
-from reports.replay.counting import Explanation
-from reports.replay.sums import any_sum, plain_sum
+from reports.replay.counting import Explanation, Thing
+from reports.replay.sums import any_sum, plain_sum, priced
 from sim.core.jit import bits
 from sim.core.layout import NONE
 from sim.core.state import STAY_NEVER, Scoring, Standing
@@ -26,7 +28,8 @@ def explain(before: Position, position: Position, number: int) -> Explanation:
     own: list[Count | Term] = [counts[0], *counts[0].plus] if len(counts) == 1 else []
     noted = counting.listed(position, firings.counted(position, number))
     things = [thing for thing in noted if not own or own[thing.term].points or own[thing.term].unfinished_points]
-    words, rule = name_of(role), describe_role(rules, role.id)
+    applying = len(role.stages) if scoring.stage == NONE else scoring.stage
+    words, rule = name_of(role), describe_role(rules, role.id, first=applying)
     if not counts:
         words += ": nothing, since it was not completed"
     else:
@@ -41,7 +44,27 @@ def explain(before: Position, position: Position, number: int) -> Explanation:
         words, rule = f"{words}, as changed by the {name_of(figure)}", f"{rule} {describe_figure(rules, figure.id)}"
     tiles = [scoring.tile, *(tile for region in regions for tile in region), *(thing.tile for thing in things)]
     places = " ".join(name_of(marking) for marking in rules.markings if marking.id in role.stands_on)
-    return Explanation(words, f"role:{role.id}", rule, tiles, things, also=places)
+    paid = list(_priced(position, scoring, things, counts)) if counts else []
+    return Explanation(words, f"role:{role.id}", rule, tiles, paid, also=places)
+
+
+def _priced(position: Position, scoring: Scoring, things: list[Thing], counts: list[Count]) -> Iterator[Thing]:
+    """Of several stages, a thing goes with the first that looks there. Along roads, it has its road's rate."""
+    role = scoring.claim - position.tables.terrain_count
+    for number, count in enumerate(counts):
+        is_last = number == len(counts) - 1 or not count.is_plain
+        region = {} if is_last else counting.role_region(position, role, scoring.tile, str(count.where))
+        own = [thing for thing in things if is_last or thing.tile in region]
+        terms: list[Count | Term] = [count, *count.plus]
+        things = [thing for thing in things if thing not in own]
+        for thing in priced((thing for thing in own if thing.term < len(terms)), terms):
+            term = terms[thing.term]
+            if term.where == "roads" and term.unfinished_points is not None:
+                done = counting.role_region(position, role, scoring.tile, "roads", finished=True).get(thing.tile, ())
+                is_done = thing.segment in done or bool(done and thing.segment == NONE)
+                yield thing if is_done else thing._replace(points=term.unfinished_points)
+            else:
+                yield thing
 
 
 def _occasion(position: Position, scoring: Scoring, stages: int, paid: int) -> str:

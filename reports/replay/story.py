@@ -1,11 +1,16 @@
 """A game as the steps that a page shows. They are plain data, which the page's script lays out."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from reports.art.board import Easel
-from reports.replay import features, firings, roles
+from reports.art.shapes import svg
+from reports.art.task_shapes import task_shape
+from reports.replay import counting, features, firings, roles
 from reports.replay.counting import Explanation
+from reports.replay.majorities import TEAMS as TEAMS
+from reports.replay.majorities import contest
 from reports.replay.marks import marks
 from reports.replay.moves import Deed, deed, numbered
 from reports.replay.options import Judge, judged
@@ -14,7 +19,8 @@ from sim.action_words import currency
 from sim.core import moves
 from sim.core.jit import bits
 from sim.core.layout import DISCARDING, DRAWING, NONE, ROLLING
-from sim.game import sights
+from sim.core.state import ON_TASK_POINTS, ON_TASKS
+from sim.game import progress, sights
 from sim.game.position import Position
 from sim.game.sights import Cell, Figure, Laid, Pile
 from sim.game.table import Logged, Table
@@ -25,13 +31,12 @@ from sim.words import action_name, counted, describe_action, describe_task, name
 Step = dict[str, Any]  # its `secret` is what only the mover's team knows, and ends its `text`
 Payment = dict[str, Any]  # seat, text, points, the subject that it is `about`, its rule, and its marks on the board
 
-TEAMS = ("Team A", "Team B")
 YOU = "You"
 
 
-def steps(played: Table, easel: Easel, judge: Judge) -> list[Step]:
+def steps(played: Table, easel: Easel, judge: Judge, names: Sequence[str] = ()) -> list[Step]:
     """The start, a step for each decision and discard, and the end if the game has come to it."""
-    story = Story(played, easel, judge=judge)
+    story = Story(played, easel, judge=judge, names=names)
     story.follow(played)
     return story.steps
 
@@ -45,29 +50,36 @@ def tasks(rules: RuleSet, held: Collection[int]) -> dict[int, dict[str, Any]]:
             "text": describe_task(rules, task.id),
             "terms": " ".join(task_terms(rules, task.id)),
             "points": task.points,
+            "picture": svg(task_shape(rules, task)),  # not on the easel, whose pictures go to everybody
         }
         for index, task in enumerate(rules.tasks)
         if index in held
     }
 
 
+def team_name(team: int, names: Sequence[str]) -> str:
+    return f"{TEAMS[team]} ({listed(names[team::2])})"
+
+
 def result(position: Position, names: Sequence[str] = ()) -> str:
     """Who won, and by what."""
     if not position.over:
         return "The record stops before the end of the game."
-    winners, scores = sights.winners(position), position.scores
+    winners, scores, names = sights.winners(position), position.scores, names or numbered(len(position.scores))
     if not position.book.rules.team:
-        who = [(names or numbered(len(scores)))[seat] for seat in winners]
+        who = [names[seat] for seat in winners]
         verb = "share the win" if len(who) > 1 else "win" if who == [YOU] else "wins"
         return f"{listed(who)} {verb} with {scores[winners[0]]} points."
-    team = position.now.winner
+    team, points, goal = position.now.winner, sights.task_points(position), position.book.rules.team.points_to_win
     if team == NONE:
-        return "The game is drawn."
-    points = sights.task_points(position)
-    if points[team] != points[1 - team]:
-        return f"{TEAMS[team]} wins, with {points[team]} to {points[1 - team]} task points."
-    totals = sum(scores[team::2]), sum(scores[1 - team :: 2])
-    return f"{TEAMS[team]} wins, level on task points and with {totals[0]} to {totals[1]} game points."
+        return "The game is drawn: the tiles ran out with the teams level on task points and on game points."
+    lead, totals = f"{points[team]} to {points[1 - team]}", f"{sum(scores[team::2])} to {sum(scores[1 - team :: 2])}"
+    reasons = {
+        ON_TASKS: f"it was the first to reach {counted(goal, 'task point')}, and has {lead}",
+        ON_TASK_POINTS: f"the tiles ran out, and it has more task points, {lead}",
+    }
+    level = f"the tiles ran out with the task points level, and it has more game points, {totals}"
+    return f"{team_name(team, names)} wins: {reasons.get(position.now.ending, level)}."
 
 
 class Story:
@@ -81,6 +93,8 @@ class Story:
         self.piles: list[Pile] = []
         self.scored = 0  # of the turn's scorings, those that have been told
         self.untold = firings.Untold()
+        self.reasons: dict[int, Explanation] = {}  # by their numbers
+        self.served: set[int] = set()  # those that have fulfilled a task
         self.done: list[list[str]] = [[] for _ in self.table.dealt]
         self.steps = [self._step("Start", "The first tile lies on the table.", self.table.position)]
 
@@ -110,7 +124,7 @@ class Story:
         """Nothing is told of a draw that no rule acts on: the next step shows the tile."""
         table, position = self.table, self.table.position
         if table.now.phase == DRAWING and not table.now.has_drawn:
-            self.scored, self.untold = 0, firings.Untold()
+            self.scored, self.untold, self.served = 0, firings.Untold(), set()
         seat, turn, tile = table.now.decider, table.now.turn + (not table.now.has_laid), position.tile_in_hand
         heading = f"Turn {turn}" + ", an extra one" * bool(position.state.order.in_extra)
         if logged.effect == DRAWING and logged.step == moves.ANSWER:
@@ -123,11 +137,12 @@ class Story:
         done = _rolled(position, logged) if logged.effect == ROLLING else deed(position, logged.step, self.names)
         options = judged(self.judge, position, self.easel, logged.step, self.names) if self.judge and not forced else {}
         table.repeat(logged)
-        payments = [*self._price(before, logged, seat), *self._scorings(before, table.in_play, done.figure)]
-        payments += [*self._firings(table.in_play), *self._fulfilled()]
+        self.figures += [done.figure] if done.figure else []
+        payments = [*self._price(before, logged, seat), *self._scorings(before, table.in_play)]
+        payments += [*self._firings(table.in_play), *self._fulfilled(before)]
         lead = {DISCARDING: "must ", ROLLING: ""}.get(logged.effect, "chose to ")
         text = f"{self.names[seat]} {lead}{done.words}."
-        step = self._step(heading, text, table.in_play, done.figure)
+        step = self._step(heading, text, table.in_play)
         tile = position.tile_in_hand or tile
         told = {
             "turn": turn,
@@ -140,13 +155,12 @@ class Story:
         }
         self.steps.append(step | told | options)
 
-    def _step(self, heading: str, text: str, position: Position, put: Figure | None = None) -> Step:
+    def _step(self, heading: str, text: str, position: Position) -> Step:
         board, figures = sights.board(position), sights.figures(position)
         changes = [self.easel.tile(cell, laid) for cell, laid in board.items() if self.board.get(cell) != laid]
         changes += [{"x": x, "y": y} for x, y in self.board.keys() - board.keys()]
         places = {(figure.seat, figure.x, figure.y, figure.role, figure.figure) for figure in figures}
-        before = [*self.figures, *([put] if put else [])]
-        gone = [f for f in before if (f.seat, f.x, f.y, f.role, f.figure) not in places and (f.x, f.y) in board]
+        gone = [f for f in self.figures if (f.seat, f.x, f.y, f.role, f.figure) not in places and (f.x, f.y) in board]
         pieces = self.easel.standing(board, figures, sights.piles(position))
         pieces += [self.easel.figure(figure, board[figure.x, figure.y]) | {"gone": True} for figure in gone]
         self.board, self.figures, self.piles = board, figures, sights.piles(position)
@@ -177,7 +191,7 @@ class Story:
             task = self.rules.tasks[logged.new_task]
             return f" {done.secret} The new task is “{task_names(self.rules)[task.id]}”."
         drawn = [self.table.book.tiles[kind] for kind in logged.drawn]
-        return f" Drawn: {', '.join(drawn)}." if drawn else ""
+        return f" Drawn: {', '.join(drawn)}." if drawn and logged.effect != DRAWING else ""
 
     def _price(self, before: Position, logged: Logged, seat: int) -> Iterator[Payment]:
         if moves.verb_of(logged.step) == moves.BUY:
@@ -188,21 +202,27 @@ class Story:
             text, points = f"purchase: {action_name(action)}{paid}", None if action.token else -price
             yield _payment(seat, text, points, f"action:{action.id}", rule)
 
-    def _scorings(self, before: Position, position: Position, put: Figure | None = None) -> Iterator[Payment]:
+    def _scorings(self, before: Position, position: Position) -> Iterator[Payment]:
         piles = sights.piles(position)
-        piles += [
-            pile for pile in self.piles if all(pile.piece != other.piece for other in piles)
-        ]  # they have just left
+        just_left = [pile for pile in self.piles if all(pile.piece != other.piece for other in piles)]
         first, self.scored = self.scored, position.state.count.scorings
-        for number in range(first, self.scored):
-            scoring = position.state.scorings[number]
-            if scoring.claim < position.tables.terrain_count:
-                why = features.explain(position, scoring, [*self.figures, *([put] if put else [])], piles)
+        scorings = {number: position.state.scorings[number] for number in range(first, self.scored)}
+        for number, scoring in scorings.items():
+            alike = [other for other in scorings if scorings[other].segment == scoring.segment != 0]
+            paid = {seat for other in alike for seat in bits(scorings[other].seats)}
+            if alike:
+                why = features.explain(position, scoring, self.figures, [*piles, *just_left])
+                remarks = contest(position, scoring, paid, self.names)
             else:
-                why = roles.explain(before, position, number)
-            seats = list(bits(scoring.seats))
-            tie = " (a tie for the majority)" * (len(seats) > 1)
-            yield from (self._explained(position, seat, scoring.points, why, tie) for seat in seats)
+                why, remarks = roles.explain(before, position, number), {}
+            self.reasons[number] = why
+            for seat in bits(scoring.seats):
+                yield self._explained(
+                    position, seat, scoring.points, why, f" ({remarks[seat]})" if remarks.get(seat) else ""
+                )
+            for seat in (seat for seat in remarks if seat not in paid and number == alike[-1]):
+                words = f"{why.words.partition(':')[0]}: nothing ({remarks[seat]})"
+                yield self._explained(position, seat, None, _unpaid(replace(why, words=words, subject="lost:majority")))
 
     def _firings(self, position: Position) -> Iterator[Payment]:
         for firing in self.untold.take(position):
@@ -213,19 +233,39 @@ class Story:
         self, position: Position, seat: int, points: int | None, why: Explanation, more: str = ""
     ) -> Payment:
         payment = _payment(seat, why.words + more, points, why.subject, why.rule)
-        return payment | marks(position, self.easel, why) | {"also": why.also}
+        board = sights.board(position)
+        standing = [each for each in (*self.figures, *sights.figures(position)) if (each.x, each.y) in board]
+        figures = [(each["x"], each["y"]) for each in self.easel.standing(board, list(dict.fromkeys(standing)), [])]
+        return payment | marks(position, self.easel, why, points or 0, figures) | {"also": why.also}
 
-    def _fulfilled(self) -> Iterator[Payment]:
-        """A task with a bonus pays every member; one without is told once."""
-        before, self.done = self.done, sights.done_tasks(self.table.position)
-        by_id = {task.id: task for task in self.rules.tasks}
-        for team, names in enumerate(self.done):
-            for task in (by_id[name] for name in names[len(before[team]) :]):
-                seats = range(team, self.table.position.state.players if task.bonus else team + 1, 2)
-                text = f"{TEAMS[team]} fulfils the task “{task_names(self.rules)[task.id]}”, for "
-                text += counted(task.points, "task point") + " and a bonus" * bool(task.bonus)
-                rule = describe_task(self.rules, task.id)
-                yield from (_payment(seat, text, task.bonus or None, f"task:{task.id}", rule) for seat in seats)
+    def _fulfilled(self, before: Position) -> Iterator[Payment]:
+        """It is told of whoever did it, and a bonus of every member."""
+        position, earlier, self.done = self.table.in_play, self.done, sights.done_tasks(self.table.position)
+        for team, done in enumerate(self.done):
+            for name in done[len(earlier[team]) :]:
+                task = self.rules.tasks[index := [each.id for each in self.rules.tasks].index(name)]
+                doer, why = self._fulfilment(before, index, team)
+                words = f"“{task_names(self.rules)[name]}” is fulfilled by {self.names[doer]}: "
+                words += f"{counted(task.points, 'task point')} for {TEAMS[team]}" + ", and a bonus" * bool(task.bonus)
+                why = replace(_unpaid(why), words=words, subject=f"task:{name}", rule=describe_task(self.rules, name))
+                seats = range(team, len(self.names), 2) if task.bonus else [doer]
+                yield from (self._explained(position, seat, task.bonus or None, why) for seat in seats)
+
+    def _fulfilment(self, before: Position, task: int, team: int) -> tuple[int, Explanation]:
+        """Who fulfilled it, and with what. A scoring serves one task, and the dearest is told first."""
+        position = self.table.in_play
+        if self.rules.tasks[task].kind == "standing":
+            things = counting.listed(position, progress.counted(before, position, task, team))
+            return before.now.seat, Explanation("", "", "", [thing.tile for thing in things], things)
+        number = min(progress.serving(position, task, team), key=lambda each: each in self.served)
+        self.served.add(number)
+        doer = next(seat for seat in bits(position.state.scorings[number].seats) if seat % 2 == team)
+        return doer, self.reasons[number]
+
+
+def _unpaid(why: Explanation) -> Explanation:
+    things, extras = ([thing._replace(points=0) for thing in each] for each in (why.things, why.extras))
+    return replace(why, things=things, extras=extras)
 
 
 def _rolled(position: Position, logged: Logged) -> Deed:

@@ -1,7 +1,7 @@
 """A count's points as a sum: "3 × 4 unfinished cities"."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from reports.replay.counting import Thing
 from sim.count_words import pay_words, things_words
@@ -12,6 +12,15 @@ from sim.model_parts import Term
 
 def signed(number: int) -> str:
     return str(number).replace("-", "−")
+
+
+def priced(things: Iterable[Thing], terms: Sequence[Term | Count]) -> Iterator[Thing]:
+    """Where several count as one, the last of them has the points. Those beyond a cap have none."""
+    seen = Counter[int]()
+    for thing in things:
+        term, seen[thing.term] = terms[thing.term], seen[thing.term] + 1
+        units, rest = divmod(seen[thing.term], term.for_every)
+        yield thing._replace(points=term.points * (not rest and units <= (term.up_to or units)))
 
 
 def plain_sum(rules: RuleSet, counts: Sequence[Count], number: int, points: int) -> str:

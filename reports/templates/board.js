@@ -30,20 +30,21 @@ const row = (tag, first, words, value) => html(tag, "row", first, html("span", "
 const paymentRow = (tag, { seat, text, points }) => row(tag, badge(seat), text, signed(points));
 const scoringCells = ({ cells, tints = [] }) => [...cells, ...tints.map(cellOf)];
 
-function taskRow({ name, text, terms, points }, done) {
-  const item = row("li", html("span", "when", done ? "✓" : "○"), `${name}${done ? " (fulfilled)" : ""}: ${text}`, points);
-  if (!done) item.querySelector(".words").append(" ", html("span", "quiet", terms));
+function taskRow({ name, text, terms, points, picture, progress }, done) {
+  const item = row("li", html("span", "when", done ? "✓" : "○"), "", points);
+  const words = item.querySelector(".words");
+  if (picture) words.append(Object.assign(svg("svg", { viewBox: "0 0 100 100", class: "shape", "aria-hidden": true }), { innerHTML: picture })); // our own drawing
+  words.append(html("strong", "", `${name}${done ? " (fulfilled)" : ""}: `), text);
+  if (progress) words.append(html("div", "progress", `Now: ${progress}.`));
+  if (!done) words.append(" ", html("span", "quiet", terms));
   item.classList.toggle("done", done);
   return item;
 }
 
-// A marking's number sits beside it, so that it stays in sight.
 function scoringMarks({ pins = [], rings = [] }) {
-  const numbers = pins.map(([x, y], index) => {
-    const aside = rings.some((ring) => same(ring, [x, y])) ? 19 : 0;
-    return svg("g", { class: "pin", transform: `translate(${x + aside} ${y - aside})` }, svg("circle", { r: 13 }), svg("text", {}, index + 1));
-  });
-  return [...rings.map(([cx, cy]) => svg("circle", { cx, cy, r: 18, class: "ring" })), ...numbers];
+  const number = (points) => svg("text", { "font-size": [17, 17, 14, 11][String(points).length] ?? 8 }, String(points).replace("-", "−"));
+  const paid = pins.map(([x, y, points]) => svg("g", { class: "pin", transform: `translate(${x} ${y})` }, svg("circle", { r: 13 }), number(points)));
+  return [...rings.map(([cx, cy]) => svg("circle", { cx, cy, r: 18, class: "ring" })), ...paid];
 }
 
 const board = {
@@ -85,7 +86,7 @@ const board = {
     const numbered = (from, size) =>
       Array.from({ length: Math.ceil(size) }, (_, index) => Math.round(from + 20 * pixel) + index).filter((cell) => cell % Math.ceil(26 * pixel) === 0);
     this.element.setAttribute("viewBox", [left, top, span, height].map((length) => length * TILE).join(" "));
-    byId("pins").style.setProperty("--size", Math.max(1, 65 * pixel));
+    byId("pins").style.setProperty("--size", Math.min(1.6, Math.max(1, 65 * pixel)));
     byId("axes").setAttribute("font-size", 11 * pixel * TILE);
     byId("axes").replaceChildren(
       ...numbered(left, span).map((cell) => number(cell, cell + 0.5, top + 9 * pixel)),

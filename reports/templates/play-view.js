@@ -66,12 +66,14 @@ function frame() {
 }
 
 function offerCard(offer, index) {
-  const { art, x = 0, y = 0, figure, concerns } = offer;
+  const { art, x = 0, y = 0, figure, concerns, leaves } = offer;
   const figures = [...(hasCell(offer) ? figuresWith(offer) : []), ...(figure ? [figure] : [])].filter((each) => same(cellUnder(each), [x, y]));
   const ring = concerns ? [svg("circle", { cx: concerns.x, cy: concerns.y, r: 27, class: "ring" })] : [];
-  const viewBox = [x * TILE - 8, y * TILE - 8, TILE + 16, TILE + 16].join(" ");
-  const picture = art ? [svg("svg", { viewBox, "aria-hidden": true }, tilePicture({ art, x, y }), ...ring, ...figures.map((each) => figurePicture({ ...each, name: "" })))] : [];
-  const card = button("button card", () => send("move", { move: offer.move }), ...picture, html("span", "", offer.label));
+  const drawn = (each) => figurePicture({ ...each, name: "" }, leaves && same(cellOf(each), cellOf(concerns)) ? "leaving" : "");
+  const cross = leaves ? [svg("path", { d: `M${concerns.x - 19} ${concerns.y - 19}l38 38m0-38l-38 38`, class: "ring" })] : [];
+  const viewBox = [x * TILE - 14, y * TILE - 14, TILE + 28, TILE + 28].join(" ");
+  const picture = art ? [svg("svg", { viewBox, "aria-hidden": true }, tilePicture({ art, x, y }), ...ring, ...figures.map(drawn), ...cross)] : [];
+  const card = button("button card", () => send("move", { move: offer.move }), ...picture, html("span", "", offer.label), ...offer.sets_off.map((words) => html("small", "", words)));
   if (index < 9) card.append(html("kbd", "", String(index + 1)));
   card.classList.toggle("hinted", offer === ui.hinted);
   const point = (at) => () => hasCell(offer) && ui.pointed !== at && ((ui.pointed = at), drawBoard());
@@ -80,16 +82,19 @@ function offerCard(offer, index) {
   return card;
 }
 
-function actionCard({ id, name, price, text }) {
+function actionCard({ id, name, price, text, refusal }) {
   const card = button("button card action", () => update({ choice: new Choice(state.offers, id), shopping: false }), `${name} · ${price}`);
-  return Object.assign(card, { title: text, disabled: !state.offers.some(({ move }) => move.action === id) });
+  if (refusal) card.append(html("small", "", refusal));
+  return Object.assign(card, { title: text, disabled: Boolean(refusal) });
 }
 
+const replayLink = (game, className, words) => Object.assign(html("a", className, words), { href: `replay${location.search}&game=${game}`, target: "_blank" });
+
 function cards() {
-  if (state.waiting === "handover") return [button("button card", () => send("handover"), `Show ${state.seats[state.decider].team}'s tasks and play`)];
+  if (state.waiting === "handover") return [button("button card", () => send("handover"), `I am ${state.seats[state.decider].name}: show my hand`)];
   if (state.waiting === "computer") return ui.halted ? [button("button card", () => send("answer"), "Try again")] : [];
   if (state.waiting === "over") {
-    const replay = Object.assign(html("a", "button card", "Watch the replay"), { href: `replay${location.search}`, target: "_blank" });
+    const replay = replayLink(state.game, "button card", "Watch the replay");
     return [replay, button("button card", () => send("new"), "Play again")];
   }
   return ui.shopping ? state.actions.map(actionCard) : ui.choice.ready.map(offerCard);
@@ -99,13 +104,13 @@ function prompt() {
   const { choice } = ui;
   if (state.waiting === "over") return "Choose a scoring to see what it counted.";
   if (state.waiting === "computer") return ui.halted ? "" : "Thinking…";
-  if (state.waiting === "handover") return "Pass the screen. The other team looks away.";
-  if (ui.shopping) return "What will you buy? Prices are in points.";
+  if (state.waiting === "handover") return `Pass the screen to ${state.seats[state.decider].name}. ${state.teams.length ? "The other team looks" : "The others look"} away.`;
+  if (ui.shopping) return "What will you buy?";
   const action = state.actions.find(({ id }) => id === choice.action);
   const turning = mayTurn() ? "Click or tap the tile to turn it. " : "";
   if (!action) return choice.cell && choice.rot in state.hand ? `${turning}Choose how to lay it.` : state.prompt;
   const next = choice.ready.length ? turning : choice.origin ? "Choose where it goes." : "Choose a tile.";
-  return `${action.text} It costs ${action.price}. ${next}`;
+  return `${action.name} costs ${action.price}. ${next}`;
 }
 
 function showTurn() {
@@ -122,7 +127,7 @@ function showTurn() {
   byId("hint").disabled = state.waiting !== "person";
   byId("undo").disabled = !state.can_undo;
   const buying = Boolean(ui.shopping || choice.action);
-  Object.assign(byId("buy"), { hidden: !state.teams.length, disabled: state.waiting !== "person", textContent: buying ? "Buy nothing" : "Buy" });
+  Object.assign(byId("buy"), { hidden: !state.sells, disabled: state.waiting !== "person", textContent: buying ? "Buy nothing" : "Buy" });
   byId("buy").setAttribute("aria-pressed", buying);
 }
 
@@ -132,18 +137,21 @@ function scoringRow(scoring) {
   entry.addEventListener("click", () => {
     const again = ui.studying && scoring === ui.scoring;
     update({ scoring: again ? null : scoring, studying: !again, moved: false });
-    board.element.scrollIntoView({ block: "nearest" });
+    for (const part of [byId("news"), board.element]) part.scrollIntoView({ block: "nearest" });
   });
   return (scoring.rows.push(entry), entry);
 }
 
-// Under the board: what has been scored since the last move of a person, or else the last move.
+// What applies now comes first: the hint, the action or the rule that asks. Then what has happened since a person's last move.
 function showNews() {
   const fresh = ui.studying ? [ui.scoring] : scorings.filter(({ step }) => step >= state.news_from);
   const rule = fresh.length === 1 ? [html("p", "quiet", fresh[0].payment.rule)] : [];
   const { seat, text } = state.steps.at(-1);
-  const urgent = ui.hint ? `Hint: ${ui.hint.text}.` : !ui.studying && state.asking;
-  byId("news").replaceChildren(...(urgent ? [html("p", "", urgent)] : fresh.length ? [...fresh.map(scoringRow), ...rule] : [html("p", "", ...(seat === null ? [] : [badge(seat), " "]), text)]));
+  const action = state.actions.find(({ id }) => id === ui.choice.action);
+  const urgent = ui.studying ? [] : ui.hint ? [`Hint: ${ui.hint.text}.`] : action ? [action.text] : ui.shopping ? [] : state.asking;
+  const heading = fresh.length > 1 ? [html("h2", "", `What has just happened: ${fresh.length} entries`)] : [];
+  const last = state.result ? [] : [html("p", "", ...(seat === null ? [] : [badge(seat), " "]), text)];
+  byId("news").replaceChildren(...urgent.map((words) => html("p", "", words)), ...(fresh.length ? [...heading, ...fresh.map(scoringRow), ...rule] : urgent.length ? [] : last));
   for (const scoring of scorings) {
     scoring.rows = scoring.rows.filter((entry) => entry.isConnected);
     for (const entry of scoring.rows) entry.setAttribute("aria-current", scoring === ui.scoring);
@@ -167,6 +175,12 @@ function teamSection({ heading, tasks, hidden }) {
   return html("section", "", html("h2", "", heading), html("ul", "", ...tasks.map(([task, done]) => taskRow(task, done)), ...unseen));
 }
 
+function gameRow({ game, over, scores, tasks }) {
+  const points = scores.map((score, seat) => `${state.seats[seat]?.name} ${score}`).join(", ");
+  const words = `${over ? "" : "Left unfinished: "}${points}${tasks.length ? `; task points ${tasks.join(" to ")}` : ""}`;
+  return row("li", html("span", "when", game), words, replayLink(game, "", "Replay"));
+}
+
 // What changes only when the server has spoken. The newest step comes first.
 function showTable() {
   const told = state.steps.map(({ turn, text }, step) => [
@@ -174,7 +188,7 @@ function showTable() {
     ...scorings.filter((scoring) => scoring.step === step).map((scoring) => html("li", "", scoringRow(scoring))),
   ]);
   const hints = (state.hints ?? []).map((hint, rank) => {
-    const entry = row("button", "", hint.text, rank ? hint.value : "best");
+    const entry = row("button", "", hint.text, rank ? `${hint.value} points` : "best");
     entry.addEventListener("click", () => (takeHint(hint), board.element.scrollIntoView({ block: "nearest" })));
     return html("li", "", entry);
   });
@@ -183,6 +197,8 @@ function showTable() {
   byId("feed").replaceChildren(...told.reverse().flat());
   byId("hints").replaceChildren(...hints);
   byId("advice").hidden = !hints.length;
+  byId("games").replaceChildren(...state.games.map(gameRow));
+  byId("shelf").hidden = !state.games.length;
 }
 
 function update(changes = {}) {
@@ -192,4 +208,5 @@ function update(changes = {}) {
   showNews();
   drawBoard();
   frame();
+  markDeafControls();
 }

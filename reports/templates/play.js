@@ -1,10 +1,12 @@
 // Talks to the server, and listens to the mouse, the keys and the fingers.
 
 const GONE = "carcasim does not answer. The game is saved: start the same command again, and open the address that it prints.";
+const INTERRUPTS = { undo: "Taking back…", new: "Beginning a new game…" };
 const NEAR = 14; // pixels by which a finger may miss a cell
 const main = document.querySelector("main");
 let state = { known: 0 };
 let ui;
+let next = null; // what was asked for while the computer was thinking
 let scorings = [];
 let ownView = null; // once the player has moved the board
 
@@ -14,7 +16,10 @@ function complain(text) {
 }
 
 async function send(deed, more) {
-  if (main.ariaBusy === "true") return;
+  if (main.ariaBusy === "true") {
+    if (state.waiting === "computer" && deed in INTERRUPTS) byId("prompt").textContent = INTERRUPTS[(next = deed)];
+    return;
+  }
   main.ariaBusy = "true";
   const headers = { "Content-Type": "application/json" };
   const post = deed === "state" ? {} : { method: "POST", body: JSON.stringify({ at: state.at, ...more }) };
@@ -42,8 +47,10 @@ function receive(answer, deed) {
   showTable();
   if (state.hints?.length) takeHint(state.hints[0]);
   else update();
-  Object.assign(main.dataset, { waiting: state.waiting, at: state.at });
-  if (state.waiting === "computer" && !halted) send("answer");
+  Object.assign(main.dataset, { waiting: next ? "computer" : state.waiting, at: state.at });
+  const asked = next ?? (state.waiting === "computer" && !halted && "answer");
+  next = null;
+  if (asked) send(asked);
 }
 
 function takeHint(hint) {
@@ -51,6 +58,7 @@ function takeHint(hint) {
   if (!hinted) return update({ hint });
   const choice = Choice.leadingTo(state.offers, hinted);
   update({ choice, hint, hinted, pointed: hasCell(hinted) ? hinted : null, scoring: null, studying: false, shopping: false, moved: false });
+  document.activeElement.blur(); // Enter is for the hinted move
   document.querySelector(".hinted").scrollIntoView({ block: "nearest", inline: "center" });
 }
 
@@ -87,14 +95,14 @@ const CLICKS = {
   buy: () => (ui.shopping || ui.choice.action ? letGo() : update({ shopping: true })),
   hint: () => send("hint"),
   undo: () => send("undo"),
-  anew: () => (state.result ? send("new") : ((byId("sure").returnValue = ""), byId("sure").showModal())),
+  anew: () => (state.result ? send("new") : ((byId("sure").returnValue = ""), byId("sure").showModal(), markDeafControls())),
   closer: () => board.zoom(1 / 1.4),
   further: () => board.zoom(1.4),
   fit,
   trouble: () => complain(),
 };
 for (const [id, act] of Object.entries(CLICKS)) byId(id).addEventListener("click", act);
-byId("sure").addEventListener("close", () => byId("sure").returnValue && send("new"));
+byId("sure").addEventListener("close", () => (byId("anew").blur(), byId("sure").returnValue && send("new")));
 
 const BUTTON_KEYS = { b: "buy", h: "hint", u: "undo", f: "fit", "+": "closer", "=": "closer", "-": "further" };
 const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [1, -1], ArrowDown: [1, 1] };

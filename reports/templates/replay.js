@@ -57,14 +57,13 @@ function fill(id, items) {
 }
 
 function tell(step, look) {
-  byId("look").textContent = look ?? "";
-  byId("look").hidden = !look;
+  byId("look").style.visibility = look ? "" : "hidden"; // it keeps its room, or the list would shift
+  if (look) Object.assign(byId("look"), { hidden: false, textContent: look });
   byId("heading").textContent = step.heading;
   byId("chosen").replaceChildren(...(chosen ? [paymentRow("div", chosen), html("p", "quiet", chosen.rule)] : []));
   byId("words").replaceChildren(...(step.seat === null ? [] : [badge(step.seat), " "]), step.text + step.secret);
   byId("hand").replaceChildren(...(step.art ? [tilePicture({ art: step.art, x: 0, y: 0 })] : []));
   byId("hand").toggleAttribute("hidden", !step.art);
-  byId("now").scrollTop = 0;
   document.querySelectorAll(".score").forEach((score) => (score.textContent = step.scores[score.dataset.seat]));
   document.querySelectorAll(".tokens").forEach((held, seat) => (held.textContent = step.tokens[seat]));
   fill("options", step.options.map(optionRow));
@@ -128,11 +127,19 @@ byId("zoom").addEventListener("click", (event) => {
 byId("search").addEventListener("input", (event) => {
   const wanted = event.target.value.toLowerCase().split(/\s+/).map((word) => word.replace(/(ies|s|y)$/, ""));
   for (const entry of entries) {
-    const { text, about, also = "" } = paymentOf(entry);
-    const words = `${text} ${about.split(":")[1]} ${also}`.toLowerCase();
+    const { seat, text, about, also = "" } = paymentOf(entry);
+    const words = `${game.names[seat]} ${text.replace(/ \(.* against .*\)$/, "")} ${about.split(":")[1]} ${also}`.toLowerCase();
     entry.parentElement.hidden = !wanted.every((word) => words.includes(word));
   }
 });
+
+// Unseen copies of the longest texts give the box its height, so it cuts none off and never changes.
+const texts = game.steps.flatMap(({ text, secret, payments }) => [undefined, ...payments].map((payment) => ({ payment, text: text + secret })));
+const lengthOf = ({ payment, text }) => 1.2 * text.length + (payment ? 40 + 1.2 * payment.text.length + payment.rule.length : 0);
+for (const { payment, text } of texts.sort((one, other) => lengthOf(other) - lengthOf(one)).slice(0, 25)) {
+  const scoring = payment ? [paymentRow("div", payment), html("p", "quiet", payment.rule)] : [];
+  byId("now").append(html("div", "longest", html("h2", "", "Turn"), ...scoring, html("p", "", badge(0), " ", text)));
+}
 addEventListener("hashchange", openAddress);
 new ResizeObserver(drawStep).observe(board.element);
 openAddress();

@@ -1,12 +1,18 @@
-// Each link to a replay gets the page that this file carries.
-for (const [name, packed] of Object.entries(JSON.parse(document.getElementById("replays").textContent))) {
-  const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
-  new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).blob().then((page) => {
-    const alone = new Blob([page, "<style>#back { display: none }</style>"], { type: "text/html;charset=utf-8" });
-    const address = URL.createObjectURL(alone);
-    for (const link of document.querySelectorAll(`a[href^="./${name}#"]`)) {
-      link.href = address + link.hash;
-      link.target = "_blank";
-    }
+// This file shows a page that it carries when its address ends in ?page=NAME, so a reload shows that page again.
+const carried = JSON.parse(document.getElementById("replays").textContent);
+const wanted = new URLSearchParams(location.search).get("page");
+
+for (const name of Object.keys(carried)) {
+  for (const link of document.querySelectorAll(`a[href^="./${name}#"]`)) Object.assign(link, { href: `?page=${name}${link.hash}`, target: "_blank" });
+}
+if (Object.hasOwn(carried, wanted)) {
+  document.body.hidden = true;
+  const bytes = Uint8Array.from(atob(carried[wanted]), (letter) => letter.charCodeAt(0));
+  const unpacked = new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+  Promise.all([unpacked, new Promise((loaded) => addEventListener("load", loaded))]).then(([page]) => {
+    document.open();
+    document.write(page);
+    document.close();
+    document.getElementById("back")?.setAttribute("href", location.pathname);
   });
 }

@@ -37,12 +37,13 @@ for (const density of innerWidth >= 1000 ? ["compact", "tight"] : []) {
   if (sheet.getBoundingClientRect().bottom + scrollY > Math.max(innerHeight, 700) - 8) sheet.classList.add(density);
 }
 
-function openTarget() {
-  const target = document.getElementById(location.hash.slice(1));
+function unfold(hash) {
+  const target = document.getElementById(hash.slice(1));
   if (target instanceof HTMLDetailsElement) target.open = true;
 }
-addEventListener("hashchange", openTarget);
-openTarget();
+addEventListener("hashchange", () => unfold(location.hash));
+for (const link of document.querySelectorAll('a[href^="#"]')) link.addEventListener("click", () => unfold(link.hash)); // the address may be there already
+unfold(location.hash);
 
 document.getElementById("print-sheet").addEventListener("click", () => {
   document.body.classList.add("sheet-only");

@@ -40,7 +40,7 @@ class Firing:
     paid: int = 0  # its price, or less than 0 for a ransom received
 
 
-def _found(position: Position, entry: int) -> tuple[Counted, ...]:
+def noted(position: Position, entry: int) -> tuple[Counted, ...]:
     ledger, rules = position.state.ledger, position.book.rules
     listed = (ledger.found[index] for index in range(ledger.flow.found))
     return tuple(
@@ -58,7 +58,7 @@ def _found(position: Position, entry: int) -> tuple[Counted, ...]:
 
 def counted(position: Position, scoring: int) -> tuple[Counted, ...]:
     """What a role counted in one of the turn's scorings."""
-    return _found(position, -1 - scoring)
+    return noted(position, -1 - scoring)
 
 
 def _firing(position: Position, index: int) -> Firing:
@@ -78,7 +78,7 @@ def _firing(position: Position, index: int) -> Firing:
         title=rule.record or rule.take if rule and row.took_title else "",
         turn=rule.turn if rule and row.changed_turns else "",
         sent_home=row.sent_home,
-        counted=_found(position, 1 + index),
+        counted=noted(position, 1 + index),
         captured=row.captured,
         paid=row.paid,
     )

@@ -1,0 +1,58 @@
+"""How near a team is to a task, and what fulfilled one."""
+
+from collections.abc import Iterator
+
+from sim.core.layout import NONE, RINGS, Task
+from sim.core.roles import end_count, role_worth
+from sim.core.scoring import holders
+from sim.core.state import Scoring
+from sim.core.tasks import counted_at, is_about_role, serves, standing_count, standing_measure
+from sim.core.worth import modified_worth, modifiers_on, units_of
+from sim.game.firings import Counted, noted
+from sim.game.position import Position
+
+
+def measure(position: Position, task: int, team: int) -> int | None:
+    """What must reach the threshold. For a scored task it is that of the team's best candidate, if there is any."""
+    twin, row = position.copy(), position.tables.tasks[task]
+    if row.scored:
+        return max(_candidates(twin, row, team), default=None)
+    return int(standing_measure(twin.state, twin.tables, row, team))
+
+
+def _candidates(position: Position, task: Task, team: int) -> Iterator[int]:
+    """Each feature that the team holds and each figure in a role, if it were finished as it stands."""
+    state, tables = position.state, position.tables
+    for figure in (state.figures[index] for index in range(state.count.figures)):
+        root = state.root[figure.segment]
+        if figure.seat % 2 == team and figure.claim == task.terrain and holders(state, tables, root) >> figure.seat & 1:
+            scoring = Scoring(seats=1 << figure.seat, claim=figure.claim, segment=root)
+            changes, units = modifiers_on(state, tables, root, figure.seat, True), units_of(state, tables, root)
+            worth = modified_worth(tables, state.features[root], units, True, *changes)
+            yield int(counted_at(state, tables, task, scoring) if task.terms.end else worth)
+    for post in (state.posts[index] for index in range(state.count.posts)):
+        role = tables.roles[index := post.claim - tables.terrain_count]
+        if post.seat % 2 == team and is_about_role(state, tables, task, index, post.tile):
+            scoring = Scoring(seats=1 << post.seat, claim=post.claim, tile=post.tile)
+            count = role.stages[post.stage] if post.stage < role.stage_count else end_count(role, post.stage)
+            worth = role_worth(state, tables, post, count)[1]
+            yield int(counted_at(state, tables, task, scoring) if task.terms.end else worth)
+
+
+def serving(position: Position, task: int, team: int) -> list[int]:
+    """The numbers of the turn's scorings that meet a scored task."""
+    state, tables, row = position.state, position.tables, position.tables.tasks[task]
+    scorings = ((number, state.scorings[number]) for number in range(state.count.scorings))
+    own = ((n, each) for n, each in scorings if each.finished and each.seats & 0b010101 << team)
+    return [number for number, scoring in own if serves(position.copy().state, tables, row, scoring)]
+
+
+def counted(before: Position, position: Position, task: int, team: int) -> tuple[Counted, ...]:
+    """What a standing task has just counted. It has used up its rings by now, so they are freed again."""
+    twin, row = position.copy(), position.tables.tasks[task]
+    state = twin.state
+    for segment in range(state.count.segments if row.measure == RINGS else 0):
+        state.links[segment].used_by = before.state.links[segment].used_by * (segment < before.state.count.segments)
+    state.ledger.flow.found, state.ledger.flow.entry = 0, NONE
+    standing_count(state, twin.tables, row, team)
+    return noted(twin, NONE)
