@@ -11,6 +11,7 @@ from reports.text import sentence_case
 from sim.action_words import currency
 from sim.core import refusals
 from sim.core.buying import price_refusal, timing_refusal
+from sim.core.errands import errand_at_hand
 from sim.core.moves import DECLINE
 from sim.game import View, sights
 from sim.game.answers import rule_answered
@@ -51,9 +52,19 @@ def offers(view: View, easel: Easel, names: Sequence[str]) -> dict[str, Any]:
     prompt = "An extra turn. " * (laying and bool(view.extra_turn)) + PROMPTS[view.decision or ""]
     steps = [step for step in position.legal() if step != DECLINE] if view.rule else []
     asked = dict.fromkeys(rule_answered(position, step) for step in steps)
-    asking = [f"{sentence_case(name_of(rule))}: {describe_rule(rules, rule.id)}" for rule in asked]
+    following = [
+        rule for rule in rules.rules if rule.enabled and rule.when == "after" and {*rule.rule} & {r.id for r in asked}
+    ]
+    asking = [f"{sentence_case(name_of(rule))}: {describe_rule(rules, rule.id)}" for rule in (*asked, *following)]
+    prompt = _step_of_walk(position) * any(rule.walk for rule in asked) + prompt if asked else prompt
     asking += [describe_role(rules, asked_figure(position)["role"])] if view.decision == "stay" else []
     return {"offers": found, "actions": actions, "prompt": prompt, "hand": hand, "asking": asking}
+
+
+def _step_of_walk(position: Position) -> str:
+    errand = errand_at_hand(position.state, position.tables)
+    steps = position.book.rules.rules[errand.rule].steps
+    return f"Step {errand.done + 1} of {steps if isinstance(steps, int) else errand.roll}. "
 
 
 def _refusal(view: View, index: int) -> str:

@@ -21,6 +21,7 @@ from sim.core.jit import bits
 from sim.core.layout import DISCARDING, DRAWING, NONE, ROLLING
 from sim.core.state import ON_TASK_POINTS, ON_TASKS
 from sim.game import progress, sights
+from sim.game.firings import Firing
 from sim.game.position import Position
 from sim.game.sights import Cell, Figure, Laid, Pile
 from sim.game.table import Logged, Table
@@ -159,8 +160,8 @@ class Story:
         board, figures = sights.board(position), sights.figures(position)
         changes = [self.easel.tile(cell, laid) for cell, laid in board.items() if self.board.get(cell) != laid]
         changes += [{"x": x, "y": y} for x, y in self.board.keys() - board.keys()]
-        places = {(figure.seat, figure.x, figure.y, figure.role, figure.figure) for figure in figures}
-        gone = [f for f in self.figures if (f.seat, f.x, f.y, f.role, f.figure) not in places and (f.x, f.y) in board]
+        places = set(map(_place, figures))
+        gone = [f for f in self.figures if _place(f) not in places and (f.x, f.y) in board]
         pieces = self.easel.standing(board, figures, sights.piles(position))
         pieces += [self.easel.figure(figure, board[figure.x, figure.y]) | {"gone": True} for figure in gone]
         self.board, self.figures, self.piles = board, figures, sights.piles(position)
@@ -226,8 +227,17 @@ class Story:
 
     def _firings(self, position: Position) -> Iterator[Payment]:
         for firing in self.untold.take(position):
-            payment = self._explained(position, firing.seat, firing.points or None, firings.explain(position, firing))
+            why, lost = firings.explain(position, firing), self._sent_home(position, firing)
+            payment = self._explained(position, firing.seat, firing.points or None, why, lost and f" ({lost})")
             yield payment | ({"token": f"token:{token}"} if (token := firing.token or firing.title) else {})
+
+    def _sent_home(self, position: Position, firing: Firing) -> str:
+        """ "Anna's knight". Nothing where it cannot be told which of the figures that have left it sent."""
+        standing = sights.figures(position) if firing.sent_home else self.figures
+        gone = [each for each in self.figures if _place(each) not in map(_place, standing)]
+        gone = gone if len(gone) == firing.sent_home else [each for each in gone if (each.x, each.y) == firing.cell]
+        board = sights.board(position)
+        return listed(self.easel.figure(f, board[f.x, f.y])["name"] for f in gone if len(gone) == firing.sent_home)
 
     def _explained(
         self, position: Position, seat: int, points: int | None, why: Explanation, more: str = ""
@@ -261,6 +271,10 @@ class Story:
         self.served.add(number)
         doer = next(seat for seat in bits(position.state.scorings[number].seats) if seat % 2 == team)
         return doer, self.reasons[number]
+
+
+def _place(figure: Figure) -> tuple[object, ...]:
+    return figure.seat, figure.x, figure.y, figure.role, figure.figure
 
 
 def _unpaid(why: Explanation) -> Explanation:

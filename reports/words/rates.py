@@ -1,6 +1,6 @@
 """An element's rates and rules in words: as they are, and as advised."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from analysis.outcome import Finding, OtherRule, Suggestion
@@ -29,7 +29,7 @@ from sim.words import (
     describe_token,
 )
 
-DESCRIBE = {
+DESCRIBE: dict[str, Callable[[RuleSet, str], str]] = {
     "role": describe_role,
     "rule": describe_rule,
     "token": describe_token,

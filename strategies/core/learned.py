@@ -31,6 +31,8 @@ KINDS = (
     "income",  # from the rules of a turn's start and end
     "locked",  # the price of a figure that never comes home, by how many more turns than usual are left
     "task",  # a win's prize, for the way towards a task that counts tokens, rules or things
+    "means",  # the highest rate of a terrain, for each use of a rule that a seat's tokens pay for and it has time for
+    "loose",  # from rules that need a piece which anybody may take away in any turn, for each rival who could
     "near_piece",  # the points that figures wait for, by how near a piece is that may send them home
     # A usual feature's points, as far as a seat has any to which a drawn tile could be added; and their open points.
     *(f"{what}_{form}_{whose}" for what in ("any", "open") for form in (*FORMS, "role") for whose in WHOSE),
@@ -43,7 +45,7 @@ FINISH, END, STAGE, LATER, HOMECOMING = map(KINDS.index, ("finish", "end", "stag
 FINISHING, EXTENDING, SENDS, AWAY, HOME = map(KINDS.index, ("finishing", "extending", "sending", "away", "home"))
 FOLLOWER_AWAY, FOLLOWER_HOME, TURN, INCOME = map(KINDS.index, ("follower_away", "follower_home", "turn", "income"))
 TOKENS_NOW, TOKEN_LEAD, TITLE, LOCKED, TASK = map(KINDS.index, ("tokens", "token_lead", "title", "locked", "task"))
-NEAR_PIECE = KINDS.index("near_piece")
+MEANS, LOOSE, NEAR_PIECE = map(KINDS.index, ("means", "loose", "near_piece"))
 OUTLET, EXPOSED, FREE = map(KINDS.index, ("any_area_ours", "open_area_ours", "free_area"))  # each the first of its run
 POINTS, SWING, TIES = map(KINDS.index, ("area_ours", "swing_ours", "ties_ours"))
 AS_IT_STANDS = ("end", "tokens", "title", "turn", "income")  # all that `greedy` counts, and in full

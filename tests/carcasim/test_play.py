@@ -14,12 +14,15 @@ from types import SimpleNamespace
 import pytest
 
 from analysis import files
+from carcasim import commands
 from carcasim.play import command, saving
 from carcasim.play.company import gather
+from carcasim.play.resuming import find_table
 from carcasim.play.server import STRANGER, application
 from carcasim.play.sitting import Sitting
 from sim import records
 from sim.errors import InputError
+from sim.game.move import given_parts
 from sim.words import task_names
 
 HOME = "http://127.0.0.1:8720"
@@ -204,6 +207,69 @@ def test_people_on_both_teams_see_only_the_tasks_of_whoever_has_the_screen(tmp_p
         assert page.ask("move", move={"action": "change-task", "old": old}) is None
         assert named() == {task.id for index, task in enumerate(tasks) if table.secrets.hands[team].held[index]}
         page.ask("move", move=page.state["offers"][0]["move"])
+
+
+def test_people_who_hold_tiles_see_only_their_own(tmp_path):
+    page = Page(tmp_path, strategies="human", players="3", sets=["base", str(EXAMPLES / "hand-of-three.toml")])
+    for seat in (0, 1, 2, 0):
+        assert (page.state["waiting"], page.state["decider"], page.state["offers"]) == ("handover", seat, [])
+        page.play(3)
+
+
+def test_tasks_say_how_near_they_are_and_actions_why_they_cannot_be_bought(tmp_path):
+    page = Page(tmp_path, team=True, strategies="greedy")
+    assert {action["refusal"] for action in page.state["actions"]} == {"you cannot pay for it"}
+    game, said = page.sitting.game, set()
+    while page.state["waiting"] != "over":
+        page.play(1)
+        for task, _ in (each for each in page.state["teams"][0]["tasks"] if not each[1]):
+            said.add(task["progress"])
+            if found := re.fullmatch(
+                r"your best (road|city) has (\d+) of \d+ points, and is unfinished", task["progress"]
+            ):
+                held = [f for f in game.view().features if f.terrain == found[1] and {0, 2} & {*f.majority}]
+                assert game.over or int(found[2]) == max(f.points for f in held) * (1 + (found[1] == "city"))
+    assert sum("your best" in words for words in said) > 1
+    assert re.match(
+        r"Team (A \(You and greedy 3|B \(greedy 2 and greedy 4)\) wins: (it was the first|the tiles ran)",
+        page.state["result"],
+    )
+
+
+def test_a_card_warns_of_a_lost_turn(tmp_path):
+    (tmp_path / "mine.toml").write_text('[rule.toll]\nwhen = "figure-placed"\nof = "field"\nturn = "skip"')
+    offers = Page(tmp_path, sets=["base", str(tmp_path / "mine.toml")]).state["offers"]
+    assert {("Farmer" in each["label"], "toll: a turn is lost" in each["sets_off"]) for each in offers} == {
+        (True, True),
+        (False, False),
+    }
+
+
+def test_a_new_table_says_what_it_leaves_behind_and_that_it_has_deals_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("mine.toml").write_text('study = "games"\nseed = 7')
+    company, folder = find_table(gather("mine.toml", {}, None), None)
+    assert company.rules.notes == (
+        "The seed in the file is for runs. This table has deals of its own; --seed 7 fixes them.",
+    )
+    folder.mkdir(parents=True)
+    sitting = Sitting(company, folder)
+    sitting.play(given_parts(sitting.game.legal_moves()[0]))
+    assert find_table(gather("games", {}, None), None)[0].rules.notes == ()
+    (note,) = find_table(gather("games", {"rules": {"terrain.road.points": 2}}, None), None)[0].rules.notes
+    assert f"unfinished game in {folder} " in note
+
+
+def test_replay_takes_a_tables_folder_and_a_games_number(tmp_path):
+    page = Page(tmp_path, names="Anna").play(3)
+    page.ask("new")
+    commands.replay(tmp_path, "1", False, None)
+    assert "Anna chose to lay" in next(tmp_path.glob("*.html")).read_text("utf-8")
+    for game, said in ((None, "give a game's number"), ("3", "holds no game '3'. Its games are 1, 2")):
+        with pytest.raises(InputError, match=said):
+            commands.replay(tmp_path, game, False, None)
+    answers = [page.client.get(f"/replay?key={KEY}&game={game}", base_url=HOME) for game in ("1", "2", "02", "x")]
+    assert [answer.status_code for answer in answers] == [200, 409, 409, 409]
 
 
 def test_a_new_game_keeps_the_old_record_and_deals_anew(tmp_path):

@@ -1,10 +1,10 @@
 """A real browser, for the tests of pages."""
 
+import random
 import shutil
 
 import pytest
-
-DESK = {"width": 1280, "height": 800}
+from tables_in_browser import DESK, PHONE, Person, Server
 
 
 @pytest.fixture(scope="module")
@@ -50,4 +50,38 @@ def visit(watched_page):
         return page
 
     yield open_page
+    assert troubles == []
+
+
+@pytest.fixture
+def serve(tmp_path):
+    servers = []
+
+    def start(*flags, **options):
+        servers.append(Server(tmp_path / "table", "--seed", 1, *flags, **options))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.kill()
+
+
+@pytest.fixture
+def sit(browser):
+    """The test fails if the page raises, opens a dialog of the browser's, or asks anything of another server."""
+    contexts, troubles = [], []
+
+    def sit_down(server, *, finger=False, size=None):
+        contexts.append(browser.new_context(viewport=size or (PHONE if finger else DESK), has_touch=finger))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: troubles.append(str(error)))
+        page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda asked: asked.url.startswith((server.home, "data:")) or troubles.append(asked.url))
+        person = Person(page, random.Random(1), finger=finger)
+        person.sit_down(server.address)
+        return person
+
+    yield sit_down
+    for context in contexts:
+        context.close()
     assert troubles == []

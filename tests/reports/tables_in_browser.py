@@ -8,9 +8,10 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 from sim import records
 
+DESK, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 760}
 SETTLED = "at => main.dataset.at > at && main.dataset.waiting !== 'computer'"
 NEAREST_OWN = """() => {
-  const own = state.figures.filter(({ name }) => name.startsWith("player 1")).map(cellUnder);
+  const own = state.figures.filter(({ name }) => name.startsWith("your")).map(cellUnder);
   const away = ([x, y]) => Math.min(99, ...own.map((cell) => Math.hypot(cell[0] - x, cell[1] - y)));
   return String(ui.choice.targets.sort((one, other) => away(one) - away(other))[0]);
 }"""

@@ -8,50 +8,15 @@ from http.client import HTTPException
 from itertools import pairwise
 
 import pytest
-from tables_in_browser import Person, Server
+from tables_in_browser import PHONE
 
 from carcasim.play import command
 from sim.sets import load_rules
 from sim.words import task_names
 
-DESK, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 760}
 MARKUP = '<img src=x onerror="alert(1)"></script>Мельник'
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture
-def serve(tmp_path):
-    servers = []
-
-    def start(*flags, **options):
-        servers.append(Server(tmp_path / "table", "--seed", 1, *flags, **options))
-        return servers[-1]
-
-    yield start
-    for server in servers:
-        server.kill()
-
-
-@pytest.fixture
-def sit(browser):
-    """The test fails if the page raises, opens a dialog of the browser's, or asks anything of another server."""
-    contexts, troubles = [], []
-
-    def sit_down(server, *, finger=False):
-        contexts.append(browser.new_context(viewport=PHONE if finger else DESK, has_touch=finger))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: troubles.append(str(error)))
-        page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda asked: asked.url.startswith((server.home, "data:")) or troubles.append(asked.url))
-        person = Person(page, random.Random(1), finger=finger)
-        person.sit_down(server.address)
-        return person
-
-    yield sit_down
-    for context in contexts:
-        context.close()
-    assert troubles == []
 
 
 def test_a_whole_game_of_millers_and_beekeepers_with_a_finger(serve, sit):
@@ -65,9 +30,9 @@ def test_a_whole_game_of_millers_and_beekeepers_with_a_finger(serve, sit):
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
     page.locator("#feed button", has_text="knight's").first.tap()
     assert page.locator("#pins .pin").count() > 0
-    assert "A meeple on a city" in page.inner_text("#news")
+    assert "The majority scores 2 per tile" in page.inner_text("#news")
     news, rule = (page.locator(part).bounding_box() for part in ("#news", "#news .quiet"))
-    assert news["y"] + news["height"] - rule["y"] >= min(rule["height"], 45)
+    assert rule["y"] + rule["height"] <= min(news["y"] + news["height"], PHONE["height"]) + 1
     with page.expect_popup() as replay:
         page.get_by_text("Watch the replay").tap()
     assert replay.value.inner_text("h1") == "Game 1"

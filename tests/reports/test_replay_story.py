@@ -1,16 +1,22 @@
 """What a replay says of each step, held against the game itself."""
 
+import math
 import random
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, product
+from pathlib import Path
 
 import pytest
 
 from reports.art.board import Easel
+from reports.art.tiles import artist_for
 from reports.replay import options, story
+from reports.replay.sides import side_of
 from sim.game import Game, Move, sights
 from sim.game.game import table_of
+from sim.game.sights import Laid
+from sim.sets import BUILT_IN, load_rules
 
 TABLES = {
     "base": {"sets": ["base"]},
@@ -20,6 +26,12 @@ TABLES = {
     "towers": {"sets": ["base", "watchtowers", "cult", "german-monasteries", "river-2"]},
     "team": {"sets": ["base", "millers-beekeepers"], "team": True, "rules": {"team.allow_debt": True}},
 }
+NOT_SETS = ("study", "[task", "[action")
+EXAMPLES = [
+    str(path)
+    for path in sorted((Path(__file__).parents[2] / "examples").glob("*.toml"))
+    if not any(word in path.read_text("utf-8") for word in NOT_SETS)
+]
 SUM = re.compile(r": (\d+) × (\d+) [^+]*(?:\+ (\d+) for \d.*)?$")
 
 
@@ -77,11 +89,59 @@ def test_every_explanation_gives_its_points(games):
             assert len(payment["cells"]) == int(tiles[1]), payment
 
 
-def test_each_thing_counted_has_one_mark(games):
-    for payment in (each for each in paid_on_the_board(games) if "counts as" not in each["text"]):
-        number = re.search(r": (?:\d+ × )?(\d+) ", payment["text"])[1]
-        assert len(set(payment["pins"])) == int(number), payment
-        assert {(x // 100, y // 100) for x, y in payment["pins"]} <= set(payment["cells"]), payment
+def test_each_thing_paid_for_has_one_mark(games):
+    for payment in (each for each in paid_on_the_board(games) if each["points"] and "counts as" not in each["text"]):
+        numbers = re.findall(r"(?:: (?:\d+ × )?|\+ \d+ for )(\d+) ", payment["text"])
+        assert len({pin[:2] for pin in payment["pins"]}) == sum(map(int, numbers)), payment
+        assert {(x // 100, y // 100) for x, y, _ in payment["pins"]} <= set(payment["cells"]), payment
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [*BUILT_IN[1:], *EXAMPLES], ids=lambda name: Path(name).stem)
+def test_the_marks_of_every_scoring_add_up_to_its_points_and_keep_off_the_figures(name):
+    sets = ["base", name]
+    game = huddled({"sets": sets, "players": 3}, 1)
+    steps, rules = told(game), table_of(game).book.rules
+    paid = [(step, payment) for step in steps for payment in step["payments"] if payment["cells"]]
+    assert [
+        sum(p["points"] or 0 for s in steps for p in s["payments"] if p["seat"] == n) for n in range(3)
+    ] == game.scores
+    assert len(paid) > 8
+    for step, payment in paid:
+        assert sum(points for *_, points in payment["pins"]) == (payment["points"] or 0), payment
+        figures = [(each["x"], each["y"]) for each in step["figures"] if "'s " in each["name"]]
+        assert all(math.dist(pin[:2], figure) > 20 for pin in payment["pins"] for figure in figures), payment
+        role = next((role for role in rules.roles if payment["about"] == f"role:{role.id}"), None)
+        terms = [term for count in (role.counts if role else ()) for term in (count, *count.plus)]
+        rates = {rate for term in terms for rate in (term.points, term.unfinished_points)}
+        assert not role or {points for *_, points in payment["pins"]} <= rates, payment
+
+
+def test_a_majority_says_who_outnumbered_whom():
+    game = Game(["base", "inns-and-cathedrals"], deck=["E", "B", "B", "U", "V", "E", "G"])
+    game.play(Move(x=0, y=1, rot=1, spot="city:E", figure="big"))
+    for x, y in ((0, 2), (1, 2), (1, 3), (2, 2)):
+        game.play(Move(x=x, y=y, rot=int(y == 3) + 3 * (x == 2)))
+    game.play(Move(x=2, y=1, rot=3, spot="city:W"))
+    game.play(Move(x=1, y=1, rot=0))
+    assert [(each["seat"], each["text"], each["points"]) for each in told(game)[-1]["payments"]] == [
+        (0, "knight's city: 2 × 3 tiles (the majority, with 2 against Player 2's 1)", 6),
+        (1, "knight's city: nothing (outnumbered, with 1 against Player 1's 2)", None),
+    ]
+
+
+def test_the_words_for_a_spot_say_where_its_figure_is_drawn():
+    rules = load_rules(BUILT_IN)
+    artist, checked = artist_for(rules), 0
+    for tile, rot in product(rules.tiles[::3], range(4)):
+        sides = [(part.terrain, side_of(rules, Laid(tile.id, rot), n)) for n, part in enumerate(tile.segments)]
+        assert len(set(sides)) == len(sides)
+        for number, (_, side) in enumerate(sides):
+            x, y = artist.spot(tile.id, rot, number)
+            holds = {"left": x < 50, "right": x > 50, "top": y < 50, "bottom": y > 50}
+            assert all(holds[word] for word in holds if word in side)
+            checked += bool(side)
+    assert checked > 300
 
 
 def test_a_figure_whose_block_pays_once_is_marked_on_its_ring_alone_at_the_end():
@@ -116,7 +176,7 @@ def test_goods_titles_extra_turns_second_figures_and_escapes_are_all_told():
         assert found == {
             "extra": sum("extra" in step["heading"] and "chose to lay" in step["text"] for step in steps),
             "second": sum(bool(re.search(r"chose to add an? ", step["text"])) for step in steps),
-            "escape": texts(steps).count("escape: sends 1 figure home"),
+            "escape": sum(text.startswith("escape: sends 1 figure home") for text in texts(steps)),
         }
         seen.update(found, pig=sum("with 1 pig: 4 ×" in text for text in texts(steps)))
         if all(seen.values()):
@@ -158,7 +218,8 @@ def test_every_purchase_and_fulfilled_task_is_told():
         actions = [entry["action"] for entry in record["turns"] if "action" in entry]
         assert [text.removeprefix("purchase: ") for text in texts if text.startswith("purchase")] == actions
         done = sights.done_tasks(table_of(game).position)
-        assert len({text for text in texts if "fulfils" in text}) == sum(map(len, done))
+        assert len({text for text in texts if "is fulfilled by" in text}) == sum(map(len, done))
+        assert all(p["cells"] for step in steps for p in step["payments"] if "is fulfilled by" in p["text"])
         assert [hand["points"] for hand in steps[-1]["hands"]] == record["task_points"]
         bought, fulfilled = bought | set(actions), fulfilled + sum(map(len, done))
     assert len(bought) == 8
@@ -170,11 +231,12 @@ def test_a_city_is_explained_with_its_shield_and_its_knight_goes_home():
     game.play(Move(x=0, y=-1, rot=1, spot="city:S"))
     game.play(Move(x=0, y=-2, rot=2))
     _, first, second = told(game)
-    assert first["text"] == "Player 1 chose to lay F at (0, −1), turned right, with a knight (top)."
+    assert first["text"] == "Player 1 chose to lay F at (0, −1), turned right, with a knight."
     (paid,) = second["payments"]
     assert (paid["seat"], paid["text"], paid["points"]) == (0, "knight's city: 2 × 3 tiles + 2 for 1 shield", 8)
     assert (paid["cells"], len(paid["tints"]), len(paid["rings"])) == ([(0, -2), (0, -1), (0, 0)], 3, 1)
-    assert paid["rule"].startswith("A meeple on a city.")
+    assert [points for *_, points in paid["pins"]] == [2, 2, 2, 2]
+    assert paid["rule"].startswith("The majority scores 2 per tile when it is finished")
     assert [[figure.get("gone") for figure in step["figures"]] for step in (first, second)] == [[None], [True]]
 
 

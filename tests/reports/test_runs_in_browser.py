@@ -92,10 +92,35 @@ def test_the_file_to_send_keeps_its_replays(result, visit, tmp_path):
     page = unfolded(visit(Path(shutil.copy(result.folder / "report-with-replays.html", tmp_path))))
     for link in [link for finding in result.findings for link in finding.games][:1]:
         with page.context.expect_page() as opened:
-            page.locator('.finding a[href^="blob:"]').first.click()
-        assert opened.value.locator("h1").inner_text() == f"Game {link.game}"
+            page.locator('.finding a[href^="?page="]').first.click()
+        opened.value.locator("#slider").wait_for()
         opened.value.keyboard.press("End")
+        opened.value.wait_for_url("**#step-*")
+        opened.value.reload()
+        opened.value.locator("#slider").wait_for()
+        assert opened.value.locator("h1").inner_text() == f"Game {link.game}"
         assert scores(opened.value) == stored(result, link.game)
+
+
+def test_a_name_opens_its_evidence_a_second_time(result, visit):
+    page = visit(result.folder / "report.html")
+    name = page.locator('#sheet a[href^="#finding"]').first
+    evidence = page.locator(name.get_attribute("href"))
+    for _ in range(2):
+        name.click()
+        assert evidence.evaluate("details => details.open")
+        evidence.locator("summary").first.click()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("result", ["tiles"], indirect=True)
+def test_the_table_of_tiles_has_pictures_and_can_show_the_added_ones_alone(result, visit):
+    table = unfolded(visit(result.folder / "report.html")).locator(".table", has_text="against an average tile")
+    rows = table.locator("tbody tr:visible")
+    assert rows.count() == table.locator("tbody svg use").count()
+    assert any(name.startswith("U") for name in rows.all_inner_texts())
+    table.get_by_label("Show only the added tiles").check()
+    assert {name.split("-")[0] for name in rows.all_inner_texts()} == {"meadow", "windmill", "dairy", "slaughterhouse"}
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
+from pypdf import PdfReader
 
 from reports import sheet
 from reports.art import glyphs
@@ -131,6 +132,15 @@ def test_the_contact_sheet_labels_every_tile():
     page = sheet.page(RULES)
     assert all(f"<strong>{tile.id} ×{tile.copies}</strong>" in page for tile in RULES.tiles)
     assert page.count("<br>stand-in</li>") == 27
+
+
+@pytest.mark.parametrize(("paper", "size"), [("A4", (595, 842)), ("letter", (612, 792))])
+def test_the_contact_sheet_has_pages_of_paper(tmp_path, paper, size):
+    pages = PdfReader(sheet.write(RULES, tmp_path / "tiles.pdf", paper)).pages
+    assert len(pages) > 2
+    assert {(round(page.mediabox.width), round(page.mediabox.height)) for page in pages} == {size}
+    text = " ".join(page.extract_text() for page in pages)
+    assert all(f"{tile.id} ×" in text for tile in RULES.tiles if len(tile.id) < 9)
 
 
 def test_the_contact_sheet_comes_in_the_format_of_its_suffix(tmp_path):

@@ -34,7 +34,7 @@ from sim.core.rule_layout import (
 from sim.core.rule_state import Call, Place
 from sim.core.state import MAX_CELLS, Game
 from sim.core.worth import count_bordering
-from strategies.core.learned import IN_CELLS, IN_FEATURE, LATER, ON_LINES, ON_MAP, SENDS, Amounts, Function, add
+from strategies.core.learned import IN_CELLS, IN_FEATURE, LATER, LOOSE, ON_LINES, ON_MAP, SENDS, Amounts, Function, add
 from strategies.core.value.standings import Stance
 from strategies.core.value.tokens import USUAL_SIZE, Tokens, effects_worth
 
@@ -55,6 +55,7 @@ class Prospects(Record):
     function: Function
     tokens: Tokens
     foresight: Flag
+    loose: I64  # the pieces that anybody may move in any turn
     decision: I64  # counts them
     watcher: I64  # the bit of the thing that is being read; 0 on a table that is not the decision's own
     densities: Annotated[Row[Density], MAX_TERMS]
@@ -176,6 +177,8 @@ def _add_call(
         pay = add_count(prospects, amounts, game, rules, rule.counts, call.place, stance.me, 0, 0.0)[1]
         tokens.holder_pay[rule.holders_of] += pay
         return
+    is_loose = prospects.foresight and (rule.at_pieces | rule.at_figures.beside) & prospects.loose != 0
+    kinds, share = (1 << LOOSE, 1.0 / (game.players - 1)) if is_loose else (kinds, 1.0)
     for index in range(rule.conditions.first, rule.conditions.end):
         _room(prospects, amounts, game, rules, rules.terms[index], call.place, False)
     for seat in bits(seats_called(game, rules, rule, call)):
@@ -183,11 +186,11 @@ def _add_call(
             continue
         if not all_hold(game, rules, rule.conditions, call.place, seat):
             continue
-        stake = stance.stake[1 << seat] * rule.usual_roll
+        stake = stance.stake[1 << seat] * rule.usual_roll * share
         things = add_count(prospects, amounts, game, rules, rule.counts, call.place, seat, kinds, stake)[0]
         worth = effects_worth(tokens, prospects.function, stance, game, rules, rule, seat, things) if things else 0.0
         for kind in bits(kinds):
-            add(amounts, kind, worth)
+            add(amounts, kind, worth * share)
         if things and rule.act.what == SEND and not rule.may:
             _room(prospects, amounts, game, rules, rules.terms[rule.act.aim], call.place, False)
             _add_sending(amounts, stance, game, rules, call, seat)

@@ -16,7 +16,18 @@ from sim.core.jit import (
     local,
 )
 from sim.core.layout import COUNTED, NONE, TIMES, TOKENS, WORTH, Rules
-from sim.core.rule_layout import CELLS, COMPLETED, GAME_END, NOWHERE, OWNER, SCORED, TURN_END, TURN_START, Span
+from sim.core.rule_layout import (
+    CELLS,
+    COMPLETED,
+    GAME_END,
+    NOWHERE,
+    OWNER,
+    PUT_PIECE,
+    SCORED,
+    TURN_END,
+    TURN_START,
+    Span,
+)
 from sim.core.state import Game, Hand
 from sim.core.tasks import standing_measure
 from sim.core.worth import usual_rate
@@ -28,6 +39,7 @@ from strategies.core.learned import (
     FOLLOWER_HOME,
     HOME,
     INCOME,
+    MEANS,
     TASK,
     TURN,
     Amounts,
@@ -97,6 +109,12 @@ def begin_supplies(supplies: Supplies, stance: Stance, game: Game, rules: Rules,
     prospects, tokens, setting = supplies.prospects, supplies.prospects.tokens, local(Setting)
     prospects.function.factors, prospects.foresight, supplies.rate = mind.factors, foresight, 0.0
     prospects.decision, supplies.priced = prospects.decision + 1, 0
+    prospects.loose = 0
+    for index in bits(rules.open_errands):
+        rule = rules.rules[index]
+        is_free = rule.may and not (rule.has_subject or rule.at_markings or rule.price or rule.limit)
+        for piece in bits(rule.act.kinds * (is_free and rule.act.what == PUT_PIECE)):
+            prospects.loose |= rules.pieces[piece].is_single << piece
     if rules.teams:
         supplies.hand = mind.hand
     for terrain in range(rules.terrain_count):
@@ -124,6 +142,17 @@ def add_figure(
     stake = count * stance.stake[1 << seat]
     add(amounts, AWAY if away else HOME, stake * supplies.usual[figure])
     add(amounts, FOLLOWER_AWAY if away else FOLLOWER_HOME, stake * supplies.following[figure])
+
+
+@inline
+def _uses_paid_for(stance: Stance, game: Game, rules: Rules, seat: int) -> float:
+    """The more there are for the turns that are left, the less each counts."""
+    uses, turns = 0.0, stance.turns[seat]
+    for index in range(rules.rule_count if rules.token_count else 0):
+        rule = rules.rules[index]
+        if rule.price_token != NONE:
+            uses = max(uses, game.ledger.holdings.tokens[seat][rule.price_token] / rule.price)
+    return uses * turns / (uses + turns) if uses else 0.0
 
 
 @kernel
@@ -163,6 +192,7 @@ def value_of_supplies(
                 add_calls(prospects, amounts, stance, game, rules, first, 1 << INCOME)
         for figure in bits(game.seats[seat].figures & supplies.priced):
             add_figure(amounts, supplies, stance, seat, figure, game.seats[seat].home[figure], False)
+        add(amounts, MEANS, stake * supplies.rate * _uses_paid_for(stance, game, rules, seat))
         turns = (order.owed >> seat & 1) - min(order.skips[seat], stance.turns[seat])
         add(amounts, TURN, stake * turns * supplies.rate * (game.now.left > 0))
     game.now.seat = mover
