@@ -201,7 +201,7 @@ def _example(rules: RuleSet, table: Table, subject: str, easel: Easel) -> dict[s
         "tiles": [tile | {"pale": (tile["x"], tile["y"]) not in cells} for tile in shown],
         "tints": payment["tints"],
         "figures": story.steps[number]["figures"],
-        "pins": [(x + 19, y - 19) if (x, y) in payment["rings"] else (x, y) for x, y in payment["pins"]],
+        "pins": payment["pins"],
         "rings": payment["rings"],
         "words": sentence_case(payment["text"]),
         "points": counted(payment["points"], "point"),

@@ -97,7 +97,8 @@ def test_no_walk_over_the_controls_sends_or_shows_a_hand_before_its_handover(ser
             pressed.add((was, control.text_content()))
             control.dispatch_event("click") if control.get_attribute("data-cell") else control.click()
         page.wait_for_timeout(10)
-        if any("/handover" in response.url for response in sent if waiting(page)):
+        waiting(page)
+        if any("/handover" in response.url for response in sent):
             holder = decider
         if [holder, game] != page.evaluate("[state.decider, state.game]") or waiting(page) == "over":
             holder = None
