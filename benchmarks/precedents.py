@@ -29,7 +29,7 @@ from analysis.studies.tiles.plan import FREE, Table, barring
 from analysis.studies.tiles.precedents import Precedent, Printed
 from sim.english import name_of
 from sim.limits import MAX_PLAYERS, MIN_PLAYERS
-from sim.model import RuleSet
+from sim.model import Rule, RuleSet
 from sim.sets.library import OFFICIAL, built_in
 from strategies import batch, roster
 
@@ -85,9 +85,10 @@ def _precedent(rules: RuleSet, element: Element) -> Precedent:
     if element.kind in ("set", "tile"):
         name = built_in(element.set).name if element.kind == "set" else element.subject.id
     else:
-        name = " + ".join(
-            part.id if element.kind == "base" else name_of(part_of(rules, part)) for part in element.parts
-        )
+        parts = [part_of(rules, part) for part in element.parts] if element.kind != "base" else []
+        pieces = [piece for part in parts if isinstance(part, Rule) for piece in rules.pieces_put(part)]
+        named = dict.fromkeys(parts[0] if piece.many else piece for piece in pieces) or parts
+        name = " + ".join(map(name_of, named)) or element.subject.id
     return Precedent(subject=element.subject, kind=element.kind, set=element.set, name=name, parts=element.parts)
 
 

@@ -93,7 +93,7 @@ def write(report: Report, players: Sequence[int], games: Mapping[Link, Table], f
         kit=kit.contents(report, rules, players) if is_kit else None,
         title=listed(names.name(rules, f"set:{name}") for name in sets) or "The base game, with changes",
         lead=_lead(rules, sets, players, sum(tile.copies for tile in rules.tiles if tile.set in sets)),
-        has_roles=any(Subject(entry.subject).kind == "role" for entry in entries),
+        has_roles=any(entry.subject == f"role:{role.id}" for entry in entries for role in rules.roles),
         terms=[meaning for term, meaning in TERMS.items() if re.search(term, text)] + shifting,
         key=[
             (n, Markup(svg(emblem(rules, f"marking:{m}"))))

@@ -102,7 +102,7 @@ def act_notes(rules: RuleSet, rule: Rule) -> Iterator[str]:
     )
     yield from ["several players take one each in turn, from the mover on"] * rule.collect
     if rule.rolls and not rule.roll_is_distance and (rule.pays or rule.gain):
-        yield "that is multiplied by the number"
+        yield f"that is multiplied by the number {'drawn' if rule.draw else 'rolled'}"
     if rule.rolls and rule.if_roll:
         yield f"nothing happens unless the number is {rolled(rule)}"
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from sim.act_words import act_notes, act_words, dice_words, piece_notes, price_words, rolled
 from sim.count_words import any_of, condition_words, figure_words, pay_words, piece_words, plural_words, things_words
 from sim.english import counted, find, listed, name_of, names_of, prose, with_article
+from sim.limits import MAX_POINTS
 from sim.model import Figure, Marking, Piece, Rule, RuleSet, Token
 from sim.model_parts import ALL
 
@@ -119,6 +120,7 @@ def _effects(rules: RuleSet, rule: Rule) -> Iterator[str]:
         yield f"{'then ' * rule.may}scores {pay_words(rules, rule.terms)}"
     if rule.gain:
         tokens = counted(abs(rule.amount), f"{names_of(rules.tokens, [rule.gain])[0]} token")
+        tokens = f"all their {tokens.partition(' ')[2]}" if rule.amount == -MAX_POINTS else tokens
         each = " for each" if rule.collect else things and f" per {things}"
         yield f"{'then ' * rule.may}{'gains' if rule.amount >= 0 else 'loses'} {tokens}{each}"
     if rule.record:

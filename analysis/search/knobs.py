@@ -119,11 +119,22 @@ def rate_knob(rules: RuleSet, subject: str) -> Knob | None:
     """An element's largest rate, with all its others in proportion. A cost stays a cost, and a 0 beside others a 0."""
     found = rates(rules, subject)
     if not (found := {key: rate for key, rate in found.items() if rate} or found):
-        return None
+        return _knob_of_act(rules, subject)
     start = found.pop(key := max(found, key=lambda key: abs(found[key])))
     also = tuple((other, rate / start if start else 1.0) for other, rate in found.items())
     most = min(max(MOST_TIMES * abs(start), 12), MAX_STRENGTH if key.endswith("strength") else MAX_POINTS)
     return Knob(key, start, 1, most, also, effect=1) if start >= 0 else Knob(key, start, -most, -1, also, effect=-1)
+
+
+def _knob_of_act(rules: RuleSet, subject: str) -> Knob | None:
+    """For a rule that pays nothing: what its piece adds to a rate, or else its price. A ransom is left alone."""
+    for rule in (rule for rule in rules.rules if subject == f"rule:{rule.id}"):
+        for piece in (piece for piece in rules.pieces_put(rule) if piece.add_rate or piece.end_add_rate):
+            if knob := rate_knob(rules, f"piece:{piece.id}"):
+                return replace(knob, about=(subject,))
+        if rule.price and not rule.free:
+            return Knob(f"rule.{rule.id}.price", rule.price, 1, max(HIGHEST_PRICE, rule.price), effect=-1)
+    return None
 
 
 def together(knobs: Sequence[Knob]) -> Knob:

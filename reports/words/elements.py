@@ -31,7 +31,9 @@ def like(likeness: Likeness | None) -> str:
     if likeness is None or likeness.measure not in QUALITIES:
         return ""
     kind, times = Subject(likeness.subject).kind, likeness.times
-    other = {"set": likeness.name, "tile": f"the tile {likeness.name} of {set_name(likeness.set)}"}
+    other = {"set": likeness.name}
+    if likeness.subject == f"tile:{likeness.name}":  # one that players hold has a name of its own
+        other["tile"] = f"the tile {likeness.name} of {set_name(likeness.set)}"
     as_it = f"as {QUALITIES[likeness.measure]} as {other.get(kind) or 'the ' + precedent_name(likeness.name)}"
     if times > ABOUT:
         return f"{number(times, places=int(times < 9.95))} times {as_it}"

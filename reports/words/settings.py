@@ -116,6 +116,10 @@ def paid_for(rules: RuleSet, key: str) -> str:
         return "for having the most" if field == "most" else "for each one held"
     if kind == "rule" and field.endswith("points"):
         return _per(rules, _term(find("rule", rules.rules, what).terms, field))
+    if kind == "piece":
+        return f"more per tile{', at the end' * field.startswith('end_')}"
+    if kind == "rule" and field == "price":
+        return "as its price"
     if kind in ("marking", "figure"):
         return {"points": "for each", "rate": "per tile", "end_points": "each, at the end"}.get(field) or field_name(
             key

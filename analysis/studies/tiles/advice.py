@@ -40,7 +40,7 @@ def by_family(rules: RuleSet, knobs: Iterable[Knob], apart: Collection[str] = ()
     families = {part: family.subject for family in elements_of(rules).families for part in family.parts}
     groups: dict[object, list[Knob]] = {}
     for knob in knobs:
-        joins = knob.effect and knob.low < knob.high and knob.subject not in apart
+        joins = knob.effect and knob.low < knob.high and knob.subject not in apart and not knob.key.endswith(".price")
         groups.setdefault(families.get(knob.subject, knob) if joins else knob, []).append(knob)
     return [together(group) for group in groups.values()]
 

@@ -63,14 +63,12 @@ def _is_idle(measured: Measured, member: Element, family: Element) -> bool:
 
     Of two that are the same, players always take the first, and that counts for both.
     """
-    if member is family or not books_points(measured.table.setup.rules, member.subject):
+    rules = measured.table.setup.rules
+    if member is family or not books_points(rules, member.subject):
         return False
-    points = {part: abs(measured.free.mean(f"earned {part}").value) for part in family.parts}
-    twins = (
-        part
-        for part in family.parts
-        if part == member.subject or is_twin(measured.table.setup.rules, member.subject, part)
-    )
+    paying = (part for part in family.parts if books_points(rules, part))
+    points = {part: abs(measured.free.mean(f"earned {part}").value) for part in paying}
+    twins = (part for part in points if part == member.subject or is_twin(rules, member.subject, part))
     return sum(points[part] for part in twins) < IDLE * sum(points.values()) / len(points)
 
 
