@@ -9,9 +9,10 @@ from analysis.request import Request, draft
 from analysis.stats import is_flagged, with_error
 from analysis.studies.tiles import precedents
 from analysis.studies.tiles.contents import rules_of
-from analysis.studies.tiles.elements import elements_of
+from analysis.studies.tiles.elements import Element, elements_of
 from analysis.studies.tiles.settings import Bands, aims_of, bands_of, idle_settings
 from analysis.studies.tiles.standard import TESTS, Standard
+from analysis.subject import Subject
 from carcasim.show import show
 from sim.errors import InputError
 from sim.sets import load_rules
@@ -41,7 +42,7 @@ def test_a_stamp_follows_the_rules_and_the_players(monkeypatch):
 
 
 @pytest.mark.parametrize("seats", range(2, 7))
-def test_of_the_official_elements_only_the_two_extremes_are_out_of_line_without_their_own_set(seats):
+def test_of_the_official_elements_only_the_extremes_of_each_kind_are_out_of_line_without_their_own_set(seats):
     flagged = set()
     for name in OFFICIAL[1:]:
         elements = elements_of(rules_of(name))
@@ -52,7 +53,19 @@ def test_of_the_official_elements_only_the_two_extremes_are_out_of_line_without_
                 if is_flagged(STANDARD.banded(element, figure(value, measure, reach / 2), seats).verdict()):
                     flagged.add(element.subject)
     assert "role:prior" in flagged or seats == 2
-    assert flagged <= {"role:prior", "figure:pig", *["tile:GA", "tile:GB"] * (seats == 6)}
+    assert flagged <= {
+        "role:prior",
+        "figure:pig",
+        "marking:siege",
+        "rule:princess",
+        *["tile:GA", "tile:GB"] * (seats == 6),
+    }
+
+
+@pytest.mark.parametrize("seats", range(2, 7))
+def test_a_precedent_that_is_worth_nothing_does_not_take_the_floor_away(seats):
+    offer = Element(Subject("rule:mine"), "rule", "mine", (), optional=(Subject("rule:mine"),))
+    assert STANDARD.banded(offer, figure(0.0), seats).band[0] > 0
 
 
 def test_an_element_is_its_own_precedent_only_once_its_rules_are_changed():

@@ -84,13 +84,13 @@ class Standard:
         return [*(alike if own_kind else wider), *([aim] if aim and measure in aim.figures else [])]
 
     def _floor(self, element: Element, measure: str, seats: int) -> float:
-        """The least that was thought worth printing. A whole set has none, since its parts say that."""
+        """The least that was printed and is clearly worth anything. A set has none: its parts say that."""
         if measure == HAPPENS or element.kind == "set":
             return EVER if measure == HAPPENS else -math.inf
         is_offer = element.kind == "rule" and measure == WORTH
         others = (each for each in _added(self._others(element, WORTH)) if is_offer or each.kind in PUT)
         figures = (each.figures[WORTH][seats] for each in others)
-        return min((value - reach for value, reach in figures), default=-math.inf) / BELOW
+        return min((value - reach for value, reach in figures if value > reach), default=-math.inf) / BELOW
 
     def likeness(self, element: Element, figures: Mapping[int, Reading]) -> Likeness | None:
         """The nearest precedent over some tables, by one measure. One of its own kind wins where both are near."""
