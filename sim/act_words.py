@@ -1,8 +1,10 @@
 """Plain sentences about what rules do to their targets, about dice, and about the pieces that they move."""
 
 from collections.abc import Iterator
+from itertools import product
+from math import isqrt
 
-from sim.count_words import any_of, condition_words, figure_words, piece_words, place_words, things_words
+from sim.count_words import any_of, condition_words, figure_words, place_words, things_words
 from sim.english import counted, find, listed, name_of, names_of, plural, with_article
 from sim.model import Bag, Piece, Rule, RuleSet
 from sim.model_parts import ROLL
@@ -15,12 +17,15 @@ def dice_words(rules: RuleSet, rule: Rule) -> str:
         return f"draw from the {names_of(rules.bags, [rule.draw])[0]} bag"
     faces = sorted(rule.roll)
     is_run = bool(faces[1:]) and faces == list(range(faces[0], faces[-1] + 1))
+    sides = isqrt(len(faces))
+    if sides > 1 and faces == sorted(map(sum, product(range(1, sides + 1), repeat=2))):
+        return f"roll two dice of 1 to {sides}"
     return "roll a die of " * bool(faces) + (f"{faces[0]} to {faces[-1]}" if is_run else ", ".join(map(str, faces)))
 
 
 def price_words(rules: RuleSet, rule: Rule) -> str:
     unit = f"{names_of(rules.tokens, [rule.price_token])[0]} token" if rule.price_token else "point"
-    return f"pay {counted(rule.price, unit)}{' to its holder' * bool(rule.free)}" * bool(rule.price)
+    return f"pay {counted(rule.price, unit)}{' to a captor' * bool(rule.free)}" * bool(rule.price)
 
 
 def act_words(rules: RuleSet, rule: Rule) -> str:
@@ -38,9 +43,10 @@ def act_words(rules: RuleSet, rule: Rule) -> str:
         return f"capture {figures}{but}{where}" if rule.capture else f"send home, unpaid, {figures}{but}{where}"
     if rule.free:
         held = " from a player of whom they hold one, which goes home too" * (rule.free == "exchange")
-        return f"take back one of their captured figures{held}"
+        return f"take back a captured figure of their own{held}"
     if rule.collect:
-        return f"take the {plural(piece_words(rules, rule.pieces))} {place_words(rules, rule)}"
+        names = [plural(name_of(p)) if p.many else name_of(p) for p in rules.pieces if p.id in rule.pieces]
+        return f"take the {listed(names, 'and')} {place_words(rules, rule)}"
     return _moving(rules, rule) + where if rule.moved else ""
 
 
@@ -100,7 +106,9 @@ def act_notes(rules: RuleSet, rule: Rule) -> Iterator[str]:
     yield from ["their own figure just goes home"] * (
         rule.capture and rule.home is not None and rule.home.whose != "others"
     )
-    yield from ["several players take one each in turn, from the mover on"] * rule.collect
+    yield from ["several players take one each in turn, from the mover on"] * (
+        rule.collect and rule.who not in ("mover", "same", "next")
+    )
     if rule.rolls and not rule.roll_is_distance and (rule.pays or rule.gain):
         yield f"that is multiplied by the number {'drawn' if rule.draw else 'rolled'}"
     if rule.rolls and rule.if_roll:
@@ -117,7 +125,7 @@ def piece_notes(rules: RuleSet, piece: Piece) -> Iterator[str]:
         yield f"it stands beside {with_article(figure_words(rules, ()))}, and stays on the tile when that leaves"
     else:
         yield f"it stands on {with_article(any_of(rules, piece.on) or 'tile')}"
-    yield from ["no figure may be put on its tile"] * piece.no_figure
+    yield from ["once it stands on a tile, no figure may be put there"] * piece.no_figure
     yield from ["no tile may finish its feature"] * piece.bans_finishing
     yield from ["it leaves the map when its feature is finished"] * piece.leaves
 

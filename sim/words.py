@@ -90,18 +90,19 @@ def describe_terrain(rules: RuleSet, terrain_id: str) -> str:
 
 
 def _terrain_role(rules: RuleSet, terrain: Terrain, *, pay_first: bool = False) -> str:
-    name = name_of(terrain)
+    name, who = name_of(terrain), "everyone with a follower there" if terrain.holders == "all" else "the majority"
     if terrain.form == "field":
         fed = names_of(rules.terrains, [terrain.counts])[0]
-        pay = f"at the end the majority scores {terrain.end_points} per finished {fed} that the {name} borders"
+        pay = f"at the end {who} scores {terrain.end_points} per finished {fed} that the {name} borders"
     else:
-        pay = f"the majority scores {terrain.points} per tile when it is finished, and {terrain.end_points} at the end"
-    ties = {"sole": "a tie pays nobody", "all": "everyone with a follower there is paid so, whatever the majority"}
+        pay = f"{who} scores {terrain.points} per tile when it is finished, and {terrain.end_points} at the end"
     sentences = [pay] if pay_first else [f"a meeple on {with_article(name)}", pay]
     if terrain.tie_break:
         most = plural_words(rules, terrain.tie_break)
         sentences.append(f"of players who tie, only those count who have the follower with the most {most}")
-    return prose([*sentences, ties[terrain.holders]] if terrain.holders in ties else sentences)
+    return prose(
+        sentences + [f"a tie {'that remains ' * bool(terrain.tie_break)}pays nobody"] * (terrain.holders == "sole")
+    )
 
 
 def _when(rules: RuleSet, role: Role, stage: Stage, number: int) -> str:

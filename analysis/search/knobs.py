@@ -108,6 +108,7 @@ def rates(rules: RuleSet, subject: str) -> dict[str, int]:
     own = things(rules).get(f"terrain.{terrain}" if terrain else f"{thing.kind}.{thing.id}")
     keys = list(own()) if own else []
     keys = [key for key in keys if key.rank == "main" and key.field.endswith(RATES) and type(key.read()) is int]
+    keys = [key for key in keys if not key.field.endswith("at_most")]  # a condition's bound
     single = {key.routes[0] for key in keys if len(key.routes) == 1}
     found = {thing.key(k.field): k.read() for k in keys if len(k.routes) == 1 or not single.issuperset(k.routes)}
     return {

@@ -79,8 +79,8 @@ def _effects(rules: RuleSet, rule: Rule, firing: Firing, things: Sequence[counti
         yield f"{'pays' if firing.paid > 0 else 'is paid'} {counted(abs(firing.paid), 'point')}"
     if earned := _earned(rule, firing):
         yield (
-            f"{pay_words(rules, rule.terms)}, times the number"
-            if rule.rolls
+            f"{pay_words(rules, rule.terms)}, times the number {'drawn' if rule.draw else 'rolled'}"
+            if rule.rolls and not rule.roll_is_distance
             else any_sum(rules, rule.terms, firing.count, earned, things)
         )
     if firing.gained:

@@ -113,7 +113,7 @@ def _answer(position: Position, step: int, names: Sequence[str]) -> Deed:
     """To a rule's errand."""
     rules, rule, parts = position.book.rules, rule_answered(position, step), all_parts(position, step)
     price, about = (
-        price_words(rules, rule).replace("pay", ", for", 1).replace(" to its holder", ""),
+        price_words(rules, rule).replace("pay", ", for", 1).replace(" to a captor", ""),
         (f"rule:{rule.id}",),
     )
     kind = name_of(find("figure", rules.figures, parts["figure"])) if "figure" in parts else ""

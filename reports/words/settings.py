@@ -115,7 +115,9 @@ def paid_for(rules: RuleSet, key: str) -> str:
     if kind == "token":
         return "for having the most" if field == "most" else "for each one held"
     if kind == "rule" and field.endswith("points"):
-        return _per(rules, _term(find("rule", rules.rules, what).terms, field))
+        rule = find("rule", rules.rules, what)
+        times = f", times the number {'drawn' if rule.draw else 'rolled'}" * (rule.rolls and not rule.roll_is_distance)
+        return _per(rules, _term(rule.terms, field)) + times
     if kind == "piece":
         return f"more per tile{', at the end' * field.startswith('end_')}"
     if kind == "rule" and field == "price":

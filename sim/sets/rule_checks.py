@@ -6,7 +6,7 @@ from sim import limits
 from sim.errors import unknown
 from sim.model import Rule, RuleSet, Token
 from sim.model_parts import ALL, Things
-from sim.model_rules import WHO
+from sim.model_rules import ACTS, WHO
 from sim.sets.count_checks import count_faults, figure_names, needs_what, unknown_names
 from sim.sets.errand_checks import errand_faults
 from sim.sets.guesses import WHO_WORDS
@@ -81,7 +81,13 @@ def _effect_faults(rule: Rule, rules: RuleSet) -> Iterator[str]:
     if not (
         rule.pays or rule.act or is_followed or rule.differs_in("gain", "record", "take", "turn", "score", "refill")
     ):
-        yield "it does nothing: give it points, gain, record, take, home, turn, put, walk, remove, free or score"
+        effects = f"points, gain, record, take, turn, score, refill, {', '.join(ACTS)}"
+        yield f'it does nothing: give it one of {effects}, or let a rule with when = "after" follow it'
+    elif rule.rolls and not (
+        rule.pays or rule.gain or rule.record or rule.if_roll or rule.roll_is_distance or is_followed
+    ):
+        uses = "it multiplies points and gain, or is read by if_roll, steps or reach"
+        yield f"{'roll' if rule.roll else 'draw'}: nothing uses the number: {uses}"
     if rule.record and rule.take:
         yield "take: a rule passes on one title: keep record or take"
     if rule.amount != 1 and not rule.gain:

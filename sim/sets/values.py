@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterator
+from itertools import product
 from types import NoneType
 from typing import Any, Literal, get_args, get_origin
 
@@ -130,8 +131,8 @@ def convert(model: type[Part], field: str, value: object) -> Any:
         return "all"
     if field in ("reach", "steps") and isinstance(value, str) and not re.fullmatch(r"[\s\d.,+-]+", value):
         return as_choice(value, (ROLL,)) if field == "steps" else as_id(as_text(value))
-    if sides := re.fullmatch(r"\s*(?:1?[dD])?([1-9]\d?)\s*", str(value)) if field == "roll" else None:
-        return tuple(range(1, int(sides[1]) + 1))
+    if dice := re.fullmatch(r"\s*(?:([1-3]?)[dD])?([1-9]\d?)\s*", str(value)) if field == "roll" else None:
+        return tuple(sorted(map(sum, product(range(1, int(dice[2]) + 1), repeat=int(dice[1] or 1)))))
     if field in ("points", "amount") and re.fullmatch(r"\s*\d?[dD]\d+\s*", str(value)):
         raise InputError(f'a die multiplies the count: write {field} = 1 and roll = "d6", in a [rule.ID]')
     if get_origin(kind) is Literal:

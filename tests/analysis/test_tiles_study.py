@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -10,6 +11,7 @@ import carcasim
 from analysis.request import Request, draft
 from analysis.runs import conclude, reopen
 from analysis.search.gauge import Setup
+from analysis.search.knobs import rate_knob
 from analysis.spec.manifest import Manifest
 from analysis.studies.tiles import STUDY
 from analysis.studies.tiles.elements import elements_of
@@ -115,3 +117,17 @@ def test_a_longer_run_adds_to_a_shorter_one_and_the_report_needs_no_play(run_stu
     again = conclude(reopen(tmp_path))
     assert again.estimates.equals(outcome.estimates)
     assert report_on(again).findings == report_on(outcome).findings
+
+
+@pytest.mark.slow
+def test_rules_that_move_pieces_are_judged_with_those_that_pay_and_have_numbers_to_move(run_study, tmp_path):
+    (tmp_path / "mine.toml").write_text("""
+        piece.banner = { on = "city", add_rate = 2 }
+        rule.banner = { when = "laid", put = "banner", only_if = { where = "map", what = "tiles", at_most = 8 } }
+        rule.leave = { when = "drawn", may = true, price = 2, home = {} }
+    """)
+    sets = ["base", str(Path(__file__).parents[2] / "examples" / "bard.toml"), str(tmp_path / "mine.toml")]
+    lab, outcome = run_study("tiles", sets=sets, players=2, strategies=["greedy"], games=300, calibrate=False)
+    assert {"rule:call", "rule:song", "rule:banner", "rule:leave"} <= {each.subject for each in outcome.verdicts}
+    keys = [rate_knob(lab.rules, f"rule:{name}").key for name in ("song", "banner", "leave")]
+    assert keys == ["rule.song.points", "piece.banner.add_rate", "rule.leave.price"]

@@ -12,7 +12,18 @@ from analysis.search.advice import Advice
 from analysis.search.knobs import in_order
 from analysis.search.variants import ADVISED
 from analysis.spec.plan import Lab
-from analysis.stats import CHANGE, FINE, UNDECIDED, Estimate, Ledger, by_value, clear, clearly_above, is_flagged
+from analysis.stats import (
+    CHANGE,
+    FEWEST_DEALS,
+    FINE,
+    UNDECIDED,
+    Estimate,
+    Ledger,
+    by_value,
+    clear,
+    clearly_above,
+    is_flagged,
+)
 from analysis.studies.examples import extreme, typical
 from analysis.studies.games.measures import GAME
 from analysis.studies.tiles import choices, usage, what_ifs
@@ -156,9 +167,9 @@ class Evidence:
                 yield Finding("choice", options[0].subject, options[0].verdict, figures, advice=advice, facts=options)
 
     def _whole_game(self) -> Iterator[Finding[Sequence[Record]]]:
-        """The figures are the changes from a base game as long."""
-        rows = [row for trait in TRAITS if (row := self.ledger.row(GAME, trait + CHANGE, AS_LONG)).reading.groups > 1]
-        if rows := [row for row in rows if row.value is not None]:
+        """The figures are the changes from a base game as long. Too few deals tell nothing."""
+        rows = [self.ledger.row(GAME, trait + CHANGE, AS_LONG) for trait in TRAITS]
+        if rows := [row for row in rows if row.value is not None and row.reading.deals >= FEWEST_DEALS]:
             comeback = extreme(self._rows(self.lab.seats), pl.col("win") * pl.col("worst_deficit"), "comeback")
             yield Finding(
                 "whole game", GAME, figures=tuple(rows), games=comeback, facts=[*filter(None, map(self._record, rows))]

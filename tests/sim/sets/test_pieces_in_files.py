@@ -6,6 +6,7 @@ import pytest
 from set_files import EXAMPLES, load, refusal
 
 from sim.sets import load_rules
+from sim.words import describe_rule
 
 WOLF = '[piece.wolf]\n[rule.wake]\nwhen = "laid"\nput = "wolf"\n'  # four lines
 GUIDE = (EXAMPLES.parent / "docs" / "expansions.md").read_text("utf-8")
@@ -26,6 +27,7 @@ GUIDE = (EXAMPLES.parent / "docs" / "expansions.md").read_text("utf-8")
         ('when = "laid"\ndraw = "sack"\npoints = 1', 7, "[bag.NAME]"),
         ('when = "turn-start"\nwalk = "wolf"', 7, 'write when = "drawn"'),
         ('when = "laid"\nmay = true\nfree = "ransom"', 8, "can never fire"),
+        ('when = "laid"\nput = "wolf"\nroll = "d3"', 8, "nothing uses the number"),
         ('when = "laid"\nprice = 2\npoints = 3', 7, "no effect without may"),
     ],
 )
@@ -38,6 +40,12 @@ def test_a_fault_is_named_with_its_line(tmp_path, rule, line, said):
 def test_a_rule_about_a_piece_that_nothing_puts_is_refused(tmp_path):
     message = refusal(tmp_path, '[piece.wolf]\n[rule.r]\nwhen = "laid"\nwalk = "wolf"')
     assert "line 1, piece.wolf: it never comes onto the map" in message
+
+
+def test_two_dice_add_up(tmp_path):
+    rules = load(tmp_path, '[rule.r]\nwhen = "laid"\nroll = "2d6"\npoints = 1')
+    assert (len(rules.rules[0].roll), rules.rules[0].roll.count(7)) == (36, 6)
+    assert "rolls two dice of 1 to 6" in describe_rule(rules, "r")
 
 
 def test_a_neutral_figure_is_pointed_to_pieces(tmp_path):
