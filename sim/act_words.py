@@ -100,7 +100,7 @@ def _among(place: str) -> str:
 
 def act_notes(rules: RuleSet, rule: Rule) -> Iterator[str]:
     if rule.walk and rule.steps != 1:
-        yield from ["the players choose a step each, in turn"] * rule.in_turn
+        yield from ["that player chooses the first step, and then each player one in turn"] * rule.in_turn
         again = "may enter a tile again" if rule.revisit else "enters no tile twice"
         yield f"it {again}, and stops in a dead end"
     yield from ["their own figure just goes home"] * (

@@ -102,5 +102,5 @@ def _uses(rules: RuleSet, marking: Marking) -> Iterator[str]:
     ]
     if readers:
         yield f"it matters for {listed(readers, 'and')}"
-    if marking.object or (rules.team and any(kind.object for kind in kinds)):
+    if (marking.object and marking.set != "base") or (rules.actions and any(kind.object for kind in kinds)):
         yield "in the team variant, its 3×3 block limits rotations and moves"

@@ -43,6 +43,8 @@ def _event(rules: RuleSet, rule: Rule) -> str:
     if rule.rule:
         earlier = listed([f"“{name}”" for name in names_of(rules.rules, rule.rule)], "or")
         number = f", if the number was {rolled(rule)}" * bool(rule.if_roll and not rule.rolls)
+        if rule.when == "after" and all(find("rule", rules.rules, name).walk for name in rule.rule):
+            return f"after each step under the rule {earlier}{number}"
         return f"each time the rule {earlier} {'has acted' if rule.when == 'after' else 'comes to nothing'}{number}"
     pieces = [
         piece.id for piece in rules.pieces if piece.id in rule.at and piece.id not in markings and not piece.is_beside
@@ -71,7 +73,7 @@ def _event(rules: RuleSet, rule: Rule) -> str:
 def _subject(rules: RuleSet, rule: Rule) -> str:
     """The role of a terrain stands for the terrain, and a marking on a road or city for that feature."""
     if ALL in rule.of:
-        return "feature or role"
+        return "feature or building"
     terrains = {terrain.role: terrain.id for terrain in rules.terrains}
     carriers = {m.id: m.on for m in rules.markings if m.on not in ("", "field") and rule.when != "laid"}
     words = [

@@ -52,7 +52,10 @@ def describe_progress(rules: RuleSet, task_id: str, measure: int | None, tiles: 
         said = f"no {_subject(rules, task)} of yours yet"
     elif task.kind == "standing":
         noun, rest = _counted_noun(rules, task)
-        said = f"{'a lead of ' * task.lead}{measure} of {counted(task.threshold, noun)}{rest}".replace("of -", "of −")
+        said = f"{measure} of {counted(task.threshold, noun)}{', each' * bool(task.size or task.min_size)}{rest}"
+        if task.lead:
+            stands = f"{abs(measure)} {'ahead' if measure > 0 else 'behind'}" if measure else "level"
+            said = f"your team is {stands}, and must be {task.threshold} ahead"
     elif task.shape or task.threshold < 1:
         said = f"your {_subject(rules, task)} must still be finished{' in this shape' * bool(task.shape)}"
     else:

@@ -18,6 +18,7 @@ Piece = dict[str, Any]  # `art` names its picture; a tile's x and y are a cell, 
 
 PLACES = ((24, 76), (76, 24), (76, 76), (24, 24))  # of pieces on a tile as a whole
 ASIDE = 22
+LONE_SCALE = 1.5  # of the only piece of its kind, which takes a whole tile
 
 
 @lru_cache(maxsize=2048)
@@ -39,6 +40,7 @@ class Easel:
         self._roles = {role.id: name_of(role) for role in rules.roles}
         self._helpers = {figure.id: name_of(figure) for figure in rules.figures if figure.is_helper}
         self._pieces = {piece.id: name_of(piece) for piece in rules.pieces}
+        self._lone = {piece.id for piece in rules.pieces if not (piece.on or piece.many)}
         self._ids: dict[str, str] = {}  # by the picture
         self._standing: dict[tuple[Figure, Laid], Piece] = {}
 
@@ -79,7 +81,8 @@ class Easel:
             )
             x, y = x + ASIDE * (1 if x < TILE / 2 else -1), y + ASIDE / 2 * (1 if y < TILE / 2 else -1)
         name = f"the {self._pieces[pile.piece]}" if pile.height == 1 else counted(pile.height, self._pieces[pile.piece])
-        art = self.keep(svg(self.artist.piece(pile.piece, pile.height)))
+        scale = LONE_SCALE if pile.piece in self._lone else 1.0
+        art = self.keep(svg(shape.placed((0, 0), scale) for shape in self.artist.piece(pile.piece, pile.height)))
         return {"art": art, "x": round(pile.x * TILE + x), "y": round(pile.y * TILE + y), "name": name}
 
     def standing(self, board: Mapping[Cell, Laid], figures: Sequence[Figure], piles: Sequence[Pile]) -> list[Piece]:

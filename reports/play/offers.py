@@ -7,7 +7,7 @@ from reports.art.board import Easel
 from reports.play.warnings import sets_off
 from reports.replay.moves import deed
 from reports.replay.options import option, shown
-from reports.text import sentence_case
+from reports.text import listed, sentence_case
 from sim.action_words import currency
 from sim.core import refusals
 from sim.core.buying import price_refusal, timing_refusal
@@ -29,8 +29,6 @@ PROMPTS = {
     "keep": "Choose the tile to lay.",
     "stay": "The figure has scored. Does it stay?",
     "second": "You may add a second figure.",
-    "choice": "Choose a marked tile, or one of the moves below.",
-    "take-home": "Choose a figure to send home.",
 }
 
 
@@ -49,22 +47,25 @@ def offers(view: View, easel: Easel, names: Sequence[str]) -> dict[str, Any]:
     ]
     laying = view.decision == "place"
     hand = {offer["rot"]: offer["art"] for offer in found if laying and "action" not in offer["move"]}
-    prompt = "An extra turn. " * (laying and bool(view.extra_turn)) + PROMPTS[view.decision or ""]
     steps = [step for step in position.legal() if step != DECLINE] if view.rule else []
     asked = dict.fromkeys(rule_answered(position, step) for step in steps)
     following = [
         rule for rule in rules.rules if rule.enabled and rule.when == "after" and {*rule.rule} & {r.id for r in asked}
     ]
     asking = [f"{sentence_case(name_of(rule))}: {describe_rule(rules, rule.id)}" for rule in (*asked, *following)]
-    prompt = _step_of_walk(position) * any(rule.walk for rule in asked) + prompt if asked else prompt
+    if asked:
+        prompt = sentence_case(listed(map(name_of, asked), "or")) + _step_of_walk(position) + "."
+    else:
+        prompt = "An extra turn. " * (laying and bool(view.extra_turn)) + PROMPTS[view.decision or ""]
     asking += [describe_role(rules, asked_figure(position)["role"])] if view.decision == "stay" else []
     return {"offers": found, "actions": actions, "prompt": prompt, "hand": hand, "asking": asking}
 
 
 def _step_of_walk(position: Position) -> str:
     errand = errand_at_hand(position.state, position.tables)
-    steps = position.book.rules.rules[errand.rule].steps
-    return f"Step {errand.done + 1} of {steps if isinstance(steps, int) else errand.roll}. "
+    rule = position.book.rules.rules[errand.rule]
+    steps = rule.steps if isinstance(rule.steps, int) else errand.roll
+    return f", step {errand.done + 1} of {steps}" * bool(rule.walk and steps)
 
 
 def _refusal(view: View, index: int) -> str:

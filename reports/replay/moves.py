@@ -129,8 +129,7 @@ def _answer(position: Position, step: int, names: Sequence[str]) -> Deed:
     laid = sights.board(position)[cell]
     figure, who = _standing(position, moves.subject_of(step)) if "owner" in parts else None, ""
     if figure:
-        whose = "the" if figure.seat == position.now.decider else possessive(names[figure.seat])
-        who = f"{whose} {_described(position, figure)}"
+        who = f"{possessive(names[figure.seat])} {_described(position, figure)}"
     if rule.home:
         is_captured = rule.capture and parts["owner"] != position.now.decider
         verb, home = ("capture", "") if is_captured else ("send", " home")

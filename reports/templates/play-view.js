@@ -91,11 +91,11 @@ function actionCard({ id, name, price, text, refusal }) {
 const replayLink = (game, className, words) => Object.assign(html("a", className, words), { href: `replay${location.search}&game=${game}`, target: "_blank" });
 
 function cards() {
-  if (state.waiting === "handover") return [button("button card", () => send("handover"), `I am ${state.seats[state.decider].name}: show my hand`)];
+  if (state.waiting === "handover") return [button("button card weighty", () => send("handover"), `I am ${state.seats[state.decider].name}: show my hand`)];
   if (state.waiting === "computer") return ui.halted ? [button("button card", () => send("answer"), "Try again")] : [];
   if (state.waiting === "over") {
     const replay = replayLink(state.game, "button card", "Watch the replay");
-    return [replay, button("button card", () => send("new"), "Play again")];
+    return [replay, button("button card weighty", () => send("new"), "Play again")];
   }
   return ui.shopping ? state.actions.map(actionCard) : ui.choice.ready.map(offerCard);
 }
@@ -108,7 +108,7 @@ function prompt() {
   if (ui.shopping) return "What will you buy?";
   const action = state.actions.find(({ id }) => id === choice.action);
   const turning = mayTurn() ? "Click or tap the tile to turn it. " : "";
-  if (!action) return choice.cell && choice.rot in state.hand ? `${turning}Choose how to lay it.` : state.prompt;
+  if (!action) return choice.cell && choice.rot in state.hand ? `${turning}Choose how to lay it.` : state.prompt + (!state.offers.some(({ move }) => move.rule || move.take_home) ? "" : choice.cell || !choice.targets.length ? " Choose a move below." : " Choose a marked tile.");
   const next = choice.ready.length ? turning : choice.origin ? "Choose where it goes." : "Choose a tile.";
   return `${action.name} costs ${action.price}. ${next}`;
 }
@@ -148,10 +148,10 @@ function showNews() {
   const rule = fresh.length === 1 ? [html("p", "quiet", fresh[0].payment.rule)] : [];
   const { seat, text } = state.steps.at(-1);
   const action = state.actions.find(({ id }) => id === ui.choice.action);
-  const urgent = ui.studying ? [] : ui.hint ? [`Hint: ${ui.hint.text}.`] : action ? [action.text] : ui.shopping ? [] : state.asking;
+  const urgent = ui.studying ? [] : ui.hint ? [`Hint: ${ui.hint.text}.`] : action ? [action.text] : ui.shopping ? state.actions.map(({ name, text }) => `${name}: ${text}`) : state.asking;
   const heading = fresh.length > 1 ? [html("h2", "", `What has just happened: ${fresh.length} entries`)] : [];
   const last = state.result ? [] : [html("p", "", ...(seat === null ? [] : [badge(seat), " "]), text)];
-  byId("news").replaceChildren(...urgent.map((words) => html("p", "", words)), ...(fresh.length ? [...heading, ...fresh.map(scoringRow), ...rule] : urgent.length ? [] : last));
+  byId("news").replaceChildren(...urgent.map((words) => html("p", "", words)), ...(fresh.length ? [...heading, ...fresh.map(scoringRow), ...rule] : last));
   for (const scoring of scorings) {
     scoring.rows = scoring.rows.filter((entry) => entry.isConnected);
     for (const entry of scoring.rows) entry.setAttribute("aria-current", scoring === ui.scoring);
@@ -177,7 +177,7 @@ function teamSection({ heading, tasks, hidden }) {
 
 function gameRow({ game, over, scores, tasks }) {
   const points = scores.map((score, seat) => `${state.seats[seat]?.name} ${score}`).join(", ");
-  const words = `${over ? "" : "Left unfinished: "}${points}${tasks.length ? `; task points ${tasks.join(" to ")}` : ""}`;
+  const words = `${over ? "" : "Left unfinished. "}${tasks.length ? `Task points: Team A ${tasks[0]}, Team B ${tasks[1]}. Game points: ` : ""}${points}`;
   return row("li", html("span", "when", game), words, replayLink(game, "", "Replay"));
 }
 

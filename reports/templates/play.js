@@ -37,7 +37,10 @@ async function send(deed, more) {
 
 function receive(answer, deed) {
   const halted = deed === "answer" && answer.at === state.at;
-  if (answer.game !== state.game) ownView = null;
+  if (answer.game !== state.game) {
+    ownView = null;
+    for (const box of [window, document.querySelector(".rest")]) box.scrollTo(0, 0);
+  }
   state = answer;
   byId("art").insertAdjacentHTML("beforeend", state.art); // our own pictures, with none of a user's words
   scorings = state.steps.flatMap(({ payments, gone }, step) => payments.map((payment) => ({ payment, step, gone, rows: [] })));

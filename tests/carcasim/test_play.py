@@ -245,6 +245,15 @@ def test_a_card_warns_of_a_lost_turn(tmp_path):
     }
 
 
+def test_a_card_without_a_figure_shows_its_points_although_an_offer_comes_first(tmp_path):
+    (tmp_path / "mine.toml").write_text(
+        '[rule]\nrest = { when = "laid", may = true, instead_of_figure = true, points = 1 }\n'
+        'tax = { when = "turn-end", points = -2 }'
+    )
+    offers = Page(tmp_path, sets=["base", str(tmp_path / "mine.toml")]).state["offers"]
+    assert {tuple(each["sets_off"]) for each in offers if each["label"] == "No figure"} == {("tax: −2", "then: rest")}
+
+
 def test_a_new_table_says_what_it_leaves_behind_and_that_it_has_deals_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("mine.toml").write_text('study = "games"\nseed = 7')

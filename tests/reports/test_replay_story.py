@@ -73,7 +73,7 @@ def test_the_points_told_add_up_to_the_scores_at_every_step(games):
 
 def paid_on_the_board(games):
     payments = (payment for _, steps in games for step in steps for payment in step["payments"])
-    return [payment for payment in payments if payment["cells"] and payment["points"] is not None]
+    return [p for p in payments if p["cells"] and p["points"] is not None and not p["about"].startswith("task:")]
 
 
 def test_every_explanation_gives_its_points(games):

@@ -40,6 +40,7 @@ def twice(page, control, how):
         else:
             page.touchscreen.tap(x, y) if how == "tap" else page.keyboard.press("Enter")
         page.wait_for_function("main.ariaBusy !== 'true'")
+        page.evaluate("clock += 300")
 
 
 @pytest.fixture
@@ -49,7 +50,7 @@ def stopped(sit):
     def sit_down(server, **options):
         person = sit(server, **options)
         person.page.evaluate("() => { window.clock = 0; performance.now = () => clock; }")
-        person.pause = lambda: person.page.evaluate("clock += 1000; markDeafControls()")
+        person.pause = lambda: person.page.evaluate("clock += 2000; markDeafControls()")
         return person
 
     return sit_down
@@ -193,7 +194,7 @@ def test_a_phone_plays_a_game_with_the_dragon_and_nothing_is_cut_off(serve, sit,
         person.move(liking=re.compile("Knight|Send"))
         looks.add(page.evaluate("document.documentElement.scrollWidth"))
     assert (server.record()["final"], looks) == (person.scores(), {size["width"]})
-    assert any(re.match(r"Step \d of 6.*walks the dragon.*sends home", words, re.DOTALL) for words in told)
+    assert any(re.match(r"Dragon, step \d of 6.*walks the dragon.*sends home", words, re.DOTALL) for words in told)
 
 
 def test_staying_and_going_home_look_different(serve, sit):

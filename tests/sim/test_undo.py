@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from generated_rules import within_limits, write_rules
 from random_games import choose, new_game
-from test_random_games_with_rules import BIG_TABLE, MOVING, SMALL_BASE, seeds
+from test_random_games_with_rules import BIG_TABLE, GADGETS, MOVING, SMALL_BASE, seeds
 
 from sim.core import calls, undo
 from sim.core.jit import entry
@@ -88,6 +88,6 @@ def test_steps_under_generated_rules_are_undone(tmp_path, seed):
 def test_every_kind_of_step_is_undone():
     games = [new_game(seed, team=True) for seed in range(4)]
     games += [Game(["base", "river-2", "abbot", "millers-beekeepers", *BIG_TABLE], 3, 1)]
-    games += [Game(["base", *MOVING], 3, 1, rules=SMALL_BASE)]
+    games += [Game(["base", *MOVING, *GADGETS], 3, 1, rules=SMALL_BASE)]
     effects = set().union(*(undone_all_along(game, seed) for seed, game in enumerate(games)))
     assert effects >= {*range(OVER)} - {DISCARDING}
