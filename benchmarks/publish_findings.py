@@ -10,18 +10,44 @@ import shutil
 import sys
 from pathlib import Path
 
+import pandas as pd
+
 import carcasim
+from analysis.studies.tiles import precedents
+from analysis.studies.tiles.measure import TAKEOVER, WORTH
 from reports import article, pages
+from reports.art.tiles import artist_for
+from reports.canvas import MUTED, Canvas
+from reports.charts import bars
+from reports.charts.parts import WIDE, Piece
+from reports.model import Bars
+from reports.precedents import ASKS, MEANINGS
 from reports.stored import read_conclusions
+from reports.text import sentence_case
 from reports.verdicts import sheet_of, shown_name
+from reports.words.names import precedent_name
+from sim.sets import load_rules
 
 ROOT = Path(__file__).resolve().parents[1]
 DOCS = ROOT / "docs"
 OPENING = """# Findings
 
-What carcasim finds about its two built-in designs. `python benchmarks/publish_findings.py` writes this page from the
-experiments named below. Each part is the [verdict sheet](reports.md#the-verdict-sheet) of a run, whose report has the
-evidence, charts, tables and replays.
+What carcasim finds about its two built-in designs and the official sets. `python benchmarks/publish_findings.py` writes
+this page from the experiments named below. Each design has the [verdict sheet](reports.md#the-verdict-sheet) of a run,
+whose report has the evidence, charts, tables and replays.
+"""
+OFFICIAL = """## How do the official elements compare?
+
+![Every official element, by what a player loses without it and by its share of the points](findings/official.png)
+
+These are the [precedents](measures.md#precedents-and-lines); `carcasim show precedents` adds their intervals.
+Each column has its own scale.
+
+Reviews rank sets by fun, which we do not measure, but they remark on strength too. The builder, which
+[a shop's ranking](https://www.board-game.co.uk/every-carcassonne-expansion-ranked/) praises, is a middling figure here.
+[A player](https://freelanceflaneur.blogspot.com/2025/12/ranking-major-old-school-carcassonne.html) finds the tower too
+mean and the fairy's points excessive, and for two players nothing costs more to do without. That player finds the
+princess effective too, but to `expert` she is worth about a point at most.
 """
 CLOSING = """## What this rests on
 
@@ -58,13 +84,38 @@ def section(name: str, heading: str) -> str:
     return f"## {heading}\n\n{sheet}{source}\n\n{picture}\n"
 
 
+def draw_official() -> None:
+    canvas, printed = Canvas(WIDE), [each for each in precedents.shipped() if each.kind not in ("set", "tile")]
+    for measure in (WORTH, TAKEOVER):
+        shown = [
+            each
+            for each in printed
+            if any(abs(value) > reach for value, reach in each.figures.get(measure, {}).values())
+        ]
+        shown += [each for each in printed if measure == TAKEOVER and each not in shown and WORTH not in each.figures]
+        shown.sort(key=lambda each: -sum(abs(value) for value, _ in each.figures[measure].values()))
+        rows = [
+            {"label": precedent_name(each.name), "panel": f"{seats} players", "value": each.value(measure, seats)}
+            for each in shown
+            for seats in range(2, 6)
+        ]
+        chart = Bars(f"{sentence_case(ASKS[measure])}?", MEANINGS[measure], pd.DataFrame(rows))
+        canvas.paragraph(chart.title, size=17, bold=True)
+        canvas.paragraph(
+            chart.caption + " One that takes points away has no bar." * (measure == TAKEOVER), colour=MUTED
+        )
+        bars.draw(canvas, chart, bars.prepare(chart), artist_for(load_rules(["base"])), Piece())
+    pages.save(DOCS / "findings" / "official.png", canvas.save("png", article.PNG_ZOOM))
+
+
 def main() -> None:
     (DOCS / "findings").mkdir(exist_ok=True)
+    draw_official()
     parts = (DOCS / "findings.md").read_text("utf-8").split("\n## ")
     written = {part.partition("\n")[0]: f"## {part}" for part in parts}
     asked = sys.argv[1:] or EXPERIMENTS
     sections = [section(name, heading) if name in asked else written[heading] for name, heading in EXPERIMENTS.items()]
-    (DOCS / "findings.md").write_text("\n".join([OPENING, *sections, CLOSING]), encoding="utf-8")
+    (DOCS / "findings.md").write_text("\n".join([OPENING, *sections, OFFICIAL, CLOSING]), encoding="utf-8")
 
 
 if __name__ == "__main__":
