@@ -21,7 +21,7 @@ class Comparison:
 
 
 def compare_with_twin(position: Position, player: Player) -> Comparison | None:
-    """For `greedy` or an expert with a tile in hand, purchases aside."""
+    """For `greedy` or an expert with a tile in hand, purchases and offers in place of a figure aside."""
     if position.now.phase != PLACING:
         return None
     space, foresight = minds.workspace_for(position.tables), player.brain != "greedy"
@@ -30,6 +30,7 @@ def compare_with_twin(position: Position, player: Player) -> Comparison | None:
     if position.book.rules.has_mechanisms:
         decide, position = entries.with_rules, position.copy()
         position.state.limits[position.now.decider].barred_actions = -1
+        position.state.limits[position.now.decider].barred_rules |= position.tables.offers
 
     def ranked(size: int) -> Ranking:
         space.wanted = size - 1

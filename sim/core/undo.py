@@ -135,12 +135,13 @@ def _note(changes: Changes, kind: int, seat: int, subject: int, amount: int) -> 
 
 
 @kernel
-def _stands(game: Game, figure: Standing) -> bool:
-    found = False
-    for number in range(figure_count(game)):
+def _alike(game: Game, figure: Standing, among: int) -> int:
+    """Among the first few figures. A rule may put several on one spot in a turn."""
+    found = 0
+    for number in range(among):
         other = nth_figure(game, number)
         there = other.tile == figure.tile and other.segment == figure.segment and other.claim == figure.claim
-        found |= there and other.seat == figure.seat and other.kind == figure.kind and other.since == figure.since
+        found += there and other.seat == figure.seat and other.kind == figure.kind and other.since == figure.since
     return found
 
 
@@ -149,7 +150,8 @@ def _note_figures(changes: Changes, game: Game, other: Game, amount: int) -> Non
     """Those that the other table lacks."""
     for number in range(figure_count(game)):
         figure = nth_figure(game, number)
-        if not _stands(other, figure):
+        there = _alike(other, figure, figure_count(other))
+        if there == 0 or _alike(game, figure, number) >= there:
             _note(changes, FIGURE, figure.seat, figure.tile, amount).figure = subject_of_figure(game, number)
 
 

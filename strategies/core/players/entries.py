@@ -98,7 +98,7 @@ def with_rules(game: Game, rules: Rules, mind: Mind, space: Workspace) -> int:
         return NO_MOVE
     if game.now.phase == PLACING:
         rank_with_rules(rule_chooser, chooser, game, rules, size, foresight)
-        if rules.offers & ~game.limits[game.now.seat].barred_rules:
+        if rules.offers & ~game.limits[game.now.seat].barred_rules and game.now.joins == NONE:  # else a figure is due
             add_offers(rule_chooser, space.buyer, chooser, game, rules, foresight)
     elif game.now.phase == DRAWING:
         rank_held_tiles(rule_chooser, space.buyer, chooser, game, rules, size, foresight)
