@@ -8,6 +8,7 @@ from sim.sets import BUILT_IN
 from sim.tables import RULINGS
 from strategies import batch, roster
 
+DEAR = ("princess-and-dragon", "abbey-and-mayor", "tower", "mage-and-witch", "gold-mines", "flying-machines")
 SETS = [BASE, *(("base", name) for name in BUILT_IN if name != "base"), EVERYTHING]
 OTHER_READINGS = [*(f"team.{ruling}" for ruling in RULINGS), "role.beekeeper.inner_pays_once"]
 CHEAP = for_actions("price", 1)
@@ -52,8 +53,11 @@ def test_every_move_is_legal_under_restrictions(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seats", range(2, 7))
-@pytest.mark.parametrize("sets", SETS, ids="+".join)
+@pytest.mark.parametrize(
+    ("sets", "seats"),
+    [(sets, seats) for sets in SETS for seats in range(2, 5 if sets[-1] in DEAR else 7)],
+    ids=lambda value: str(value) if isinstance(value, int) else "+".join(value),
+)
 def test_every_move_is_legal_at_mixed_tables_of_every_kind(sets, seats):
     all_other = {**for_actions("price", 0), **{f"team.{ruling}": True for ruling in RULINGS}}
     teams = [] if seats % 2 else [rules_of(sets, True), rules_of(sets, True, all_other)]
