@@ -124,7 +124,8 @@ class Standard:
         if reading.verdict() in (TOO_STRONG, TOO_SWINGY) or element.kind in ("set", "tile"):
             others = self._above(element, measure)
         else:
-            printed = self._others(element, measure)
+            is_put = measure == WORTH and element.kind in (*PUT, "base")
+            printed = [each for each in self._others(element, measure) if not (is_put and each.kind == "rule")]
             others = _added(printed) + [
                 e for e in printed if e.kind == "base" and (measure == WORTH or element.kind == "base")
             ]
