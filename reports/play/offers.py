@@ -12,9 +12,8 @@ from sim.action_words import currency
 from sim.core import refusals
 from sim.core.buying import price_refusal, timing_refusal
 from sim.core.errands import errand_at_hand
-from sim.core.moves import DECLINE
 from sim.game import View, sights
-from sim.game.answers import rule_answered
+from sim.game.answers import rules_asking
 from sim.game.move import given_parts
 from sim.game.notation import decode
 from sim.game.position import Position
@@ -34,21 +33,19 @@ PROMPTS = {
 
 def offers(view: View, easel: Easel, names: Sequence[str]) -> dict[str, Any]:
     """`hand` has the picture of the tile in hand for each way that it can lie. `asking` has the rules that ask."""
-    position = position_in(view)
-    rules, found = (
-        position.book.rules,
-        [_offer(position, easel, step_for(view, move), names) for move in view.legal_moves()],
-    )
+    position, legal = position_in(view), view.legal_moves()
+    rules, on_offer = position.book.rules, {move.action for move in legal}
+    found = [_offer(position, easel, step_for(view, move), names) for move in legal]
     actions = [
         {"id": each.id, "name": action_name(each), "text": describe_action(rules, each.id)}
-        | {"price": counted(sights.price(position, index), currency(rules, each)), "refusal": _refusal(view, index)}
+        | {"price": counted(sights.price(position, index), currency(rules, each))}
+        | {"refusal": "" if each.id in on_offer else _refusal(position, index)}
         for index, each in enumerate(rules.actions)
         if each.enabled
     ]
     laying = view.decision == "place"
     hand = {offer["rot"]: offer["art"] for offer in found if laying and "action" not in offer["move"]}
-    steps = [step for step in position.legal() if step != DECLINE] if view.rule else []
-    asked = dict.fromkeys(rule_answered(position, step) for step in steps)
+    asked = rules_asking(position) if view.rule else []
     following = [
         rule for rule in rules.rules if rule.enabled and rule.when == "after" and {*rule.rule} & {r.id for r in asked}
     ]
@@ -68,11 +65,8 @@ def _step_of_walk(position: Position) -> str:
     return f", step {errand.done + 1} of {steps}" * bool(rule.walk and steps)
 
 
-def _refusal(view: View, index: int) -> str:
-    """Why an action cannot be bought now; empty if it can."""
-    position = position_in(view)
-    if any(move.action == position.book.rules.actions[index].id for move in view.legal_moves()):
-        return ""
+def _refusal(position: Position, index: int) -> str:
+    """Why an action that is not on offer cannot be bought now."""
     state, tables = position.state, position.tables
     reason = price_refusal(state, tables, index) or timing_refusal(state, tables, tables.actions[index])
     if reason == refusals.TOO_DEAR:

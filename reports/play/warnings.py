@@ -9,7 +9,7 @@ from sim.core.jit import bits
 from sim.core.layout import ADDING, CHANGE_TASK, CHOOSING, DRAW_MORE, DRAWING, KEEPING, ROLLING, SWAP
 from sim.core.moves import DECLINE
 from sim.core.state import Secrets
-from sim.game.answers import rule_answered
+from sim.game.answers import rules_asking
 from sim.game.position import Position
 from sim.words import name_of
 
@@ -49,5 +49,4 @@ def _next_choice(position: Position, after: Position) -> Iterator[str]:
     if after.now.phase == ROLLING:
         yield "then chance decides"
     elif after.now.phase == CHOOSING and after.asking_rule != position.asking_rule:
-        asking = (rule_answered(after, step) for step in after.legal() if step != DECLINE)
-        yield f"then: {listed(dict.fromkeys(map(name_of, asking)), 'or')}"
+        yield f"then: {listed(dict.fromkeys(map(name_of, rules_asking(after))), 'or')}"

@@ -57,9 +57,10 @@ def explain(position: Position, firing: Firing) -> Explanation:
     centre = position.tile_at(*firing.cell) if firing.cell and rule.where != "map" else None
     tiles = [*(() if centre is None else (centre,)), *(thing.tile for thing in things)]
     words = f"{name_of(rule)}: {listed(list(_effects(rules, rule, firing, things)), 'and')}"
-    earned, rates = _earned(rule, firing), sum(thing.points for thing in priced(things, rule.terms))
+    things = list(priced(things, rule.terms))
+    earned, rates = _earned(rule, firing), sum(thing.points for thing in things)
     times = earned // rates if rule.rolls and rates and not rule.plus else bool(earned)
-    things = [thing._replace(points=thing.points * times) for thing in priced(things, rule.terms)]
+    things = [thing._replace(points=thing.points * times) for thing in things]
     is_price = firing.points and not earned
     return Explanation(words, subject, describe_rule(rules, rule.id), tiles * (not is_price), things)
 

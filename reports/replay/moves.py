@@ -24,7 +24,7 @@ from sim.core.layout import (
 from sim.core.state import Secrets
 from sim.english import find, listed
 from sim.game import sights
-from sim.game.answers import all_parts, rule_answered
+from sim.game.answers import all_parts, rule_answered, rules_asking
 from sim.game.notation import decode, on_board
 from sim.game.position import Position
 from sim.game.recording import asked_figure
@@ -102,7 +102,7 @@ def _draw(position: Position, step: int) -> Deed:
 
 
 def _declining(position: Position) -> Deed:
-    offered = [rule_answered(position, step) for step in position.legal() if step != moves.DECLINE]
+    offered = rules_asking(position)
     if all(rule.home and not rule.capture for rule in offered):
         return Deed("send no figure home", "leave all where they are")
     names = listed([f"“{name_of(rule)}”" for rule in offered], "or")

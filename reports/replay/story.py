@@ -157,14 +157,14 @@ class Story:
         self.steps.append(step | told | options)
 
     def _step(self, heading: str, text: str, position: Position) -> Step:
-        board, figures = sights.board(position), sights.figures(position)
+        board, figures, piles = sights.board(position), sights.figures(position), sights.piles(position)
         changes = [self.easel.tile(cell, laid) for cell, laid in board.items() if self.board.get(cell) != laid]
         changes += [{"x": x, "y": y} for x, y in self.board.keys() - board.keys()]
         places = set(map(_place, figures))
         gone = [f for f in self.figures if _place(f) not in places and (f.x, f.y) in board]
-        pieces = self.easel.standing(board, figures, sights.piles(position))
+        pieces = self.easel.standing(board, figures, piles)
         pieces += [self.easel.figure(figure, board[figure.x, figure.y]) | {"gone": True} for figure in gone]
-        self.board, self.figures, self.piles = board, figures, sights.piles(position)
+        self.board, self.figures, self.piles = board, figures, piles
         return {
             **dict.fromkeys(("turn", "seat", "art", "cell")),
             "heading": heading,
@@ -192,7 +192,7 @@ class Story:
             task = self.rules.tasks[logged.new_task]
             return f" {done.secret} The new task is “{task_names(self.rules)[task.id]}”."
         drawn = [self.table.book.tiles[kind] for kind in logged.drawn]
-        return f" Drawn: {', '.join(drawn)}." if drawn and logged.effect != DRAWING else ""
+        return f" Drawn: {', '.join(drawn)}." if drawn else ""
 
     def _price(self, before: Position, logged: Logged, seat: int) -> Iterator[Payment]:
         if moves.verb_of(logged.step) == moves.BUY:

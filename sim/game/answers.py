@@ -18,6 +18,11 @@ def rule_answered(position: Position, step: int) -> Rule:
     return position.book.rules.rules[moves.rule_of(step)]
 
 
+def rules_asking(position: Position) -> list[Rule]:
+    """Those that offer something in the choice at hand, each once."""
+    return list(dict.fromkeys(rule_answered(position, step) for step in position.legal() if step != moves.DECLINE))
+
+
 def all_parts(position: Position, step: int) -> dict[str, Any]:
     """All that could be said of an answer."""
     rules, state, subject, kind = position.book.rules, position.state, moves.subject_of(step), moves.figure_of(step)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sim.core.layout import BORDERED, NONE, OCCUPIED, RINGS, Task
 from sim.core.roles import end_count, role_worth
-from sim.core.scoring import holders
+from sim.core.scoring import TEAM_SEATS, holders
 from sim.core.state import Scoring
 from sim.core.tasks import counted_at, is_about_role, serves, standing_count, standing_measure
 from sim.core.worth import modified_worth, modifiers_on, units_of
@@ -42,10 +42,10 @@ def _candidates(position: Position, task: Task, team: int) -> Iterator[int]:
 
 def serving(position: Position, task: int, team: int) -> list[int]:
     """The numbers of the turn's scorings that meet a scored task."""
-    state, tables, row = position.state, position.tables, position.tables.tasks[task]
+    state, tables, row = position.copy().state, position.tables, position.tables.tasks[task]
     scorings = ((number, state.scorings[number]) for number in range(state.count.scorings))
-    own = ((n, each) for n, each in scorings if each.finished and each.seats & 0b010101 << team)
-    return [number for number, scoring in own if serves(position.copy().state, tables, row, scoring)]
+    own = ((n, each) for n, each in scorings if each.finished and each.seats & TEAM_SEATS << team)
+    return [number for number, scoring in own if serves(state, tables, row, scoring)]
 
 
 def counted(before: Position, position: Position, task: int, team: int) -> tuple[Counted, ...]:
