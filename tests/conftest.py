@@ -1,8 +1,10 @@
 """Fixtures that all rooms share."""
 
 import os
+import random
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -20,6 +22,13 @@ def pytest_sessionstart(session):
 
         players = buyer, expert, greedy, random, search, with_rules
         warmup.prepare([loop.play_batch, forks.play_forks, *players, *warmup.STEPS])
+
+
+def pytest_runtest_setup(item):
+    """A game that is given no seed gets the same one whenever its test runs."""
+    from sim.game import seeds
+
+    seeds.secrets = SimpleNamespace(randbits=random.Random(item.name).getrandbits)
 
 
 @pytest.fixture(scope="session")

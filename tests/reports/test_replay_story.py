@@ -227,7 +227,7 @@ def test_every_purchase_and_fulfilled_task_is_told():
 
 
 def test_a_city_is_explained_with_its_shield_and_its_knight_goes_home():
-    game = Game(deck=["F", "E"])
+    game = Game(deck=["F", "E", "U"])
     game.play(Move(x=0, y=-1, rot=1, spot="city:S"))
     game.play(Move(x=0, y=-2, rot=2))
     _, first, second = told(game)
