@@ -43,6 +43,16 @@ def test_the_action_that_prevents_a_fair_list_is_named_and_limits_are_respected(
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_the_others_get_dearer_for_an_action_that_can_get_no_cheaper(seed):
+    """At 1 point it is bought once in 8 games, which is its share only of a total under 2.5."""
+    model = Model(fair_price={"rotate-tile": -3}, steepness=0.35, edge_per_purchase=0.01)
+    _, outcome, prices = tuned(model, seed=seed)
+    assert prices["rotate-tile"] == 1 and max(prices.values()) > 4
+    assert "meets every aim" in report_on(outcome).findings[0].headline
+
+
+@pytest.mark.slow
 def test_a_price_gets_the_range_over_which_its_share_stays_in_the_band():
     """Its purchases halve with every two points, so 0.4 to 2 times an equal share lie from 4 to 8 or 9."""
     model = Model(fair_price={"draw-three": 6}, steepness=0.35, edge_per_purchase=0.01)

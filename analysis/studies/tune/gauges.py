@@ -2,7 +2,7 @@
 
 import math
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from analysis.search.gauge import Gauge, Setup, around, joined, tolerant
 from analysis.search.response import AIM
 from analysis.spec.plan import Arm, Lab
-from analysis.stats import COUNT, TOLERANCE, Reading, means
+from analysis.stats import COUNT, TOLERANCE, Floats, Reading, means
 from analysis.studies.teams.aims import TaskBands, on_sale
 from analysis.studies.teams.prices import LIST, PRICE_VERDICTS, DemandGauge, challenger_wins, contest
 from analysis.studies.teams.rows import GAME, LAST_TURN, game_rows
@@ -28,14 +28,17 @@ class OwnDemand(DemandGauge):
     """A share of the purchases moves with every price, but an action's own purchases mostly with its own.
 
     So each is held against its share of a fair total. Where teams buy too little, the actions that are bought least
-    must make that up, and where too much, those that are bought most.
+    must make that up, and where too much, those that are bought most. An action that can get no cheaper gains its
+    share only if the others are bought less, so it limits the total.
     """
+
+    lowest: Mapping[str, int]  # price, by the subject of each action that is searched
 
     def read(self, lab: Lab, setup: Setup, games: int) -> list[Reading]:
         own = [r for r in super().read(lab, setup, games) if r.measure == "purchases" and r.subject != LIST]
-        counts, (least, most) = np.nan_to_num([reading.value for reading in own]), self.targets.purchases
-        middle = (least + most) / 2
-        least, most = min(least * (1 + AIM * TOLERANCE), middle), max(most * (1 - AIM * TOLERANCE), middle)
+        counts = np.nan_to_num([reading.value for reading in own])
+        cheapest = [self.lowest.get(f"action:{each.id}", each.price) >= each.price for each in on_sale(setup.rules)]
+        least, most = self._total(len(own) * counts[cheapest])
         equal = np.clip(counts.sum(), least, most) / len(own) or most / len(own)
         levels = np.linspace(0, max(counts.max(), most), 1000)[:, None]
         floor = levels[np.maximum(counts, levels).sum(axis=1) >= least].min()
@@ -43,6 +46,16 @@ class OwnDemand(DemandGauge):
         low, high = (share * equal for share in self.targets.share)
         band = float(max(low, floor)), float(min(high, ceiling))
         return [tolerant(replace(reading, band=band, verdicts=PRICE_VERDICTS)) for reading in own]
+
+    def _total(self, fixed: Floats) -> tuple[float, float]:
+        """What to aim between. `fixed` are the totals at which the cheapest actions would have an equal share."""
+        (least, most), share = self.targets.purchases, self.targets.share[0]
+        middle = (least + most) / 2
+        aim = min(least * (1 + AIM * TOLERANCE), middle), max(most * (1 - AIM * TOLERANCE), middle)
+        rooms = [total / share for total in fixed if share and total / share > least * (1 - TOLERANCE) ** 2]
+        if (room := min(rooms, default=math.inf)) < aim[0]:
+            return (math.sqrt(least * room),) * 2  # as near to the one line as to the other
+        return aim[0], min(aim[1], room)
 
 
 @dataclass(frozen=True)

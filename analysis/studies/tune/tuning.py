@@ -24,7 +24,7 @@ from analysis.studies.checks import Check
 from analysis.studies.teams import buyer
 from analysis.studies.teams.abuse import AbuseGauge
 from analysis.studies.teams.aims import Targets, TaskBands
-from analysis.studies.teams.prices import LIST, PRICE_MEASURES, TOO_DEAR, DemandGauge, PriceGauge, enter
+from analysis.studies.teams.prices import PRICE_MEASURES, TOO_DEAR, DemandGauge, PriceGauge, enter
 from analysis.studies.teams.tasks import CASUAL_LUCK, HAND_LUCK, LuckGauge, TaskGauge
 from analysis.studies.tiles.advice import ElementGauge
 from analysis.studies.tiles.settings import aims_of, bands_of
@@ -148,8 +148,12 @@ class Tuning:
         standard = Standard.of(bands_of(self.lab.experiment), aims_of(self.lab.experiment, self.lab.rules))
         return ElementGauge(self.lab, standard, self.space.elements)
 
+    @property
+    def _own_demand(self) -> OwnDemand:
+        return OwnDemand(self.targets, {knob.subject: knob.low for knob in self.prices})
+
     def _demand(self, setup: Setup, subjects: Collection[str]) -> Survey:
-        return Gauged(self.lab, OwnDemand(self.targets), setup, "games", self._size(PRICE_TRIAL, FEWEST_IN_A_TRIAL))
+        return Gauged(self.lab, self._own_demand, setup, "games", self._size(PRICE_TRIAL, FEWEST_IN_A_TRIAL))
 
     def _price(self) -> None:
         """From the designer's own prices each time, so that none stays where other tasks had pushed it."""
@@ -161,7 +165,7 @@ class Tuning:
         def survey(setup: Setup, subjects: Collection[str]) -> Survey:
             games, skills = self._size(size, FEWEST_IN_A_TRIAL), (setup, self._second_skill(setup))
             parts = [Gauged(self.lab, FormGauge(n), each, each.name, games, (DECK,)) for n, each in enumerate(skills)]
-            parts += [Gauged(self.lab, OwnDemand(self.targets), setup, setup.name, games)] * bool(self.prices)
+            parts += [Gauged(self.lab, self._own_demand, setup, setup.name, games)] * bool(self.prices)
             return Surveys([*parts, Gauged(self.lab, LengthGauge(self.present), setup, "length", games // 3, (DECK,))])
 
         if self.deck:
@@ -214,9 +218,8 @@ class Tuning:
 
     def _repriced(self, found: Sequence[Reading]) -> bool:
         failed, checked = [reading for reading in found if is_flagged(reading.verdict())], self.settings
-        narrowed = [self._narrowed(knob, failed) for knob in self.prices]
-        if narrowed != self.prices or any(reading.subject == LIST for reading in failed):
-            self.prices = narrowed
+        if any(reading.measure in PRICE_MEASURES for reading in failed):
+            self.prices = [self._narrowed(knob, failed) for knob in self.prices]
             self._price()
         return self.settings != checked
 
