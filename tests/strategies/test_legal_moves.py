@@ -8,18 +8,19 @@ from sim.sets import BUILT_IN
 from sim.tables import RULINGS
 from strategies import batch, roster
 
-DEAR = ("princess-and-dragon", "abbey-and-mayor", "tower", "mage-and-witch", "gold-mines", "flying-machines")
 SETS = [BASE, *(("base", name) for name in BUILT_IN if name != "base"), EVERYTHING]
 OTHER_READINGS = [*(f"team.{ruling}" for ruling in RULINGS), "role.beekeeper.inner_pays_once"]
 CHEAP = for_actions("price", 1)
 
 
 def refereed(match, deal, seed=1):
-    """Check every step of a game, and return how many were purchases."""
-    rows = batch.play(match, seed, deal, 1).filter(seating=0)
-    table = replayed(match, rows["moves"][0], deal, seed=seed)
-    assert table.position.scores == rows["score"].to_list()
-    return sum(verb_of(logged.step) == BUY for logged in table.log)
+    """Check every step of a deal in every seating, and return how many were purchases."""
+    purchases = 0
+    for (seating,), rows in batch.play(match, seed, deal, 1).group_by("seating"):
+        table = replayed(match, rows["moves"][0], deal, seating, seed)
+        assert table.position.scores == rows["score"].to_list()
+        purchases += sum(verb_of(logged.step) == BUY for logged in table.log)
+    return purchases
 
 
 @pytest.mark.parametrize("name", roster.BUILT_IN)
@@ -55,13 +56,13 @@ def test_every_move_is_legal_under_restrictions(name):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("sets", "seats"),
-    [(sets, seats) for sets in SETS for seats in range(2, 5 if sets[-1] in DEAR else 7)],
+    [(sets, seats) for sets in SETS for seats in range(2, 7)],
     ids=lambda value: str(value) if isinstance(value, int) else "+".join(value),
 )
 def test_every_move_is_legal_at_mixed_tables_of_every_kind(sets, seats):
     all_other = {**for_actions("price", 0), **{f"team.{ruling}": True for ruling in RULINGS}}
     teams = [] if seats % 2 else [rules_of(sets, True), rules_of(sets, True, all_other)]
     for rules in [rules_of(sets), *teams]:
-        for deal in range(len(roster.BUILT_IN)):
+        for deal in range(0, len(roster.BUILT_IN), seats):
             names = roster.BUILT_IN[deal:] + roster.BUILT_IN[:deal]
             refereed(match_of(rules, *names, seats=seats, play_on=bool(rules.team)), deal, seed=seats)
