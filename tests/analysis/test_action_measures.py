@@ -8,6 +8,8 @@ from reports.studies import report_on
 
 MODEL = Model(fair_price={"draw-three": 6.5, "rotate-tile": -40}, edge_per_point=0.007)
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def lab():
@@ -19,7 +21,6 @@ def outcome(lab):
     return actions.run(lab)
 
 
-@pytest.mark.slow
 def test_an_unfair_list_gets_prices_to_try_and_a_kit(outcome):
     assert outcome.recommended["action.draw-three.price"] > 4 and outcome.findings[-1].kind == "kit"
     assert "not worth even 1 point" in next(
@@ -59,7 +60,6 @@ def test_the_budget_is_kept(lab, estimates):
     assert 0.5 * lab.games < lab.played <= lab.games
 
 
-@pytest.mark.slow
 def test_a_fair_list_is_called_fair():
     assert (
         report_on(actions.run(MadeUpLab(Model(), "actions", games=150_000))).findings[0].headline

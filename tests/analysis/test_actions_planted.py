@@ -74,6 +74,7 @@ def test_a_long_run_refits_the_abusers_and_the_players(run_study, monkeypatch):
 
 
 @pytest.mark.parametrize(("study", "games"), [("actions", 1), ("tasks", 1), ("tasks", 20)])
+@pytest.mark.slow
 def test_too_few_games_decide_nothing_and_print_no_nan(run_study, study, games):
     lab, outcome = run_study(study, games=games)
     assert set(outcome.estimates["verdict"]) <= {"", "undecided"}

@@ -44,6 +44,7 @@ def made_up(rules, seats, deals, worth, noise=3.0):
 
 
 @pytest.mark.parametrize(("seats", "team"), [(2, False), (3, False), (6, False), (4, True)])
+@pytest.mark.slow
 def test_a_tile_that_pays_ten_more_is_worth_ten_more(seats, team):
     rules = load_rules(["base", "river", "millers-beekeepers"], team=team)
     fitted = made_up(rules, seats, 1500, lambda tile, place: 10 * (tile == "meadow-G"))

@@ -51,6 +51,7 @@ def test_a_weak_role_is_offered_a_bonus_and_a_figure_of_its_own():
 
 
 @pytest.mark.parametrize("name", [name for name in BUILT_IN if name != "base"])
+@pytest.mark.slow
 def test_every_other_rule_of_a_built_in_set_is_a_game_at_both_ends_of_its_number(name):
     rules = load_rules(["base", name])
     for element in elements_of(rules).single:

@@ -137,6 +137,7 @@ def verdicts(result):
     return {(row.subject, row.measure, row.at): row.verdict for row in rows.itertuples()}
 
 
+@pytest.mark.slow
 def test_a_planted_odd_score_is_called_rare_and_the_run_is_the_same_run(plain, tmp_path):
     folder = shutil.copytree(plain.folder, tmp_path / "run")
     result = carcasim.run("games", out=folder, real=planted(plain, tmp_path / "scores.csv"), **RUN)
@@ -155,6 +156,7 @@ def test_a_planted_odd_score_is_called_rare_and_the_run_is_the_same_run(plain, t
     assert "<b>Anna" not in page
 
 
+@pytest.mark.slow
 def test_a_stored_run_takes_real_games_and_keeps_them_without_their_file(plain, tmp_path, capsys):
     folder = shutil.copytree(plain.folder, tmp_path / "run")
     commands.report(folder, [str(planted(plain, tmp_path / "scores.csv"))])
@@ -163,6 +165,7 @@ def test_a_stored_run_takes_real_games_and_keeps_them_without_their_file(plain, 
     assert verdicts(carcasim.load(folder))["real:2", "real_score", "Ben"] == "rare"
 
 
+@pytest.mark.slow
 def test_the_terminal_says_what_was_read_and_a_run_without_the_flag_keeps_it(plain, tmp_path, capsys):
     folder, sheet = shutil.copytree(plain.folder, tmp_path / "run"), tmp_path / "scores.csv"
     sheet.write_text("game,Anna,Ben,minutes\n1,95,80,40\n2,70,101,55\n,165,181,95\n")
@@ -177,6 +180,7 @@ def test_the_terminal_says_what_was_read_and_a_run_without_the_flag_keeps_it(pla
     assert ("real:2", "real_score", "Ben") in verdicts(carcasim.load(folder))
 
 
+@pytest.mark.slow
 def test_each_game_is_held_against_the_plain_games_of_its_own_table(tmp_path):
     (tmp_path / "scores.csv").write_text("game,Anna,Ben,Carl,Dan\n1,20,25,,\n2,20,31,17,\n3,20,12,28,16\n")
     options = {"strategies": "random", "players": [2, 4], "games": 1500, "calibrate": False, "jobs": 1}
@@ -191,6 +195,7 @@ def test_each_game_is_held_against_the_plain_games_of_its_own_table(tmp_path):
     assert "game 2 had 3 players, and this run has 2 or 4" in (result.folder / "report.md").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_teams_are_compared_by_task_points_length_and_purchases(tmp_path):
     sheet, record = tmp_path / "teams.csv", recorded(5, players=4, team=True)
     sheet.write_text("game,team,score,task points,purchases,turns\n1,Red,30,2,90,3\n1,Blue,25,1,0,\n")

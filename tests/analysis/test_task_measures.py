@@ -113,6 +113,7 @@ def test_the_report_opens_with_hand_luck_and_the_ladder(planted):
     assert "better hand wins" in report.answer and report.charts[0].title == "The ladder of difficulty"
 
 
+@pytest.mark.slow
 def test_a_run_too_short_to_mend_the_tasks_says_so_and_prints_no_card(planted):
     assert not planted.recommended and "kit" not in [finding.kind for finding in planted.findings]
     assert "No card is printed" in sheet_of(report_on(planted)).warnings[0]
@@ -147,6 +148,7 @@ def test_aims_that_contradict_each_other_are_refused(keys, message):
 
 
 @pytest.mark.parametrize("band", [0.2, "20%", "0,2"])
+@pytest.mark.slow
 def test_the_band_is_a_setting(band):
     outcome = tasks.run(MadeUpLab(Model(task_edge={"heart": -0.1}), "tasks", games=8000, bands={"Win share": band}))
     assert rows(outcome, "win_share").loc["task:heart", "verdict"] == "fine"

@@ -56,6 +56,8 @@ grain-E = { like = "E", copies = 6, group = "grain", markings = "grain" }
 grain-N = { like = "N", copies = 6, group = "grain", markings = "grain" }
 """
 
+pytestmark = pytest.mark.slow
+
 
 def with_set(folder, text):
     (folder / "mine.toml").write_text(text, encoding="utf-8")
@@ -132,7 +134,6 @@ def test_a_role_that_players_lose_by_taking_is_called_their_fault(run_study):
     assert [(row.verdict, row.note) for row in report.rows] == [("no verdict", "the players misplay it")]
 
 
-@pytest.mark.slow
 def test_advice_brings_a_planted_rule_into_line_at_every_table_and_leaves_the_others(run_study, tmp_path):
     keys = {"sets": with_set(tmp_path, PLANTED), "players": "2,4", "focus": ["rule:gold", "rule:coin"]}
     _, outcome = run_study("tiles", games=8000, strategies=["greedy"], **keys)
@@ -145,7 +146,6 @@ def test_advice_brings_a_planted_rule_into_line_at_every_table_and_leaves_the_ot
     assert re.search(rf"Try points {points}\..*The rule would read", report.findings[0].advice)
 
 
-@pytest.mark.slow
 def test_tuning_searches_a_rules_points(run_study, tmp_path):
     asked = {"team": False, "tune": {"what": ["rule.gold.points"]}, "sets": with_set(tmp_path, PLANTED)}
     outcome = run_study("tune", games=20_000, strategies=["random"], **asked)[1]
@@ -153,14 +153,12 @@ def test_tuning_searches_a_rules_points(run_study, tmp_path):
     assert report_on(outcome).findings
 
 
-@pytest.mark.slow
 def test_a_special_figure_is_judged_against_a_player_who_may_not_use_it(run_study):
     asked = {"sets": ["base", "traders-and-builders"], "rules": {"figure.pig.end_add_rate": 300}, "focus": ["pig"]}
     outcome = run_study("tiles", games=4000, strategies=["random"], players=2, **asked)[1]
     assert sheet(outcome) == {"figure:pig": ("too strong", "does it matter")}
 
 
-@pytest.mark.slow
 def test_nothing_is_said_of_markings_that_do_nothing(run_study, tmp_path):
     _, outcome = run_study("tiles", games=12_000, strategies="greedy", players=2, sets=with_set(tmp_path, IDLE))
     assert not {"markings", "timing"} & {finding.kind for finding in outcome.findings}

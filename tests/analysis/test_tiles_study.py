@@ -43,6 +43,7 @@ def test_a_table_with_every_set_gets_a_tenth_of_the_games():
     assert draft(Request("tiles", {"sets": every})).budget < draft(Request("tiles", {})).budget / 10
 
 
+@pytest.mark.slow
 def test_a_box_is_stored_and_reported_by_table(tmp_path):
     result = carcasim.run("tiles", games=1200, strategies="random", players="2,4", jobs=1, out=tmp_path)
     free = result.games.filter(variant="").group_by("players").agg(seats=pl.col("seat").n_unique()).collect()

@@ -137,6 +137,7 @@ def test_tied_numbers_move_as_one_and_a_family_of_roles_keeps_its_proportions():
     assert [family[f"role.{role}.points"] for role in ("local-butcher", "regional-dairyman")] == [6, 3]
 
 
+@pytest.mark.slow
 def test_a_list_that_is_no_better_than_the_present_one_is_not_advised():
     prices = {f"action.{action}.price": price for action, price in FAIR.items()}
     _, _, advised = tuned(STEEP, games=6000, rules=prices, tune={"start": 12})

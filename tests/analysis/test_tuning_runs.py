@@ -68,6 +68,7 @@ def test_a_shipped_experiment_prices_every_action(name):
     assert {f"action.{action.id}.price" for action in manifest.rules.actions} <= manifest.experiment.rules.keys()
 
 
+@pytest.mark.slow
 def test_a_hopeless_tuning_is_refused_before_any_game(command, tmp_path):
     (tmp_path / "hopeless.toml").write_text("[tune]\nbounds = [3, 3]", encoding="utf-8")
     done = command("tune", "hopeless.toml", cwd=tmp_path)

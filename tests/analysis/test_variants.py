@@ -33,6 +33,7 @@ def compared():
     )
 
 
+@pytest.mark.slow
 def test_a_variant_that_changes_nothing_differs_by_exactly_nothing(compared):
     changes = compared.estimates.query("variant == 'same' and measure.str.endswith('_change')")
     assert len(changes) > 30
@@ -40,17 +41,20 @@ def test_a_variant_that_changes_nothing_differs_by_exactly_nothing(compared):
     assert compared.findings[0].verdict == "undecided"
 
 
+@pytest.mark.slow
 def test_a_paired_difference_is_sharper_than_either_figure(compared):
     level = row(compared, "action:swap-tile", "purchases", "dearer")
     change = row(compared, "action:swap-tile", "purchases_change", "dearer")
     assert change.high - change.low < (level.high - level.low) / 3
 
 
+@pytest.mark.slow
 def test_a_change_that_mends_the_list_is_said_to_help(compared):
     assert report_on(compared).findings[1].headline == "The variant “dearer” helps."
     assert row(compared, "rules:all", "miss_change", "dearer").high < 0
 
 
+@pytest.mark.slow
 def test_a_sweep_names_the_point_nearest_to_the_bands(compared):
     assert "price of draw-three 4 → 7 is the best balanced" in report_on(compared).findings[2].headline
     bought = [row(compared, "action:draw-three", "purchases", f"action.draw-three.price={p}").value for p in (2, 5, 7)]

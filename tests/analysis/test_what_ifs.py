@@ -9,6 +9,7 @@ from sim.errors import InputError
 QUICK = {"strategies": "greedy", "calibrate": False, "focus": "beekeeper"}
 
 
+@pytest.mark.slow
 def test_what_ifs_get_a_row_each_and_the_games_go_to_their_subject(run_study):
     lab, outcome = run_study("tiles", games=1500, players=2, tries={"role.beekeeper.rates": "12,0"}, **QUICK)
     rich, poor = report_on(outcome).rows[:2]
@@ -49,6 +50,7 @@ def test_a_team_with_no_other_task_fulfils_a_hard_one_more_often(run_study):
     assert any("A team with no other task" in finding.evidence for finding in report_on(outcome).findings)
 
 
+@pytest.mark.slow
 def test_a_what_if_gives_each_whole_rule_says_what_stayed_and_leaves_out_the_rest(run_study):
     _, outcome = run_study("tiles", games=900, players=2, tries={"role.beekeeper.points": "1"}, **QUICK)
     report = report_on(outcome)

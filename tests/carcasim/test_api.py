@@ -82,6 +82,7 @@ def test_objects_that_differ_play_under_names_that_differ(tmp_path):
     assert "carcasim run" not in (tmp_path / "report.md").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_a_report_shows_no_command_that_would_play_other_games(tmp_path):
     variants = {"rich": {"terrain.city.points": 4}}
     result = carcasim.run("games", strategies="random", variants=variants, out=tmp_path, **SMALL)
@@ -136,6 +137,7 @@ def test_a_game_and_its_samples_show_the_board():
 
 
 @pytest.mark.parametrize(("study", "parts"), [("games", {""}), ("tournament", {"random v random (2)"})])
+@pytest.mark.slow
 def test_the_plain_games_are_those_of_no_variant(tmp_path, study, parts):
     variants = {"rich": {"terrain.city.points": 9}}
     result = carcasim.run(study, strategies="random,random", variants=variants, out=tmp_path, **SMALL)

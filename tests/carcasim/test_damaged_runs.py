@@ -12,6 +12,8 @@ from carcasim import commands
 
 KEYS = {"strategies": "random", "games": 120, "variants": {"dear": {"terrain.city.points": 3}}, "jobs": 1}
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):

@@ -64,6 +64,7 @@ def play_otherwise(monkeypatch):
     monkeypatch.setattr("carcasim.replays.VERSION", "99.0")
 
 
+@pytest.mark.slow
 def test_every_seating_and_variant_gives_a_record_that_verifies(folder, record_of, tmp_path):
     games = carcasim.load(folder).games.group_by("variant", "seating").agg(pl.col("game").max()).collect()["game"]
     assert len(games) == 4
@@ -162,6 +163,7 @@ def test_the_command_prints_one_line_of_json_and_ends_with_2_on_bad_input(folder
 
 
 @pytest.mark.parametrize("stay", ["always", "never", "free"])
+@pytest.mark.slow
 def test_a_replay_keeps_a_studys_restrictions(stay, run_study, monkeypatch):
     lab, _ = run_study("games", sets=["base", "millers-beekeepers"], strategies="random", games=2)
     bound = lab.players[0].model_copy(update={"stay": stay, "barred_roles": ("farmer",), "start_points": 7})

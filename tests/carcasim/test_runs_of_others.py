@@ -16,6 +16,8 @@ BOT = "print('bot.py runs')\nclass Bot:\n    def choose(self, view):\n        re
 NEVER = "never runs the code that a run's folder holds"
 KEYS = {"games": 12, "jobs": 1}
 
+pytestmark = pytest.mark.slow
+
 
 class Last:
     def choose(self, view):

@@ -212,5 +212,6 @@ def test_it_prints_whole_with_the_rules_on_one_page(visit, tmp_path, paper, samp
     assert counts[:3] == cards and (len(counts) == 3) == (sample != "odd")
 
 
+@pytest.mark.slow
 def test_it_fits_a_phone(visit, tmp_path):
     assert visit(kit_samples.package(tmp_path), 390).evaluate("document.documentElement.scrollWidth") == 390

@@ -12,6 +12,8 @@ from sim.sets import load_rules
 
 PHONE = 390
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def large(browser, tmp_path_factory):
@@ -35,7 +37,6 @@ def test_the_watch_sees_an_error_and_a_request(watched_page, tmp_path):
     assert any("missing" in trouble for trouble in troubles)
 
 
-@pytest.mark.slow
 def test_numbers_sort_by_value_both_ways(visit, large):
     page = unfolded(visit(large))
     for descending in (False, True):
@@ -52,7 +53,6 @@ def test_words_sort_by_the_alphabet_and_from_the_keyboard(visit, large):
     assert len(set(column(page, 3))) > 2
 
 
-@pytest.mark.slow
 def test_missing_values_sort_last_both_ways(visit, awkward):
     page = unfolded(visit(awkward))
     for _ in range(2):
@@ -69,7 +69,6 @@ def test_a_table_downloads_as_csv(visit, awkward):
     assert [row["label"].lstrip("'") for row in rows] == report_samples.AWKWARD_NAMES
 
 
-@pytest.mark.slow
 def test_a_download_follows_the_sorting(visit, large):
     page = unfolded(visit(large))
     for heading in ("Worth", "label", "label"):
@@ -86,7 +85,6 @@ def test_row_names_stay_in_view_on_a_phone(visit, large):
     assert page.locator(".scroll td").first.bounding_box()["x"] == page.locator(".scroll").bounding_box()["x"]
 
 
-@pytest.mark.slow
 def test_print_has_no_small_type_and_repeats_the_headings_of_a_table(visit, large):
     pages = printed(visit(large))
     assert min(size for page in pages for _, size in page) >= 7

@@ -17,6 +17,8 @@ STATE = """() => ({
   unplayed: document.querySelectorAll('#marks .option').length,
 })"""
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def path(browser, tmp_path_factory):
@@ -39,7 +41,6 @@ def follow(page, address):
     return page.locator("#look").inner_text()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("width", [1280, PHONE])
 def test_each_entry_clicked_selects_that_scoring_and_stays_under_the_pointer(path, visit, width):
     page = visit(path, width)

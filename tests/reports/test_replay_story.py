@@ -158,6 +158,7 @@ def texts(steps):
     return [payment["text"] for step in steps for payment in step["payments"]]
 
 
+@pytest.mark.slow
 def test_goods_titles_extra_turns_second_figures_and_escapes_are_all_told():
     seen = Counter()
     for seed in range(30):

@@ -38,6 +38,7 @@ def text(markup):
     return html.unescape(re.sub(r"<[^>]+>", "", markup))
 
 
+@pytest.mark.slow
 def test_the_sheet_has_the_numbers_of_recommended_toml_marked_and_the_old_ones_beside_them(run):
     advised = tomllib.loads((run.folder / "recommended.toml").read_text("utf-8"))["rules"]
     numbers = [advised["rule.lookout.points"], advised["rule.lookout.plus1_points"]]
@@ -50,6 +51,7 @@ def test_the_sheet_has_the_numbers_of_recommended_toml_marked_and_the_old_ones_b
     assert "<h1>Towers &lt;b&gt;</h1>" in page and "× 1" in page
 
 
+@pytest.mark.slow
 def test_the_worked_scoring_adds_up_at_the_advised_rates(run):
     (caption,) = map(text, re.findall(r"<figcaption>.*?</figcaption>", (run.folder / "rules.html").read_text("utf-8")))
     terms = [(int(rate), int(count)) for rate, count in re.findall(r"(\d+) × (\d+) tile", caption)]
@@ -57,10 +59,12 @@ def test_the_worked_scoring_adds_up_at_the_advised_rates(run):
     assert caption.endswith(f" {sum(rate * count for rate, count in terms)} points.")
 
 
+@pytest.mark.slow
 def test_the_sheet_travels_in_the_file_to_send(run):
     assert '"rules.html"' in (run.folder / "report-with-replays.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_run_play_and_show_take_recommended_toml(run, tmp_path):
     file = str(run.folder / "recommended.toml")
     for rules in (draft(Request(file)).rules, gather(file, {}, None).rules):

@@ -25,6 +25,8 @@ RUNS = {
 }
 QUICK = ("games", "tournament")
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module", params=[pytest.param(s, marks=() if s in QUICK else pytest.mark.slow) for s in RUNS])
 def result(request, tmp_path_factory):
@@ -82,12 +84,10 @@ def test_a_report_opens_with_a_short_sheet_in_plain_words(result, visit):
     assert not re.findall(r"\w\.[\w-]+\.\w", " ".join(page.locator("h1, h2, h3, th").all_text_contents()))
 
 
-@pytest.mark.slow
 def test_no_type_in_print_is_under_seven_points(result, visit):
     assert min(size for page in printed(visit(result.folder / "report.html")) for _, size in page) >= 7
 
 
-@pytest.mark.slow
 def test_the_file_to_send_keeps_its_replays(result, visit, tmp_path):
     page = unfolded(visit(Path(shutil.copy(result.folder / "report-with-replays.html", tmp_path))))
     for link in [link for finding in result.findings for link in finding.games][:1]:
@@ -112,7 +112,6 @@ def test_a_name_opens_its_evidence_a_second_time(result, visit):
         evidence.locator("summary").first.click()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("result", ["tiles"], indirect=True)
 def test_the_table_of_tiles_has_pictures_and_can_show_the_added_ones_alone(result, visit):
     table = unfolded(visit(result.folder / "report.html")).locator(".table", has_text="against an average tile")
@@ -123,7 +122,6 @@ def test_the_table_of_tiles_has_pictures_and_can_show_the_added_ones_alone(resul
     assert {name.split("-")[0] for name in rows.all_inner_texts()} == {"meadow", "windmill", "dairy", "slaughterhouse"}
 
 
-@pytest.mark.slow
 def test_every_table_sorts(result, visit):
     page = unfolded(visit(result.folder / "report.html"))
     tables = page.locator("table:has(th.number)").all()
@@ -137,7 +135,6 @@ def test_every_table_sorts(result, visit):
             assert values == sorted(values, reverse=descending)
 
 
-@pytest.mark.slow
 def test_links_lead_to_their_games_which_end_on_the_stored_scores(result, visit):
     page = visit(result.folder / "report.html")
     games = [link.game for finding in result.findings for link in finding.games]
@@ -158,7 +155,6 @@ def replay(team_run, visit):
     return visit(team_run.folder / "game-3.html")
 
 
-@pytest.mark.slow
 def test_keys_buttons_slider_and_address_step_through_a_game(replay, team_run):
     slider, tiles = replay.locator("#slider"), replay.locator("#tiles use")
     assert (scores(replay), tiles.count()) == ([0] * 4, 1)
@@ -175,7 +171,6 @@ def test_keys_buttons_slider_and_address_step_through_a_game(replay, team_run):
     replay.wait_for_function("document.getElementById('slider').value === '9'")
 
 
-@pytest.mark.slow
 def test_the_list_of_points_filters_and_leads_to_its_step(replay):
     replay.locator("#search").fill("purchase: move-tile")
     entries = replay.locator("#log button:visible")
@@ -186,7 +181,6 @@ def test_the_list_of_points_filters_and_leads_to_its_step(replay):
     assert [replay.locator(f"#tasks-{team} li").count() for team in (0, 1)] == [4, 4]
 
 
-@pytest.mark.slow
 def test_pointing_at_an_option_shows_it_on_the_board(replay):
     option = replay.locator("#options button", has_text="lay ").first
     for _ in range(10):
@@ -199,7 +193,6 @@ def test_pointing_at_an_option_shows_it_on_the_board(replay):
     assert (mark.get_attribute("x"), mark.get_attribute("y")) == (str(100 * x), str(100 * y))
 
 
-@pytest.mark.slow
 def test_users_text_stays_text_on_a_phone_too(team_run, visit):
     game = team_run.games.filter(variant=MARKUP).collect()["game"][0]
     commands.replay(team_run.folder, str(game), False, None)

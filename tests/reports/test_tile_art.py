@@ -135,6 +135,7 @@ def test_the_contact_sheet_labels_every_tile():
 
 
 @pytest.mark.parametrize(("paper", "size"), [("A4", (595, 842)), ("letter", (612, 792))])
+@pytest.mark.slow
 def test_the_contact_sheet_has_pages_of_paper(tmp_path, paper, size):
     pages = PdfReader(sheet.write(RULES, tmp_path / "tiles.pdf", paper)).pages
     assert len(pages) > 2

@@ -26,6 +26,7 @@ def experts(sets, deals, **settings):
 
 @pytest.mark.parametrize("seed", [*range(2), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 18))])
 @pytest.mark.parametrize("pieces", [False, True])
+@pytest.mark.bounds
 def test_generated_rules_are_played_legally_to_the_end(tmp_path, seed, pieces):
     team = seed % 4 == 3
     sets = write_rules(

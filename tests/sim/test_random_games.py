@@ -105,6 +105,7 @@ def assert_as_built_from_nothing(game, before):
 
 
 @pytest.mark.parametrize("seed", seeds(4, 20))
+@pytest.mark.bounds
 def test_after_a_rotation_or_move_the_map_is_the_one_built_from_nothing(seed):
     game, dice = Game(SETS[seed % 4], seed=seed, team=True, rules=FREE | {"team.points_to_win": 7}), Random(seed)
     shifts = Counter()

@@ -89,6 +89,7 @@ def test_the_slow_referee_agrees_on_generated_rules(tmp_path, seed):
 
 
 @pytest.mark.parametrize("seed", seeds(1, 12))
+@pytest.mark.bounds
 def test_the_slow_referee_agrees_on_generated_pieces_and_dice(tmp_path, seed):
     with within_limits():
         refereed(["base", str(tmp_path / write_rules(tmp_path, seed, pieces=True)[-1])], seed, rules=SMALL_BASE)

@@ -85,6 +85,7 @@ def test_steps_under_generated_rules_are_undone(tmp_path, seed):
         assert undone_all_along(Game(sets, 2 + seed % 4, seed, rules=SMALL_BASE), seed)
 
 
+@pytest.mark.bounds
 def test_every_kind_of_step_is_undone():
     games = [new_game(seed, team=True) for seed in range(4)]
     games += [Game(["base", "river-2", "abbot", "millers-beekeepers", *BIG_TABLE], 3, 1)]

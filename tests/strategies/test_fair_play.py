@@ -62,6 +62,7 @@ def on_a_new_workspace(match, deal):
 
 @pytest.mark.parametrize(("sets", "team"), [(BASE, False), (EVERYTHING, False), (MILLERS, True)])
 @pytest.mark.parametrize("name", ["random", "greedy", "expert", "search", "casual"])
+@pytest.mark.bounds
 def test_a_game_is_the_same_whatever_was_played_before_it(name, sets, team):
     rules, deals = rules_of(sets, team, CHEAP if team else None), 3 if name == "search" else 10
     match = match_of(rules, name, details=("roles",))

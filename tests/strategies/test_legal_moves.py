@@ -24,6 +24,7 @@ def refereed(match, deal, seed=1):
 
 
 @pytest.mark.parametrize("name", roster.BUILT_IN)
+@pytest.mark.bounds
 def test_every_move_is_legal_on_every_set_at_every_table(name):
     for deal, sets in enumerate(SETS):
         refereed(match_of(rules_of(sets), name, seats=2 + deal % 5), deal)

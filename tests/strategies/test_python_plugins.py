@@ -189,6 +189,7 @@ def test_two_versions_under_one_name_are_told_apart(tmp_path, run_study, monkeyp
     assert set(lab.store.scan_all().collect()["strategy"]) == {"old/bot.py:Bot", "new/bot.py:Bot"}
 
 
+@pytest.mark.slow
 def test_an_object_is_packed_alike_in_every_session():
     program = LAST + "from strategies.plugins import player_for\nprint(player_for(Bot()).plugin.pickled)"
     first, second = (subprocess.check_output([sys.executable, "-c", program]) for _ in range(2))

@@ -47,6 +47,7 @@ def stored(entries):
 
 
 @pytest.mark.parametrize(("cores", "processes"), [(1, 0), (2, 1), (64, 2)])
+@pytest.mark.slow
 def test_what_is_expected_is_compiled_with_the_first_entry(toys, started, cores, processes, tmp_path, monkeypatch):
     (tmp_path / "work").mkdir()
     (tmp_path / "work" / "strategies.py").write_text("raise SystemExit('a file of the user')")

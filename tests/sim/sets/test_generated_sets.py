@@ -22,6 +22,7 @@ JUNK += ['"road N to"', '"field inner borders"', '"0 shields"', '"NN"', '["."]',
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.slow
 def test_a_generated_set_can_be_copied_described_and_changed(tmp_path, seed):
     sets = write_generated(tmp_path, seed)
     rules = load_rules(sets, team=True, folder=tmp_path)

@@ -39,6 +39,7 @@ def play_generated(folder, seed, *, large=False):
 
 
 @pytest.mark.parametrize("seed", range(24))
+@pytest.mark.bounds
 def test_a_generated_set_plays_to_its_end(tmp_path, seed):
     play_generated(tmp_path, seed)
 

@@ -140,6 +140,7 @@ def test_every_key_of_a_file_is_a_rule_key():
             assert {(f"{kind}.{part.id}", field) for field in keys_of(model)} <= listed
 
 
+@pytest.mark.slow
 def test_each_key_takes_the_value_that_it_shows():
     shown = ("role.miller", "role.monk", "role.knight", "group.meadow", "task.heart", "tile.dairy-2", "marking.inn", "")
     for thing, key in all_keys(RULES):
