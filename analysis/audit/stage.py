@@ -22,7 +22,7 @@ MOST_TIMES = 4  # the run's own games, that calibration may play
 OWN_SHARE = 0.6  # of its games: the most for the rules as asked, where there are variants too
 UNITS = 500, 1_400  # the least and the most games of a full look
 LOOKS = 12  # that a table's games should reach to
-SHARE = 0.2  # of the default budget, at the most; and the most of a run's budget that the study gives up
+SHARE = 0.2  # of the default budget or a larger one, at the most; and the most of a run's that the study gives up
 
 
 @dataclass(frozen=True)
@@ -38,13 +38,13 @@ class Table:
 def calibrate(lab: Lab, allowance: int, look: float = 0) -> list[Table]:
     """Audit each table in turn, and seat the corrected players. Variants start from those of the rules as asked.
 
-    How the allowance is shared out does not depend on the budget, so a longer run has the players of a shorter one.
+    The size of a look does not depend on the budget, so a longer run only adds to the forks of a shorter one.
     `look` fixes the games of a full look, so that a table is audited alike whatever other tables the run has.
     """
     budget, count = lab.ledger.games, len(variants.tables(lab))
     if budget < FEWEST_GAMES:
         return []
-    most = left = float(min(allowance, MOST_TIMES * budget))
+    most = left = float(min(max(allowance, SHARE * budget), MOST_TIMES * budget))
     tables, done = [], dict[Match, Calibrated | None]()
     for place in range(count):
         setup = variants.tables(lab)[place]

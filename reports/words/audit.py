@@ -108,11 +108,10 @@ def unsettled(finding: Finding, run: Run) -> Statement:
 def audited(finding: Finding[Passed], run: Run) -> Statement:
     passed, unreached = _tables(run, finding.facts.passed), _tables(run, finding.facts.unreached)
     return Statement(
-        "The players passed a check for misplay." if passed else "The players could not be checked.",
+        "The players passed a check for misplay." if passed else f"No check for misplay reached {unreached}.",
         f"{HOW} It covers {passed}." * bool(passed),
-        caveat=sentences(
-            "A small flaw can escape it." * bool(passed), f"Its games did not reach to {unreached}." * bool(unreached)
-        ),
+        caveat=sentences("A small flaw can escape it.", f"Its games did not reach to {unreached}." * bool(unreached))
+        * bool(passed),
     )
 
 

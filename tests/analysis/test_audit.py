@@ -4,12 +4,14 @@ import numpy as np
 import polars as pl
 import pytest
 
-from analysis.audit.calibration import MISPLAYED, Audit, Calibrated
+from analysis.audit.calibration import MISPLAYED, Audit, Calibrated, Calibration
 from analysis.audit.evidence import BAN, OVERLOOK, OVERUSE, Batch, Evidence
-from analysis.audit.stage import Table
+from analysis.audit.stage import Table, calibrate
+from analysis.execution.monitor import Monitor
+from analysis.execution.pool import LocalPool
 from analysis.outcome import WITHHELD, Finding, Outcome, Suggestion
 from analysis.request import Request, draft
-from analysis.runs import conclude, reopen
+from analysis.runs import conclude, open_lab, reopen
 from analysis.spec.forks import Forks
 from analysis.spec.plan import Arm
 from analysis.stats import FINE, UNDECIDED, Ledger, with_error
@@ -71,6 +73,16 @@ def test_an_undecided_audit_is_no_pass_and_the_report_says_so():
     outcome = Outcome(manifest.experiment, RULES, manifest.players, Ledger(10_000), [], [])
     (finding,) = reviewed(outcome, [Table("", 2, "expert", Calibrated(audit, audit))]).findings
     assert "could not decide whether they play the farmer well" in worded(finding, Run(outcome)).headline
+
+
+@pytest.mark.parametrize(("budget", "games"), [(3_000, 12_000), (50_000, 20_000), (1_000_000, 200_000)])
+def test_a_larger_budget_lets_the_audit_look_for_longer(tmp_path, monkeypatch, budget, games):
+    allowed = []
+    monkeypatch.setattr(Calibration, "run", lambda work, match: allowed.append(work.games))
+    with open_lab(tmp_path, draft(Request("tiles", {"players": 2, "games": budget})), LocalPool(1, Monitor())) as lab:
+        lab.ledger = Ledger(budget, set())
+        calibrate(lab, 20_000)
+    assert allowed == [games]
 
 
 def priced(edges):

@@ -6,8 +6,10 @@ import pytest
 from made_up_teams import MadeUpLab, Model
 
 from analysis.request import read_experiment
+from analysis.search.knobs import threshold_knob
 from analysis.search.regression import predict
 from analysis.studies import tune
+from analysis.studies.tune.forms import cards_of
 from reports.studies import report_on
 from sim.errors import InputError
 from sim.sets import change, load_rules
@@ -106,3 +108,12 @@ def test_a_rule_key_adds_a_task_whose_own_keys_then_work():
 def test_a_task_that_cannot_be_added_is_refused(key, value, message):
     with pytest.raises(InputError, match=message):
         load_rules(["base"], team=True, settings={key: value})
+
+
+@pytest.mark.parametrize(("sets", "odd"), [(["base"], False), (["base", "inns-and-cathedrals"], True)])
+def test_a_card_asks_only_for_what_a_city_can_be_worth(sets, odd):
+    rules = load_rules(sets, team=True)
+    knobs = [threshold_knob(task) for task in rules.tasks if task.id == "city-18"]
+    (card,) = (card for card in cards_of(rules, knobs, ()) if card.task.id == "city-18")
+    numbers = {form.threshold for form in card.forms([], 30, 0)}
+    assert {12, 16, 18} <= numbers and any(number % 2 for number in numbers) == odd

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from analysis.search.knobs import Knob
 from analysis.studies.teams.tasks import dealt_tasks
-from sim.model import RuleSet, Task
+from sim.model import MODIFIERS, RuleSet, Task
 
 OUT = 0  # the points of a task that is in no deck
 # Sizes of change. Another number is the least, and the more the further it moves.
@@ -37,6 +37,7 @@ class Card:
     knobs: Mapping[str, Knob]  # by field
     rules: Sequence[str]  # the further fields that may change
     tiers: Sequence[int]
+    grain: int = 1  # what it measures is always a multiple of this
 
     @property
     def own(self) -> Form:
@@ -57,6 +58,7 @@ class Card:
         """Numbers and tiers come first, then other rules at numbers that were played, and last leaving it out."""
         tried, knob = {self.start.threshold, *(form.threshold for form in played)}, self.knobs.get("threshold")
         near = {n + step for n in tried for step in (-2, -1, 1, 2)} | {round(STEP**power) for power in range(40)}
+        near = {n + -n % self.grain for n in near}
         numbers = tried | {n for n in near if knob and knob.low <= n <= min(knob.high, 2 * max(tried) + 2)}
         dealt, name = [points for points in self.tiers if points != OUT], self.task.id
         forms = {self.start, *played, *(Form(name, points, n) for points, n in product(dealt, numbers))}
@@ -120,8 +122,18 @@ def cards_of(rules: RuleSet, knobs: Sequence[Knob], fixed: Collection[str]) -> l
         free, tier = "threshold" in own or "min_tiles" in own, own.get("points")
         others = [rule for rule in _other_rules(task) if (free or rule in own) and start + rule not in fixed]
         tiers = [points for points in hand if tier and tier.low <= points <= tier.high] or [task.points]
-        cards.append(Card(task, own, others, tiers + [OUT] * (free and tiers == hand and tier is not None)))
+        tiers += [OUT] * (free and tiers == hand and tier is not None)
+        cards.append(Card(task, own, others, tiers, _grain(rules, task)))
     return cards + (_new_cards(rules, hand) if any(OUT in card.tiers for card in cards) else [])
+
+
+def _grain(rules: RuleSet, task: Task) -> int:
+    """A finished city of the base game pays an even number, so no card should ask for 11."""
+    rates = [terrain.points for terrain in rules.terrains if terrain.id == task.of and task.measure == "points"]
+    modified = any(part.differs_in(*MODIFIERS) for part in (*rules.markings, *rules.figures, *rules.pieces))
+    if not rates or modified or rules.rules:
+        return 1
+    return math.gcd(*rates, *(n for marking in rules.markings for n in (marking.points, marking.rate or 0))) or 1
 
 
 def _other_rules(task: Task) -> list[str]:
