@@ -14,6 +14,7 @@ from pathlib import Path
 
 from analysis.execution.monitor import Monitor
 from analysis.execution.pool import LocalPool
+from analysis.request import Request, draft
 from analysis.runs import open_lab
 from analysis.search.gauge import Setup
 from analysis.search.rounds import in_rounds, to_reach
@@ -28,12 +29,13 @@ from analysis.studies.tiles.measure import DRAW_VALUE, LUCK, STAKE, TAKEOVER, WO
 from analysis.studies.tiles.plan import FREE, Table, barring
 from analysis.studies.tiles.precedents import Precedent, Printed
 from sim.english import name_of
-from sim.limits import MAX_PLAYERS, MIN_PLAYERS
+from sim.limits import MIN_PLAYERS
 from sim.model import Rule, RuleSet
 from sim.sets.library import OFFICIAL, built_in
 from strategies import batch, roster
 
-SEED = 7_000_003  # no run's default
+EXPERIMENT = draft(Request(str(Path(__file__).parents[1] / "examples" / "official-set.toml"))).experiment
+SEED = EXPERIMENT.seed
 KEPT = (WORTH, STAKE, TAKEOVER, LUCK, DRAW_VALUE, "point_edge", "win_edge", "share_of_score")
 FREE_SECONDS, FREE_GAMES = 8, (2_400, 8_000)  # nominal CPU time for a table's free play, and its least and most games
 OTHER_GAMES, SKILL_SHARE, MOST_GAMES = 1_200, 0.5, 24_000
@@ -49,7 +51,7 @@ def measure(name: str) -> Printed:
     elements = elements_of(rules, printed if name == "base" else ())
     wholes = Elements(tuple(each for each in elements.wholes() if each.set == name), (), elements.sets, elements.tiles)
     with tempfile.TemporaryDirectory() as folder, open_lab(Path(folder), manifest, LocalPool(None, Monitor())) as lab:
-        for seats in range(MIN_PLAYERS, MAX_PLAYERS + 1):
+        for seats in EXPERIMENT.tables:
             for element, reading in _readings(lab, Table(Setup("", rules, players[:1] * seats), wholes)):
                 entry = found.setdefault(element.subject, _precedent(rules, element))
                 low, high = reading.interval()

@@ -137,7 +137,8 @@ class Calibration:
         return (1 + LEARNING) * self.unit + sum(order.forks.cost * order.deals for order in looks.first_look(match, ()))
 
     def _look(self, audit: Audit, questions: Sequence[Question], games: float, number: int, look: int) -> Audit:
-        more = self.play(audit.evidence, looks.next_look(audit.evidence, questions, games), number, look)
+        orders = looks.next_look(audit.evidence, questions, games, settling=look > 1 + len(FURTHER_LOOKS))
+        more = self.play(audit.evidence, orders, number, look)
         return Audit.of(more) if more else audit
 
     def _correct(self, audit: Audit, options: list[str], number: int) -> Player | None:

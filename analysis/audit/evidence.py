@@ -103,7 +103,15 @@ class Sample:
             return Reading()
         if self.test == BAN:
             return self._total(self.weight * self.gain, 0)
-        return self._total(self.weight * self.gain * self._suspect() * FOLDS / (FOLDS - 1), 1)
+        return self._total(self._counted() * FOLDS / (FOLDS - 1), 1)
+
+    def doubt_lies_beyond(self, window: float) -> bool:
+        """Whether most of the loss's variance is from decisions that a look with this window would never fork."""
+        variance, within = self._counted() ** 2, self._within(window)
+        return bool(variance[~within].sum() > variance[within].sum())
+
+    def _counted(self) -> Floats:
+        return self.weight * self.gain * self._suspect()
 
     def _suspect(self) -> Floats:
         """Each fold of deals counts the kind of decision that lost most in the folds before it.

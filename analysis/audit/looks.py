@@ -41,13 +41,13 @@ def first_look(match: Match, options: Sequence[str]) -> list[Order]:
     ]
 
 
-def next_look(known: Evidence, questions: Sequence[Question], games: float) -> list[Order]:
+def next_look(known: Evidence, questions: Sequence[Question], games: float, *, settling: bool = False) -> list[Order]:
     """About so many games on these questions. How often each comes up is taken from what is `known`."""
     banned = [option for option, test in questions if test == BAN]
     single = [question for question in questions if question[1] != BAN]
     share = BAN_SHARE if banned and single else bool(banned)
     shares = [(_bans(known, banned), share)] if banned else []
-    for window, group in _by_window(known, single):
+    for window, group in _by_window(known, single, settling):
         shares.append((_singles(known, group, window), (1 - share) * len(group) / len(single)))
     return [Order(forks, deals) for forks, part in shares if (deals := int(games * part / forks.cost / FOLDS) * FOLDS)]
 
@@ -58,12 +58,19 @@ def _bans(known: Evidence, options: Sequence[str]) -> Forks:
     return Forks(plan=plan, cost=round(1 + lines * BAN_LINE, 1))
 
 
-def _by_window(known: Evidence, questions: Sequence[Question]) -> Iterator[tuple[float, list[Question]]]:
-    """An option that is often on offer and hardly ever a close call gets a window that holds its closest quarter."""
+def _by_window(
+    known: Evidence, questions: Sequence[Question], settling: bool
+) -> Iterator[tuple[float, list[Question]]]:
+    """An option that is often on offer and hardly ever a close call gets a window that holds its closest quarter.
+
+    A question that is to be settled gets none, if the few forks beyond the window are what leaves it open.
+    """
     window, remote = known.scale.window, {}
     for question in (question for question in questions if question[1] == OVERLOOK):
         sample = known.on(question)
-        if len(sample.gap) >= 10 and sample.often(window) < sample.often() / 10:
+        if settling and sample.doubt_lies_beyond(window):
+            remote[question] = NO_WINDOW
+        elif len(sample.gap) >= 10 and sample.often(window) < sample.often() / 10:
             remote[question] = float(math.ceil(np.quantile(-sample.gap, 0.25)))
     if near := [question for question in questions if question not in remote]:
         yield window, near

@@ -60,10 +60,18 @@ class Advice:
         unfinished |= any(each.needed and not (each.working or each.all_tried) for each in self.others)
         return Suggestion("more games", games=enough) if unfinished else Suggestion("redesign")
 
+    def _overruling(self, found: Found) -> Others | None:
+        """A rule that is advised for a subject's choice, and that needs another number than the subject alone did."""
+        for each in (each for each in self.others if each.needed and each.working):
+            if set(found.knob.subjects) == set(each.working[0].knob.subjects) and each.working[0].value != found.value:
+                return replace(each, working=each.working[:1])
+        return None
+
     def suggestion(self, ledger: Ledger, subject: str, enough: int) -> Suggestion | None:
         """`enough` is a budget that would finish a search which lacked games."""
         found = next((each for each in self.numbers if subject in each.knob.subjects), None)
         others = next((each for each in self.others if subject in each.subjects), None)
+        others = (found and self._overruling(found)) or others
         rules = tuple(_other_rules(ledger, others)) if others else ()
         if others and others.needed and rules:
             return Suggestion("rule", rules[0].settings, others=rules)

@@ -87,6 +87,7 @@ def _told(outcome: Outcome, audits: Sequence[Audited], misplays: Sequence[Estima
     undecided = tuple(row for audit in audits for row in audit.after if row.verdict == UNDECIDED)
     outcome.findings += [Finding(UNSETTLED, figures=undecided)] * bool(undecided)
     passed = [each.table for each in audits if not each.before and {row.verdict for row in each.after} == {FINE}]
+    passed *= not undecided
     unreached = [each.table for each in audits if not each.table.result]
     outcome.findings += [Finding("audited", facts=Passed(passed, unreached))] * bool(passed or unreached)
     return outcome

@@ -6,6 +6,7 @@ import pytest
 
 from analysis.audit.calibration import MISPLAYED, Audit, Calibrated, Calibration
 from analysis.audit.evidence import BAN, OVERLOOK, OVERUSE, Batch, Evidence
+from analysis.audit.looks import NO_WINDOW, next_look
 from analysis.audit.stage import Table, calibrate
 from analysis.execution.monitor import Monitor
 from analysis.execution.pool import LocalPool
@@ -83,6 +84,18 @@ def test_a_larger_budget_lets_the_audit_look_for_longer(tmp_path, monkeypatch, b
         lab.ledger = Ledger(budget, set())
         calibrate(lab, 20_000)
     assert allowed == [games]
+
+
+@pytest.mark.parametrize(("gap", "windows"), [(-3.0, [5.0]), (-30.0, [NO_WINDOW])])
+def test_a_further_look_forks_the_decisions_that_leave_a_question_open(gap, windows):
+    """A few forks of the first look stand for many decisions each."""
+    rows = pl.DataFrame({"deal": range(40), "gain": [40.0, 50.0, -45.0, 60.0] * 10}).with_columns(
+        option=pl.lit(FARMER), test=pl.lit(OVERLOOK), gap=gap, left=60, turn=11
+    )
+    forks = Forks(plan=Plan(wishes=(Wish(option=FARMER, declined=0.04),), window=NO_WINDOW), cost=4)
+    known = Evidence(MATCH, (Batch(Arm("audit", MATCH, 40, sampler=forks), forks, rows),))
+    orders = next_look(known, [(FARMER, OVERLOOK)], 1000, settling=True)
+    assert [order.forks.plan.window for order in orders] == windows
 
 
 def priced(edges):

@@ -3,8 +3,11 @@
 import pytest
 
 from analysis.search import other_rules
-from analysis.search.knobs import rate_knob
+from analysis.search.advice import Advice, Others
+from analysis.search.knobs import Knob, rate_knob
 from analysis.search.other_rules import IDEAS, Draft
+from analysis.search.search import Found
+from analysis.stats import Ledger
 from analysis.studies.tiles.elements import elements_of
 from analysis.subject import Subject
 from reports.studies import report_on
@@ -75,3 +78,14 @@ def test_where_one_point_is_too_many_a_rule_is_found_that_holds_on_other_deals(r
     assert "No number mends it" in told.advice and "counting at most" in told.advice
     _, again = run_study("tiles", games=4000, seed=2, rules=outcome.recommended, **keys)
     assert all(each.stands for each in again.verdicts) and not again.recommended
+
+
+@pytest.mark.parametrize(("rate", "kind"), [(1, "change"), (4, "rule")])
+def test_an_element_is_not_advised_a_number_that_the_rule_for_its_choice_replaces(rate, kind):
+    rules, key = load_rules(["base", "millers-beekeepers"]), "role.beekeeper.points"
+    alone = Found(Knob(key, 2, 1, 8), 1, True, False, (1, 1), ())
+    knob = Knob(key, 1, 1, 8, given=(("role.beekeeper.end", "none"),), idea=("only in play", ""))
+    ruled = Others(["option:beekeeper-stay"], [Found(knob, rate, True, False, (rate, rate), ())], {}, True, True)
+    advice = Advice(rules, [alone], [ruled])
+    suggested = advice.suggestion(Ledger(100, set()), "role:beekeeper", 100)
+    assert (suggested.kind, suggested.settings[key]) == (kind, advice.settings[key])

@@ -23,12 +23,11 @@ RUNS = {
     "actions": {"strategies": ["greedy"], "games": 600},
     "tune": {"strategies": ["greedy"], "games": 2000, "tune": {"bounds": [1, 3]}},
 }
-QUICK = ("games", "tournament")
 
 pytestmark = pytest.mark.slow
 
 
-@pytest.fixture(scope="module", params=[pytest.param(s, marks=() if s in QUICK else pytest.mark.slow) for s in RUNS])
+@pytest.fixture(scope="module", params=RUNS)
 def result(request, tmp_path_factory):
     return carcasim.run(request.param, jobs=1, out=tmp_path_factory.mktemp(request.param), **RUNS[request.param])
 

@@ -13,7 +13,7 @@ from analysis.search.rounds import Sizes, Survey, Surveys, Target
 from analysis.search.search import Found, Search, Settings
 from analysis.search.space import for_advice
 from analysis.spec.plan import Arm, Lab
-from analysis.stats import Reading
+from analysis.stats import FINE, Reading
 from analysis.studies.tiles import choices
 from analysis.studies.tiles.blame import Blame
 from analysis.studies.tiles.contents import added_tiles
@@ -135,6 +135,7 @@ class Adviser:
         others = [role for role in roles if role.id != idle.role]
         rules = other_rules.for_rivals(draft, others[0]) if others else other_rules.for_staying(draft)
         found = self._try(rules, roles, held, MOST_FOR_A_CHOICE, needed=True)
+        found.working.sort(key=_hardly_a_choice)
         advice.others.append(replace(found, subjects=[idle.subject]))
 
     def _cost(self, settings: Settings) -> float:
@@ -175,6 +176,11 @@ class Adviser:
             working += [found] * found.passed
             all_tried &= found.passed or found.exhausted or search.trials - trials >= TRIALS_OF_A_RULE
         return Others(subjects, working, held, needed, all_tried)
+
+
+def _hardly_a_choice(found: Found) -> bool:
+    """A rule may only turn "always stay" into "nearly always go home"."""
+    return any(target.reading.measure == choices.COST and target.verdict != FINE for target in found.targets)
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ from analysis.studies.tiles.standard import Standard
 from analysis.studies.tiles.survey import Box
 from analysis.verdicts import Verdict
 from sim.model import RuleSet
+from strategies import batch
 
 OVERRUN = 4  # times its budget, that a run without --games may play before it leaves a question open
 # The most that each later part may take of the budget. The verdicts come first, and may take it all.
@@ -111,7 +112,8 @@ class Work:
             )
             firsts[label] += sum(first[table.key(part)] for part in table.matches)
         firsts["where a verdict is open; then choices, advice and checks"] = int(self.left) - sum(firsts.values())
-        match = self.own[len(self.own) // 2].matches[FREE]
+        matches = sorted((table.matches[FREE] for table in self.box.tables), key=batch.cost)
+        match = matches[len(matches) // 2]
         self.lab.announce([(label, match, games) for label, games in firsts.items() if games > 0])
 
     def look_closer(self) -> None:
