@@ -1,87 +1,72 @@
-"""Write docs/findings.md and its pictures from the experiments in examples/.
+"""Renew the files in docs/findings from the experiments in examples/: python benchmarks/publish_findings.py
 
-    python benchmarks/publish_findings.py [EXPERIMENT ...]
-
-With names, the other parts of the page stay as they are. Runs are kept under runs/ and resumed, so only the games that
-they lack are played. From nothing, all of them take about half an hour on two cores.
+Runs are kept under runs/ and resumed, so only the games that they lack are played. From nothing they take about an
+hour on two cores. It needs Chromium and pdftoppm, and prints the advice that docs/findings.md quotes.
 """
 
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
 import pandas as pd
+from playwright.sync_api import sync_playwright
 
 import carcasim
+from analysis.stats import UNDECIDED, is_flagged
 from analysis.studies.tiles import precedents
 from analysis.studies.tiles.measure import TAKEOVER, WORTH
-from reports import article, pages
+from reports import article, pages, rule_sheet
 from reports.art.tiles import artist_for
 from reports.canvas import MUTED, Canvas
 from reports.charts import bars
 from reports.charts.parts import WIDE, Piece
 from reports.model import Bars
 from reports.precedents import ASKS, MEANINGS
-from reports.stored import read_conclusions
-from reports.text import sentence_case
-from reports.verdicts import sheet_of, shown_name
+from reports.text import listed, sentence_case
 from reports.words.names import precedent_name
 from sim.sets import load_rules
 
 ROOT = Path(__file__).resolve().parents[1]
-DOCS = ROOT / "docs"
-OPENING = """# Findings
-
-What carcasim finds about its two built-in designs and the official sets. `python benchmarks/publish_findings.py` writes
-this page from the experiments named below. Each design has the [verdict sheet](reports.md#the-verdict-sheet) of a run,
-whose report has the evidence, charts, tables and replays.
-"""
-OFFICIAL = """## How do the official elements compare?
-
-![Every official element, by what a player loses without it and by its share of the points](findings/official.png)
-
-These are the [precedents](measures.md#precedents-and-lines); `carcasim show precedents` adds their intervals.
-Each column has its own scale.
-
-Reviews rank sets by fun, which we do not measure, but they remark on strength too. The builder, which
-[a shop's ranking](https://www.board-game.co.uk/every-carcassonne-expansion-ranked/) praises, is a middling figure here.
-[A player](https://freelanceflaneur.blogspot.com/2025/12/ranking-major-old-school-carcassonne.html) finds the tower too
-mean and the fairy's points excessive, and for two players nothing costs more to do without. That player finds the
-princess effective too, but to `expert` she is worth about a point at most.
-"""
-CLOSING = """## What this rests on
-
-- **Stand-in tiles.** The numbers of Millers and Beekeepers tiles are the author's, but their layouts are ours.
-  A verdict that *depends on the stand-in tiles* changes when the markings lie on other shapes, or when the tiles have
-  farmhouses, sheds, gardens and shields as often as base tiles do. Before changing the printed game,
-  [enter the real tiles](expansions.md#replacing-stand-in-tiles).
-- **Precedents.** Each element is [held against the official ones](measures.md#judging-an-expansion) at the same number
-  of players. Printed is not the same as perfect: to aim at one of them, name it under `[aims]`.
-- **Rulings.** Where the authors are silent we play by [our rulings](team-variant.md), and the heart is our reading.
-- **Prices.** The authors' price list is lost. The 4 points that stand for today's prices are our placeholder, and the
-  package is ours, not theirs. `carcasim run team-package` plays it. Many decks meet the aims, so a tuning
-  with another seed may change other tasks.
-- **Computer players.** They count every tile that is left, and do not talk, bargain or bluff. People may
-  plan further ahead for a hard task than `expert` does. The stronger `search` takes the miller, dairymen and butchers
-  about as often as `expert`. It would put the beekeeper down sooner, and take it home in up to a quarter of the cases
-  where `expert` lets it stay, so that choice may be more real than it looks here. [Figures](figures.md#strength) has
-  the counts.
-"""
-EXPERIMENTS = {
-    "millers-balance": "Is Millers and Beekeepers balanced?",
-    "team-package": "What should the team variant's tasks and prices be?",
-}
+FINDINGS = ROOT / "docs" / "findings"
+LABELS = {"watchtowers": "watchtowers", "cult": "shrine race"}  # for the one family of each of these sets
+ADD_A_LINE = """words => document.querySelector(".key").after(
+    Object.assign(document.createElement("p"), {textContent: words}))"""
 
 
-def section(name: str, heading: str) -> str:
+def concluded(name: str) -> carcasim.Result:
     result = carcasim.run(ROOT / "examples" / f"{name}.toml")
-    kept = read_conclusions(result.folder)
-    assert kept
-    shutil.copy(result.folder / article.SHEET, DOCS / "findings" / f"{name}.png")
-    sheet = pages.render("verdicts.md", sheet=sheet_of(kept.outcome), shown_name=shown_name)
-    source = f"From `carcasim run examples/{name}.toml`."
-    picture = f"<details><summary>As a picture</summary>\n\n![The same sheet](findings/{name}.png)\n\n</details>"
-    return f"## {heading}\n\n{sheet}{source}\n\n{picture}\n"
+    if (result.verdicts["verdict"] == UNDECIDED).any():
+        sys.exit(f"{name} leaves a verdict undecided: give it more games")
+    print(name, result.estimates.query("measure == 'advised'")[["at", "value", "low", "high"]], sep="\n")
+    return result
+
+
+def with_big_boxes(verdicts: pd.DataFrame) -> str:
+    boxes = verdicts[verdicts["players"].isna() & (verdicts["variant"] != "")]
+    out = boxes[boxes["verdict"].map(is_flagged)]
+    roles = out.assign(role=out["subject"].str.removeprefix("role:").str.replace("-", " "))
+    changes = [
+        f"with {box}, the {listed(rows['role'])} {'is' if len(rows) == 1 else 'are'} {verdict}"
+        for (box, verdict), rows in roles.groupby(["variant", "verdict"], sort=False)
+    ]
+    same = [box for box in boxes["variant"].unique() if box not in set(out["variant"])]
+    return f"With the big boxes: these numbers hold with {', and with '.join(same)}; {'; '.join(changes)}."
+
+
+def print_rules(experiment: str, name: str, pictured: int, line: str = "") -> None:
+    """As a PDF, with a picture of one of its pages and the verdict sheet that it rests on."""
+    folder, path = concluded(experiment).folder, FINDINGS / f"{name}.pdf"
+    shutil.copy(folder / article.SHEET, FINDINGS / f"{experiment}.png")
+    with sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.goto((folder / rule_sheet.FILE_NAME).resolve().as_uri())
+        if line:
+            page.evaluate(ADD_A_LINE, line)
+        page.pdf(path=path, format="A4", print_background=True)
+    subprocess.run(
+        ["pdftoppm", "-png", "-r", "90", "-singlefile", "-f", str(pictured), path, FINDINGS / name], check=True
+    )
 
 
 def draw_official() -> None:
@@ -95,7 +80,11 @@ def draw_official() -> None:
         shown += [each for each in printed if measure == TAKEOVER and each not in shown and WORTH not in each.figures]
         shown.sort(key=lambda each: -sum(abs(value) for value, _ in each.figures[measure].values()))
         rows = [
-            {"label": precedent_name(each.name), "panel": f"{seats} players", "value": each.value(measure, seats)}
+            {
+                "label": LABELS.get(each.set, precedent_name(each.name)),
+                "panel": f"{seats} players",
+                "value": each.value(measure, seats),
+            }
             for each in shown
             for seats in range(2, 6)
         ]
@@ -105,17 +94,13 @@ def draw_official() -> None:
             chart.caption + " One that takes points away has no bar." * (measure == TAKEOVER), colour=MUTED
         )
         bars.draw(canvas, chart, bars.prepare(chart), artist_for(load_rules(["base"])), Piece())
-    pages.save(DOCS / "findings" / "official.png", canvas.save("png", article.PNG_ZOOM))
+    pages.save(FINDINGS / "official.png", canvas.save("png", article.PNG_ZOOM))
 
 
 def main() -> None:
-    (DOCS / "findings").mkdir(exist_ok=True)
     draw_official()
-    parts = (DOCS / "findings.md").read_text("utf-8").split("\n## ")
-    written = {part.partition("\n")[0]: f"## {part}" for part in parts}
-    asked = sys.argv[1:] or EXPERIMENTS
-    sections = [section(name, heading) if name in asked else written[heading] for name, heading in EXPERIMENTS.items()]
-    (DOCS / "findings.md").write_text("\n".join([OPENING, *sections, OFFICIAL, CLOSING]), encoding="utf-8")
+    print_rules("team-package", "team-kit", 3)
+    print_rules("millers-balance", "millers-rules", 1, with_big_boxes(concluded("millers-big-boxes").verdicts))
 
 
 if __name__ == "__main__":

@@ -80,12 +80,12 @@ def test_where_one_point_is_too_many_a_rule_is_found_that_holds_on_other_deals(r
     assert all(each.stands for each in again.verdicts) and not again.recommended
 
 
-@pytest.mark.parametrize(("rate", "kind"), [(1, "change"), (4, "rule")])
-def test_an_element_is_not_advised_a_number_that_the_rule_for_its_choice_replaces(rate, kind):
+@pytest.mark.parametrize("rate", [1, 4])
+def test_an_element_is_not_advised_a_number_that_the_rule_for_its_choice_replaces(rate):
     rules, key = load_rules(["base", "millers-beekeepers"]), "role.beekeeper.points"
     alone = Found(Knob(key, 2, 1, 8), 1, True, False, (1, 1), ())
     knob = Knob(key, 1, 1, 8, given=(("role.beekeeper.end", "none"),), idea=("only in play", ""))
     ruled = Others(["option:beekeeper-stay"], [Found(knob, rate, True, False, (rate, rate), ())], {}, True, True)
     advice = Advice(rules, [alone], [ruled])
     suggested = advice.suggestion(Ledger(100, set()), "role:beekeeper", 100)
-    assert (suggested.kind, suggested.settings[key]) == (kind, advice.settings[key])
+    assert suggested.settings[key] == advice.settings[key] == rate

@@ -29,6 +29,7 @@ from strategies import batch
 OVERRUN = 4  # times its budget, that a run without --games may play before it leaves a question open
 # The most that each later part may take of the budget. The verdicts come first, and may take it all.
 CHOICES, DETAILS, ADVICE, CHECKS = 0.15, 0.05, 0.4, 0.1
+REOPENED = 0.2  # of a what-if's budget, which has no later parts: kept for verdicts that sharper figures open again
 
 
 def run(lab: Lab) -> Outcome:
@@ -96,7 +97,7 @@ class Work:
         if lab.experiment.games:
             advising = any(target.verdict in target.reading.verdicts for target in self.targets if not target.variant)
             later = CHOICES + DETAILS + CHECKS + ADVICE * advising
-            later *= not (lab.experiment.focus and variants.names(lab.experiment))
+            later = REOPENED if lab.experiment.focus and variants.names(lab.experiment) else later
             sizes, self.targets = settle(box, self.left, filled(self.left * (1 - later), sizes))
         self.left -= sum(sizes.values())
         verdicts = [each for table in box.tables for each in self.judge.table(box.measured(table), self.targets)]
