@@ -8,7 +8,7 @@ import pandas as pd
 from analysis.search.variants import ADVISED
 from analysis.stats import TOLERANCE, Estimate, Ledger, by_value
 from analysis.studies.games.measures import GAME
-from analysis.studies.tiles import usage
+from analysis.studies.tiles import usage, what_ifs
 from analysis.studies.tiles.contents import base_set, in_deck, shuffled_tiles
 from analysis.studies.tiles.draws import STAGES
 from analysis.studies.tiles.findings import Facts
@@ -48,9 +48,11 @@ USE = {
 
 
 def answer(run: Run) -> str:
-    """Of a what-if about one subject."""
+    """Of a what-if: about one subject, its best variant; about several, what the variants put out of line."""
     best = [finding for finding in run.outcome.findings if finding.kind == "best variant"]
-    return worded(best[0], run).headline if len(best) == 1 else ""
+    worse = [finding for finding in run.outcome.findings if finding.kind == what_ifs.KIND and finding.facts.spoils]
+    told = best if len(best) == 1 else worse
+    return worded(told[0], run).headline + f" It is one of {len(told)} such cases." * (len(told) > 1) if told else ""
 
 
 def _added(run: Run) -> list[str]:

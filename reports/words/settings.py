@@ -178,6 +178,8 @@ def _change(rules: RuleSet, key: str, old: object, new: object) -> str:
         return f"{thing} played with the {name(rules, f'figure:{new}')}"
     if field == "own_figure":
         return f"{thing} played with {'a figure of its own' if new else 'a meeple'}"
+    if field == "stages":
+        return f"{thing} with other scorings in play"
     if field == "end_only" and new:
         return f"{thing} scores only at the end"
     if old is None or old == new or isinstance(new, bool):

@@ -76,3 +76,11 @@ def test_the_players_can_be_tried():
 def test_players_that_cannot_be_tried_are_refused(study, keys, message):
     with pytest.raises(InputError, match=message):
         draft(Request(study, keys))
+
+
+@pytest.mark.slow
+def test_a_what_if_about_several_subjects_opens_with_what_goes_out_of_line(run_study):
+    variants = {"poor": {"role.beekeeper.rates": 1}, "rich": {"role.beekeeper.rates": 30}}
+    keys = QUICK | {"focus": ["beekeeper", "miller"], "variants": variants}
+    answer = report_on(run_study("tiles", games=1500, players=2, **keys)[1]).answer
+    assert "“rich”" in answer and "beekeeper is too strong" in answer

@@ -163,6 +163,12 @@ def test_every_changed_rule_is_worded_with_what_it_was():
     ]  # fmt: skip
 
 
+def test_new_stages_are_not_told_as_their_table():
+    settings = {"role.beekeeper.stages": '[{ when = "surrounded", where = "3x3", what = "tiles", points = 1 }]'}
+    told = changed_rules(load_rules(["base", "millers-beekeepers"], settings=settings))
+    assert told == ["beekeeper with other scorings in play"]
+
+
 def test_titles_tell_runs_apart(run_study):
     asked = [{}, {"seed": 2}, {"players": 3}, {"rules": {"role.monk.points": 2}}, {"rules": {"role.monk.points": 3}}]
     titles = {report_on(run_study("games", strategies="random", games=2, **keys)[1]).title for keys in asked}

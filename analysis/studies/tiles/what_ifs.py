@@ -28,6 +28,10 @@ class WhatIf:
     before: Verdict | None = None
     stayed: Mapping[str, int] | None = None  # the subject's rates that it leaves, where it changes others
 
+    @property
+    def spoils(self) -> bool:
+        return bool(self.after and self.after.flagged and not (self.before and self.before.flagged))
+
 
 @dataclass(frozen=True)
 class Best:
