@@ -14,14 +14,18 @@ settings.load_profile("seeded")
 
 
 def pytest_sessionstart(session):
-    """Before the whole suite, compile once what every worker would else compile for itself."""
+    """Before the whole suite, compile once what every worker would else compile for itself.
+
+    The quick tests do without the learner and the players for mechanisms, which would add a minute.
+    """
     if session.config.args_source == pytest.Config.ArgsSource.TESTPATHS and not hasattr(session.config, "workerinput"):
         from strategies import warmup
-        from strategies.core.batch import forks, loop
+        from strategies.core.batch import forks, loop, tosses
         from strategies.core.players.entries import buyer, expert, greedy, random, search, with_rules
 
-        players = buyer, expert, greedy, random, search, with_rules
-        warmup.prepare([loop.play_batch, forks.play_forks, *players, *warmup.STEPS])
+        heavy = [] if session.config.option.markexpr == "not slow and not bounds" else [with_rules, tosses.play_tosses]
+        players = buyer, expert, greedy, random, search
+        warmup.prepare([loop.play_batch, forks.play_forks, *players, *heavy, *warmup.STEPS])
 
 
 def pytest_runtest_setup(item):

@@ -236,6 +236,7 @@ def test_tasks_say_how_near_they_are_and_actions_why_they_cannot_be_bought(tmp_p
     )
 
 
+@pytest.mark.slow
 def test_a_card_warns_of_a_lost_turn(tmp_path):
     (tmp_path / "mine.toml").write_text('[rule.toll]\nwhen = "figure-placed"\nof = "field"\nturn = "skip"')
     offers = Page(tmp_path, sets=["base", str(tmp_path / "mine.toml")]).state["offers"]
@@ -245,6 +246,7 @@ def test_a_card_warns_of_a_lost_turn(tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_a_card_without_a_figure_shows_its_points_although_an_offer_comes_first(tmp_path):
     (tmp_path / "mine.toml").write_text(
         '[rule]\nrest = { when = "laid", may = true, instead_of_figure = true, points = 1 }\n'

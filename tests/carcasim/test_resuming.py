@@ -29,6 +29,7 @@ def company(sets):
 
 
 @pytest.mark.parametrize("named", [False, True])
+@pytest.mark.slow
 def test_a_table_of_the_earlier_readings_is_found_and_keeps_them(tmp_path, monkeypatch, named):
     monkeypatch.chdir(tmp_path)
     folder = tmp_path / ("mine" if named else f"runs/play-{IDENTITY}")
@@ -53,6 +54,7 @@ def test_a_table_that_was_begun_with_expert_1_goes_on_with_expert(tmp_path):
     assert Sitting(found, tmp_path).saved.game == 3
 
 
+@pytest.mark.slow
 def test_a_move_that_passes_a_limit_is_refused_and_changes_nothing(tmp_path):
     rules = (f'[rule.nap-{number}]\nwhen = "figure-placed"\nturn = "skip"' for number in range(10))
     (tmp_path / "naps.toml").write_text("\n".join(rules))

@@ -28,6 +28,7 @@ def train(tmp_path, monkeypatch):
     return train
 
 
+@pytest.mark.slow
 def test_the_command_at_the_head_of_the_file_makes_it_again_on_any_cores(train):
     told = train(*TINY, "--rule", "terrain.road.points=3", "--seed", "5", "--out", "one").output
     assert all(words in told for words in ("Plan: ", "fresh deals", str(Path("one", "expert-fitted.toml"))))
@@ -52,6 +53,7 @@ def test_a_cluster_fits_the_same_weights(train):
     assert Path("there/expert-fitted.toml").read_bytes() == Path("here/expert-fitted.toml").read_bytes()
 
 
+@pytest.mark.slow
 def test_an_interrupted_fit_resumes_to_the_same_file_and_a_finished_one_plays_nothing(train, monkeypatch):
     train(*TINY, "--out", "whole")
     rounds, move = [], learning._move
@@ -71,6 +73,7 @@ def test_an_interrupted_fit_resumes_to_the_same_file_and_a_finished_one_plays_no
     assert Path("broken/expert-fitted.toml").read_bytes() == Path("whole/expert-fitted.toml").read_bytes()
 
 
+@pytest.mark.slow
 def test_a_style_keeps_its_character_and_a_fitted_file_can_be_fitted_again_and_played(train, run_study):
     train(*TINY, "--strategy", "farmer", "--out", "mine/first.toml")
     rules = load_rules(["base"])
@@ -82,6 +85,7 @@ def test_a_style_keeps_its_character_and_a_fitted_file_can_be_fitted_again_and_p
     assert set(lab.store.scan_all().collect()["strategy"]) == {"first-fitted.toml", "greedy"}
 
 
+@pytest.mark.slow
 def test_an_experiment_gives_the_rules_and_the_seats(train):
     Path("mine.toml").write_text('study = "tiles"\nplayers = 3\ngames = 1e6\n[rules]\nrole.miller.points = 9\n')
     assert "33.3% is even" in train("mine.toml", *TINY, "--strategies", "search", "--out", "fit").output
@@ -123,6 +127,7 @@ def test_bad_input_is_refused_before_anything_is_written(train, flags, message):
     assert {path.as_posix(): path.read_text() for path in Path().rglob("*") if path.is_file()} == files
 
 
+@pytest.mark.slow
 def test_another_fit_or_an_edited_file_is_never_overwritten(train):
     train(*TINY, "--out", "fit")
     for flags, message in [(["--games", "80"], "games is 60 in the folder"), ([*TINY, "--seed", "2"], "seed is 1")]:

@@ -61,6 +61,7 @@ def games(request):
     return [(game, told(game)) for game in played]
 
 
+@pytest.mark.slow
 def test_the_points_told_add_up_to_the_scores_at_every_step(games):
     for game, steps in games:
         totals = [0] * len(game.scores)
@@ -76,6 +77,7 @@ def paid_on_the_board(games):
     return [p for p in payments if p["cells"] and p["points"] is not None and not p["about"].startswith("task:")]
 
 
+@pytest.mark.slow
 def test_every_explanation_gives_its_points(games):
     payments = paid_on_the_board(games)
     assert len(payments) > 20
@@ -89,6 +91,7 @@ def test_every_explanation_gives_its_points(games):
             assert len(payment["cells"]) == int(tiles[1]), payment
 
 
+@pytest.mark.slow
 def test_each_thing_paid_for_has_one_mark(games):
     for payment in (each for each in paid_on_the_board(games) if each["points"] and "counts as" not in each["text"]):
         numbers = re.findall(r"(?:: (?:\d+ × )?|\+ \d+ for )(\d+) ", payment["text"])
@@ -202,6 +205,7 @@ def test_a_factor_and_a_rule_at_the_start_of_a_turn_are_told(tmp_path, added, wo
     assert [sum(p["points"] for s in steps for p in s["payments"] if p["seat"] == n) for n in (0, 1)] == game.scores
 
 
+@pytest.mark.slow
 def test_the_changes_add_up_to_the_last_board(games):
     for game, steps in games:
         shown = {(change["x"], change["y"]): change for step in steps for change in step["changes"]}

@@ -53,6 +53,7 @@ def test_records_hold_the_purchases(seed):
     assert replay(parse(record)).scores == game.scores
 
 
+@pytest.mark.bounds
 def test_expert_gains_by_buying_and_its_rows_add_up():
     rules = load_rules(MARKET)
     free = roster.player("expert", rules)

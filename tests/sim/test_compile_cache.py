@@ -144,6 +144,7 @@ def test_a_cache_that_cannot_be_written_only_costs_a_compile(toy, tmp_path):
     assert run(toy()) == (17, True)
 
 
+@pytest.mark.slow
 def test_a_warm_run_compiles_nothing():
     program = """
 from numba.core import event

@@ -56,6 +56,7 @@ def test_the_fast_cases_of_counts_agree_with_the_general_way(tmp_path, seed):
         assert again.position.scores == seats["score"].to_list()
 
 
+@pytest.mark.bounds
 def test_the_expert_builds_when_that_brings_turns_and_keeps_the_builder_at_home_when_it_costs_them():
     usual, costly = (experts(["traders-and-builders"], 15, **{"rule.builder.turn": turn}) for turn in ("extra", "skip"))
     assert usual["uses_rule:builder"].mean() > 3
@@ -63,11 +64,13 @@ def test_the_expert_builds_when_that_brings_turns_and_keeps_the_builder_at_home_
     assert costly["uses_figure:builder"].mean() < usual["uses_figure:builder"].mean() / 4
 
 
+@pytest.mark.bounds
 def test_the_expert_lays_a_harbour_where_it_pays_and_where_it_costs_least():
     rich, poor = (experts(["harbour.toml"], 10, **{"rule.harbour.points": points}) for points in (3, -3))
     assert rich["points_harbour"].sum() > -2 * poor["points_harbour"].sum()
 
 
+@pytest.mark.bounds
 def test_the_expert_takes_a_prior_when_he_pays_and_not_otherwise():
     rich, poor = (experts(["german-monasteries"], 10, **{"role.prior.end_points": points}) for points in (3, 0))
     assert poor["uses_prior"].sum() == 0
@@ -81,12 +84,14 @@ def test_the_expert_takes_a_prior_when_he_pays_and_not_otherwise():
         'when = "end"\nwho = "everyone"\nwhere = "map"\nfigures = "farmer"\nwhose = "own"',
     ],
 )
+@pytest.mark.bounds
 def test_the_expert_farms_as_a_later_rule_makes_it_pay(tmp_path, rule):
     (tmp_path / "farms.toml").write_text(f"[rule.farm]\npoints = 8\n{rule}")
     rich, poor = (experts([str(tmp_path / "farms.toml")], 5, **{"rule.farm.points": points}) for points in (8, -8))
     assert rich["uses_farmer"].mean() > 3.5 > 1.5 > poor["uses_farmer"].mean()
 
 
+@pytest.mark.bounds
 def test_the_expert_uses_a_follower_again_and_again_that_a_rule_pays(tmp_path):
     rule = '[figure.star]\nmeeple = true\n[rule.show]\nwhen = "scored"\nat = "star"\nwho = "owner"\npoints = 8'
     (tmp_path / "circus.toml").write_text(rule)
@@ -105,6 +110,7 @@ def test_a_rule_that_is_said_never_to_fire_does_not(tmp_path, monkeypatch, seed)
     assert not [name for name in refused if rows[f"uses_rule:{name}"].sum()]
 
 
+@pytest.mark.bounds
 def test_a_barred_figure_is_never_put_out():
     rules = load_rules(["base", "phantom"])
     free = roster.player("greedy", rules)
@@ -112,6 +118,7 @@ def test_a_barred_figure_is_never_put_out():
     assert [rows.filter(entry=entry)["uses_figure:phantom"].sum() > 0 for entry in (0, 1)] == [True, False]
 
 
+@pytest.mark.bounds
 def test_draws_are_booked_to_the_seat_that_drew_them():
     rows = experts(["traders-and-builders"], 5)
     assert (rows.group_by("deal").agg(pl.col("draw_index").list.len().sum())["draw_index"] == 95).all()

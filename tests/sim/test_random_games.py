@@ -26,6 +26,7 @@ def rules_of(game):
 
 @pytest.mark.parametrize("team", [False, True], ids=["alone", "in teams"])
 @pytest.mark.parametrize("seed", seeds(8, 72))
+@pytest.mark.bounds
 def test_the_slow_referee_agrees_with_every_check(seed, team):
     game = play_on(new_game(seed, team), seed)
     Referee(rules_of(game), game.record()).follow()

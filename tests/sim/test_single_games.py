@@ -84,6 +84,7 @@ def test_listed_moves_are_distinct_and_mean_the_steps_that_they_came_from(seed, 
 
 @both_kinds
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.bounds
 def test_a_record_replays_to_the_same_record(seed, team):
     record = play_on(new_game(seed, team), seed).record()
     assert through_json(record).record() == record

@@ -79,6 +79,7 @@ def undone_all_along(game, seed):
 
 
 @pytest.mark.parametrize("seed", seeds(2, 30))
+@pytest.mark.bounds
 def test_steps_under_generated_rules_are_undone(tmp_path, seed):
     sets = ["base", str(tmp_path / write_rules(tmp_path, seed, pieces=seed % 2)[-1])]
     with within_limits():

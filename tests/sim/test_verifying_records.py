@@ -47,6 +47,7 @@ def test_every_kept_game_agrees():
 
 
 @pytest.mark.parametrize("name", GAMES)
+@pytest.mark.slow
 def test_every_kind_of_wrong_check_is_named_with_its_game_and_turn(name):
     game = GAMES[name]
     purchases = [number for number, entry in enumerate(game["turns"]) if "action" in entry]
@@ -61,6 +62,7 @@ def test_every_kind_of_wrong_check_is_named_with_its_game_and_turn(name):
 
 
 @pytest.mark.parametrize("name", ["base", "millers", "team"])
+@pytest.mark.slow
 def test_every_kind_of_wrong_result_is_named(name):
     game = GAMES[name]
     for key in game.keys() & {"final", "final_by_feature", "task_points", "winner"}:

@@ -61,11 +61,13 @@ def test_evidence_is_the_same_in_any_order_of_the_sums():
         (("base", "watchtowers"), ("learned.finish.likely",), ("learned.title.always", "learned.stage.likely")),
     ],
 )
+@pytest.mark.slow
 def test_a_weight_has_slopes_only_where_it_bears_on_a_move(sets, teaches, idle):
     found = tosses.play(match_of(rules_of(sets), "expert"), (*teaches, *idle), 1, 0, 6)
     assert (np.diag(found.square)[1:] > 0).tolist() == [True] * len(teaches) + [False] * len(idle)
 
 
+@pytest.mark.slow
 def test_the_slopes_of_the_forecast_are_the_same_whether_or_not_the_function_is_learned_too():
     match = match_of(rules_of(("base", "watchtowers")), "expert")
     alone, both = (tosses.play(match, (*FEW, *more), 1, 0, 2) for more in ((), ("learned.finish.likely",)))
@@ -73,6 +75,7 @@ def test_the_slopes_of_the_forecast_are_the_same_whether_or_not_the_function_is_
 
 
 @pytest.mark.parametrize(("team", "seats"), [(False, 2), (False, 3), (True, 4)])
+@pytest.mark.slow
 def test_a_fit_resumes_from_any_round_to_the_same_weights(team, seats):
     rules, states = rules_of(team=team), []
     start = player("expert", rules)
@@ -82,11 +85,13 @@ def test_a_fit_resumes_from_any_round_to_the_same_weights(team, seats):
         assert learner(rules, seats).learn(start, FEW, 60, 1, state=json.loads(state)) == whole
 
 
+@pytest.mark.bounds
 def test_a_few_games_mend_nothing():
     start = player("expert", rules_of())
     assert learner(rules_of()).mend(start, FARMER, 100, 1) == start
 
 
+@pytest.mark.slow
 def test_weights_that_prove_worse_are_not_returned(monkeypatch):
     monkeypatch.setattr(learning, "confirm", lambda *_: Confirmation(share=0.4, error=0.01, even=0.5, deals=1000))
     start = player("expert", rules_of())
@@ -132,6 +137,7 @@ def test_a_team_that_swaps_its_tile_far_too_readily_learns_not_to():
     assert dict(learner(rules, 4).mend(keen, ["lean.swap-tile"], 12_000, 1).weights)["lean.swap-tile"] < 22
 
 
+@pytest.mark.slow
 def test_refit_is_resumed_and_its_weights_are_stored_with_the_run(run_study, tmp_path, monkeypatch):
     monkeypatch.setattr("analysis.execution.lab.training_games", lambda *_: 100)
     keys = {"strategies": ["expert", "greedy"], "games": 20, "refit": True}

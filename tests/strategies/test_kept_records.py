@@ -46,6 +46,7 @@ def holes_of(space, game):
 
 
 @pytest.mark.parametrize("name", GAMES)
+@pytest.mark.bounds
 def test_kept_holes_are_those_of_a_first_evaluation(name):
     """Now and then the workspace misses a turn, serves greedy or looks at another game."""
     chance, space = random.Random(1), blank(Workspace)

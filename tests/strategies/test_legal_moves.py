@@ -48,6 +48,7 @@ def test_every_move_is_legal_under_the_other_reading_of(ruling):
 
 
 @pytest.mark.parametrize("name", ["random", "greedy", "expert", "search"])
+@pytest.mark.bounds
 def test_every_move_is_legal_under_restrictions(name):
     rules = rules_of(MILLERS, True, CHEAP)
     barred = player(name, rules, barred_roles=("knight", "miller"), barred_actions=("swap-tile",), stay="never")

@@ -44,6 +44,7 @@ def digest(name):
 @pytest.mark.parametrize(
     "name", [pytest.param(name, marks=[pytest.mark.slow] * (name == "search")) for name in MATCHES]
 )
+@pytest.mark.bounds
 def test_the_games_are_those_of_the_released_engine(name):
     assert digest(name) == RELEASED[batch.ENGINE][name]
 

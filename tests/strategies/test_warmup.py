@@ -76,6 +76,7 @@ def test_without_a_cache_no_process_works_in_vain(toys, started, tmp_path):
 
 
 @pytest.mark.parametrize("python", ["missing", "failing"])
+@pytest.mark.slow
 def test_a_process_that_fails_costs_only_time(toys, started, monkeypatch, python):
     if python == "missing":
         monkeypatch.setattr(sys, "executable", "no-such-python")

@@ -52,6 +52,7 @@ def damaged(text, dice):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_a_damaged_file_loads_or_gets_a_plain_message(tmp_path, seed):
     sets, dice, refused = write_generated(tmp_path, seed), Random(seed), 0
     text = (tmp_path / sets[-1]).read_text("utf-8")
