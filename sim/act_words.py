@@ -23,6 +23,11 @@ def dice_words(rules: RuleSet, rule: Rule) -> str:
     return "roll a die of " * bool(faces) + (f"{faces[0]} to {faces[-1]}" if is_run else ", ".join(map(str, faces)))
 
 
+def times_the_roll(rule: Rule) -> str:
+    """What follows a rule's pay, where its number multiplies that."""
+    return f", times the number {'drawn' if rule.draw else 'rolled'}" * (rule.rolls and not rule.roll_is_distance)
+
+
 def price_words(rules: RuleSet, rule: Rule) -> str:
     unit = f"{names_of(rules.tokens, [rule.price_token])[0]} token" if rule.price_token else "point"
     return f"pay {counted(rule.price, unit)}{' to a captor' * bool(rule.free)}" * bool(rule.price)

@@ -8,6 +8,7 @@ from reports.replay import counting
 from reports.replay.counting import Explanation
 from reports.replay.sums import any_sum, priced
 from reports.text import possessive
+from sim.act_words import times_the_roll
 from sim.count_words import pay_words, things_words
 from sim.english import counted, find, listed, name_of
 from sim.game import sights
@@ -80,8 +81,8 @@ def _effects(rules: RuleSet, rule: Rule, firing: Firing, things: Sequence[counti
         yield f"{'pays' if firing.paid > 0 else 'is paid'} {counted(abs(firing.paid), 'point')}"
     if earned := _earned(rule, firing):
         yield (
-            f"{pay_words(rules, rule.terms)}, times the number {'drawn' if rule.draw else 'rolled'}"
-            if rule.rolls and not rule.roll_is_distance
+            pay_words(rules, rule.terms) + times
+            if (times := times_the_roll(rule))
             else any_sum(rules, rule.terms, firing.count, earned, things)
         )
     if firing.gained:

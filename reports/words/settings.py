@@ -7,6 +7,7 @@ from functools import lru_cache
 from analysis.subject import Subject
 from reports.text import listed
 from reports.words.names import name, the
+from sim.act_words import times_the_roll
 from sim.count_words import noun_of
 from sim.english import find, names_of
 from sim.model import RuleSet
@@ -116,8 +117,7 @@ def paid_for(rules: RuleSet, key: str) -> str:
         return "for having the most" if field == "most" else "for each one held"
     if kind == "rule" and field.endswith("points"):
         rule = find("rule", rules.rules, what)
-        times = f", times the number {'drawn' if rule.draw else 'rolled'}" * (rule.rolls and not rule.roll_is_distance)
-        return _per(rules, _term(rule.terms, field)) + times
+        return _per(rules, _term(rule.terms, field)) + times_the_roll(rule)
     if kind == "piece":
         return f"more per tile{', at the end' * field.startswith('end_')}"
     if kind == "rule" and field == "price":
