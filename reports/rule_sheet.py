@@ -197,7 +197,7 @@ def _example(rules: RuleSet, table: Table, subject: str, easel: Easel) -> dict[s
     left, top, width, height = _frame(payment)
     shown = [t for (x, y), t in board.items() if "art" in t and left <= x < left + width and top <= y < top + height]
     return {
-        "view": " ".join(str(TILE * length) for length in (left, top, width, height)),
+        "view": [TILE * length for length in (left, top, width, height)],
         "tiles": [tile | {"pale": (tile["x"], tile["y"]) not in cells} for tile in shown],
         "tints": payment["tints"],
         "figures": story.steps[number]["figures"],

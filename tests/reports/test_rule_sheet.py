@@ -3,14 +3,20 @@
 import html
 import re
 import tomllib
+from dataclasses import replace
 
+import kit_samples
 import pytest
 
 import carcasim
 from analysis.request import Request, draft
 from carcasim.play.company import gather
 from carcasim.show import show
+from reports import rule_sheet
+from reports.model import Link
 from reports.rule_sheet import _marked
+from sim.game.game import table_of
+from sim.sets import load_rules
 
 SET = """
 name = "Towers <b>"
@@ -77,3 +83,21 @@ def test_a_rule_that_changes_by_more_than_numbers_is_given_whole_as_it_was():
     pieces, was = _marked("It scores 2 per tile.", "It scores 2 per tile, counting at most 4.")
     assert [words for words, new in pieces if new] == ["tile, counting at most 4."]
     assert was == "“It scores 2 per tile.”"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("role", ["beekeeper", "miller"])
+def test_a_worked_scoring_can_be_read_however_far_it_reaches(visit, tmp_path, role):
+    sets, games = ["base", "millers-beekeepers"], {}
+    for seed in range(4):
+        game, player = carcasim.Game(sets=sets, seed=seed), carcasim.strategy("greedy", seed=seed)
+        while not game.over:
+            game.play(player.choose(game.view()))
+        games[Link("", seed, f"role:{role}")] = table_of(game)
+    report = replace(kit_samples.asking(load_rules(sets)), findings=[])
+    page = visit(rule_sheet.write(report, [2], games, tmp_path))
+    pictures = page.eval_on_selector_all(
+        "figure > svg", "all => all.map(svg => [svg.viewBox.baseVal.width / 100, 100 * svg.getScreenCTM().a])"
+    )
+    assert (max(cells for cells, _ in pictures) > rule_sheet.MOST_CELLS) == (role == "miller")
+    assert min(pixels for _, pixels in pictures) > 36
