@@ -23,7 +23,7 @@ def pytest_sessionstart(session):
         from strategies.core.batch import forks, loop, tosses
         from strategies.core.players.entries import buyer, expert, greedy, random, search, with_rules
 
-        heavy = [] if session.config.option.markexpr == "not slow and not bounds" else [with_rules, tosses.play_tosses]
+        heavy = [] if "not slow" in session.config.option.markexpr else [with_rules, tosses.play_tosses]
         players = buyer, expert, greedy, random, search
         warmup.prepare([loop.play_batch, forks.play_forks, *players, *heavy, *warmup.STEPS])
 

@@ -2,7 +2,11 @@
 
 import pytest
 
+from analysis.execution.monitor import Monitor
+from analysis.execution.pool import LocalPool
 from analysis.request import Request, draft
+from analysis.runs import conclude, open_lab
+from analysis.studies.tiles import study as tiles_study
 from reports.studies import report_on
 from sim.errors import InputError
 
@@ -84,3 +88,36 @@ def test_a_what_if_about_several_subjects_opens_with_what_goes_out_of_line(run_s
     keys = QUICK | {"focus": ["beekeeper", "miller"], "variants": variants}
     answer = report_on(run_study("tiles", games=1500, players=2, **keys)[1]).answer
     assert "“rich”" in answer and "beekeeper is too strong" in answer
+
+
+@pytest.mark.slow
+def test_a_what_if_that_uses_its_budget_keeps_games_for_verdicts_that_open_again(run_study, monkeypatch):
+    settle, spare = tiles_study.settle, []
+
+    def watched(survey, games, first):
+        spare.append(games - sum(first.values()))
+        return settle(survey, games, first)
+
+    monkeypatch.setattr(tiles_study, "settle", watched)
+    run_study("tiles", games=6000, players=2, tries={"role.beekeeper.rates": "12"}, **QUICK)
+    assert 300 < spare[-1] < 3000
+
+
+@pytest.mark.slow
+def test_the_time_announced_allows_for_variants_that_are_slower_to_play(tmp_path):
+    class Planned(Exception):
+        pass
+
+    class Listener(Monitor):
+        def plan(self, parts, seconds, workers):
+            raise Planned(seconds / sum(games for _, games in parts))
+
+    def seconds_a_game(*added):
+        variants = {name: {"sets": ["base", "millers-beekeepers", name]} for name in added}
+        manifest = draft(Request("tiles", {"games": 6000, "players": 2, "variants": variants, **QUICK}))
+        folder, listener = tmp_path / str(len(added)), Listener()
+        with pytest.raises(Planned) as told, open_lab(folder, manifest, LocalPool(1, listener), listener) as lab:
+            conclude(lab)
+        return told.value.args[0]
+
+    assert seconds_a_game("tower", "princess-and-dragon") > 1.5 * seconds_a_game()
