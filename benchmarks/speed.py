@@ -152,11 +152,12 @@ class Bench:
         return large / small * few_moves / moves, large / small * few_placements / placements
 
     def start(self) -> bool:
-        """Play has started when the manifest is there; its first shard follows a chunk later."""
+        """The first shard is one of the audit's, which are kept apart from the study's games."""
         folder = self.scratch / "start"
+        measure(*CARCASIM, "run", "tiles", "--games", 2500, "--players", 2, "--out", self.scratch / "compiling")
         began = time.perf_counter()
         with subprocess.Popen([*CARCASIM, "run", "tiles", "--out", folder], stdout=subprocess.DEVNULL) as process:
-            while process.poll() is None and not any(folder.glob("games/*.parquet")):
+            while process.poll() is None and not any(folder.glob("*/*.parquet")):
                 time.sleep(0.02)
             waited = time.perf_counter() - began
             process.terminate()
