@@ -130,7 +130,7 @@ class Progress(Monitor):
 
     def compiling(self) -> None:
         if not Progress._has_said_compiling:
-            say("Compiling the game engine. This happens once, and takes about two minutes.", error=True)
+            say("Compiling the game engine for this kind of run. It can take two minutes, and is kept.", error=True)
         Progress._has_said_compiling = True
 
     @contextmanager

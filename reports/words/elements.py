@@ -194,7 +194,7 @@ def choice(finding: Finding[Sequence[Verdict]], run: Run) -> Statement:
 def rule_sheet(finding: Finding, run: Run) -> Statement:
     rules = "with all the advice" if run.outcome.recommended else "as it is"
     return Statement(
-        f"The rule sheet has the expansion {rules}, ready to print.",
+        f"The rule sheet has the expansion {rules}.",
         "It is rules.html, and recommended.toml holds the same rules: give that to carcasim play, or to carcasim show "
         "tiles --print. The sheet's worked scorings are from these games.",
     )
