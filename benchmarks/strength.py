@@ -136,12 +136,14 @@ class Bench:
         return at_least("expert beats one that never buys", Figure.mean(wins).as_share(), OVER_NEVER_BUYING)
 
     def pursuit(self) -> bool:
-        """On the same deals and hands, played on to the last tile. No task can be exchanged, so every one is kept."""
+        """On the same deals and hands, played on to the last tile. No task can be exchanged, so every one is kept.
+
+        The other team is the same expert both times, since it can hinder a task that counts the whole map.
+        """
         rules = team_rules({"action.change-task.enabled": False})
-        pursued, accident = (
-            _fulfilled_early(self.play(rules, TEAM_GAMES, expert(rules, ignores_tasks=ignores), play_on=True))
-            for ignores in (False, True)
-        )
+        pursued = _fulfilled_early(self.play(rules, TEAM_GAMES // 2, expert(rules), play_on=True))
+        mixed = self.play(rules, TEAM_GAMES, expert(rules), expert(rules, ignores_tasks=True), play_on=True)
+        accident = _fulfilled_early(mixed.filter(pl.col("entry") % 2 == 1))
         both, holds = pursued.join(accident, on=("deal", "team", "task"), suffix="_anyway"), []
         for task in rules.tasks:
             held = both.filter(task=task.id)
