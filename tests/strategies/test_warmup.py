@@ -107,7 +107,7 @@ def test_the_notice_is_given_once_whichever_monitor_gives_it(monkeypatch, capsys
     monkeypatch.setattr(Progress, "_has_said_compiling", False)
     for monitor in (Terminal(), Progress(), Terminal()):
         monitor.compiling()
-    assert capsys.readouterr().err.count("once") == 1
+    assert capsys.readouterr().err.count("Compiling") == 1
 
 
 @pytest.mark.parametrize(
