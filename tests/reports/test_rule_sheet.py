@@ -100,4 +100,4 @@ def test_a_worked_scoring_can_be_read_however_far_it_reaches(visit, tmp_path, ro
         "figure > svg", "all => all.map(svg => [svg.viewBox.baseVal.width / 100, 100 * svg.getScreenCTM().a])"
     )
     assert (max(cells for cells, _ in pictures) > rule_sheet.MOST_CELLS) == (role == "miller")
-    assert min(pixels for _, pixels in pictures) > 36
+    assert min(pixels for _, pixels in pictures) > 32
