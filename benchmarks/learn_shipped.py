@@ -4,7 +4,7 @@ The learner of `carcasim train` takes turns at many generated tables of 2 to 6 s
 
 rules     expert-rules.toml: the learned function, at tables with official and invented rules
 forecast  expert.toml: the forecast, and how it moves with the traits of a table
-teams     expert-teams.toml: the weights of team games, at several price lists
+teams     expert-teams.toml: the weights of team games, at several price lists and with two decks of tasks
 """
 
 import argparse
@@ -36,6 +36,8 @@ TEAM_TABLES = (
     TeamTable((1,), seats=6),
     TeamTable((3, 2, 0, 1, 1, 3, 2, 6)),
     TeamTable((3,), sets=MILLERS),
+    *(TeamTable((price,), within_reach=True) for price in (2, 3, 4, 6)),
+    TeamTable((6, 5, 1, 2, 1, 2, 3, 8), within_reach=True),
 )
 
 

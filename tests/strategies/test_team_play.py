@@ -1,12 +1,13 @@
-"""Planted positions in which a purchase wins the game, and expert against the first version in teams."""
+"""Planted positions in which a purchase wins the game, and how readily expert joins."""
 
 import pytest
-from lineups import ACTIONS, for_actions
+from lineups import ACTIONS, for_actions, match_of, mean_of, player, rows_of, rules_of
 
 import carcasim
 from carcasim import Move
 from sim.game.game import table_of
 from sim.game.rulebook import index_of
+from strategies import roster
 
 THEIR_HAND = ("city-18", "two-shields", "road-5", "farm-3")
 ROAD_EAST, ROAD_WEST = ("U", 1, 0, 1), ("U", -1, 0, 1)
@@ -46,3 +47,11 @@ def test_expert_finds_the_purchase_that_wins(name, price):
     game.play(expert.choose(game.view()))
     assert game.over
     assert game.winners == [0, 2]
+
+
+@pytest.mark.slow
+def test_where_the_dear_tasks_are_within_reach_expert_beats_a_team_that_is_slower_to_join():
+    reach = {"task.road-10.threshold": 6, "task.city-18.threshold": 14, "task.city-lead.points": 1}
+    rules = rules_of(team=True, settings=reach | {"action.join-occupied.price": 3})
+    slower = roster.reweigh(player("expert", rules, name="slower"), {"buy.join": -2.0})
+    assert mean_of(rows_of(match_of(rules, "expert", slower), 5000), "win") > 0.502
