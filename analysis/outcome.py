@@ -85,7 +85,7 @@ class Outcome:
     players: tuple[Player, ...]
     ledger: Ledger
     findings: list[Finding]  # most important first
-    facts: list[object]  # what the study's charts, tables and notes need beside the estimates; one of each type
+    facts: list[object]  # what the study's charts, tables and notes need beside the estimates, found by type
     recommended: Mapping[str, Any] | None = None  # advised rule settings by dotted key, for recommended.toml
     recommended_study: str = ""  # the study that recommended.toml names, if not the run's own
     verdicts: Sequence[Verdict] = ()  # of a study that judges several tables

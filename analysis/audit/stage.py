@@ -35,25 +35,27 @@ class Table:
     result: Calibrated | None
 
 
-def calibrate(lab: Lab, allowance: int, look: float = 0) -> list[Table]:
+def calibrate(lab: Lab, allowance: int, look: float = 0, advice: Setup | None = None) -> list[Table]:
     """Audit each table in turn, and seat the corrected players. Variants start from those of the rules as asked.
 
     The size of a look does not depend on the budget, so a longer run only adds to the forks of a shorter one.
     `look` fixes the games of a full look, so that a table is audited alike whatever other tables the run has.
+    `advice`, which a search has found, is audited in place of the run's own tables.
     """
-    budget, count = lab.ledger.games, len(variants.tables(lab))
+    budget, count = lab.ledger.games, 1 if advice else len(variants.tables(lab))
     if budget < FEWEST_GAMES:
         return []
     most = left = float(min(max(allowance, SHARE * budget), MOST_TIMES * budget))
     tables, done = [], dict[Match, Calibrated | None]()
     for place in range(count):
-        setup = variants.tables(lab)[place]
+        setup = advice or variants.tables(lab)[place]
         players = _audited(lab, setup)
         for number, player in enumerate(players):
             match = Match(rules=setup.rules, players=(player,) * setup.seats)
             if match not in done:
                 if not done:
-                    lab.note(f"Checking the players first, on at most {left:,.0f} games. --no-calibrate skips this.")
+                    when = _under(setup) if advice else " first"
+                    lab.note(f"Checking the players{when}, on at most {left:,.0f} games. --no-calibrate skips this.")
                 waiting = len(players) - number
                 share = OWN_SHARE if not place and count > 1 else 1 / (count - place)
                 games = min(left, max(left * share / waiting, LOOKS * UNITS[0]))
@@ -101,9 +103,13 @@ def _reseat(lab: Lab, setup: Setup, result: Calibrated) -> None:
         styles = [player for player in (*others, lab.player(SECOND_SKILL, setup.seats)) if _is_style(player)]
         replaced |= {style: shifted(style, result.changes) for style in styles if style.brain != "greedy"}
     lab.reseat(setup.rules, replaced, setup.seats)
-    where = f" under {setup.name}" * bool(setup.name) + f" for {setup.seats} players" * (setup.seats != lab.seats)
+    where = _under(setup) + f" for {setup.seats} players" * (setup.seats != lab.seats)
     changed = dict.fromkeys(name.partition(".")[0] if name in weighting.FACTORS else name for name in result.changes)
     lab.note(f"Corrected {result.before.player.name}{where}: {', '.join(changed)}.")
+
+
+def _under(setup: Setup) -> str:
+    return f" under {'the numbers found' if setup.name == variants.ADVISED else setup.name}" * bool(setup.name)
 
 
 def subject_of(option: str) -> str:

@@ -69,7 +69,8 @@ CALIBRATION = Stage(_calibrate, stage.MEASURES, stage.will_audit)
 
 
 def reviewed(outcome: Outcome, tables: Sequence[stage.Table]) -> Outcome:
-    """Add the audit, and take out what rests on a misplay that remains."""
+    """Add the audit, with that of the study's advice, and take out what rests on a misplay that remains."""
+    tables = [*tables, *(each for each in outcome.facts if isinstance(each, stage.Table))]
     misplays, audits = _below_zero(outcome.ledger), [Audited(t, *stage.enter(outcome.ledger, t)) for t in tables]
     for audit in audits:
         misplays[audit.table.variant] += [row for row in audit.after if row.verdict == MISPLAYED]

@@ -13,6 +13,7 @@ from analysis.execution.pool import LocalPool
 from analysis.outcome import WITHHELD, Finding, Outcome, Suggestion
 from analysis.request import Request, draft
 from analysis.runs import conclude, open_lab, reopen
+from analysis.search.variants import ADVISED
 from analysis.spec.forks import Forks
 from analysis.spec.plan import Arm
 from analysis.stats import FINE, UNDECIDED, Ledger, with_error
@@ -162,3 +163,33 @@ def test_a_sound_player_passes_and_a_variant_is_corrected_alone(run_study, tmp_p
     assert not any(row.flagged for row in outcome.ledger.select(BAN, at=None))
     assert outcome.ledger.row("role:beekeeper", BAN, "bees", "keen.toml; before calibration").verdict == MISPLAYED
     assert dict(lab.variants["bees"].players[0].weights)["like.role.beekeeper"] < 10
+
+
+@pytest.mark.slow
+def test_a_player_that_is_corrected_under_the_advice_prices_and_checks_it_anew(run_study, monkeypatch):
+    """The made-up audit makes it far keener to draw, and only where it can pay for that."""
+
+    def corrected(work, match):
+        keen = (roster.reweigh(match.players[0], {"lean.draw-three": 20}),) * len(match.players)
+        after = match if match.rules.actions[0].price == 500 else Match(rules=match.rules, players=keen)
+        return Calibrated(Audit.of(Evidence(match)), Audit.of(Evidence(after)))
+
+    price = "action.draw-three.price"
+    monkeypatch.setattr(Calibration, "run", corrected)
+    lab, outcome = run_study(
+        "tune", games=8000, rules={price: 500}, tune={"what": price, "start": 5, "bounds": [1, 20]}
+    )
+    leans = {arm.variant: dict(arm.match.players[0].weights).get("lean.draw-three") for arm in lab.wanted.values()}
+    assert [leans[name] for name in ("trial 1", "trial 2", "check 2", "unchanged rules")] == [None, 20, 20, None]
+    abusers = [lean for name, lean in leans.items() if "fitting" in name and name.endswith("draw-three")]
+    assert min(abusers) > 20
+    assert outcome.ledger.row("weight:lean.draw-three", "correction", ADVISED, "expert").value == 20
+
+
+def test_advice_under_which_a_misplay_remains_is_withheld():
+    audit, manifest = Audit.of(made_up(3, lambda gap, left: gap - 6, deals=4000)), draft(Request("games", {}))
+    facts = [Table(ADVISED, 2, "expert", Calibrated(audit, audit))]
+    advice = {"role.farmer.points": 2}
+    outcome = reviewed(Outcome(manifest.experiment, RULES, manifest.players, Ledger(10_000), [], facts, advice), [])
+    assert outcome.recommended is None
+    assert "the farmer with the numbers that were tried" in worded(outcome.findings[0], Run(outcome)).headline

@@ -9,7 +9,7 @@ from analysis.studies.teams.aims import Targets, studied
 from analysis.studies.teams.buyer import FITTING_STREAMS, POINT_VALUE, has_buyer
 from analysis.studies.teams.prices import PRICE_VERDICTS, challenger_wins, contest
 from strategies.lineup import Player
-from strategies.roster import reweigh
+from strategies.roster import shifted
 
 LEANS = (0.3, 0.8, 2.0)  # the extra liking tried, as multiples of the price and 2
 LADDER_SHARE = 0.45
@@ -75,4 +75,4 @@ def _or_nothing(wins: Reading) -> float:
 
 def _leaning(setup: Setup, action: str, lean: float) -> Player:
     player = setup.players[0]
-    return reweigh(player, {f"lean.{action}": lean}).model_copy(update={"name": f"{player.name} leaning on {action}"})
+    return shifted(player, {f"lean.{action}": lean}).model_copy(update={"name": f"{player.name} leaning on {action}"})

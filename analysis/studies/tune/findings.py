@@ -38,6 +38,7 @@ def add_advice(outcome: Outcome, tuning: Tuning, further: int, place: int = 0) -
     outcome.findings = [*advised, *_other_tables(tuning), *[KIT] * (tuning.stands and bool(outcome.rules.team))]
     after = tuning.after if settings else None
     outcome.facts.append(Facts(tuning.before, after, change(outcome.rules, settings), list(tuning.space.fixed)))
+    outcome.facts += tuning.audits
     outcome.recommended, outcome.other_tables = settings or None, tuning.other_tables
     return outcome
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from analysis.audit import stage
 from analysis.search import refits
 from analysis.search.advice import changes, enter_numbers
 from analysis.search.gauge import Gauge, Gauged, Setup, miss
@@ -16,7 +17,7 @@ from analysis.search.response import Response
 from analysis.search.rounds import FIRST_SHARE, Survey, Surveys, first_round, settle
 from analysis.search.search import Found, Search, Settings
 from analysis.search.space import Space
-from analysis.search.variants import change_of
+from analysis.search.variants import ADVISED, change_of
 from analysis.spec.plan import Lab
 from analysis.stats import BORDERLINE, FINE, Reading, is_flagged
 from analysis.studies import checks
@@ -64,6 +65,7 @@ class Tuning:
     present_is_fair: bool = False
     other_tables: dict[int, dict[str, Any]] = field(default_factory=dict)  # what differs there, by players
     checks: list[Check] = field(default_factory=list)
+    audits: list[stage.Table] = field(default_factory=list)  # of the players, under what was found
 
     def __post_init__(self) -> None:
         self.prices = [knob for knob in self.space.knobs if knob.subject.kind == "action"]
@@ -89,9 +91,9 @@ class Tuning:
         later = min(self.games, self.enough) * LATER_SHARE
         self.search.games -= refitting + later
         self._begin()
-        found = self._search_and_check()
+        uncorrected, found = self.setup, self._search_and_check()
         self.search.games += later
-        present = present or self._present()
+        present = present or self._present(uncorrected)
         self._conclude(found, present)
         if self.stands:
             self._ranges()
@@ -188,7 +190,7 @@ class Tuning:
             self._price()
         self._drafts(*DRAFTS, 0.5)
         for number in range(1, MOST_CHECKS + 1):
-            parts = self._parts(self._at(self.settings, f"check {number}", refits.CONFIRM_STREAM - number))
+            parts = self._check(number)
             played: dict[Hashable, int] = {}
             if number == MOST_CHECKS or self.search.games < 2.5 * sum(Surveys(parts).first_round().values()):
                 break
@@ -196,7 +198,21 @@ class Tuning:
             redrafted = self._redrafted(self._learned(of_the_deck, played, 0.35))
             if not (redrafted or self._repriced(self._settled(parts, played, 0.35))):
                 break
+        if self._corrected():
+            self._price()
+            parts, played = self._check(number + 1), {}
         return self._learned(parts, played, 1)
+
+    def _check(self, number: int) -> list[Gauged]:
+        return self._parts(self._at(self.settings, f"check {number}", refits.CONFIRM_STREAM - number))
+
+    def _corrected(self) -> bool:
+        """Other prices and tasks bring up choices that the audit of the present rules hardly saw."""
+        lab, found = self.lab, self._at(self.settings, ADVISED, 0)
+        if (self.prices or self.deck) and stage.will_audit(lab) and found.rules != lab.rules:
+            self.audits = stage.calibrate(lab, int(stage.SHARE * lab.usual_games), advice=found)
+            self.setup = replace(self.setup, players=lab.seated(found.rules, found.players))
+        return self.setup.players != found.players
 
     def _learned(self, parts: Sequence[Gauged], played: dict[Hashable, int], share: float) -> list[Reading]:
         """The deck's fit learns from a check too."""
@@ -254,8 +270,8 @@ class Tuning:
         self.search.games -= sum(played.values()) - before
         return list({reading.key: reading for part in parts for reading in part.read(played)}.values())
 
-    def _present(self) -> list[Reading]:
-        setup = replace(self.setup, name=self.before, stream=refits.CONFIRM_STREAM)
+    def _present(self, setup: Setup) -> list[Reading]:
+        setup = replace(setup, name=self.before, stream=refits.CONFIRM_STREAM)
         found = self._settled(self._parts(setup, PRESENT_SHARE, changed=False), {}, 0.4)
         enter(self.lab.ledger, found, self.before)
         return found
