@@ -1,8 +1,9 @@
 """Which shipped precedents are stale; with --measure, measure those again and write them.
 
-    python benchmarks/precedents.py [--measure] [--all] [SET ...]
+    python benchmarks/precedents.py [--measure] [--all] [--uncapped] [SET ...]
 
-Without --measure it ends with status 1 if any is stale.
+Without --measure it ends with status 1 if any is stale. A slow set gets fewer games, unless it is --uncapped. Give that
+to the set of the weakest figure (the pig's, today), since its interval sets the line of `too weak`.
 """
 
 import argparse
@@ -43,7 +44,7 @@ MOST_SECONDS = 45  # nominal, for all of a table's games, which leaves a slow se
 PRECISION, FINEST = 0.08, 0.2  # of a worth: as a share of it, or else in points
 
 
-def measure(name: str) -> Printed:
+def measure(name: str, *, capped: bool) -> Printed:
     rules, found = rules_of(name), dict[str, Precedent]()
     players = (roster.player("expert", rules),) * MIN_PLAYERS
     manifest = Manifest(seed=SEED, budget=1, experiment=Experiment(seed=SEED), rules=rules, players=players)
@@ -52,7 +53,8 @@ def measure(name: str) -> Printed:
     wholes = Elements(tuple(each for each in elements.wholes() if each.set == name), (), elements.sets, elements.tiles)
     with tempfile.TemporaryDirectory() as folder, open_lab(Path(folder), manifest, LocalPool(None, Monitor())) as lab:
         for seats in EXPERIMENT.tables:
-            for element, reading in _readings(lab, Table(Setup("", rules, players[:1] * seats), wholes)):
+            table = Table(Setup("", rules, players[:1] * seats), wholes)
+            for element, reading in _readings(lab, table, capped=capped):
                 entry = found.setdefault(element.subject, _precedent(rules, element))
                 low, high = reading.interval()
                 figure = round(reading.value, 3), round((high - low) / 2, 3)
@@ -60,7 +62,7 @@ def measure(name: str) -> Printed:
         return Printed(stamp=precedents.stamp(name), games=lab.stored_games(), precedents=list(found.values()))
 
 
-def _readings(lab: Lab, table: Table) -> Iterator[tuple[Element, Reading]]:
+def _readings(lab: Lab, table: Table, *, capped: bool) -> Iterator[tuple[Element, Reading]]:
     def look(sizes: dict[str, int]) -> dict[str, float]:
         lab.play([table.arm(part, sizes) for part in sizes])
         worths = {barring(e): Measured(lab, table, sizes).of(e)[WORTH] for e in table.elements if barring(e)}
@@ -69,9 +71,8 @@ def _readings(lab: Lab, table: Table) -> Iterator[tuple[Element, Reading]]:
     cost = batch.cost(table.matches[FREE])
     free = int(min(max(FREE_SECONDS / cost, FREE_GAMES[0]), FREE_GAMES[1]))
     first = dict.fromkeys(table.matches, OTHER_GAMES) | {FREE: free}
-    measured = Measured(
-        lab, table, in_rounds(max(min(MOST_GAMES, int(MOST_SECONDS / cost)), sum(first.values())), first, look)
-    )
+    most = min(MOST_GAMES, int(MOST_SECONDS / cost)) if capped else MOST_GAMES
+    measured = Measured(lab, table, in_rounds(max(most, sum(first.values())), first, look))
     for element in table.elements:
         yield from ((element, reading) for reading in measured.of(element).values() if reading.measure in KEPT)
     for whole in table.elements.sets:
@@ -99,6 +100,7 @@ def main() -> int:
     parser.add_argument("sets", nargs="*", help="by default the stale ones")
     parser.add_argument("--measure", action="store_true")
     parser.add_argument("--all", action="store_true")
+    parser.add_argument("--uncapped", action="store_true")
     given, stored = parser.parse_args(), precedents.read()
     stale = precedents.stale(stored)
     print(f"stale: {', '.join(stale) or 'none'}")
@@ -106,7 +108,7 @@ def main() -> int:
         return int(bool(stale))
     for name in OFFICIAL if given.all else given.sets or stale:
         began = time.monotonic()
-        stored.sets[name] = measure(name)
+        stored.sets[name] = measure(name, capped=not given.uncapped)
         stored.sets = {each: stored.sets[each] for each in OFFICIAL if each in stored.sets}
         precedents.FILE.write_text(stored.model_dump_json().replace('{"subject"', '\n{"subject"') + "\n", "utf-8")
         print(f"{name}: {stored.sets[name].games:,} games in {time.monotonic() - began:.0f} s", flush=True)
