@@ -45,7 +45,7 @@ class Model:
 class MadeUpLab:
     """Every arm of a stream has the same hands and luck on each deal. A team's rows are its first seat's alone."""
 
-    playing = True
+    playing, calibrates = True, False
     seats = 2
 
     def __init__(self, model, study, **keys):
