@@ -21,7 +21,7 @@ DOUBTS = {BAN: (-1.5, -0.5, 0.5, 1.5), OVERUSE: (1.0, 1.5, 2.0, 2.5), OVERLOOK: 
 FURTHER_LOOKS = 0.6, 1.0, 1.5  # in units of the first full look
 REPEATED = 2  # the test allows for so many times the questions, since each is looked at more than once
 ROUNDS = 4  # of learning and audit
-LEARNING = 4  # units of games in each
+LEARNING = 4  # units of games in the first lesson
 SETTLING_LOOKS, GROWTH = 12, 1.4  # at what is still undecided, each so much longer than the one before
 FIRST_STREAM = 3000
 
@@ -102,13 +102,16 @@ class Calibration:
         first = audit = self.audit(match, 0)
         if not (first and audit):
             return None
+        lesson = int(LEARNING * self.unit)
         for number in range(1, ROUNDS + 1):
             options = list(dict.fromkeys(option for option, _ in audit.failed + audit.in_doubt(-1)))
-            if not options or not (player := self._correct(audit, options, number)):
+            player = self._correct(audit, options, number, lesson) if options else None
+            if audit.failed and not player:  # the flaw is certain, so the lesson was too short to show its cure
+                lesson *= 2
+            elif player and (again := self.audit(_seating(match, player), number)):
+                audit = again
+            else:
                 break
-            if not (again := self.audit(_seating(match, player), number)):
-                break
-            audit = again
         return Calibrated(first, audit)
 
     def audit(self, match: Match, number: int) -> Audit | None:
@@ -130,21 +133,21 @@ class Calibration:
         return audit
 
     def _worth_correcting(self, audit: Audit) -> bool:
-        return bool(audit.failed) and self.games >= self._round_games(audit.evidence.match)
+        return bool(audit.failed) and self.games >= LEARNING * self.unit + self._least_games(audit.evidence.match)
 
-    def _round_games(self, match: Match) -> float:
-        """The least for learning and the audit after it."""
-        return (1 + LEARNING) * self.unit + sum(order.forks.cost * order.deals for order in looks.first_look(match, ()))
+    def _least_games(self, match: Match) -> float:
+        """For the audit that must follow a lesson."""
+        return self.unit + sum(order.forks.cost * order.deals for order in looks.first_look(match, ()))
 
     def _look(self, audit: Audit, questions: Sequence[Question], games: float, number: int, look: int) -> Audit:
         orders = looks.next_look(audit.evidence, questions, games, settling=look > 1 + len(FURTHER_LOOKS))
         more = self.play(audit.evidence, orders, number, look)
         return Audit.of(more) if more else audit
 
-    def _correct(self, audit: Audit, options: list[str], number: int) -> Player | None:
+    def _correct(self, audit: Audit, options: list[str], number: int, games: int) -> Player | None:
         """The player learns its likings for these options, and under mechanisms its function."""
-        match, games = audit.evidence.match, int(LEARNING * self.unit)
-        if self.games < self._round_games(match):
+        match = audit.evidence.match
+        if self.games < games + self._least_games(match):
             return None
         self.games -= games
         player = self.lab.refit(

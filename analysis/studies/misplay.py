@@ -114,16 +114,18 @@ def resting_on(rules: RuleSet, misplayed: str) -> set[str]:
     if kind == "figure":
         return {misplayed}
     name = name.removesuffix("-stay") if kind == "option" else name
-    places = {name, *(terrain.id for terrain in rules.terrains if terrain.role == name)}
+    terrains = [terrain for terrain in rules.terrains if terrain.role == name]
+    places, farms = {name, *(each.id for each in terrains)}, any(each.form == "field" for each in terrains)
     markings: set[str] = set()
     for role in (role for role in rules.roles if role.id == name):
         counts = (*role.stages, *filter(None, [role.end]))
+        places.update(role.stands_on)
         markings.update(role.stands_on, *(count.markings for count in counts))
     return {
         f"role:{name}",
         *(f"option:{name}{way}" for way in ("", "-stay", "-return")),
         *(f"tile:{tile.id}" for tile in rules.tiles if markings.intersection(markings_on(tile))),
-        *(f"task:{task.id}" for task in rules.tasks if task.of in places),
+        *(f"task:{task.id}" for task in rules.tasks if task.of in places or (farms and task.measure == "bordered")),
     }
 
 

@@ -1,5 +1,7 @@
 """The audit of the players, its estimators on made-up forks, and calibration on planted flaws."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import polars as pl
 import pytest
@@ -17,7 +19,7 @@ from analysis.search.variants import ADVISED
 from analysis.spec.forks import Forks
 from analysis.spec.plan import Arm
 from analysis.stats import FINE, UNDECIDED, Ledger, with_error
-from analysis.studies.misplay import reviewed
+from analysis.studies.misplay import resting_on, reviewed
 from reports.studies import report_on
 from reports.words import worded
 from reports.words.run import Run
@@ -118,6 +120,24 @@ def test_an_action_that_teams_do_better_without_gets_a_warning_and_no_verdict_or
     assert worded(warning, Run(outcome)).place == "warning"
     assert "do 19.0 points of win share a game better without move-tile" in worded(warning, Run(outcome)).evidence
     assert (withheld.verdict, withheld.advice) == (WITHHELD, None)
+
+
+@pytest.mark.parametrize(
+    ("role", "tasks"),
+    [("monk", "monastery two-monks"), ("farmer", "farm-3 farm-5"), ("robber", "ring-road road-10 road-5")],
+)
+def test_the_tasks_that_a_role_fulfils_rest_on_it(role, tasks):
+    resting = resting_on(load_rules(["base"], team=True), f"role:{role}")
+    assert sorted(each.removeprefix("task:") for each in resting if each.startswith("task:")) == tasks.split()
+
+
+@pytest.mark.parametrize(("bias", "lessons"), [(-6, [2000, 4000, 8000]), (0, [])])
+def test_a_lesson_that_mends_no_certain_flaw_is_doubled_while_the_games_last(monkeypatch, bias, lessons):
+    audit, given = Audit.of(made_up(3, lambda gap, left: gap + bias, deals=4000)), []
+    lab = SimpleNamespace(refit=lambda name, rules, start, games, **_: given.append(games) or start)
+    monkeypatch.setattr(Calibration, "audit", lambda *_: audit)
+    assert Calibration(lab, "audit", 20_000, 500).run(MATCH).after is audit
+    assert given == lessons
 
 
 def test_an_edge_that_may_be_zero_withholds_nothing():
