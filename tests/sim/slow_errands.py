@@ -178,15 +178,21 @@ class Errands(Targets):
         is_fixed = not (rule.put or rule.walk) or (rule.to and rule.to.where == "tile")
         if not targets or (not may and is_fixed and len(targets) <= (left if rule.home else 1)):
             errand.is_last = not rule.walk
-            return list(targets)
+            return self.in_order_home(targets) if rule.home else list(targets)
         return list(filter(None, [self.chosen(errand.seat, targets, may)]))
+
+    def in_order_home(self, targets):
+        """The rules leave it open, but those that follow can feel it. The engine mostly takes the newest first."""
+        places = {figure: (bool(figure.role), place) for place, figure in enumerate(self.standing)}
+        return sorted(targets, key=lambda target: places[target.thing], reverse=True)
 
     def next_share(self, errand, parts):
         errand.claims = errand.claims or [replace(part) for part in parts]
         for _ in self.seats:
             if targets := {t for part in errand.claims if part.seat == errand.seat for t in self.targets(part)}:
                 is_contested = len({part.seat for part in errand.claims}) > 1
-                return [self.chosen(errand.seat, targets, may=False) if is_contested else targets.pop()]
+                oldest = min(targets, key=lambda target: self.pieces.index(target.thing))
+                return [self.chosen(errand.seat, targets, may=False) if is_contested else oldest]
             errand.seat = self.after(errand.seat)
         return []
 
